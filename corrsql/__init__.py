@@ -1,0 +1,41 @@
+"""Find what goes together in transaction data, and when it is only Simpson's paradox."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from corrsql.errors import DataWarning, Error, InputError, LimitError
+
+if TYPE_CHECKING:
+    from corrsql.baskets import Baskets
+    from corrsql.database import Database, connect
+    from corrsql.result import Result
+
+__version__ = "0.1.0"
+__all__ = [
+    "Baskets",
+    "DataWarning",
+    "Database",
+    "Error",
+    "InputError",
+    "LimitError",
+    "Result",
+    "connect",
+]
+
+# Imported on first use, so that `corrsql --help` does not load DuckDB.
+_MODULE_OF = {
+    "Baskets": "baskets",
+    "Database": "database",
+    "Result": "result",
+    "connect": "database",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'corrsql' has no attribute {name!r}")
+    return getattr(import_module(f"corrsql.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from corrsql.cli.app import main
+
+main()

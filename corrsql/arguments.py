@@ -1,0 +1,62 @@
+"""Checks of users' arguments, each with one message that shows the choices or the range."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from numbers import Integral, Real
+from typing import Any
+
+from corrsql.errors import InputError
+
+Names = str | Iterable[str] | None
+_MOST_CHOICES_SHOWN = 40
+
+
+def as_list(value: Any) -> list[Any]:
+    """None, one value or several, as a list without repeats."""
+    if value is None:
+        return []
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        return [value]
+    return list(dict.fromkeys(value))
+
+
+def unknown(what: str, name: object, choices: Collection[str]) -> InputError:
+    """The error for a name that is not among the choices."""
+    message = f"There is no {what} {name!r}."
+    by_folded = {choice.casefold(): choice for choice in choices}
+    if close := get_close_matches(str(name).casefold(), by_folded, n=1):
+        message += f" Did you mean {by_folded[close[0]]!r}?"
+    if choices:
+        shown = ", ".join(repr(choice) for choice in list(choices)[:_MOST_CHOICES_SHOWN])
+        hidden = len(choices) - _MOST_CHOICES_SHOWN
+        message += f" The choices are {shown}{f' and {hidden:,} more' if hidden > 0 else ''}."
+    return InputError(message)
+
+
+def one_of(what: str, name: object, choices: Collection[str]) -> str:
+    """The choice that `name` means, in any letter case."""
+    if isinstance(name, str) and name in choices:
+        return name
+    for choice in choices:
+        if choice.casefold() == str(name).casefold():
+            return choice
+    raise unknown(what, name, choices)
+
+
+def fraction(name: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= 1:
+        hint = ""
+        if isinstance(value, Real) and 1 < float(value) <= 100:
+            hint = f" For {value}%, pass {float(value) / 100:g}."
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}.{hint}")
+    return float(value)
+
+
+def whole_number(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def optional_whole_number(name: str, value: Any, least: int = 1) -> int | None:
+    return None if value is None else whole_number(name, value, least)

@@ -1,0 +1,40 @@
+"""Assembles the commands, and turns errors into one message and an exit status."""
+
+import pkgutil
+import sys
+import warnings
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import corrsql
+from corrsql.cli import commands
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+    app.add_typer(import_module(module.name).app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"corrsql {corrsql.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _corrsql(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find what goes together in transaction data, and when it is only Simpson's paradox."""
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app(prog_name="corrsql")
+    except corrsql.Error as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

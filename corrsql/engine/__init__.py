@@ -1,0 +1,18 @@
+"""Renders, quotes, executes, traces and cleans up. Nothing else touches a connection."""
+
+from corrsql.engine.duck import Engine
+from corrsql.engine.output import Level, Output, Summary
+from corrsql.engine.run import Run, Table
+from corrsql.engine.templates import identifier, literal, render
+
+__all__ = [
+    "Engine",
+    "Level",
+    "Output",
+    "Run",
+    "Summary",
+    "Table",
+    "identifier",
+    "literal",
+    "render",
+]

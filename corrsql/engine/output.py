@@ -1,0 +1,44 @@
+"""What a job hands back: a finished table, and the account of how it was made."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from corrsql.engine.run import Table
+
+
+class Level(NamedTuple):
+    """One pass of a level-wise search."""
+
+    length: int
+    method: str
+    candidates: int | None
+    survivors: int
+    seconds: float
+
+
+@dataclass
+class Summary:
+    source: str = ""
+    baskets: int | None = None
+    items: int | None = None
+    rows_left_out: int = 0
+    # The arguments in force, defaults included, as values that JSON can hold.
+    parameters: dict[str, Any] = field(default_factory=dict)
+    # Whole sentences: what was cut, what was assumed, why there are no rows.
+    notes: list[str] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
+    seconds: float = 0.0
+
+
+@dataclass
+class Output:
+    # The verb that made it ("itemsets", "rules", "pairs", ...), or "table".
+    kind: str
+    # The public columns, stored in the order in which the rows are shown.
+    table: Table
+    summary: Summary = field(default_factory=Summary)
+    # The leading columns that name a row's group.
+    by: tuple[str, ...] = ()
+    # The column by which the rows are ranked.
+    sort: str | None = None
+    statements: list[str] = field(default_factory=list)

@@ -1,0 +1,130 @@
+"""One job's steps: runs templates, traces their SQL and drops their working tables."""
+
+import time
+from collections import namedtuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from secrets import token_hex
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from corrsql.engine.templates import render
+
+if TYPE_CHECKING:
+    import pandas
+
+    from corrsql.engine.duck import Engine
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Anything that can stand after FROM. A template writes it as `{{ table }}`."""
+
+    sql: str
+    # Known for working tables; -1 for subqueries and users' tables.
+    rows: int = -1
+
+    def __str__(self) -> str:
+        return self.sql
+
+
+@cache
+def _row_type(names: tuple[str, ...]) -> Any:
+    return namedtuple("Row", names, rename=True)
+
+
+class Run:
+    """Use as `with engine.run() as run`. Its tables go when it ends, unless they are kept."""
+
+    def __init__(self, engine: "Engine") -> None:
+        self.engine = engine
+        self.statements: list[str] = []
+        self._started = time.perf_counter()
+        self._working: set[str] = set()
+
+    def __enter__(self) -> Self:
+        self.engine.lock.acquire()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        try:
+            self.engine.drop(self._working)
+        finally:
+            self.engine.lock.release()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    def table(self, template: str, /, **parameters: Any) -> Table:
+        """Store a SELECT's rows, in their order, in a working table."""
+        name = self._new_name(template)
+        select = render(template, **parameters)
+        return Table(name, self.row("engine/create", name=name, select=select)[0])
+
+    def view(self, template: str, /, **parameters: Any) -> Table:
+        """A SELECT as a subquery: nothing runs until a step reads it."""
+        return Table(f"(\n{render(template, **parameters)}\n)")
+
+    def load(self, frame: object) -> Table:
+        """Copy a pandas, Polars or Arrow table into a working table."""
+        with self.engine.registered(frame, f"corrsql_frame_{token_hex(6)}") as name:
+            return self.table("engine/rows", table=name)
+
+    def rows(self, template: str, /, **parameters: Any) -> list[Any]:
+        """Run a statement and fetch its few rows, as named tuples."""
+        names, rows = self.engine.fetch(self._traced(template, parameters))
+        return list(map(_row_type(names)._make, rows))
+
+    def row(self, template: str, /, **parameters: Any) -> Any:
+        """The first row, or None."""
+        return next(iter(self.rows(template, **parameters)), None)
+
+    def df(self, template: str, /, **parameters: Any) -> "pandas.DataFrame":
+        return self.engine.df(self._traced(template, parameters))
+
+    def execute(self, template: str, /, **parameters: Any) -> None:
+        self.engine.fetch(self._traced(template, parameters))
+
+    def columns(self, table: Table) -> dict[str, str]:
+        """The column names, in order, with their SQL types."""
+        return self.engine.columns(render("engine/rows", table=table))
+
+    def drop(self, *tables: Table) -> None:
+        """Free working tables before the run ends."""
+        names = self._working & {table.sql for table in tables}
+        self.engine.drop(names)
+        self._working -= names
+
+    def keep(self, *tables: Table) -> None:
+        """Let working tables outlive the run, for as long as their `Table` objects do."""
+        for table in tables:
+            if table.sql in self._working:
+                self.engine.drop_when_unused(table)
+                self._working.remove(table.sql)
+
+    def progress(self, message: str) -> None:
+        if self.engine.on_progress:
+            self.engine.on_progress(message)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the statements inside take effect, or none. Joins a caller's open transaction."""
+        with self.engine.transaction():
+            yield
+
+    def _new_name(self, template: str) -> str:
+        name = f"corrsql_{template.rpartition('/')[2]}_{token_hex(6)}"
+        self._working.add(name)
+        return name
+
+    def _traced(self, template: str, parameters: dict[str, Any]) -> str:
+        self.statements.append(render(template, **parameters))
+        return self.statements[-1]

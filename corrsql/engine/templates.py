@@ -1,0 +1,56 @@
+"""Turns the templates under sql/ into SQL text.
+
+Users' text reaches a template only as a variable, through `identifier` or `literal`, and is
+never itself rendered.
+"""
+
+import math
+from functools import cache
+from importlib.resources import files
+from numbers import Integral, Real
+from typing import Any
+
+import jinja2
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: object) -> str:
+    """A Python value as a SQL constant. Anything but a number or a list is written as text."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, Integral):
+        return str(value)
+    if isinstance(value, Real):
+        text = repr(float(value))
+        if not math.isfinite(value):
+            return f"CAST('{text}' AS DOUBLE)"
+        # Without an exponent it would be read as a DECIMAL.
+        return text if "e" in text else f"{text}e0"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(str(files("corrsql.sql"))),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        # Compiling a verb's templates would take longer than running them on a small table.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="corrsql_%s.cache"),
+    )
+    environment.filters.update(identifier=identifier, literal=literal)
+    return environment
+
+
+def render(template: str, /, **parameters: Any) -> str:
+    """Render `sql/<template>.sql`."""
+    return _environment().get_template(f"{template}.sql").render(parameters).strip()

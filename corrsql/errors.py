@@ -1,0 +1,17 @@
+"""The errors that a user can mend."""
+
+
+class Error(Exception):
+    """The base of corrsql's errors."""
+
+
+class InputError(Error):
+    """The data or an argument cannot be used. The message names the cause and the remedy."""
+
+
+class LimitError(Error):
+    """The job is larger than a limit allows. The message names the ways to narrow it."""
+
+
+class DataWarning(UserWarning):
+    """The result is right, but probably not what was meant."""

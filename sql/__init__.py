@@ -1,0 +1,1 @@
+"""The SQL templates, shipped as `corrsql.sql`."""

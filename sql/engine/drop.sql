@@ -1,0 +1,3 @@
+{% for name in names %}
+DROP TABLE IF EXISTS temp.main.{{ name }};
+{% endfor %}

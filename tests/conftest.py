@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import corrsql
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data sets."""
+    if not os.environ.get("CORRSQL_DATA"):
+        pytest.skip("needs the public data sets: set CORRSQL_DATA")
+    return Path(os.environ["CORRSQL_DATA"])
+
+
+@pytest.fixture
+def connection():
+    with duckdb.connect() as opened:
+        yield opened
+
+
+@pytest.fixture
+def db(connection):
+    """A Database on the `connection` fixture, which a test can fill with tables."""
+    with corrsql.connect(connection) as opened:
+        yield opened
