@@ -1,0 +1,64 @@
+"""The benchmarks' inputs, each as a DuckDB file with one table `lines` (basket, item as text)."""
+
+from pathlib import Path
+
+import duckdb
+
+from benchmarks.harness import CACHE, data_folder
+
+FIMI = ("retail", "T10I4D100K", "BMS-WebView-1", "mushroom", "chess", "connect")
+PARQUET = {
+    "online_retail": ("online_retail", "InvoiceNo", "StockCode", "true"),
+    "groceries": ("groceries", "#1", "#2", "true"),
+    "movielens": ("movielens_small", "userId", "title", "rating >= 4"),
+}
+# 20M rows, 10,000 items of skewed popularity.
+QUEST_20M = "T10.I4.D2M"
+QUEST_ITEMS, QUEST_SKEW = 10_000, 0.5
+
+
+def database(name: str) -> Path:
+    """The cached file for a public data set, or for a synthetic one such as T10.I4.D2M."""
+    path = CACHE / f"{name}.duckdb"
+    if not path.exists():
+        CACHE.mkdir(exist_ok=True)
+        partial = path.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        with duckdb.connect(partial) as connection:
+            _fill(connection, name)
+        partial.rename(path)
+    return path
+
+
+def in_memory(name: str) -> duckdb.DuckDBPyConnection:
+    """A new in-memory database that holds `lines`, so that no contender pays for the disk."""
+    connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
+    connection.execute(f"ATTACH '{database(name)}' AS stored (READ_ONLY)")
+    connection.execute("CREATE TABLE lines AS FROM stored.lines; DETACH stored")
+    return connection
+
+
+def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
+    if name in FIMI:
+        connection.execute(
+            """CREATE TABLE lines AS
+            SELECT basket, unnest(string_split(trim(line), ' ')) AS item
+            FROM (SELECT row_number() OVER () AS basket, line
+                  FROM read_csv(?, columns = {line: 'VARCHAR'}, auto_detect = false))
+            WHERE trim(line) <> ''""",
+            [str(data_folder() / "fimi" / f"{name}.dat")],
+        )
+    elif name in PARQUET:
+        file, basket, item, where = PARQUET[name]
+        connection.execute(
+            f"""CREATE TABLE lines AS SELECT {basket} AS basket, {item}::VARCHAR AS item
+            FROM read_parquet(?) WHERE {where}""",
+            [str(data_folder() / "baskets" / f"{file}.parquet")],
+        )
+    else:
+        from corrsql.synthetic.quest import Quest
+
+        connection.execute("CREATE TABLE lines (basket BIGINT, item VARCHAR)")
+        for batch in Quest.named(name, items=QUEST_ITEMS, skew=QUEST_SKEW).batches():
+            connection.append("lines", batch)

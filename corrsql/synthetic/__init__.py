@@ -1,0 +1,1 @@
+"""Seeded synthetic data: for benchmarks, experiments and the demo."""
