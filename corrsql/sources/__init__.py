@@ -1,6 +1,15 @@
 """Turns whatever holds the user's data into rows, and rows into basket lines."""
 
-from corrsql.sources.layouts import BasketSource, Lines, open_baskets
-from corrsql.sources.tables import Source, open_source
+from corrsql.sources.baskets import BasketSource, Lines, Rows, open_baskets
+from corrsql.sources.opening import open_source
+from corrsql.sources.source import FileOptions, Source
 
-__all__ = ["BasketSource", "Lines", "Source", "open_baskets", "open_source"]
+__all__ = [
+    "BasketSource",
+    "FileOptions",
+    "Lines",
+    "Rows",
+    "Source",
+    "open_baskets",
+    "open_source",
+]

@@ -1,11 +1,45 @@
--- In: the source's rows. Out: one row per mention of an item in a basket.
-SELECT
-{% for alias, column in columns.items() %}
-    {{ column | identifier }} AS {{ alias }}{{ "," if not loop.last }}
+{% from "sources/cells.sql" import plain, ticked %}
+{% macro cell(name) %}{{ plain(name | identifier, types.get(name, "")) }}{% endmacro %}
+{% macro elements(name, prefix="") -%}
+list_transform({{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
+{%- endmacro %}
+{% set items %}
+{% if form == "list" %}
+{{ elements(item[0]) }}
+{% elif form == "named" %}
+list_concat(
+{% for name in item %}
+    {% set prefix = (name ~ "=") | literal ~ " || " %}
+    {{ elements(name, prefix) if types[name].endswith("]") else "[" ~ prefix ~ cell(name) ~ "]" }}{{ "," if not loop.last }}
 {% endfor %}
+)
+{% else %}
+[
+{% for name in item %}
+    {% if form == "fields" %}
+    {{ "CAST(%s AS VARCHAR)" % cell(name) if mixed else cell(name) }}{{ "," if not loop.last }}
+    {% else %}
+    CASE WHEN {{ name | identifier if types[name] == "BOOLEAN" else ticked("CAST(%s AS VARCHAR)" % name | identifier) }} THEN {{ name | literal }} END{{ "," if not loop.last }}
+    {% endif %}
+{% endfor %}
+]
+{% endif %}
+{% endset %}
+-- In: the source's rows. Out: one row per mention of an item in a basket.
+{% if form != "value" %}
+-- A row with no item gives one NULL, which keeps its basket in the count.
+SELECT * REPLACE (unnest(CASE WHEN len(item) > 0 THEN item ELSE [NULL] END) AS item)
+FROM (
+{% endif %}
+SELECT
+{% for alias, name in columns.items() %}
+    {{ cell(name) }} AS {{ alias }},
+{% endfor %}
+{% if form == "value" %}
+    {{ cell(item[0]) }} AS item
 FROM {{ source }}
-{% if where %}
-WHERE (
-    {{ where }}
+{% else %}
+    list_filter({{ items | trim | indent(4) }}, lambda mention: mention IS NOT NULL) AS item
+FROM {{ source }}
 )
 {% endif %}

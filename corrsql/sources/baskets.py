@@ -1,0 +1,166 @@
+"""Reads a source's rows as basket lines, whatever their layout."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Unpack
+
+from corrsql.arguments import Names, as_list, one_of
+from corrsql.engine import Run, Table
+from corrsql.errors import InputError
+from corrsql.sources.layouts import LAYOUTS, Layout, choose_layout
+from corrsql.sources.opening import open_as_saved
+from corrsql.sources.queries import condition_columns
+from corrsql.sources.source import FileOptions, Source
+
+_ROW_NUMBER = "corrsql_row"
+_NUMERIC_CARRIES = ("value", "weight")
+
+
+@dataclass(frozen=True)
+class Lines:
+    """One row per mention of an item in a basket, which may be scanned many times.
+
+    The columns are the `keys`, `item`, `weight` if `weighted`, and the carried ones. A row with
+    a NULL key is in no basket. A NULL item is no item, and keeps an empty basket in the count.
+    """
+
+    table: Table
+    keys: tuple[str, ...]
+    weighted: bool
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The source's own columns, then the `keys`, which match those of `Lines` one for one."""
+
+    table: Table
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BasketSource:
+    source: Source
+    layout: Layout
+    where: str | None
+    weight: str | None
+    # The source's rows that pass `where`, numbered if each is a basket.
+    _selected: Table
+    _repeatable: bool
+
+    @property
+    def basket(self) -> tuple[str, ...]:
+        """The source's columns that identify a basket. Empty when each row is a basket."""
+        return self.layout.basket
+
+    @property
+    def item(self) -> tuple[str, ...]:
+        """The source's columns that hold the items."""
+        return self.layout.item
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """With several item columns, the text that starts each one's items and no others'."""
+        return {name: f"{name}=" for name in self.item} if self.layout.form == "named" else {}
+
+    @property
+    def notes(self) -> list[str]:
+        """Whole sentences for the summary: what was assumed or left out in reading."""
+        return [*self.source.notes, *self.layout.notes]
+
+    def lines(
+        self,
+        run: Run,
+        carry: Mapping[str, str] | None = None,
+        numbers: Collection[str] = _NUMERIC_CARRIES,
+    ) -> Lines:
+        """`carry` maps further output columns to the source's columns that fill them.
+
+        A file's text stays as typed, except in the output columns named in `numbers`.
+        """
+        keys = self._keys("basket")
+        carried = {alias: self.source.column(name) for alias, name in (carry or {}).items()}
+        if self.weight:
+            carried["weight"] = self.weight
+        step = run.view if self._repeatable and self.layout.form == "value" else run.table
+        with run.engine.blame(f"Cannot read {self._described}"):
+            table = step(
+                "sources/lines",
+                source=self._selected,
+                types=self.source.columns,
+                columns=keys | carried,
+                readings={},
+                form=self.layout.form,
+                item=self.item,
+                mixed=len({self.source.columns[name] for name in self.item}) > 1,
+            )
+        return Lines(table, tuple(keys), bool(self.weight))
+
+    def rows(self, run: Run) -> Rows:
+        keys = self._keys("corrsql_basket")
+        columns = self.source.columns
+        return Rows(
+            run.view("sources/rows", source=self._selected, types=columns, keys=keys), (*keys,)
+        )
+
+    def _keys(self, prefix: str) -> dict[str, str]:
+        names = self.basket or (_ROW_NUMBER,)
+        return {f"{prefix}_{position}": name for position, name in enumerate(names, 1)}
+
+    @property
+    def _described(self) -> str:
+        return self.source.label + (f" where {self.where}" if self.where else "")
+
+
+def open_baskets(
+    run: Run,
+    source: object,
+    *,
+    basket: Names = None,
+    item: Names = None,
+    layout: str | None = None,
+    where: str | None = None,
+    weight: str | None = None,
+    **options: Unpack[FileOptions],
+) -> BasketSource:
+    layout = None if layout is None else one_of("layout", layout, LAYOUTS)
+    baskets, items = as_list(basket), as_list(item)
+    names = [str(name) for name in (*baskets, *items, *as_list(weight))]
+    headed = True if names or layout == "onehot" else False if layout else None
+    opened = open_as_saved(run, source, options, names, headed)
+    weight = None if weight is None else opened.column(weight)
+    chosen = choose_layout(
+        run,
+        opened,
+        layout,
+        tuple(as_list(map(opened.column, baskets))),
+        tuple(as_list(map(opened.column, items))),
+        weight,
+    )
+    where = None if isinstance(where, str) and not where.strip() else where
+    selected = _select(run, opened, where, numbered=not chosen.basket)
+    repeatable = not chosen.basket or (opened.repeatable and not where)
+    return BasketSource(opened, chosen, where, weight, selected, repeatable)
+
+
+def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> Table:
+    if where is None and not numbered:
+        return source.table
+    if where is not None:
+        condition_columns(run, where, source)
+    # Row numbers are stored, since a second scan might deal them out differently.
+    step = run.table if numbered else run.view
+    try:
+        with run.engine.blame(f"Cannot read {source.label}" + (f" where {where}" if where else "")):
+            selected = step(
+                "sources/select",
+                source=source.table,
+                alias=source.label.rpartition(".")[2] or "source",
+                number=_ROW_NUMBER if numbered else None,
+                readings={},
+                where=where,
+            )
+            run.columns(selected)
+    except InputError as error:
+        raise InputError(f"{error}\n{source.choices}") from error
+    run.keep(selected)
+    return selected

@@ -1,0 +1,107 @@
+"""Checks users' SQL with DuckDB's own parser, and finds their tables."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import duckdb
+
+from corrsql.arguments import unknown
+from corrsql.engine import Run, Table, identifier
+from corrsql.errors import InputError
+from corrsql.sources.source import Source, describe
+
+Node = dict[str, Any]
+
+_STATEMENT = re.compile(
+    r"\s*(\(|--|/\*|(select|with|from|values|table|pivot|unpivot"
+    r"|insert|update|delete|drop|create|alter|copy|attach)[\s(*\"'])",
+    re.IGNORECASE,
+)
+_CLAUSES = ("modifiers", "group_expressions", "having", "sample", "qualify")
+_CHANGES = {f"{verb}_QUERY_NODE" for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")}
+_ORDERINGS = re.compile("LESSTHAN|GREATERTHAN|BETWEEN")
+
+
+def looks_like_sql(text: str) -> bool:
+    return bool(_STATEMENT.match(text))
+
+
+def open_query(run: Run, text: str) -> Source:
+    if len(_parse(run, text, "The source must be one SELECT")) != 1:
+        raise InputError("The source must be one SELECT, with no other statement beside it.")
+    code = text.encode()
+    ends = [start for start, _ in duckdb.tokenize(text) if code[start : start + 1] == b";"]
+    select = code[: min(ends, default=None)].decode()
+    return describe(run, Table(f"(\n{select}\n)"), " ".join(select.split()), repeatable=False)
+
+
+def find_table(run: Run, name: str) -> Source | None:
+    """The table or view of that very name, or else of that qualified name."""
+    for path in ([name], _qualified(name)):
+        if path and (found := run.row("sources/find_table", path=path)):
+            table = Table(".".join(map(identifier, path)))
+            return describe(run, table, name, repeatable=not found.is_view)
+    return None
+
+
+def no_such_table(run: Run, name: str) -> InputError:
+    return unknown("table or file", name, [row.name for row in run.rows("sources/table_names")])
+
+
+def condition_columns(run: Run, where: str, source: Source) -> tuple[list[str], list[str]]:
+    """The columns that a condition computes with, and those that it only matches with text."""
+    cause = "where must be one SQL condition, such as \"price > 2 AND store = 'North'\""
+    if not isinstance(where, str):
+        raise InputError(f"{cause}, not {where!r}.")
+    # Text that parses both bare and in brackets can neither close a bracket nor add a clause.
+    _parse(run, f"SELECT 1 WHERE (\n{where}\n)", cause)
+    query, *others = _parse(run, f"SELECT 1 WHERE {where}", cause)
+    if others or "where_clause" not in query or any(query.get(clause) for clause in _CLAUSES):
+        raise InputError(f"{cause}.")
+
+    computed, matched = set(), set()
+    for parent in _nodes(query):
+        operands = list(_operands(parent))
+        beside_text = not _ORDERINGS.search(str(parent.get("type"))) and any(
+            operand.get("literal", {}).get("kind") == "STRING" for operand in operands
+        )
+        names = {o["column_names"][-1].casefold() for o in operands if "column_names" in o}
+        (matched if beside_text else computed).update(names)
+    return (
+        [name for name in source.columns if name.casefold() in computed],
+        [name for name in source.columns if name.casefold() in matched - computed],
+    )
+
+
+def _parse(run: Run, text: str, cause: str) -> list[Node]:
+    tree = json.loads(run.row("sources/parse", text=text).tree)
+    if tree["error"] and tree["error_type"] == "parser":
+        raise InputError(f"{cause}: {tree['error_message']}.")
+    if tree["error"] or any(str(node.get("type")) in _CHANGES for node in _nodes(tree)):
+        raise InputError(f"{cause}. It may only read, and a PIVOT must list its values with IN.")
+    return [statement["node"] for statement in tree["statements"]]
+
+
+def _qualified(name: str) -> list[str]:
+    part = r'"(?:[^"]|"")+"|[^."]+'
+    if not re.fullmatch(rf"({part})(\.({part})){{0,2}}", name):
+        return []
+    return [p[1:-1].replace('""', '"') if p[0] == '"' else p for p in re.findall(part, name)]
+
+
+def _nodes(tree: Any) -> Iterator[Node]:
+    if isinstance(tree, dict):
+        yield tree
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for branch in tree:
+            yield from _nodes(branch)
+
+
+def _operands(node: Node) -> Iterator[Node]:
+    for branch in node.values():
+        for operand in branch if isinstance(branch, list) else [branch]:
+            if isinstance(operand, dict):
+                yield operand.get("expression") or operand

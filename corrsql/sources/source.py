@@ -1,0 +1,57 @@
+"""What every kind of input becomes: something to select from."""
+
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from corrsql.arguments import one_of
+from corrsql.engine import Run, Table
+
+_MOST_SHOWN = 40
+
+
+class FileOptions(TypedDict, total=False):
+    """What settles a file that can be read in two ways. None leaves it to the reader."""
+
+    encoding: str | None
+    separator: str | None
+    decimal: str | None
+    date_order: str | None
+    sheet: str | None
+
+
+@dataclass(frozen=True)
+class Source:
+    table: Table
+    # Names, in order, with their SQL types.
+    columns: dict[str, str]
+    # How the summary names the source.
+    label: str
+    # Whether a second scan is cheap and gives the same rows.
+    repeatable: bool = True
+    # The columns that hold a file's text as typed, in which numbers and dates may be spelled.
+    spelled: tuple[str, ...] = ()
+    options: FileOptions = field(default_factory=FileOptions)
+    # Whole sentences for the summary: what was assumed or left out in reading.
+    notes: tuple[str, ...] = ()
+
+    def column(self, name: object) -> str:
+        """The column that the user means by `name`."""
+        return one_of("column", name, self.columns)
+
+    @property
+    def choices(self) -> str:
+        """A sentence that lists the columns, for an error."""
+        names = [repr(name) for name in self.columns]
+        more = f" and {len(names) - _MOST_SHOWN:,} more" if len(names) > _MOST_SHOWN else ""
+        return f"The columns are {', '.join(names[:_MOST_SHOWN])}{more}."
+
+
+def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> Source:
+    """`table` as a source, which outlives the run."""
+    run.keep(table)
+    with run.engine.blame(f"Cannot read {label}"):
+        return Source(table, run.columns(table), label, repeatable)
+
+
+def is_list(sql_type: str) -> bool:
+    return sql_type.endswith("]")
