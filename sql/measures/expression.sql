@@ -1,0 +1,3 @@
+{# The formula called `name`. #}
+{% import "measures/formulas.sql" as formulas with context %}
+{{ formulas[name]() }}
