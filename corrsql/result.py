@@ -1,12 +1,24 @@
 """A finished table, which stays in the database until it is asked for."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from corrsql.arguments import one_of, whole_number
 from corrsql.engine import Engine, Output, Summary
+from corrsql.errors import InputError
+from corrsql.report.blocks import Block
+from corrsql.report.frame import data_frame
+from corrsql.report.html import as_html
+from corrsql.report.preview import preview
+from corrsql.report.summary import headline, level_blocks
+from corrsql.storage.export import WRITERS
+from corrsql.storage.files import FilePath, destination, replacing
 
 if TYPE_CHECKING:
     import duckdb
     import pandas
+
+ROWS_SHOWN = 20
 
 
 class Result:
@@ -33,5 +45,41 @@ class Result:
         return "".join(f"{statement};\n\n" for statement in self._output.statements)
 
     def df(self) -> "pandas.DataFrame":
-        """The rows as a pandas data frame."""
-        return self._engine.df(self._engine.in_order(self._output.table))
+        """The rows as a pandas data frame, with items in Python lists."""
+        with self._engine.run() as run:
+            return data_frame(run, self._output.table)
+
+    def export(self, path: FilePath) -> None:
+        """Write all the rows as CSV, Parquet, JSON, JSON Lines or xlsx, by the path's ending."""
+        with self._engine.run() as run:
+            target = destination(run, path, self.summary.source)
+            write = WRITERS[one_of("file ending", Path(path).suffix, WRITERS)]
+            with replacing(run, target) as draft:
+                write(run, self._output.table, draft)
+
+    def show(self, rows: int = ROWS_SHOWN, *, levels: bool = False) -> None:
+        """Print the summary and the first rows; with `levels`, each pass of the search too."""
+        from corrsql.report.terminal import as_text
+
+        blocks = self._blocks(whole_number("rows", rows))
+        print(as_text(blocks + level_blocks(self._output) if levels else blocks))
+
+    def __repr__(self) -> str:
+        from corrsql.report.terminal import as_text
+
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def _blocks(self, rows: int = ROWS_SHOWN) -> list[Block]:
+        try:
+            with self._engine.run() as run:
+                return preview(run, self._output, rows)
+        except InputError as closed:
+            return [headline(self._output), str(closed)]
+
+
+def result_of(engine: Engine, output: Output) -> Result:
+    """`output`, whose table its run has kept, as the class that suits its kind."""
+    return Result(engine, output)

@@ -1,0 +1,65 @@
+"""What an account is made of, whether it is shown in a terminal, a notebook or a page."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+# Control characters, and those that reorder or break a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# The verdicts that a reader must not miss, gravest first.
+CONFOUNDED = ("reverses", "vanishes", "weakens")
+
+
+class Heading(str):
+    """A line that stands out. Any other string is a paragraph."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table of values."""
+
+    names: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    # Columns to leave out, in this order, until the table fits a terminal.
+    spare: Sequence[str] = ()
+    # One for each row: a member of CONFOUNDED, or None.
+    marks: Sequence[str | None] = ()
+
+    def is_numeric(self, name: str) -> bool:
+        place = self.names.index(name)
+        return any(type(row[place]) in (int, float) for row in self.rows)
+
+    def marked_cells(self) -> list[tuple[str | None, list[str]]]:
+        marks = self.marks or [None] * len(self.rows)
+        return [(mark, list(map(cell, row))) for mark, row in zip(marks, self.rows, strict=True)]
+
+    def without(self, name: str) -> Self:
+        kept = [place for place, other in enumerate(self.names) if other != name]
+        names, *rows = ([row[place] for place in kept] for row in (self.names, *self.rows))
+        return type(self)(names, rows, self.spare, self.marks)
+
+
+Block = str | Grid
+
+
+def harmless(text: str) -> str:
+    """`text` with anything that a terminal would obey spelled out, as in `\\x1b`."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def cell(value: object) -> str:
+    """A value as it is shown: three significant digits, and lists in braces."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if 99.95 <= abs(value) < 1e12 else f"{value:#.3g}" if value else "0"
+    if isinstance(value, list):
+        return "{" + ", ".join(map(cell, value)) + "}"
+    return harmless(str(value))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

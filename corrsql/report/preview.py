@@ -1,0 +1,127 @@
+"""A result's first screen."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from corrsql.engine import Output, Run
+from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, counted
+from corrsql.report.summary import has_verdicts, noun, summary_blocks
+
+Row = dict[str, Any]
+
+ITEM_COLUMNS = ("itemset", "lhs", "rhs")
+# Shown only if the rows are ranked by them.
+_DETAILS = (
+    *("length", "lhs_count", "rhs_count", "n", "adjusted_odds_ratio_low"),
+    *("adjusted_odds_ratio_high", "homogeneity_p", "strata", "strata_positive"),
+    *("strata_negative", "all_strata_reverse"),
+)
+# The first to go on a narrow terminal.
+_SPARE = ("leverage", "adjusted_p", "adjusted_odds_ratio", "support", "expected")
+_VITAL = ("count", "lift", "adjusted_lift", "verdict")
+_READ_FOR_EACH_SHOWN = 30
+_LEAST_OF_A_GROUP = 3
+_CONFOUNDED_SHOWN = 5
+
+
+def preview(run: Run, output: Output, rows: int) -> list[Block]:
+    """The summary and the first rows, then the gravest confounded rules that those left out."""
+    blocks = summary_blocks(run, output)
+    if not output.table.rows:
+        return blocks
+    shown, folded, groups = _first_rows(run, output, rows)
+    blocks.append(_grid(output, shown))
+    if len(shown) < output.table.rows:
+        footer = f"Showing {len(shown):,} of {counted(output.table.rows, noun(output))}"
+        if groups > 1:
+            footer += f", the first of {counted(groups, 'group')}"
+        if folded:
+            footer += f"; {folded:,} with the same items as one above folded"
+        blocks.append(f"{footer}.")
+    if has_verdicts(run, output):
+        confounded = read_rows(run, output, rows * _READ_FOR_EACH_SHOWN, verdicts=CONFOUNDED)
+        if unseen := _fold(output, confounded, _CONFOUNDED_SHOWN, shown)[0]:
+            blocks += ["", Heading("Confounded, further down"), _grid(output, unseen)]
+    return blocks
+
+
+def grid_of(run: Run, output: Output, rows: int) -> Grid:
+    """A table's first rows, with all of its columns."""
+    found = read_rows(run, output, rows)
+    return Grid(list(run.columns(output.table)), [list(row.values()) for row in found])
+
+
+def read_rows(
+    run: Run, output: Output, limit: int, *, start: int = 0, verdicts: Iterable[str] = ()
+) -> list[Row]:
+    """Rows whose values are numbers, booleans, text or lists of text. Names are always text."""
+    columns = run.columns(output.table)
+    found = run.rows(
+        "report/first_rows",
+        table=output.table,
+        columns=columns,
+        names=(*output.by, *ITEM_COLUMNS),
+        start=start,
+        limit=limit,
+        verdicts=list(verdicts),
+    )
+    return [dict(zip(columns, row, strict=True)) for row in found]
+
+
+def finding(output: Output, row: Row) -> object:
+    """What a rule has in common with its mirror images."""
+    sides = [row["lhs"], row["rhs"]]
+    items = [*sides[0], *sides[1]] if output.kind == "rules" else sides
+    return tuple(row[name] for name in output.by), frozenset(items), row.get("verdict")
+
+
+def _first_rows(run: Run, output: Output, limit: int) -> tuple[list[Row], int, int]:
+    spans = [(0, output.table.rows)]
+    if output.by and output.kind != "table":
+        most = max(limit // _LEAST_OF_A_GROUP, 1)
+        spans = run.rows("report/group_spans", table=output.table, by=output.by, limit=most)
+    share = limit // len(spans)
+    shown, folded = [], 0
+    for start, size in spans:
+        rows = read_rows(run, output, min(size, share * _READ_FOR_EACH_SHOWN), start=start)
+        kept, mirrors = _fold(output, rows, share)
+        shown += kept
+        folded += mirrors
+    return shown, folded, len(spans)
+
+
+def _fold(
+    output: Output, rows: list[Row], limit: int, seen: Iterable[Row] = ()
+) -> tuple[list[Row], int]:
+    """The first rows that are different findings, and the number passed over."""
+    # Each item's best partners are separate findings, even where two items choose each other.
+    if output.kind not in ("rules", "pairs") or output.summary.parameters.get("per_item"):
+        return [row for row in rows if row not in seen][:limit], 0
+    findings = {finding(output, row) for row in seen}
+    kept: list[Row] = []
+    folded = 0
+    for row in rows:
+        if len(kept) == limit:
+            break
+        if finding(output, row) in findings:
+            folded += 1
+        else:
+            findings.add(finding(output, row))
+            kept.append(row)
+    return kept, folded
+
+
+def _grid(output: Output, rows: list[Row]) -> Grid:
+    names = list(rows[0])
+    spare: list[str] = []
+    if output.kind != "table":
+        asked = output.summary.parameters.get("measures") or ()
+        wanted = {*output.by, *ITEM_COLUMNS, output.sort, *asked}
+        names = [name for name in names if name in wanted or name not in _DETAILS]
+        order = dict.fromkeys([*_SPARE, *reversed(names)])
+        optional = [name for name in order if name in names and name not in {*wanted, *_VITAL}]
+        spare = optional + [
+            name for name in reversed(names) if name in asked and name != output.sort
+        ]
+    marks = [row["verdict"] if row.get("verdict") in CONFOUNDED else None for row in rows]
+    return Grid(names, [[row[name] for name in names] for row in rows], spare, marks)

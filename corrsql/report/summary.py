@@ -1,0 +1,66 @@
+"""The sentences that say what a result is, and how it was made."""
+
+from corrsql.engine import Output, Run
+from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, counted, harmless
+
+_NOUNS = {
+    "itemsets": "itemset",
+    "rules": "rule",
+    "pairs": "pair",
+    "correlated": "correlated itemset",
+    "fully_correlated": "fully correlated itemset",
+}
+_LONGEST_SOURCE = 100
+
+
+def noun(output: Output) -> str:
+    return _NOUNS.get(output.kind, "row")
+
+
+def headline(output: Output) -> Heading:
+    source = output.summary.source
+    if len(source) > _LONGEST_SOURCE:
+        source = f"{source[:_LONGEST_SOURCE]}…"
+    found = counted(output.table.rows, noun(output))
+    return Heading(harmless(f"{found} from {source}" if source else found))
+
+
+def summary_blocks(run: Run, output: Output) -> list[Block]:
+    summary = output.summary
+    facts = [
+        counted(number, name)
+        for number, name in ((summary.baskets, "basket"), (summary.items, "item"))
+        if number is not None
+    ]
+    if summary.rows_left_out:
+        facts.append(f"{counted(summary.rows_left_out, 'row')} left out for want of a basket id")
+    if summary.seconds:
+        facts.append(f"{summary.seconds:.2f} s")
+    arguments = [
+        f"{name}={value!r}"
+        for name, value in summary.parameters.items()
+        if value is not None and value is not False and value not in ([], (), {})
+    ]
+    lines = [", ".join(facts), ", ".join(arguments), *summary.notes, _verdicts(run, output)]
+    return [headline(output), *(harmless(line) for line in lines if line)]
+
+
+def level_blocks(output: Output) -> list[Block]:
+    levels = output.summary.levels
+    return [Grid(levels[0]._fields, levels)] if levels else ["This search had no levels."]
+
+
+def has_verdicts(run: Run, output: Output) -> bool:
+    return "verdict" in run.columns(output.table) and "verdict" not in output.by
+
+
+def _verdicts(run: Run, output: Output) -> str:
+    if not output.table.rows or not has_verdicts(run, output):
+        return ""
+    found = dict(run.rows("report/verdicts", table=output.table))
+    order = sorted(found, key=lambda v: CONFOUNDED.index(v) if v in CONFOUNDED else len(CONFOUNDED))
+    tally = ", ".join(
+        f"{verdict or 'no informative stratum'} {found[verdict]:,}" for verdict in order
+    )
+    confounded = sum(found.get(verdict, 0) for verdict in CONFOUNDED)
+    return f"Confounded: {confounded:,} of {counted(output.table.rows, noun(output))} ({tally})."

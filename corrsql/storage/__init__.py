@@ -1,0 +1,1 @@
+"""Keeps results: in files, in a database's own tables, and in copies for dashboards."""

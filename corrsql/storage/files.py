@@ -1,0 +1,69 @@
+"""Writes a file whole or not at all, and never over the data."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from corrsql.engine import Run
+from corrsql.errors import InputError
+from corrsql.sources.files import find
+
+FilePath = str | os.PathLike[str]
+
+_FILE_NAME = re.compile(r"'((?:[^']|'')+)'|\"([^\"]+)\"|([\w./-]+\.\w+)")
+
+
+def destination(run: Run, path: FilePath, source: str) -> Path:
+    """`path` in full, unless it is an open database, the source, or a file that a view reads."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Expected the path of a file to write, not {path!r}.")
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"There is no folder {str(Path(path).parent)!r} to write in.")
+    if target.exists():
+        texts = [source, *(text for (text,) in run.rows("storage/files_in_use"))]
+        named = ("".join(parts) for text in texts for parts in _FILE_NAME.findall(text))
+        for name in {*texts, *(name.replace("''", "'") for name in named)} - {""}:
+            if any(file.exists() and file.samefile(target) for file in find(name)):
+                raise InputError(
+                    f"{os.fspath(path)!r} holds the data that the result comes from. "
+                    "Write to another file."
+                )
+    return target
+
+
+@contextmanager
+def staging(run: Run, target: Path) -> Iterator[Path]:
+    """A private folder beside `target`, from which files can be moved into place in one step."""
+    cause = f"Cannot write {str(target)!r}"
+    try:
+        with (
+            TemporaryDirectory(prefix=".corrsql-", dir=target.parent) as folder,
+            run.engine.blame(cause),
+        ):
+            yield Path(folder)
+    except OSError as error:
+        raise InputError(f"{cause}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def replacing(run: Run, target: Path) -> Iterator[Path]:
+    """A path to write, which takes the place of `target` if the block ends well."""
+    if target.exists() and not target.is_file():
+        raise InputError(f"Cannot write {str(target)!r}, which is not an ordinary file.")
+    with staging(run, target) as folder:
+        draft = folder / "draft"
+        yield draft
+        flush(draft)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+def flush(file: Path) -> None:
+    with file.open("rb+") as opened:
+        os.fsync(opened.fileno())
