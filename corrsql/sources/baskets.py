@@ -1,7 +1,7 @@
 """Reads a source's rows as basket lines, whatever their layout."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
 from corrsql.arguments import Names, as_list, one_of
@@ -9,11 +9,11 @@ from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources.layouts import LAYOUTS, Layout, choose_layout
 from corrsql.sources.opening import open_as_saved
-from corrsql.sources.queries import condition_columns
-from corrsql.sources.source import FileOptions, Source
+from corrsql.sources.queries import condition_uses
+from corrsql.sources.source import FileOptions, Request, Source
+from corrsql.sources.values import find_readings, number_reading
 
 _ROW_NUMBER = "corrsql_row"
-_NUMERIC_CARRIES = ("value", "weight")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class BasketSource:
         self,
         run: Run,
         carry: Mapping[str, str] | None = None,
-        numbers: Collection[str] = _NUMERIC_CARRIES,
+        numbers: Collection[str] = ("value",),
     ) -> Lines:
         """`carry` maps further output columns to the source's columns that fill them.
 
@@ -81,6 +81,11 @@ class BasketSource:
         carried = {alias: self.source.column(name) for alias, name in (carry or {}).items()}
         if self.weight:
             carried["weight"] = self.weight
+        readings = {
+            alias: number_reading(run, replace(self.source, table=self._selected), name)
+            for alias, name in carried.items()
+            if alias in (*numbers, "weight") and name in self.source.spelled
+        }
         step = run.view if self._repeatable and self.layout.form == "value" else run.table
         with run.engine.blame(f"Cannot read {self._described}"):
             table = step(
@@ -88,7 +93,8 @@ class BasketSource:
                 source=self._selected,
                 types=self.source.columns,
                 columns=keys | carried,
-                readings={},
+                readings=readings,
+                separator=self.layout.separator,
                 form=self.layout.form,
                 item=self.item,
                 mixed=len({self.source.columns[name] for name in self.item}) > 1,
@@ -124,9 +130,13 @@ def open_baskets(
 ) -> BasketSource:
     layout = None if layout is None else one_of("layout", layout, LAYOUTS)
     baskets, items = as_list(basket), as_list(item)
-    names = [str(name) for name in (*baskets, *items, *as_list(weight))]
-    headed = True if names or layout == "onehot" else False if layout else None
-    opened = open_as_saved(run, source, options, names, headed)
+    names = tuple(str(name) for name in (*baskets, *items, *as_list(weight)))
+    request = Request(options, names)
+    if layout == "lines":
+        request = replace(request, shape="ragged" if names else "lines")
+    elif not (layout or names):
+        request = replace(request, shape=None)
+    opened = open_as_saved(run, source, request)
     weight = None if weight is None else opened.column(weight)
     chosen = choose_layout(
         run,
@@ -145,8 +155,9 @@ def open_baskets(
 def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> Table:
     if where is None and not numbered:
         return source.table
-    if where is not None:
-        condition_columns(run, where, source)
+    uses = {} if where is None else condition_uses(run, where)
+    used = {name: uses[name.casefold()] for name in source.spelled if name.casefold() in uses}
+    readings = find_readings(run, source, used)
     # Row numbers are stored, since a second scan might deal them out differently.
     step = run.table if numbered else run.view
     try:
@@ -156,7 +167,7 @@ def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> T
                 source=source.table,
                 alias=source.label.rpartition(".")[2] or "source",
                 number=_ROW_NUMBER if numbered else None,
-                readings={},
+                readings=readings,
                 where=where,
             )
             run.columns(selected)

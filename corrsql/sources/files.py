@@ -1,31 +1,98 @@
 """Finds files, and hands each kind to its reader."""
 
+import csv
 import glob
 import os
-from collections.abc import Sequence
+import shutil
+import zlib
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from corrsql.engine import Run
-from corrsql.sources.source import FileOptions, Source, describe
+from corrsql.errors import InputError
+from corrsql.sources import delimited, jsonl, workbooks
+from corrsql.sources.source import Request, Source, describe
+from corrsql.sources.text import not_text, open_text
+
+_PARQUET = b"PAR1"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def find(name: str) -> list[Path]:
     """The file of that very name, or else those that match it as a glob."""
-    name = os.path.expanduser(name)  # noqa: PTH111 (Path raises for an unknown user)
-    matches = [name] if os.path.exists(name) else sorted(glob.glob(name, recursive=True))  # noqa: PTH110, PTH207
-    return [Path(match).absolute() for match in matches]
+    # Path's own methods raise for text that cannot be a path, and this may be a query.
+    name = os.path.expanduser(name)  # noqa: PTH111
+    if os.path.isdir(name):  # noqa: PTH112
+        raise InputError(f"{name!r} is a folder. Name its files, as in '{Path(name, '*.csv')}'.")
+    if os.path.exists(name):  # noqa: PTH110
+        return [Path(name).absolute()]
+    matches = map(Path, sorted(glob.glob(name, recursive=True)))  # noqa: PTH207
+    return [match.absolute() for match in matches if match.is_file()]
 
 
-def open_files(
-    run: Run,
-    paths: list[Path],
-    label: str,
-    options: FileOptions,
-    names: Sequence[str],
-    headed: bool | None,
-) -> Source:
-    patterns = [glob.escape(str(path)) for path in paths]
-    if paths[0].suffix == ".parquet":
-        return describe(run, run.view("sources/parquet", patterns=patterns), label)
-    lines = headed is False or paths[0].suffix == ".dat"
-    return describe(run, run.table("sources/delimited", patterns=patterns, lines=lines), label)
+def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Source:
+    with TemporaryDirectory(prefix="corrsql_") as scratch:
+        try:
+            if not paths[0].is_file():
+                paths = [_spool(paths[0], Path(scratch))]
+            elif all(_signature(path) == _PARQUET for path in paths):
+                return describe(run, run.view("sources/parquet", paths=_patterns(paths)), label)
+            parts = [
+                _open_file(run, path, str(path) if paths[1:] else label, request, Path(scratch))
+                for path in paths
+            ]
+        except UnicodeError as error:
+            raise not_text(label, "UTF-8", error) from error
+        except (OSError, EOFError, zlib.error, csv.Error) as error:
+            raise InputError(f"Cannot read {label}: {error}.") from error
+    source = parts[0] if len(parts) == 1 else _stack(run, parts, label)
+    run.keep(source.table)
+    spelled = tuple(name for name, kind in source.columns.items() if kind == "VARCHAR")
+    return replace(source, spelled=spelled, options=request.options)
+
+
+def _patterns(paths: list[Path]) -> list[str]:
+    return [glob.escape(str(path)) for path in paths]
+
+
+def _spool(pipe: Path, scratch: Path) -> Path:
+    """A copy of what can be read only once."""
+    with pipe.open("rb") as stream, (scratch / "piped").open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+    return scratch / "piped"
+
+
+def _signature(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(4)
+
+
+def _open_file(run: Run, path: Path, label: str, request: Request, scratch: Path) -> Source:
+    if _signature(path) == _PARQUET:
+        raise InputError(f"{label} is Parquet, which cannot come by a pipe or among other files.")
+    if _signature(path) in _WORKBOOKS:
+        path = workbooks.sheet_as_csv(path, label, request, scratch / "sheet.csv")
+        request = replace(request, options={"encoding": "utf-8", "separator": ","})
+    text = open_text(path, label, request.options.get("encoding"), scratch / "text")
+    with run.engine.blame(f"Cannot read {label}"):
+        if jsonl.holds_json(text, path):
+            source = jsonl.read(run, text)
+        else:
+            source = delimited.read(run, text, request, scratch / "tidy.csv")
+    return replace(source, notes=(*text.notes, *source.notes))
+
+
+def _stack(run: Run, parts: list[Source], label: str) -> Source:
+    first = parts[0]
+    for part in parts:
+        if set(map(str.casefold, part.columns)) != set(map(str.casefold, first.columns)):
+            raise InputError(
+                f"{part.label} does not have the same columns as {first.label}. {part.choices} "
+                "Narrow the pattern, or pass layout='lines' if each line is a basket."
+            )
+    with run.engine.blame(f"Cannot read {label}"):
+        table = run.table("sources/stack", tables=[part.table for part in parts])
+    run.drop(*(part.table for part in parts))
+    notes = tuple(note for part in parts for note in part.notes)
+    return replace(first, table=table, label=label, notes=notes)

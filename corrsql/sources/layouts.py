@@ -9,6 +9,7 @@ from corrsql.sources import onehot
 from corrsql.sources.source import Source, is_list
 
 LAYOUTS = ("lines", "onehot")
+_ROWS_TO_RULE_OUT_LISTS = 10_000
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Layout:
     basket: tuple[str, ...]
     item: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    # What parts the items of a list that is written as text.
+    separator: str | None = None
 
 
 def choose_layout(
@@ -36,7 +39,7 @@ def choose_layout(
         raise InputError(f"No column of {source.label} is left to hold the items.")
     lists = tuple(name for name in columns if is_list(source.columns[name]))
 
-    if layout == "onehot" or not (layout or item or lists):
+    if layout == "onehot" or not (layout or item or lists or len(columns) == 1):
         if not layout and not onehot.is_evident(run, source, columns, has_id=bool(basket)):
             raise _call_to_make(source, basket, f"Cannot tell the layout of {source.label}.")
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
@@ -45,14 +48,35 @@ def choose_layout(
         return Layout("list", basket, lists)
     if lists and not item:
         raise InputError(f"Several columns hold lists. Choose one, as in item={lists[0]!r}.")
+    if len(columns) == 1 and (separator := _list_separator(run, source, basket, columns[0])):
+        note = f"Each cell of {columns[0]!r} was read as a list of items."
+        return Layout("list", basket, columns, (note,), separator)
     if layout == "lines":
         return Layout("fields", basket, columns)
     if len(item) > 1:
         _check_prefixes(item)
         return Layout("named", basket, item)
     if not basket:
-        raise _call_to_make(source, basket, f"The column {item[0]!r} holds one item a row.", item)
-    return Layout("value", basket, item)
+        cause = f"The column {columns[0]!r} holds one item a row."
+        raise _call_to_make(source, basket, cause, columns)
+    return Layout("value", basket, columns)
+
+
+def _list_separator(run: Run, source: Source, basket: tuple[str, ...], name: str) -> str | None:
+    """What parts the lists in a column of text, if each basket has one row and cells hold lists."""
+    # Beside a basket id, a database's text is taken at its word.
+    if source.columns[name] != "VARCHAR" or (basket and name not in source.spelled):
+        return None
+    found = None
+    # The first rows settle it for a table with one item a row, however long it is.
+    for limit in (_ROWS_TO_RULE_OUT_LISTS, None):
+        with run.engine.blame(f"Cannot read {source.label}"):
+            found = run.row(
+                "sources/list_separator", source=source.table, basket=basket, name=name, limit=limit
+            )
+        if not found:
+            return None
+    return found and str(found.separator)
 
 
 def _check_prefixes(item: tuple[str, ...]) -> None:

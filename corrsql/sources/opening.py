@@ -1,39 +1,63 @@
 """Tells what kind of source the user gave, and opens it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Unpack
 
+from corrsql.arguments import unknown
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources import files, frames, queries
-from corrsql.sources.source import FileOptions, Source
+from corrsql.sources.source import FileOptions, Request, Source
+from corrsql.sources.values import Use, find_readings
+
+_CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
 
 
-def open_source(run: Run, source: object, **options: Unpack[FileOptions]) -> Source:
-    """Open `source` with numbers and dates typed. Working tables that it needs are kept."""
-    return open_as_saved(run, source, options)
-
-
-def open_as_saved(
+def open_source(
     run: Run,
     source: object,
-    options: FileOptions,
-    names: Sequence[str] = (),
-    headed: bool | None = True,
+    *,
+    computed: Iterable[str] = (),
+    labels: Iterable[str] = (),
+    where: str | None = None,
+    **options: Unpack[FileOptions],
 ) -> Source:
-    """Open `source`, leaving a file's text as typed.
+    """Open `source` with numbers and dates typed. Working tables that it needs are kept.
 
-    The `names` help to find a file's header. A file that is not `headed` has one basket a line,
-    and comes as one column of lists. With None, its first lines decide.
+    A file's column that could be read in two ways stays text, unless it is `computed` with or
+    the condition `where` needs its values: that is an error. Codes in `labels` stay as typed.
     """
+    uses = {name.casefold(): Use.LABEL for name in labels}
+    uses |= {name.casefold(): Use.COMPUTED for name in computed}
+    if where:
+        # The condition tells more about its columns than that they are computed with.
+        for name, use in queries.condition_uses(run, where).items():
+            uses[name] = max(use, Use.LABEL) if uses.get(name) is Use.LABEL else use
+    opened = open_as_saved(run, source, Request(options, tuple(uses)))
+    used = {name: uses.get(name.casefold(), Use.UNKNOWN) for name in opened.spelled}
+    if not (readings := find_readings(run, opened, used)):
+        return opened
+    table = run.table("sources/typed", source=opened.table, readings=readings)
+    run.keep(table)
+    return replace(opened, table=table, columns=run.columns(table), spelled=())
+
+
+def open_as_saved(run: Run, source: object, request: Request) -> Source:
+    """Open `source`, leaving a file's text as typed."""
+    for option, value in request.options.items():
+        if option not in FileOptions.__annotations__:
+            raise TypeError(f"There is no argument {option!r}.")
+        if value is not None and value not in _CHOICES.get(option, [value]):
+            raise unknown(option, value, _CHOICES[option])
     if not isinstance(source, str | os.PathLike):
         return frames.open_object(run, source)
     name = os.fsdecode(source)
     if isinstance(source, str) and (table := queries.find_table(run, name)):
         return table
     if paths := files.find(name):
-        return files.open_files(run, paths, name, options, names, headed)
+        return files.open_files(run, paths, name, request)
     if not isinstance(source, str):
         raise InputError(f"There is no file {name!r}.")
     if queries.looks_like_sql(name):

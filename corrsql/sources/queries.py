@@ -11,6 +11,7 @@ from corrsql.arguments import unknown
 from corrsql.engine import Run, Table, identifier
 from corrsql.errors import InputError
 from corrsql.sources.source import Source, describe
+from corrsql.sources.values import Use
 
 Node = dict[str, Any]
 
@@ -19,9 +20,12 @@ _STATEMENT = re.compile(
     r"|insert|update|delete|drop|create|alter|copy|attach)[\s(*\"'])",
     re.IGNORECASE,
 )
-_CLAUSES = ("modifiers", "group_expressions", "having", "sample", "qualify")
 _CHANGES = {f"{verb}_QUERY_NODE" for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")}
-_ORDERINGS = re.compile("LESSTHAN|GREATERTHAN|BETWEEN")
+_MATCHES = re.compile("COMPARE_(NOT_?)?(EQUAL|IN|DISTINCT_FROM)|OPERATOR_IS_(NOT_)?NULL")
+_TEXT_FUNCTIONS = re.compile(
+    r"~~|\|\||like|regexp|trim|split|strp|substr|concat|_with|contains|[lr]pad|slice"
+    r"|^(lower|upper|left|right|len|length|prefix|suffix|replace|translate|position|instr)$"
+)
 
 
 def looks_like_sql(text: str) -> bool:
@@ -50,29 +54,31 @@ def no_such_table(run: Run, name: str) -> InputError:
     return unknown("table or file", name, [row.name for row in run.rows("sources/table_names")])
 
 
-def condition_columns(run: Run, where: str, source: Source) -> tuple[list[str], list[str]]:
-    """The columns that a condition computes with, and those that it only matches with text."""
+def condition_uses(run: Run, where: str) -> dict[str, Use]:
+    """Check a condition, and tell what it does with each column, by its name in lower case."""
     cause = "where must be one SQL condition, such as \"price > 2 AND store = 'North'\""
     if not isinstance(where, str):
         raise InputError(f"{cause}, not {where!r}.")
-    # Text that parses both bare and in brackets can neither close a bracket nor add a clause.
+    # Text that parses both in brackets and bare can neither close a bracket nor add a clause.
     _parse(run, f"SELECT 1 WHERE (\n{where}\n)", cause)
-    query, *others = _parse(run, f"SELECT 1 WHERE {where}", cause)
-    if others or "where_clause" not in query or any(query.get(clause) for clause in _CLAUSES):
-        raise InputError(f"{cause}.")
-
-    computed, matched = set(), set()
-    for parent in _nodes(query):
+    uses: dict[str, Use] = {}
+    for parent in _nodes(_parse(run, f"SELECT 1 WHERE {where}", cause)):
         operands = list(_operands(parent))
-        beside_text = not _ORDERINGS.search(str(parent.get("type"))) and any(
-            operand.get("literal", {}).get("kind") == "STRING" for operand in operands
-        )
-        names = {o["column_names"][-1].casefold() for o in operands if "column_names" in o}
-        (matched if beside_text else computed).update(names)
-    return (
-        [name for name in source.columns if name.casefold() in computed],
-        [name for name in source.columns if name.casefold() in matched - computed],
-    )
+        for operand in operands:
+            # A function's argument is met twice: in its call, and in a wrapper with no class.
+            if "column_names" in operand and ("class" in parent or "where_clause" in parent):
+                name = operand["column_names"][-1].casefold()
+                uses[name] = max(uses.get(name, Use.UNKNOWN), _use(parent, operands))
+    return uses
+
+
+def _use(parent: Node, operands: list[Node]) -> Use:
+    if _TEXT_FUNCTIONS.search(parent.get("function_name", "")):
+        return Use.TEXT
+    if not _MATCHES.fullmatch(parent["type"]):
+        return Use.COMPUTED
+    constants = {operand["literal"]["kind"] for operand in operands if "literal" in operand}
+    return Use.MATCHED if "STRING" in constants else Use.COMPUTED if constants else Use.UNKNOWN
 
 
 def _parse(run: Run, text: str, cause: str) -> list[Node]:
@@ -104,4 +110,4 @@ def _operands(node: Node) -> Iterator[Node]:
     for branch in node.values():
         for operand in branch if isinstance(branch, list) else [branch]:
             if isinstance(operand, dict):
-                yield operand.get("expression") or operand
+                yield operand if "class" in operand else operand.get("expression") or operand

@@ -1,7 +1,7 @@
 """What every kind of input becomes: something to select from."""
 
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from corrsql.arguments import one_of
 from corrsql.engine import Run, Table
@@ -20,6 +20,18 @@ class FileOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
+class Request:
+    """What the caller knows of a file before it is read."""
+
+    options: FileOptions
+    # Columns that the user named, which help to find the header.
+    names: tuple[str, ...] = ()
+    # "lines" has no header, and comes as one column of lists. A "ragged" table's rows may be
+    # longer than its header. With None, the file's first lines decide.
+    shape: Literal["table", "ragged", "lines"] | None = "table"
+
+
+@dataclass(frozen=True)
 class Source:
     table: Table
     # Names, in order, with their SQL types.
@@ -31,6 +43,8 @@ class Source:
     # The columns that hold a file's text as typed, in which numbers and dates may be spelled.
     spelled: tuple[str, ...] = ()
     options: FileOptions = field(default_factory=FileOptions)
+    # Whether the kind of file rules out that 1.234 means 1234.
+    decimal_point: bool = False
     # Whole sentences for the summary: what was assumed or left out in reading.
     notes: tuple[str, ...] = ()
 

@@ -20,3 +20,32 @@ CASE
     ELSE TRY_CAST(replace({{ text }}, ',', '.') AS DOUBLE) > 0
 END
 {%- endmacro %}
+
+{# A file's cell without its padding, and with each accented letter in one form. Testing the ends
+   first is much quicker than trimming every cell. #}
+{% macro tidy(text, is_ascii) -%}
+{% if is_ascii -%}
+CASE
+    WHEN {{ text }} >= '!' AND NOT suffix({{ text }}, ' ') AND NOT suffix({{ text }}, chr(9)) THEN {{ text }}
+    ELSE nullif(trim({{ text }}, ' ' || chr(9) || chr(10) || chr(13)), '')
+END
+{%- else -%}
+CASE
+    WHEN regexp_matches({{ text }}, '^[!-~]([ -~]*[!-~])?$') THEN {{ text }}
+    ELSE nullif(nfc_normalize(regexp_replace({{ text }}, '^[\s\pZ\x00\x{FEFF}\x{200B}]+|[\s\pZ\x00\x{200B}]+$', '', 'g')), '')
+END
+{%- endif %}
+{%- endmacro %}
+
+{% macro tidy_list(texts, is_ascii) -%}
+list_filter(list_transform({{ texts }}, lambda cell: {{ tidy("cell", is_ascii) }}), lambda cell: cell IS NOT NULL)
+{%- endmacro %}
+
+{# The items of a list that is written as text: a,b or ['a', 'b'] or {a,b}. #}
+{% macro listed(text, separator) -%}
+{% if separator == "[" -%}
+{{ tidy_list("CAST('[' || " ~ text ~ "[2:-2] || ']' AS VARCHAR[])", false) }}
+{%- else -%}
+{{ tidy_list("string_split(" ~ text ~ ", " ~ separator | literal ~ ")", false) }}
+{%- endif %}
+{%- endmacro %}

@@ -1,10 +1,13 @@
-{% from "sources/cells.sql" import plain, ticked %}
-{% macro cell(name) %}{{ plain(name | identifier, types.get(name, "")) }}{% endmacro %}
+{% from "sources/cells.sql" import listed, plain, ticked %}
+{% from "sources/spelled.sql" import read %}
+{% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
-list_transform({{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
+list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
 {%- endmacro %}
 {% set items %}
-{% if form == "list" %}
+{% if separator %}
+{{ listed(item[0] | identifier, separator) }}
+{% elif form == "list" %}
 {{ elements(item[0]) }}
 {% elif form == "named" %}
 list_concat(
@@ -33,13 +36,13 @@ FROM (
 {% endif %}
 SELECT
 {% for alias, name in columns.items() %}
-    {{ cell(name) }} AS {{ alias }},
+    {{ read(name | identifier, readings[alias]) if alias in readings else cell(name) }} AS {{ alias }},
 {% endfor %}
 {% if form == "value" %}
     {{ cell(item[0]) }} AS item
-FROM {{ source }}
+FROM {{ source }} AS source
 {% else %}
     list_filter({{ items | trim | indent(4) }}, lambda mention: mention IS NOT NULL) AS item
-FROM {{ source }}
+FROM {{ source }} AS source
 )
 {% endif %}

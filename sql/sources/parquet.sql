@@ -1,2 +1,2 @@
 -- In: Parquet files. Out: their rows, with columns matched by name.
-SELECT * FROM read_parquet({{ patterns | literal }}, union_by_name = {{ (patterns | length > 1) | literal }})
+SELECT * FROM read_parquet({{ paths | literal }}, union_by_name = {{ (paths | length > 1) | literal }})

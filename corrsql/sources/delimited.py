@@ -1,0 +1,135 @@
+"""Loads delimited text. DuckDB reads a regular file itself, and any other after a tidying."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from corrsql.engine import Run, Table
+from corrsql.errors import InputError
+from corrsql.sources import dialects, structure
+from corrsql.sources.source import Request, Source
+from corrsql.sources.structure import Row, filled
+from corrsql.sources.text import Text
+
+_HEAD_BYTES = 1 << 17
+# ASCII's unit separator, which no item holds.
+_JOINT = "\x1f"
+_BRACKETED = re.compile(r'\s*"?([\[{].*[\]}])?"?\s*')
+
+
+def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
+    with text.open() as stream:
+        lines = stream.readlines(_HEAD_BYTES)
+    declared = dialects.declared_separator(lines[0]) if lines else None
+    if declared:
+        lines[0] = "\n"
+    if not any(line.strip(' \t\n,;|"') for line in lines):
+        raise InputError(f"{text.label} has no rows.")
+    given = dialects.given_separator(request.options.get("separator")) or declared
+
+    if request.shape in ("lines", None):
+        found = dialects.lines_separator(lines)
+        rows = dialects.head(lines, given or found or ",")
+        one_cell = all(len(filled(row)) < 2 for row in rows) and any(
+            line.startswith('"') and re.search("[,;|]", line) for line in lines
+        )
+        if one_cell or all(map(_BRACKETED.fullmatch, lines)):
+            return _read_lines(run, text, rows, given if one_cell else _JOINT, copy, whole=True)
+        separator = given or found or " "
+        rows = dialects.head(lines, separator)
+        if request.shape or structure.has_one_basket_a_line(rows, separator):
+            return _read_lines(run, text, rows, separator, copy, whole=False)
+    separator = given or dialects.table_separator(lines, request.names)
+    return _read_table(run, text, lines, separator, request, copy)
+
+
+def _read_lines(
+    run: Run, text: Text, rows: list[Row], separator: str | None, copy: Path, *, whole: bool
+) -> Source:
+    """One column: each line's fields as a list or, if `whole`, its one cell as text."""
+    skip = structure.count_titles(rows)
+    loading = {"separator": None if whole else separator, "skip": skip}
+    table = None if text.has_quotes else _try(run, "sources/text_lines", text, **loading)
+    if table is None:
+        joined = ([_JOINT.join(filled(row))] for row in _rows(text, separator or ",", skip))
+        loading = {"separator": None if whole else _JOINT, "skip": 0}
+        table = run.table("sources/text_lines", text=_tidy(text, joined, copy), **loading)
+    return Source(table, run.columns(table), text.label, notes=_left_out(text, rows[:skip]))
+
+
+def _read_table(
+    run: Run, text: Text, lines: list[str], separator: str, request: Request, copy: Path
+) -> Source:
+    rows = dialects.head(lines, separator)
+    if not any(map(any, rows)):
+        rows = list(_rows(text, separator, 0))  # Which raises for the quote that stopped the head.
+    place = structure.find_header(rows, request.names)
+    skip = 0 if place is None else place + 1
+    header = [] if place is None else rows[place]
+    width = len(header) or max(map(len, rows))
+    if request.shape == "ragged":
+        width = max(width, max(map(len, _rows(text, separator, skip)), default=0))
+    names = structure.column_names(header, width)
+    footer = structure.find_footer(dialects.head(text.last_lines()[-50:], separator), width)
+    loading = {"names": names, "dropped": [header, *footer] if width > 1 else footer}
+
+    table = None
+    if separator != " " and not any('  "' in line for line in lines):
+        table = _try(run, "sources/text_table", text, separator=separator, skip=skip, **loading)
+    if table is None:
+        padded = _padded(_rows(text, separator, skip), width, skip)
+        tidy = _tidy(text, padded, copy)
+        table = run.table("sources/text_table", text=tidy, separator=",", skip=0, **loading)
+    if not table.rows:
+        raise InputError(f"{text.label} has no rows below its header.")
+
+    unnamed = [name for name, cell in zip_longest(names, header) if not cell]
+    if unnamed and (empty := run.row("sources/empty_columns", source=table, names=unnamed).names):
+        full, table = table, run.table("sources/without", source=table, names=empty)
+        run.drop(full)
+    notes = _left_out(text, [*rows[: place or 0], *reversed(footer)])
+    return Source(
+        table, run.columns(table), text.label, decimal_point=separator == ",", notes=notes
+    )
+
+
+def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
+    """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
+    try:
+        return run.table(template, text=text, **parameters)
+    except duckdb.InvalidInputException:
+        return None
+
+
+def _rows(text: Text, separator: str, skip: int) -> Iterator[Row]:
+    with text.open() as stream:
+        yield from islice(dialects.split(stream, separator), skip, None)
+
+
+def _padded(rows: Iterable[Row], width: int, skip: int) -> Iterator[Row]:
+    for number, row in enumerate(rows, skip + 1):
+        if len(row) > width and "".join(row[width:]).strip():
+            raise csv.Error(
+                f"row {number} has {len(row)} fields, and the header {width}: {row[:12]}. Quote "
+                "any value that holds the separator, or pass separator=. If each line is a "
+                "basket, pass layout='lines'"
+            )
+        yield row if len(row) == width else (row + [""] * width)[:width]
+
+
+def _tidy(text: Text, rows: Iterable[Row], copy: Path) -> Text:
+    with copy.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out, lineterminator="\n").writerows(rows)
+    return replace(text, path=copy, has_quotes=True)
+
+
+def _left_out(text: Text, rows: list[Row]) -> tuple[str, ...]:
+    shown = [repr(" ".join(filled(row))[:60]) for row in rows if any(row)]
+    note = f"These rows of {text.label} were not read as data: {', '.join(shown)}."
+    return (note,) if shown else ()

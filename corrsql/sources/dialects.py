@@ -1,0 +1,97 @@
+"""Finds what separates a file's fields, and splits its lines by it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from corrsql.errors import InputError
+from corrsql.sources.structure import ROWS_ABOVE_HEADER, Row, filled, names_in
+
+# In order of preference: a comma is the likeliest to stand inside a value.
+_SEPARATORS = "\t;|,"
+_NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_HEAD_ROWS = 500
+
+
+def given_separator(option: str | None) -> str | None:
+    separator = _NAMED.get(str(option), option)
+    if separator is not None and (len(str(separator).encode()) != 1 or separator in '"\r\n'):
+        raise InputError(f"separator must be one character, such as ';' or 'tab', not {option!r}.")
+    return separator
+
+
+def declared_separator(first_line: str) -> str | None:
+    """The separator that a first line such as `sep=;` gives to Excel."""
+    match = _DECLARATION.fullmatch(first_line.rstrip("\n"))
+    return match and match[1]
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    """The lines as rows. A quote that is left open raises csv.Error, naming its line."""
+    end = re.escape(separator)
+    padding = re.compile(rf'(?<!")" +(?={end}|$)' if separator != " " else r"(?!)")
+    # A value such as `"Best" butter` starts with a quote that is only text.
+    bare = re.compile(rf'(?<![^{end}]) *"[^"{end}\n]+"(?! *({end}|$)|")[^{end}\n]*')
+
+    def mend(line: str) -> str:
+        if '"' not in line:
+            return line
+        return bare.sub(lambda m: '"' + m[0].replace('"', '""') + '"', padding.sub('"', line))
+
+    reader = csv.reader(map(mend, lines), delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for row in reader:
+            yield row
+            done = reader.line_num
+    except csv.Error as error:
+        raise csv.Error(
+            f"line {done + 1} has a quote that is not closed where its value ends ({error}). "
+            'Inside a quoted value, write each quote as ""'
+        ) from error
+
+
+def head(lines: list[str], separator: str) -> list[Row]:
+    """The first rows, trimmed, as far as they can be split."""
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        for row in islice(split(lines, separator), _HEAD_ROWS):
+            rows.append([cell.strip() for cell in row])
+    return rows
+
+
+def table_separator(lines: list[str], names: tuple[str, ...]) -> str:
+    """The separator that shows the named columns, or else gives the most rows one width."""
+
+    def fit(separator: str) -> tuple[int, bool, int]:
+        rows = head(lines, separator)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        named = max((names_in(row, names) for row in rows[:ROWS_ABOVE_HEADER]), default=0)
+        regular = max(widths.values(), default=0)
+        if separator == " ":
+            # Spaces also part words, so they count only where every line agrees.
+            return named, False, regular if regular == sum(map(any, rows)) and not named else 0
+        return named, 2 * regular > sum(map(any, rows)), regular
+
+    fits = {separator: fit(separator) for separator in _SEPARATORS + " "}
+    best = max(fits, key=fits.__getitem__)
+    return best if any(fits[best][1:]) or best == " " else ","
+
+
+def lines_separator(lines: list[str]) -> str | None:
+    """Of the separators that many lines hold, the one under which the items recur most."""
+    rows = {separator: list(map(filled, head(lines, separator))) for separator in _SEPARATORS}
+    # A title's punctuation is no evidence.
+    start = 3 if len(lines) > 20 else 0
+    parted = {key: sum(len(row) > 1 for row in rows[key][start:]) for key in rows}
+    common = [key for key in rows if 2 * parted[key] >= max(parted.values()) > 0]
+
+    def variety(separator: str) -> float:
+        items = [cell for row in rows[separator] for cell in row]
+        return len(set(items)) / len(items)
+
+    return min(common, key=variety, default=None)

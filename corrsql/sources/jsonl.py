@@ -1,0 +1,35 @@
+"""Reads JSON Lines, or one JSON array, with each value as text or a list of texts."""
+
+import json
+import re
+from pathlib import Path
+
+from corrsql.engine import Run
+from corrsql.errors import InputError
+from corrsql.sources.source import Source
+from corrsql.sources.text import Text
+
+_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_LONGEST_FIRST_LINE = 1 << 20
+
+
+def holds_json(text: Text, original: Path) -> bool:
+    if _SUFFIXES & {suffix.lower() for suffix in original.suffixes[-2:]}:
+        return original.suffix.lower() != ".csv"
+    with text.open() as stream:
+        try:
+            return isinstance(json.loads(stream.readline(_LONGEST_FIRST_LINE)), dict | list)
+        except json.JSONDecodeError:
+            return False
+
+
+def read(run: Run, text: Text) -> Source:
+    with text.open() as stream:
+        is_array = bool(re.match(r"\s*\[\s*[\[{]", stream.read(_LONGEST_FIRST_LINE)))
+    records = run.table("sources/json_records", pattern=text.pattern, is_array=is_array)
+    fields = run.rows("sources/json_fields", records=records)
+    if not fields:
+        raise InputError(f"{text.label} has no rows.")
+    table = run.table("sources/json_columns", records=records, fields=fields)
+    run.drop(records)
+    return Source(table, run.columns(table), text.label, decimal_point=True)

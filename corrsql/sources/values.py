@@ -1,0 +1,131 @@
+"""Finds the numbers and dates that a file spells, and never guesses between two readings."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from corrsql.engine import Run
+from corrsql.errors import InputError
+from corrsql.sources.source import Source
+
+
+class Use(IntEnum):
+    """What a job does with a column. Of several uses, the highest decides."""
+
+    UNKNOWN = 0
+    # Its values name groups.
+    LABEL = 1
+    # It is passed to a function on text, such as LIKE.
+    TEXT = 2
+    # It is tested for equality with text, which may spell a date.
+    MATCHED = 3
+    COMPUTED = 4
+
+
+class Reading(NamedTuple):
+    type: str
+    # "plain" for what a cast reads; otherwise a decimal mark or an order of day and month.
+    style: str = "plain"
+
+
+def find_readings(run: Run, source: Source, uses: Mapping[str, Use]) -> dict[str, Reading]:
+    """How to read those of the columns that hold numbers, dates, times or truth values."""
+    names = [name for name, use in uses.items() if use is not Use.TEXT]
+    readings = {}
+    for column in _profile(run, source, names):
+        if reading := _reading(run, source, column, uses[column.name]):
+            readings[column.name] = reading
+    return readings
+
+
+def number_reading(run: Run, source: Source, name: str) -> Reading:
+    """How to read a column that must hold numbers."""
+    columns = _profile(run, source, [name])
+    if columns and max(columns[0].point, columns[0].comma) < columns[0].spellings:
+        raise _stray(columns[0], "number")
+    reading = _number(run, source, columns[0], Use.COMPUTED) if columns else None
+    return reading or Reading("BIGINT")
+
+
+def _profile(run: Run, source: Source, names: list[str]) -> list[Any]:
+    if not names:
+        return []
+    with run.engine.blame(f"Cannot read {source.label}"):
+        return run.rows("sources/spellings", source=source.table, names=names, **_settled(source))
+
+
+def _settled(source: Source) -> dict[str, str | None]:
+    return {"decimal": source.options.get("decimal"), "order": source.options.get("date_order")}
+
+
+def _reading(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
+    numbers, dates = max(column.point, column.comma), max(column.dmy, column.mdy)
+    if not column.spellings:
+        return Reading("DOUBLE") if use is Use.COMPUTED else None
+    if column.spellings == numbers:
+        return _number(run, source, column, use)
+    if column.spellings == dates:
+        return _date(column, use, source.options.get("date_order"))
+    if column.spellings == column.times:
+        return Reading("TIME")
+    if column.spellings == column.truths:
+        return None if use is Use.MATCHED else Reading("BOOLEAN")
+    if use is Use.COMPUTED and 2 * max(numbers, dates) >= column.spellings:
+        raise _stray(column, "number" if numbers >= dates else "date")
+    return None
+
+
+def _number(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
+    is_code = column.coded or (use is Use.LABEL and column.padded)
+    if use is Use.MATCHED or (is_code and use is not Use.COMPUTED):
+        return None
+    mark: str | None = "." if column.point > column.comma else ","
+    if column.point == column.comma:
+        mark = _mark_elsewhere(run, source, column.marked) if column.marked else "."
+    if mark is None:
+        if use is not Use.COMPUTED:
+            return None
+        raise InputError(
+            f"In the column {column.name!r}, {column.marked!r} may have decimals or thousands. "
+            "Pass decimal='.' or decimal=',' to say which mark starts the decimals."
+        )
+    whole = not (column.has_point if mark == "." else column.has_comma) and not column.scientific
+    sql_type = "DOUBLE" if not whole or column.digits > 38 else "BIGINT"
+    if sql_type == "BIGINT" and column.digits > 18:
+        sql_type = "HUGEINT"
+    return Reading(sql_type, "plain" if column.plain and mark == "." else mark)
+
+
+def _mark_elsewhere(run: Run, source: Source, example: str) -> str | None:
+    """The decimal mark, if the kind of file or its other columns leave no doubt."""
+    if source.decimal_point and "." in example:
+        return "."
+    marks = {
+        "." if other.point > other.comma else ","
+        for other in _profile(run, source, list(source.spelled))
+        if min(other.point, other.comma) < max(other.point, other.comma) == other.spellings
+    }
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _date(column: Any, use: Use, order: str | None) -> Reading | None:
+    if column.dmy == column.mdy and column.two_dates:
+        if use < Use.MATCHED:
+            return None
+        raise InputError(
+            f"In the column {column.name!r}, {column.two_dates!r} may have the day or the month "
+            "first. Pass date_order='dmy' or date_order='mdy'."
+        )
+    order = order or ("dmy" if column.dmy >= column.mdy else "mdy")
+    return Reading("TIMESTAMP" if column.timed else "DATE", "plain" if column.iso else order)
+
+
+def _stray(column: Any, kind: str) -> InputError:
+    if kind == "number":
+        value = column.not_point if column.point >= column.comma else column.not_comma
+    else:
+        value = column.not_dmy if column.dmy >= column.mdy else column.not_mdy
+    return InputError(
+        f"The column {column.name!r} is used for its {kind}s, but holds {value!r}. "
+        "Mend that value in the file, or empty it."
+    )

@@ -1,0 +1,48 @@
+"""Writes a workbook's sheet as CSV, for the reader of delimited text."""
+
+import csv
+from pathlib import Path
+
+from corrsql.arguments import one_of
+from corrsql.errors import InputError
+from corrsql.sources.source import Request
+from corrsql.sources.structure import ROWS_ABOVE_HEADER, names_in
+
+# A float holds every whole number up to here.
+_EXACT = 2**53
+
+
+def sheet_as_csv(path: Path, label: str, request: Request, target: Path) -> Path:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with path.open("rb") as stream:
+            book = CalamineWorkbook.from_filelike(stream)
+        chosen = request.options.get("sheet")
+        titles = [one_of("sheet", chosen, book.sheet_names)] if chosen else book.sheet_names
+        sheets = {title: book.get_sheet_by_name(title) for title in titles}
+    except CalamineError as error:
+        raise InputError(
+            f"Cannot read {label} as a workbook: {error}. If it is an archive, unpack it."
+        ) from error
+
+    fit = {}
+    for title, sheet in sheets.items():
+        if rows := sheet.to_python(nrows=ROWS_ABOVE_HEADER):
+            fit[title] = max(names_in(list(map(_spell, row)), request.names) for row in rows)
+    if not fit:
+        raise InputError(f"{label} has no rows.")
+    best = [title for title in fit if fit[title] == max(fit.values())]
+    if len(best) > 1:
+        raise InputError(
+            f"Several sheets of {label} could hold the data: {', '.join(map(repr, best))}. "
+            f"Choose one, as in sheet={best[0]!r}."
+        )
+    with target.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out).writerows(map(_spell, row) for row in sheets[best[0]].to_python())
+    return target
+
+
+def _spell(cell: object) -> str:
+    is_whole = isinstance(cell, float) and cell.is_integer() and abs(cell) <= _EXACT
+    return f"{cell:.0f}" if is_whole else str(cell)

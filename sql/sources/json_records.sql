@@ -1,0 +1,7 @@
+-- In: JSON Lines, or one JSON array of records. Out: one object a record; a list is its `items`.
+SELECT CASE WHEN json_type(json) = 'OBJECT' THEN json ELSE json_object('items', json) END AS record
+FROM read_json_objects(
+    {{ pattern | literal }},
+    format = {{ "'array'" if is_array else "'unstructured'" }},
+    compression = 'uncompressed', hive_partitioning = FALSE
+)
