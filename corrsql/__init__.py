@@ -8,6 +8,7 @@ from corrsql.errors import DataWarning, Error, InputError, LimitError
 if TYPE_CHECKING:
     from corrsql.baskets import Baskets
     from corrsql.database import Database, connect
+    from corrsql.measures.guide import describe_measures
     from corrsql.result import Result
 
 __version__ = "0.1.0"
@@ -20,6 +21,7 @@ __all__ = [
     "LimitError",
     "Result",
     "connect",
+    "describe_measures",
 ]
 
 # Imported on first use, so that `corrsql --help` does not load DuckDB.
@@ -28,6 +30,7 @@ _MODULE_OF = {
     "Database": "database",
     "Result": "result",
     "connect": "database",
+    "describe_measures": "measures.guide",
 }
 
 

@@ -8,14 +8,17 @@
 
 {# For a numerator that is never negative. #}
 {% macro ratio(above, below) %}
-CASE WHEN {{ below }} > 0 THEN ({{ above }}) / ({{ below }}) WHEN {{ above }} > 0 THEN {{ infinity }} END
+CASE
+    WHEN {{ below }} > 0 THEN ({{ above }}) / ({{ below }})
+    WHEN {{ above }} > {{ below }} THEN {{ infinity }}
+END
 {% endmacro %}
 
 {% macro log_ratio(above, below) %}
 CASE
     WHEN {{ above }} > 0 AND {{ below }} > 0 THEN ln(({{ above }}) / ({{ below }}))
-    WHEN {{ above }} > 0 THEN {{ infinity }}
-    WHEN {{ below }} > 0 THEN -{{ infinity }}
+    WHEN {{ above }} > {{ below }} THEN {{ infinity }}
+    WHEN {{ above }} < {{ below }} THEN -{{ infinity }}
 END
 {% endmacro %}
 

@@ -21,7 +21,8 @@
 {% set seen = "(count * (scale / n))" if of_itemset else "(%s * n)" % count %}
 {% set chance = "chance" if of_itemset else "(%s * %s)" % (lhs, rhs) %}
 {% set excess = "(%s - %s)" % (seen, chance) %}
-{% set correction = "(%s * 0.5e0 / n)" % scale if cc is none else "(%s * %s)" % (scale, cc | literal) %}
+{% set half_a_basket = "(0.5e0 * (scale / n))" if of_itemset else "(0.5e0 * n)" %}
+{% set correction = half_a_basket if cc is none else "(%s * %s)" % (scale, cc | literal) %}
 
 {% set least = "least_count" if of_itemset else "least(lhs_count, rhs_count)" %}
 {% set greatest = "greatest_count" if of_itemset else "greatest(lhs_count, rhs_count)" %}
