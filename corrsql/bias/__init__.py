@@ -1,0 +1,1 @@
+"""HypDB (Salimi, Gehrke and Suciu, 2018): detects, explains and resolves bias in a GROUP BY."""

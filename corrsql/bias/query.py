@@ -1,0 +1,180 @@
+"""Parses the user's GROUP BY query, and refuses any other shape."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import sqlglot
+from sqlglot import exp
+
+from corrsql.errors import InputError
+
+_SUPPORTED = (
+    "bias takes one query of the form SELECT treatment, context..., avg(outcome)... FROM ... "
+    "[WHERE ...] GROUP BY treatment, context... [ORDER BY ...], with any joins, aliases and "
+    "expressions."
+)
+_CLAUSES = {"with_", "expressions", "from_", "joins", "laterals", "where", "group", "order"}
+_WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into)
+
+# Gives a column in its one spelling, or None if no table in FROM has it.
+Resolver = Callable[[exp.Column], exp.Expr | None]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A grouping expression, or what an average is taken of."""
+
+    name: str
+    expression: exp.Expr
+    # Its column's heading in the query's own result.
+    heading: str
+
+
+@dataclass(frozen=True)
+class Shape:
+    groups: list[Term]
+    averages: list[Term]
+    # The result's columns, left to right.
+    shown: list[Term]
+    # A column's position in the result, from 1, and its direction.
+    order: list[str]
+
+
+def to_sql(node: exp.Expr) -> str:
+    return node.sql("duckdb", comments=False, normalize_functions="lower")
+
+
+def parse(text: str) -> exp.Select:
+    if not isinstance(text, str):
+        raise _refusal(f"The query must be SQL text, not a {type(text).__name__}")
+    try:
+        parsed = sqlglot.parse(text, read="duckdb")
+    except sqlglot.ParseError as error:
+        place = error.errors[0] if error.errors else {}
+        raise _refusal(f"The query cannot be read near {place.get('highlight', '')!r}") from error
+    except (sqlglot.TokenError, RecursionError) as error:
+        raise _refusal("The query cannot be read: check its quotes and brackets") from error
+    statements = [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
+    if len(statements) != 1 or not isinstance(select := statements[0], exp.Select):
+        raise _refusal("The query is not a single SELECT")
+    functions = {call.name.lower() for call in select.find_all(exp.Anonymous)}
+    if select.find(*_WRITES) or "nextval" in functions:
+        raise _refusal("The query may only read")
+    for clause, value in select.args.items():
+        if value and clause not in _CLAUSES:
+            raise _refusal(f"{clause.upper()} is not supported")
+    group = select.args.get("group")
+    if not group or not select.args.get("from_"):
+        raise _refusal("The query needs both FROM and GROUP BY")
+    if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
+        raise _refusal("ROLLUP, CUBE and GROUPING SETS are not supported")
+    return select
+
+
+def inline_aliases(select: exp.Select, resolve: Resolver) -> None:
+    """Replace each use of an alias by its expression. A table's column wins over an alias."""
+    aliases: dict[str, exp.Expr] = {}
+
+    def inline(root: exp.Expr) -> None:
+        for column in _own_columns(root):
+            if not column.table and column.name.casefold() in aliases and not resolve(column):
+                meant = aliases[column.name.casefold()].copy()
+                bare = isinstance(meant, exp.Column) or isinstance(column.parent, exp.Group)
+                column.replace(meant if bare else exp.paren(meant))
+
+    for item in list(select.expressions):
+        inline(item)
+        if item.alias:
+            aliases[item.alias.casefold()] = item.unalias()
+    for clause in ("where", "group"):
+        if select.args.get(clause):
+            inline(select.args[clause])
+
+
+def shape_of(select: exp.Select, resolve: Resolver) -> Shape:
+    def spelling(node: exp.Expr) -> str:
+        wrapped = exp.paren(node.unalias().unnest())
+        for column in _own_columns(wrapped):
+            column.replace(resolve(column) or column)
+        return to_sql(wrapped)
+
+    items = list(select.expressions)
+    shown = [_term(item) for item in items]
+    averaged = [_averaged(item) is not None for item in items]
+    averages = [term for term, is_average in zip(shown, averaged, strict=True) if is_average]
+    plain = [item for item, is_average in zip(items, averaged, strict=True) if not is_average]
+    term_of = {spelling(item): term for item, term in zip(items, shown, strict=True)}
+
+    group = select.args["group"]
+    grouped = plain if group.args.get("all") else [_item(each, items) for each in group.expressions]
+    groups = {spelling(each): term_of.get(spelling(each)) or _term(each) for each in grouped}
+    for item in plain:
+        if spelling(item) not in groups or item.is_star or item.find(exp.AggFunc, exp.Window):
+            raise _refusal(f"{to_sql(item)} is neither a grouping column nor a plain avg()")
+    if not averages or not groups or any(_averaged(each) for each in grouped):
+        raise _refusal("The query needs a grouping column and an average")
+    names = [term.name for term in (*groups.values(), *averages)]
+    if len(set(names)) < len(names) or len(term_of) < len(items):
+        raise _refusal("The query has the same column, or the same name, twice")
+
+    order = []
+    aliases = {item.alias.casefold(): item for item in items if item.alias}
+    for ordered in select.args["order"].expressions if select.args.get("order") else ():
+        key = aliases.get(ordered.this.name.casefold()) if ordered.this.key == "column" else None
+        term = term_of.get(spelling(key or _item(ordered.this, items)))
+        if term is not None:
+            by_position = ordered.copy()
+            by_position.set("this", exp.Literal.number(shown.index(term) + 1))
+            order.append(to_sql(by_position))
+    unselected = [term for term in groups.values() if term not in shown]
+    return Shape(list(groups.values()), averages, [*shown, *unselected], order)
+
+
+def inputs(select: exp.Select, expression: exp.Expr) -> set[str]:
+    """The folded names that an expression is computed from, through subqueries and CTEs too."""
+    inner = [alias for alias in select.find_all(exp.Alias) if alias.parent is not select]
+    names: set[str] = set()
+    reached = [expression]
+    while reached:
+        new = {column.name.casefold() for column in reached.pop().find_all(exp.Column)} - names
+        names |= new
+        reached += [alias.this for alias in inner if alias.alias.casefold() in new]
+    return names
+
+
+def _own_columns(root: exp.Expr) -> list[exp.Column]:
+    """The columns outside any subquery."""
+    nodes = root.walk(prune=lambda node: isinstance(node, exp.Query))
+    return [node for node in nodes if isinstance(node, exp.Column)]
+
+
+def _averaged(item: exp.Expr) -> exp.Expr | None:
+    call = item.unalias().unnest()
+    if isinstance(call, exp.Anonymous) and call.name.lower() == "mean" and call.expressions:
+        argument: exp.Expr = call.expressions[0]
+    elif isinstance(call, exp.Avg):
+        argument = call.this
+    else:
+        return None
+    return None if isinstance(argument, exp.Distinct | exp.Order | exp.Star) else argument
+
+
+def _term(item: exp.Expr) -> Term:
+    averaged = _averaged(item)
+    expression = (averaged or item.unalias()).unnest()
+    name = expression.name if isinstance(expression, exp.Column) else to_sql(expression)
+    heading = to_sql(item.unalias()) if averaged else name
+    return Term(item.alias or name, expression, item.alias or heading)
+
+
+def _item(node: exp.Expr, items: list[exp.Expr]) -> exp.Expr:
+    """A number stands for the selected column at that position."""
+    if not (isinstance(node, exp.Literal) and node.is_int):
+        return node
+    if not 1 <= int(node.name) <= len(items):
+        raise _refusal(f"The query selects no column {node.name}")
+    return items[int(node.name) - 1]
+
+
+def _refusal(cause: str) -> InputError:
+    return InputError(f"{cause}. {_SUPPORTED}")

@@ -1,0 +1,66 @@
+"""Questions about the columns of one source: independence, Markov boundaries and parents."""
+
+from collections.abc import Sequence
+
+from corrsql.arguments import Names, as_list
+from corrsql.bias.counts import Counts, Question
+from corrsql.bias.discovery import Discovery
+from corrsql.bias.independence import Independence, conclude, weigh
+from corrsql.bias.observations import observe
+from corrsql.bias.screening import screen
+from corrsql.bias.variables import Column, Variable, profile
+from corrsql.engine import Run, Table, identifier
+from corrsql.errors import InputError
+from corrsql.sources import Source
+
+
+def independence(
+    run: Run,
+    source: Source,
+    names: Sequence[str],
+    weight: str | None,
+    method: str,
+    alpha: float,
+    seed: int,
+) -> Independence:
+    """Test the first column against the second, given the others."""
+    names = [source.column(name) for name in names]
+    if len(set(names)) < len(names):
+        raise InputError("x, y and the given columns must all be different.")
+    rows, (x, y, *given) = _variables(run, source, names, weight)
+    # Merging strata would let the given columns confound the test, so only those that are too
+    # fine to condition on are binned.
+    given = [each if each.is_continuous else each.unbinned() for each in given]
+    cells = Counts(run, rows, [x, y, *given]).cells([Question(x, y, frozenset(given))])
+    (evidence,) = weigh(run, cells)
+    return conclude(run, cells, evidence, alpha, seed, method)
+
+
+def discovery_around(
+    run: Run,
+    source: Source,
+    column: str,
+    exclude: Names,
+    weight: str | None,
+    alpha: float,
+    seed: int,
+) -> tuple[Discovery, Variable]:
+    """Discovery among the source's columns, and the variable that stands for `column`."""
+    unwanted = {source.column(name) for name in (column, *as_list(exclude), *as_list(weight))}
+    names = [source.column(column), *(name for name in source.columns if name not in unwanted)]
+    rows, (target, *others) = _variables(run, source, names, weight)
+    screened = screen(run, rows, target, [], [], others, alpha=alpha, seed=seed)
+    return screened.discovery, target
+
+
+def _variables(
+    run: Run, source: Source, names: Sequence[str], weight: str | None
+) -> tuple[Table, list[Variable]]:
+    def column(name: str, key: str) -> Column:
+        return Column(name, identifier(name), source.columns[name], key)
+
+    columns = [column(name, f"column_{position}") for position, name in enumerate(names, 1)]
+    counted_by = column(source.column(weight), "weight") if weight else None
+    renamed = run.view("bias/renamed", source=source.table, columns=columns, weight=counted_by)
+    rows = observe(run, renamed, columns, counted_by, stored=not source.repeatable)
+    return rows, profile(run, rows, columns)

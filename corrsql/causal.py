@@ -1,0 +1,139 @@
+"""The verbs of `Database` that ask whether a comparison is confounded, and by what."""
+
+from typing import TYPE_CHECKING, Any, Unpack
+
+from corrsql.arguments import Names, as_list, fraction, one_of, whole_number
+from corrsql.engine import Engine
+from corrsql.errors import InputError
+from corrsql.sources import FileOptions, open_source
+
+if TYPE_CHECKING:
+    from corrsql.bias.independence import Independence
+    from corrsql.bias_report import BiasReport
+
+
+class CausalVerbs:
+    # NumPy, SciPy and sqlglot are slow to import, so each verb imports its job when it is called.
+    _engine: Engine
+
+    def bias(
+        self,
+        query: str,
+        *,
+        treatment: str | None = None,
+        covariates: Names = None,
+        mediators: Names = None,
+        exclude: Names = None,
+        reference: Any = None,
+        weight: str | None = None,
+        min_block: int = 5,
+        alpha: float = 0.01,
+        seed: int = 0,
+        **options: Unpack[FileOptions],
+    ) -> "BiasReport":
+        """Check a GROUP BY query for confounding, explain it, and adjust its averages.
+
+        Args:
+            query: `SELECT treatment, context..., avg(outcome)... FROM ... GROUP BY ...`.
+            treatment: The grouping column to compare by; the first, unless named.
+            covariates: Columns settled before the treatment. Discovered if None; `[]` is none.
+            mediators: Columns that the treatment acts through. Discovered if None.
+            exclude: Columns to keep out of discovery, such as any recorded after the outcome.
+            reference: The value to compare the others with; the commonest, unless named.
+            weight: A column that says how many times each row counts.
+            min_block: The rows of each treatment value that a block needs, to be kept.
+            alpha: The level of the tests of independence.
+            seed: Seeds the permutation tests.
+            options: How to read a file named in FROM, as for `baskets`.
+        """
+        from corrsql.bias.account import Account
+        from corrsql.bias.analysis import analyse
+        from corrsql.bias.study import Request
+        from corrsql.bias_report import BiasReport
+
+        request = Request(
+            query,
+            treatment,
+            covariates,
+            mediators,
+            exclude,
+            reference,
+            weight,
+            whole_number("min_block", min_block),
+            *_testing(alpha, seed),
+        )
+        with self._engine.run() as run:
+            findings = analyse(run, request, options)
+            return BiasReport(self._engine, findings, Account(run, findings).blocks())
+
+    def markov_boundary(
+        self,
+        source: object,
+        column: str,
+        *,
+        exclude: Names = None,
+        weight: str | None = None,
+        alpha: float = 0.01,
+        seed: int = 0,
+        **options: Unpack[FileOptions],
+    ) -> list[str]:
+        """The columns given which `column` is independent of all the others."""
+        from corrsql.bias.structure import discovery_around
+
+        testing = _testing(alpha, seed)
+        with self._engine.run() as run:
+            opened = open_source(run, source, computed=as_list(weight), **options)
+            discovery, target = discovery_around(run, opened, column, exclude, weight, *testing)
+            return [each.name for each in discovery.boundary(target)]
+
+    def parents(
+        self,
+        source: object,
+        column: str,
+        *,
+        exclude: Names = None,
+        weight: str | None = None,
+        alpha: float = 0.01,
+        seed: int = 0,
+        **options: Unpack[FileOptions],
+    ) -> list[str]:
+        """The direct causes of `column`. Data shows them only if two are not directly linked."""
+        from corrsql.bias.structure import discovery_around
+
+        testing = _testing(alpha, seed)
+        with self._engine.run() as run:
+            opened = open_source(run, source, computed=as_list(weight), **options)
+            discovery, target = discovery_around(run, opened, column, exclude, weight, *testing)
+            return [each.name for each in discovery.parents(target)]
+
+    def independence(
+        self,
+        source: object,
+        x: str,
+        y: str,
+        given: Names = None,
+        *,
+        weight: str | None = None,
+        method: str = "hybrid",
+        alpha: float = 0.01,
+        seed: int = 0,
+        **options: Unpack[FileOptions],
+    ) -> "Independence":
+        """Test whether x and y are independent among rows alike in the `given` columns.
+
+        `method` is "chi_square", "permutation", or "hybrid", which uses χ² only where it is safe.
+        A permutation test draws enough tables for its p to fall well below `alpha`.
+        """
+        from corrsql.bias.independence import METHODS
+        from corrsql.bias.structure import independence
+
+        testing = (one_of("method", method, METHODS), *_testing(alpha, seed))
+        with self._engine.run() as run:
+            opened = open_source(run, source, computed=as_list(weight), **options)
+            return independence(run, opened, [x, y, *as_list(given)], weight, *testing)
+
+
+def _testing(alpha: float, seed: int) -> tuple[float, int]:
+    if fraction("alpha", alpha) in (0, 1):
+        raise InputError(f"alpha must lie between 0 and 1, not {alpha!r}.")
+    return float(alpha), whole_number("seed", seed, least=0)

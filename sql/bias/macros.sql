@@ -1,0 +1,42 @@
+{# The bin of `value`: results[i] below cuts[i], and the last result from the last cut up. #}
+{% macro binned(value, cuts, results, missing=none) %}
+CASE
+{% for cut in cuts %}
+            WHEN {{ value }} < {{ cut | literal }} THEN {{ results[loop.index0] | literal }}
+{% endfor %}
+            WHEN {{ value }} IS NOT NULL THEN {{ results[-1] | literal }}
+{% if missing is not none %}
+            ELSE {{ missing }}
+{% endif %}
+        END
+{%- endmacro %}
+
+{# What rows must share to be alike in a variable: its value, or the label of its bin. #}
+{% macro matched(variable, value) %}
+{{ binned(value, variable.cuts, variable.labels) if variable.cuts else value }}
+{%- endmacro %}
+
+{# Names to begin a list with: each is followed by a comma. #}
+{% macro leading(names) %}
+{% for name in names %}{{ name }}, {% endfor %}
+{% endmacro %}
+
+{# The context under the user's names, from the table `groups`. #}
+{% macro context_columns(context) %}
+{% for key, heading in context %}groups.{{ key }} AS {{ heading | identifier }}, {% endfor %}
+{% endmacro %}
+
+{# One row for each context: grp, and its columns. #}
+{% macro contexts(groups) %}
+(SELECT DISTINCT * EXCLUDE (arm, treatment, n) FROM {{ groups }}) AS groups
+{%- endmacro %}
+
+{# What a pair of values, with `joint` rows of `total`, adds to the mutual information. #}
+{% macro contribution(joint, first, second, total) %}
+{{ joint }} / {{ total }} * ln({{ joint }} * {{ total }} / ({{ first }} * {{ second }}))
+{%- endmacro %}
+
+{# The context's values as a list of text, from the table `groups`. #}
+{% macro context_text(context) %}
+CAST([{% for key, _ in context %}coalesce(CAST(groups.{{ key }} AS VARCHAR), 'NULL'), {% endfor %}] AS VARCHAR[])
+{%- endmacro %}
