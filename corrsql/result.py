@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from corrsql.arguments import one_of, whole_number
+from corrsql.arguments import whole_number
 from corrsql.engine import Engine, Output, Summary
 from corrsql.errors import InputError
 from corrsql.report.blocks import Block
 from corrsql.report.frame import data_frame
 from corrsql.report.html import as_html
 from corrsql.report.preview import preview
-from corrsql.report.summary import headline, level_blocks
+from corrsql.report.summary import headline, level_blocks, summary_blocks
+from corrsql.report.terminal import as_text
+from corrsql.storage import save
 from corrsql.storage.export import WRITERS
 from corrsql.storage.files import FilePath, destination, replacing
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     import pandas
 
 ROWS_SHOWN = 20
+PAGE = ".html"
 
 
 class Result:
@@ -53,20 +56,21 @@ class Result:
         """Write all the rows as CSV, Parquet, JSON, JSON Lines or xlsx, by the path's ending."""
         with self._engine.run() as run:
             target = destination(run, path, self.summary.source)
-            write = WRITERS[one_of("file ending", Path(path).suffix, WRITERS)]
+            write = WRITERS[file_ending(path)]
             with replacing(run, target) as draft:
                 write(run, self._output.table, draft)
 
+    def save(self, name: str, replace: bool = False) -> None:
+        """Store the rows as the tables `<name>` and `<name>_items`, for `db.result` and for SQL."""
+        with self._engine.run() as run:
+            save(run, self._output, name, replace=replace)
+
     def show(self, rows: int = ROWS_SHOWN, *, levels: bool = False) -> None:
         """Print the summary and the first rows; with `levels`, each pass of the search too."""
-        from corrsql.report.terminal import as_text
-
         blocks = self._blocks(whole_number("rows", rows))
-        print(as_text(blocks + level_blocks(self._output) if levels else blocks))
+        print(as_text(blocks + level_blocks(self.summary) if levels else blocks))
 
     def __repr__(self) -> str:
-        from corrsql.report.terminal import as_text
-
         return as_text(self._blocks())
 
     def _repr_html_(self) -> str:
@@ -74,10 +78,26 @@ class Result:
 
     def _blocks(self, rows: int = ROWS_SHOWN) -> list[Block]:
         try:
-            with self._engine.run() as run:
-                return preview(run, self._output, rows)
+            return self._summary_blocks() + self._row_blocks(rows)
         except InputError as closed:
             return [headline(self._output), str(closed)]
+
+    def _summary_blocks(self) -> list[Block]:
+        with self._engine.run() as run:
+            return summary_blocks(run, self._output)
+
+    def _row_blocks(self, rows: int) -> list[Block]:
+        with self._engine.run() as run:
+            return preview(run, self._output, rows)
+
+
+def file_ending(path: FilePath) -> str:
+    ending, known = Path(path).suffix.lower(), [*WRITERS, PAGE]
+    if ending not in known:
+        raise InputError(
+            f"The ending of {Path(path).name!r} names no format. Use one of {', '.join(known)}."
+        )
+    return ending
 
 
 def result_of(engine: Engine, output: Output) -> Result:

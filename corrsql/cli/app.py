@@ -10,6 +10,8 @@ import typer
 
 import corrsql
 from corrsql.cli import commands
+from corrsql.cli.wording import in_command_words, learn_options
+from corrsql.report.blocks import harmless_lines
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
@@ -24,17 +26,24 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _corrsql(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
     """Find what goes together in transaction data, and when it is only Simpson's paradox."""
+    command = context.command.get_command(context, context.invoked_subcommand)  # type: ignore[attr-defined]
+    learn_options(parameter.name for parameter in command.params)
+
+
+def _worded(message: object) -> str:
+    return harmless_lines(in_command_words(str(message)))
 
 
 def main() -> None:
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {_worded(message)}\n"
     try:
         app(prog_name="corrsql")
     except corrsql.Error as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(f"Error: {_worded(error)}", file=sys.stderr)
         sys.exit(2)

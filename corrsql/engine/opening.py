@@ -1,7 +1,10 @@
 """Opens a database file, or borrows a connection."""
 
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -14,6 +17,9 @@ from corrsql.errors import InputError
 STORAGE_VERSION = "v1.4.0"
 
 Target = str | os.PathLike[str] | duckdb.DuckDBPyConnection
+
+_HOLDER = re.compile(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\)(?: by user [^\s.]+)?)")
+_NOT_A_DATABASE = "not a valid DuckDB database"
 
 
 def open_engine(
@@ -50,16 +56,59 @@ def open_engine(
     return engine
 
 
+def lock_holder(error: BaseException) -> str | None:
+    """The program that has a file open, if that is what `error` is about."""
+    found = _HOLDER.search(str(error))
+    return found[1] if found else "another program" if "set lock on" in str(error) else None
+
+
 def _connect(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
     if path in ("", ":memory:"):
         return duckdb.connect()
     # An absolute path cannot be taken for the address of a remote database.
     file = Path(path).expanduser().absolute()
+    if read_only and not file.exists():
+        raise InputError(f"There is no database file {path!r}.")
     try:
-        if not file.exists():
-            if read_only:
-                raise InputError(f"There is no database file {path!r}.")
-            duckdb.connect(file, config={"storage_compatibility_version": STORAGE_VERSION}).close()
+        if not file.exists() or file.suffix != ".duckdb":
+            _create_or_check(file, read_only)
         return duckdb.connect(file, read_only=read_only)
     except duckdb.Error as error:
-        raise InputError(f"Cannot open {path!r}: {error}") from error
+        raise InputError(_why_not_opened(path, read_only, error)) from error
+
+
+def _create_or_check(file: Path, read_only: bool) -> None:
+    """DuckDB would open a CSV file as a database in memory, and fetch an extension for SQLite."""
+    config: dict[str, Any] = {"autoinstall_known_extensions": False}
+    if not file.exists():
+        config["storage_compatibility_version"] = STORAGE_VERSION
+    # A file that this process has open already is a database.
+    with (
+        suppress(duckdb.ConnectionException),
+        duckdb.connect(file, read_only=read_only, config=config) as connection,
+    ):
+        if connection.execute(render("engine/database_file")).fetchone() == (None,):
+            raise duckdb.IOException(_NOT_A_DATABASE)
+
+
+def _why_not_opened(path: str, read_only: bool, error: duckdb.Error) -> str:
+    if holder := lock_holder(error):
+        way_out = (
+            "Close it there, or wait until it has finished writing."
+            if read_only
+            else "Close it there, or open it read-only and export the result in place of saving it."
+        )
+        return (
+            f"{path!r} is locked by {holder}. {way_out} A dashboard should read a copy made by "
+            "`corrsql publish`, which leaves this file free."
+        )
+    if isinstance(error, duckdb.ConnectionException):
+        return (
+            f"{path!r} is open in this program with other settings, such as read-only. Close that "
+            "connection, or pass it to connect() in place of the path."
+        )
+    if any(
+        sign in str(error) for sign in (_NOT_A_DATABASE, "in-memory database", "sqlite_scanner")
+    ):
+        return f"{path!r} is not a DuckDB database. A file of data is given as the source."
+    return f"Cannot open {path!r}: {error}"

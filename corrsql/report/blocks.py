@@ -48,6 +48,10 @@ def harmless(text: str) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def harmless_lines(text: str) -> str:
+    return "\n".join(map(harmless, text.split("\n")))
+
+
 def cell(value: object) -> str:
     """A value as it is shown: three significant digits, and lists in braces."""
     if value is None:

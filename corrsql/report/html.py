@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from corrsql.report.blocks import Block, Grid, Heading, harmless
+from corrsql.report.blocks import Block, Grid, Heading, harmless_lines
 
 
 def as_html(blocks: Iterable[Block]) -> str:
@@ -27,7 +27,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["harmless"] = harmless
+    environment.filters["harmless"] = harmless_lines
     environment.tests["grid"] = lambda block: isinstance(block, Grid)
     environment.tests["heading"] = lambda block: isinstance(block, Heading)
     return environment

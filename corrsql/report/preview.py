@@ -5,7 +5,7 @@ from typing import Any
 
 from corrsql.engine import Output, Run
 from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, counted
-from corrsql.report.summary import has_verdicts, noun, summary_blocks
+from corrsql.report.summary import has_verdicts, noun
 
 Row = dict[str, Any]
 
@@ -25,16 +25,15 @@ _CONFOUNDED_SHOWN = 5
 
 
 def preview(run: Run, output: Output, rows: int) -> list[Block]:
-    """The summary and the first rows, then the gravest confounded rules that those left out."""
-    blocks = summary_blocks(run, output)
+    """The first rows, then the gravest confounded rules that those left out."""
     if not output.table.rows:
-        return blocks
+        return []
     shown, folded, groups = _first_rows(run, output, rows)
-    blocks.append(_grid(output, shown))
+    blocks: list[Block] = [_grid(output, shown)]
     if len(shown) < output.table.rows:
         footer = f"Showing {len(shown):,} of {counted(output.table.rows, noun(output))}"
         if groups > 1:
-            footer += f", the first of {counted(groups, 'group')}"
+            footer += f", from {groups} groups"
         if folded:
             footer += f"; {folded:,} with the same items as one above folded"
         blocks.append(f"{footer}.")
@@ -58,7 +57,7 @@ def read_rows(
     columns = run.columns(output.table)
     found = run.rows(
         "report/first_rows",
-        table=output.table,
+        rows=run.engine.in_order(output.table),
         columns=columns,
         names=(*output.by, *ITEM_COLUMNS),
         start=start,
@@ -79,7 +78,8 @@ def _first_rows(run: Run, output: Output, limit: int) -> tuple[list[Row], int, i
     spans = [(0, output.table.rows)]
     if output.by and output.kind != "table":
         most = max(limit // _LEAST_OF_A_GROUP, 1)
-        spans = run.rows("report/group_spans", table=output.table, by=output.by, limit=most)
+        ordered = run.engine.in_order(output.table)
+        spans = run.rows("report/group_spans", rows=ordered, by=output.by, limit=most)
     share = limit // len(spans)
     shown, folded = [], 0
     for start, size in spans:

@@ -1,6 +1,6 @@
 """The sentences that say what a result is, and how it was made."""
 
-from corrsql.engine import Output, Run
+from corrsql.engine import Output, Run, Summary
 from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, counted, harmless
 
 _NOUNS = {
@@ -45,8 +45,8 @@ def summary_blocks(run: Run, output: Output) -> list[Block]:
     return [headline(output), *(harmless(line) for line in lines if line)]
 
 
-def level_blocks(output: Output) -> list[Block]:
-    levels = output.summary.levels
+def level_blocks(summary: Summary) -> list[Block]:
+    levels = summary.levels
     return [Grid(levels[0]._fields, levels)] if levels else ["This search had no levels."]
 
 

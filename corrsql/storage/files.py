@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,7 +38,7 @@ def destination(run: Run, path: FilePath, source: str) -> Path:
 
 
 @contextmanager
-def staging(run: Run, target: Path) -> Iterator[Path]:
+def _staging(run: Run, target: Path) -> Iterator[Path]:
     """A private folder beside `target`, from which files can be moved into place in one step."""
     cause = f"Cannot write {str(target)!r}"
     try:
@@ -55,13 +56,46 @@ def replacing(run: Run, target: Path) -> Iterator[Path]:
     """A path to write, which takes the place of `target` if the block ends well."""
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {str(target)!r}, which is not an ordinary file.")
-    with staging(run, target) as folder:
+    with _staging(run, target) as folder:
         draft = folder / "draft"
         yield draft
         flush(draft)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+@contextmanager
+def replacing_folder(run: Run, target: Path) -> Iterator[Path]:
+    """An empty folder to fill, which takes the place of `target` if the block ends well."""
+    with _staging(run, target) as folder:
+        draft = folder / "draft"
+        draft.mkdir()
+        yield draft
+        if not target.exists():
+            draft.rename(target)
+            return
+        shutil.copymode(target, draft)
+        if not _exchanged(draft, target):
+            earlier = target.rename(folder / "earlier")
+            try:
+                draft.rename(target)
+            except BaseException:
+                earlier.rename(target)
+                raise
+
+
+def _exchanged(first: Path, second: Path) -> bool:
+    """Swap two folders in one step, where the system and the disk can."""
+    import ctypes
+
+    if sys.platform == "win32":
+        return False
+    libc = ctypes.CDLL(None)
+    exchange = 2  # RENAME_EXCHANGE on Linux, RENAME_SWAP on macOS.
+    rename = getattr(libc, "renameat2", None) or getattr(libc, "renameatx_np", None)
+    # The paths are absolute, so the two folder handles are not used.
+    return rename is not None and rename(0, bytes(first), 0, bytes(second), exchange) == 0
 
 
 def flush(file: Path) -> None:

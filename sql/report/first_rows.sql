@@ -4,12 +4,11 @@ SELECT
 {% for name, type in columns.items() %}
     {{ plain(name, type, name in names) }} AS {{ name | identifier }},
 {% endfor %}
-FROM {{ table }}
 {% if verdicts %}
+FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
 WHERE verdict IN {{ verdicts | literal }}
-ORDER BY list_position({{ verdicts | literal }}, verdict), rowid
-{% else %}
-WHERE rowid >= {{ start }} AND rowid < {{ start + limit }}
-ORDER BY rowid
-{% endif %}
+ORDER BY list_position({{ verdicts | literal }}, verdict), corrsql_position
 LIMIT {{ limit }}
+{% else %}
+FROM (FROM ({{ rows }}) LIMIT {{ limit }} OFFSET {{ start }})
+{% endif %}

@@ -1,0 +1,74 @@
+"""Lays a table out as text that fits the terminal."""
+
+import io
+import shutil
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from corrsql.report.blocks import Grid, harmless
+
+_STYLES = {"reverses": "bold red", "vanishes": "bold yellow", "weakens": "yellow"}
+_WIDTH_OFF_A_TERMINAL = 160
+# Longer text is wrapped before a column is given up for it.
+_ROOMY_TEXT = 28
+_NARROWEST_TEXT = 12
+_GAP = 2
+
+
+def text_table(grid: Grid, *, colour: bool) -> str:
+    width = shutil.get_terminal_size((_WIDTH_OFF_A_TERMINAL, 0)).columns
+    left_out = []
+    for name in grid.spare:
+        if _width(grid) > width:
+            grid = grid.without(name)
+            left_out.append(name)
+    page = io.StringIO()
+    console = Console(
+        file=page,
+        # Where nothing more can go, lines that run over are better than figures cut short.
+        width=max(width, _width(grid, _NARROWEST_TEXT)),
+        height=1,
+        color_system="standard" if colour else None,
+        force_jupyter=False,
+        legacy_windows=False,
+    )
+    console.print(_table(grid))
+    lines = [line.rstrip() for line in page.getvalue().splitlines()]
+    if left_out:
+        lines.append(harmless(f"No room for {', '.join(left_out)}."))
+    return "\n".join(lines)
+
+
+def _table(grid: Grid) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    marked = any(grid.marks)
+    if marked:
+        table.add_column(no_wrap=True)
+    for name in grid.names:
+        table.add_column(
+            Text(harmless(name)),
+            justify="right" if grid.is_numeric(name) else "left",
+            no_wrap=not _wraps(grid, name),
+            overflow="fold",
+        )
+    for mark, cells in grid.marked_cells():
+        flag = ["!" if mark else ""] if marked else []
+        table.add_row(*map(Text, flag + cells), style=_STYLES.get(mark or ""))
+    return table
+
+
+def _wraps(grid: Grid, name: str) -> bool:
+    return not grid.is_numeric(name) and name != "verdict"
+
+
+def _width(grid: Grid, text: int = _ROOMY_TEXT) -> int:
+    """The table's width, with text wrapped at `text` characters."""
+    total = 1 if any(grid.marks) else -_GAP
+    for column in zip(grid.names, *(cells for _, cells in grid.marked_cells()), strict=True):
+        longest = max(map(cell_len, column))
+        total += _GAP + (min(longest, text) if _wraps(grid, column[0]) else longest)
+    return total

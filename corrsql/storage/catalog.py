@@ -1,0 +1,87 @@
+"""What a database holds, and which of it corrsql saved."""
+
+import json
+import string
+from dataclasses import dataclass
+from typing import Any, Self
+
+from corrsql.engine import Run, Table, identifier
+from corrsql.errors import InputError
+
+# Raise this for a layout that the present code would misread, and keep reading the older ones.
+FORMAT_VERSION = 1
+RUNS = "corrsql_runs"
+# Starts the comment on each saved table. A table that a user has made anew loses it.
+MARK = "Saved by corrsql"
+
+_LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+def folded(name: str) -> str:
+    """A name as DuckDB compares it."""
+    return name.translate(_LOWER_ASCII)
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A row of corrsql_runs."""
+
+    record: Any
+    # by, sort, `items` (a table's name, or None) and `parts`: the main table, then the extras.
+    layout: dict[str, Any]
+
+    @property
+    def tables(self) -> list[str]:
+        names = [part["table"] for part in self.layout["parts"]]
+        return [*names, self.layout["items"]] if self.layout["items"] else names
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """The current schema. Its tables are named in full, so that no temporary one hides them."""
+
+    schema: str
+    read_only: bool
+    # By folded name: each table's or view's comment, and each saved result.
+    comments: dict[str, str]
+    results: dict[str, Saved]
+
+    @classmethod
+    def read(cls, run: Run) -> Self:
+        place = run.row("storage/place")
+        schema = f"{identifier(place.database)}.{identifier(place.schema)}"
+        comments = {folded(name): comment for name, comment in run.rows("storage/tables")}
+        catalog = cls(schema, place.read_only, comments, {})
+        if catalog.is_ours(RUNS):
+            for record in run.rows("engine/rows", table=catalog.table(RUNS)):
+                _check_format(record.format_version)
+                catalog.results[folded(record.name)] = Saved(record, json.loads(record.layout))
+        return catalog
+
+    def table(self, name: str) -> Table:
+        return Table(f"{self.schema}.{identifier(name)}")
+
+    def holds(self, name: str) -> bool:
+        return folded(name) in self.comments
+
+    def comment(self, name: str) -> str:
+        return self.comments.get(folded(name), "")
+
+    def is_ours(self, name: str) -> bool:
+        return self.comment(name).startswith(MARK)
+
+    def check_whole(self, saved: Saved) -> None:
+        for name in saved.tables:
+            if not self.is_ours(name):
+                raise InputError(
+                    f"The table {name!r} of the result {saved.record.name!r} has been dropped or "
+                    f"replaced. Save the result again, or delete its row from {RUNS}."
+                )
+
+
+def _check_format(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"These results were saved by a newer corrsql, in format {version}; this one reads up "
+            f"to format {FORMAT_VERSION}. Upgrade corrsql."
+        )

@@ -1,0 +1,55 @@
+"""What each saved column means, for whoever meets the tables in a SQL client."""
+
+from corrsql.measures import MEASURES
+
+RUN_COLUMNS = {
+    "name": "The saved result, and the name of its main table.",
+    "kind": "The verb that made it.",
+    "source": "The table, file or query that was mined.",
+    "n": "The number of baskets.",
+    "items": "The number of different items.",
+    "rows_left_out": "The source's rows that had no basket id.",
+    "result_rows": "The number of rows saved.",
+    "parameters": "The arguments in force, as a JSON object.",
+    "notes": "What was cut or assumed, as a JSON array of sentences.",
+    "levels": "Each pass of the search, as JSON.",
+    "seconds": "How long the search took.",
+    "saved_at": "When the result was saved, in UTC.",
+    "corrsql_version": "The corrsql that saved it.",
+    "duckdb_version": "The DuckDB that saved it.",
+    "format_version": "The version of this layout of tables.",
+    "layout": "The result's tables and columns, as JSON, from which corrsql reads it back.",
+    "statements": "The SQL that made it, as a JSON array.",
+}
+
+_RESULT_COLUMNS = {
+    "id": "The same for the same rule or itemset in every run and group. Joins to the items.",
+    "side": "Where the item stands: lhs, rhs or itemset.",
+    "item": "One item, as it is in the source.",
+    "itemset": "The items.",
+    "lhs": "The items on the left: the 'if'.",
+    "rhs": "The items on the right: the 'then'.",
+    "length": "The number of items.",
+    "count": "The baskets that hold all the items.",
+    "lhs_count": "The baskets that hold the left side.",
+    "rhs_count": "The baskets that hold the right side.",
+    "n": "The number of baskets.",
+    "expected": "The count that independent items would have.",
+    "value": "The sum of the value column over these items, in the baskets that hold them all.",
+    "corrected_p": "Fisher's p, corrected for the number of hypotheses searched.",
+    "adjusted_lift": "The count over what the strata's own margins lead one to expect.",
+    "adjusted_odds_ratio": "The Mantel-Haenszel odds ratio across the strata.",
+    "adjusted_odds_ratio_low": "The lower 95% limit of the adjusted odds ratio.",
+    "adjusted_odds_ratio_high": "The upper 95% limit of the adjusted odds ratio.",
+    "adjusted_p": "The Cochran-Mantel-Haenszel test of association within the strata.",
+    "homogeneity_p": "The Breslow-Day test: a small value means that the strata differ.",
+    "strata": "The strata in which each side is both present and absent.",
+    "strata_positive": "The strata in which the sides go together.",
+    "strata_negative": "The strata in which the sides avoid each other.",
+    "all_strata_reverse": "Whether every stratum leans against the pooled table.",
+    "verdict": "What becomes of the rule within the strata, such as holds, vanishes or reverses.",
+}
+
+
+def column_comment(name: str) -> str | None:
+    return MEASURES[name].description if name in MEASURES else _RESULT_COLUMNS.get(name)

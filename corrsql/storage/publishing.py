@@ -1,0 +1,130 @@
+"""Copies the saved results to where a dashboard can read them without locking the database."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+
+from corrsql.engine import Run, Table, identifier
+from corrsql.engine.opening import STORAGE_VERSION, lock_holder
+from corrsql.errors import InputError
+from corrsql.storage.catalog import MARK, RUNS, Catalog
+from corrsql.storage.export import write_parquet
+from corrsql.storage.files import FilePath, destination, flush, replacing, replacing_folder
+
+_DATABASE_ENDINGS = (".duckdb", ".ddb", ".db")
+# What tells a published copy from a working database: the comment on its corrsql_runs.
+_PUBLISHED = f"{MARK}, and published: the next publish replaces this file."
+# Lists a published folder's files.
+_MANIFEST = ".corrsql-published"
+_UNFIT_FOR_A_FILE = re.compile(r'^\.|[\x00-\x1f%/\\:*?"<>|\[\]]')
+
+
+def publish(run: Run, path: FilePath) -> list[str]:
+    """Replace the DuckDB file or Parquet folder at `path` in one step. Gives the results' names."""
+    target = destination(run, path, "")
+    if target.suffix.lower() in _DATABASE_ENDINGS:
+        _check_database(run, target)
+        with (
+            replacing(run, target) as draft,
+            _attached(run, draft, write=True) as copy,
+            _snapshot(run) as (catalog, tables),
+        ):
+            for name in tables:
+                _copy_table(run, catalog, name, Table(f"{copy}.main.{identifier(name)}"))
+    else:
+        _check_folder(target)
+        with replacing_folder(run, target) as draft, _snapshot(run) as (catalog, tables):
+            files = [f"{_UNFIT_FOR_A_FILE.sub(_escaped, name)}.parquet" for name in tables]
+            for name, file in zip(tables, files, strict=True):
+                write_parquet(run, catalog.table(name), draft / file)
+            (draft / _MANIFEST).write_text(json.dumps(files))
+            for written in draft.iterdir():
+                flush(written)
+    return [saved.record.name for saved in catalog.results.values()]
+
+
+def _escaped(character: re.Match[str]) -> str:
+    return f"%{ord(character[0]):02X}"
+
+
+@contextmanager
+def _snapshot(run: Run) -> Iterator[tuple[Catalog, list[str]]]:
+    """The saved tables, as they are at one moment."""
+    with run.transaction():
+        catalog = Catalog.read(run)
+        if not catalog.results:
+            raise InputError("This database has no saved results to publish. Save one first.")
+        for saved in catalog.results.values():
+            catalog.check_whole(saved)
+        yield (
+            catalog,
+            [RUNS, *(name for saved in catalog.results.values() for name in saved.tables)],
+        )
+
+
+@contextmanager
+def _attached(run: Run, file: Path, *, write: bool) -> Iterator[str]:
+    alias = f"corrsql_published_{token_hex(6)}"
+    run.execute(
+        "storage/attach", file=file, alias=alias, version=STORAGE_VERSION if write else None
+    )
+    try:
+        yield alias
+        if write:
+            # Detaching would do this too, but keep quiet about a full disk.
+            run.execute("storage/checkpoint", alias=alias)
+    finally:
+        run.execute("storage/detach", alias=alias)
+
+
+def _copy_table(run: Run, catalog: Catalog, name: str, copy: Table) -> None:
+    run.execute("storage/copy_table", rows=run.engine.in_order(catalog.table(name)), copy=copy)
+    columns = dict(run.rows("storage/column_comments", name=name))
+    comment = _PUBLISHED if name == RUNS else catalog.comment(name)
+    run.execute("storage/comment", table=copy, comment=comment, columns=columns)
+
+
+def _check_database(run: Run, target: Path) -> None:
+    if not target.exists():
+        return
+    try:
+        with (
+            run.engine.blame(f"Cannot read {str(target)!r}"),
+            _attached(run, target, write=False) as old,
+        ):
+            contents = dict(run.rows("storage/contents", alias=old))
+    except InputError as error:
+        holder = lock_holder(error) or (
+            "this program" if "already attached" in str(error) else None
+        )
+        if holder:
+            raise InputError(
+                f"{str(target)!r} is open for writing in {holder}. Have that open it read-only, "
+                "and publishing can replace it at any time."
+            ) from error
+        raise _not_ours(target) from error
+    if contents.get(RUNS) != _PUBLISHED:
+        raise _not_ours(target)
+    added = [name for name, comment in contents.items() if not comment.startswith(MARK)]
+    if added or target.with_name(f"{target.name}.wal").exists():
+        raise _not_ours(target, added[0] if added else "changes")
+
+
+def _check_folder(target: Path) -> None:
+    if not target.exists():
+        return
+    try:
+        present = {file.name for file in target.iterdir()}
+        listed = json.loads((target / _MANIFEST).read_text()) if present else []
+    except (OSError, ValueError) as error:
+        raise _not_ours(target) from error
+    if added := sorted(present - {_MANIFEST, *listed}):
+        raise _not_ours(target, added[0])
+
+
+def _not_ours(target: Path, added: str | None = None) -> InputError:
+    what = f"holds {added!r}, which publish did not make" if added else "was not made by publish"
+    return InputError(f"{str(target)!r} {what}, and will not be replaced. Choose another target.")

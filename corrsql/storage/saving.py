@@ -1,0 +1,168 @@
+"""Saves a result as plain tables, in one transaction."""
+
+import json
+from collections.abc import Collection
+from typing import Any
+
+from corrsql import __version__
+from corrsql.engine import Output, Run, Table
+from corrsql.errors import InputError
+from corrsql.storage.catalog import FORMAT_VERSION, MARK, RUNS, Catalog, folded
+from corrsql.storage.comments import RUN_COLUMNS, column_comment
+
+_ITEM_COLUMNS = ("id", "side", "item")
+
+
+def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
+    _check_text(name)
+    tables = {None: output.table, **output.extras}
+    parts = [_part(run, name, extra, table, output.by) for extra, table in tables.items()]
+    items = f"{name}_items" if parts[0]["sides"] else None
+    layout = {"by": output.by, "sort": output.sort, "items": items, "parts": parts}
+    names = [part["table"] for part in parts] + ([items] if items else [])
+
+    in_order = run.engine.in_order
+    with run.engine.blame(f"Cannot save {name!r}"), run.transaction():
+        catalog = Catalog.read(run)
+        for old in _replaced(catalog, name, names, replace):
+            run.execute("storage/drop", table=catalog.table(old))
+        for table, part in zip(tables.values(), parts, strict=True):
+            rows = run.table("storage/identified", rows=in_order(table), sides=part["sides"])
+            stored = catalog.table(part["table"])
+            run.execute("storage/create_result", table=stored, rows=in_order(rows), part=part)
+            what = f"the {part['extra']} of {name}" if part["extra"] else output.kind
+            _comment(run, stored, f"{what}; see {RUNS}", _descriptions(part, output))
+            if items and not part["extra"]:
+                stored, repeats = catalog.table(items), bool(output.by) or output.kind == "table"
+                run.execute(
+                    "storage/create_items", table=stored, rows=rows, part=part, repeats=repeats
+                )
+                described = {column: column_comment(column) for column in _ITEM_COLUMNS}
+                _comment(run, stored, f"the items of {name}", described)
+        _record(run, catalog, name, output, layout)
+
+
+def check_name(run: Run, name: str, *, replace: bool) -> None:
+    """Refuse, before a long search, a name that saving would refuse after it."""
+    _check_text(name)
+    _replaced(Catalog.read(run), name, [name, f"{name}_items"], replace)
+
+
+def _check_text(name: object) -> None:
+    if not isinstance(name, str) or not name.strip() or "\0" in name or folded(name) == RUNS:
+        raise InputError(f"A result needs a name of its own, such as 'weekly', not {name!r}.")
+
+
+def _replaced(catalog: Catalog, name: str, needed: list[str], replace: bool) -> list[str]:
+    """The earlier result's tables, which must make way for the `needed` ones."""
+    if catalog.read_only:
+        raise InputError("The database is open read-only. Open it for writing, or export the rows.")
+    earlier = catalog.results.get(folded(name))
+    old = [table for table in earlier.tables if catalog.is_ours(table)] if earlier else []
+    if catalog.holds(RUNS) and not catalog.is_ours(RUNS):
+        raise InputError(f"corrsql lists its results in {RUNS}, but did not make it. Rename it.")
+    others = {
+        folded(table)
+        for saved in catalog.results.values()
+        if saved is not earlier
+        for table in saved.tables
+    }
+    for table in needed:
+        if folded(table) in others or (
+            catalog.holds(table) and folded(table) not in map(folded, old)
+        ):
+            raise InputError(
+                f"There is already a table or view {table!r}, which corrsql did not save as "
+                f"{name!r} and will not replace. Choose another name."
+            )
+    if old and not replace:
+        raise InputError(
+            f"There is already a saved result {name!r}. Pass replace=True, or choose another name."
+        )
+    return old
+
+
+def _part(
+    run: Run, name: str, extra: str | None, table: Table, by: Collection[str]
+) -> dict[str, Any]:
+    """How one table is stored: which columns become labels, which JSON, and under what names."""
+    types = run.columns(table)
+    own = {column: kind for column, kind in types.items() if column not in by}
+    sides = []
+    if "lhs" in own and own["lhs"] == own.get("rhs"):
+        sides = ["lhs", "rhs"]
+    elif own.get("itemset", "").endswith("]"):
+        sides = ["itemset"]
+    columns = []
+    for column, kind in types.items():
+        stored = column
+        while sides and folded(stored) in {
+            "id",
+            "rowid",
+            *(folded(c) for c in types if c != column),
+        }:
+            stored = f"by_{stored}"
+        form = "plain"
+        if kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
+            form = "label" if column in sides else "json"
+        columns.append({"name": column, "stored": stored, "type": kind, "form": form})
+    return {
+        "table": f"{name}_{extra}" if extra else name,
+        "extra": extra,
+        "sides": {side: types[side].endswith("]") for side in sides},
+        "columns": columns,
+    }
+
+
+def _descriptions(part: dict[str, Any], output: Output) -> dict[str, str | None]:
+    described = {"id": column_comment("id")} if part["sides"] else {}
+    for column in part["columns"]:
+        if column["name"] in output.by:
+            text: str | None = "The group of baskets, which was mined on its own."
+        else:
+            text = column_comment(column["name"])
+            if not text and output.kind != "table" and not part["extra"]:
+                text = f"Defined by the parameters in {RUNS}."
+        described[column["stored"]] = text
+    return described
+
+
+def _comment(run: Run, table: Table, what: str, columns: Any) -> None:
+    run.execute("storage/comment", table=table, comment=f"{MARK}: {what}.", columns=columns)
+
+
+def _record(run: Run, catalog: Catalog, name: str, output: Output, layout: object) -> None:
+    runs = catalog.table(RUNS)
+    if not catalog.holds(RUNS):
+        run.execute("storage/create_runs", runs=runs)
+        _comment(run, runs, "one row for each saved result", RUN_COLUMNS)
+    summary = output.summary
+    as_json = {
+        "parameters": summary.parameters,
+        "notes": summary.notes,
+        "levels": [level._asdict() for level in summary.levels],
+        "layout": layout,
+        "statements": output.statements,
+    }
+    earlier = catalog.results.get(folded(name))
+    run.execute(
+        "storage/record",
+        runs=runs,
+        earlier=earlier.record.name if earlier else None,
+        values={
+            "name": name,
+            "kind": output.kind,
+            "source": summary.source,
+            "n": summary.baskets,
+            "items": summary.items,
+            "rows_left_out": summary.rows_left_out,
+            "result_rows": output.table.rows,
+            "seconds": summary.seconds,
+            "corrsql_version": __version__,
+            "format_version": FORMAT_VERSION,
+            **{
+                key: json.dumps(value, ensure_ascii=False, default=str)
+                for key, value in as_json.items()
+            },
+        },
+    )

@@ -1,0 +1,2 @@
+CREATE TABLE {{ copy }} AS
+{{ rows }}
