@@ -1,15 +1,50 @@
 """A database to mine, and the way to open one."""
 
 from types import TracebackType
-from typing import Self
+from typing import Self, Unpack
 
+from corrsql.arguments import Names
+from corrsql.baskets import Baskets
+from corrsql.causal import CausalVerbs
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
+from corrsql.sources import FileOptions, open_baskets
 
 
-class Database:
+class Database(CausalVerbs):
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+
+    def baskets(
+        self,
+        source: object,
+        *,
+        basket: Names = None,
+        item: Names = None,
+        layout: str | None = None,
+        where: str | None = None,
+        weight: str | None = None,
+        **options: Unpack[FileOptions],
+    ) -> Baskets:
+        """Read a table, view, SELECT, file, data frame or list of lists as baskets.
+
+        `basket` and `item` name columns. `layout` is "lines" for one basket a line, or "onehot"
+        for one column per item. `where` is a SQL condition on the rows, and `weight` a column
+        that says how many times a basket counts. `encoding`, `separator`, `decimal`,
+        `date_order` and `sheet` overrule what is detected of a file.
+        """
+        with self._engine.run() as run:
+            opened = open_baskets(
+                run,
+                source,
+                basket=basket,
+                item=item,
+                layout=layout,
+                where=where,
+                weight=weight,
+                **options,
+            )
+        return Baskets(self._engine, opened)
 
     def close(self) -> None:
         """Drop the working tables, and close the connection unless it was lent."""

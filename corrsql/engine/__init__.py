@@ -3,7 +3,7 @@
 from corrsql.engine.duck import Engine
 from corrsql.engine.output import Level, Output, Summary
 from corrsql.engine.run import Run, Table
-from corrsql.engine.templates import identifier, literal, render
+from corrsql.engine.templates import identifier, literal, macros, render
 
 __all__ = [
     "Engine",
@@ -14,5 +14,6 @@ __all__ = [
     "Table",
     "identifier",
     "literal",
+    "macros",
     "render",
 ]

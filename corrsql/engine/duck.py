@@ -58,6 +58,10 @@ class Engine:
     def setting(self, name: str) -> Any:
         return self.fetch(render("engine/setting", name=name))[1][0][0]
 
+    def memory(self) -> int:
+        """The memory limit, in bytes."""
+        return int(self.fetch(render("engine/memory"))[1][0][0])
+
     @contextmanager
     def tuned(self, name: str, value: object) -> Iterator[None]:
         """Change a setting that affects only speed, for this connection and this block."""

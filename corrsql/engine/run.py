@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
     from corrsql.engine.duck import Engine
 
+_ROW_GROUP = 122_880
+_FEWEST_ROWS_TO_SPREAD = 2_000
+_MOST_PARTS = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -72,6 +76,13 @@ class Run:
     def view(self, template: str, /, **parameters: Any) -> Table:
         """A SELECT as a subquery: nothing runs until a step reads it."""
         return Table(f"(\n{render(template, **parameters)}\n)")
+
+    def spread(self, table: Table) -> Table:
+        """A working table, read so that a step with heavy work for each row fills every core."""
+        threads = self.engine.setting("threads")
+        if not _FEWEST_ROWS_TO_SPREAD < table.rows < _ROW_GROUP * 2 * threads or threads == 1:
+            return table
+        return self.view("engine/spread", table=table, parts=min(threads, _MOST_PARTS))
 
     def load(self, frame: object) -> Table:
         """Copy a pandas, Polars or Arrow table into a working table."""

@@ -54,3 +54,9 @@ def _environment() -> jinja2.Environment:
 def render(template: str, /, **parameters: Any) -> str:
     """Render `sql/<template>.sql`."""
     return _environment().get_template(f"{template}.sql").render(parameters).strip()
+
+
+@cache
+def macros(template: str, /, **parameters: Any) -> Any:
+    """The macros of `sql/<template>.sql`, to hand to other templates."""
+    return _environment().get_template(f"{template}.sql").make_module(parameters)

@@ -1,0 +1,1 @@
+"""Frequent itemsets and rules: encoded baskets in, tables of whole counts out."""

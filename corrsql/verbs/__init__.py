@@ -1,0 +1,1 @@
+"""The methods of `Baskets`, a file to each family."""

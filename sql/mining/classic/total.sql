@@ -1,0 +1,1 @@
+SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS total FROM {{ counted }}
