@@ -1,4 +1,4 @@
-"""Loads delimited text. DuckDB reads a regular file itself, and any other after a tidying."""
+"""Loads delimited text. DuckDB reads a large, regular file itself, and any other after a tidying."""
 
 import csv
 import re
@@ -18,6 +18,7 @@ from corrsql.sources.structure import Row, filled
 from corrsql.sources.text import Text
 
 _HEAD_BYTES = 1 << 17
+_TAIL_LINES = 50
 # ASCII's unit separator, which no item holds.
 _JOINT = "\x1f"
 _BRACKETED = re.compile(r'\s*"?([\[{].*[\]}])?"?\s*')
@@ -34,30 +35,40 @@ def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
     given = dialects.given_separator(request.options.get("separator")) or declared
 
     if request.shape in ("lines", None):
-        found = dialects.lines_separator(lines)
-        rows = dialects.head(lines, given or found or ",")
-        one_cell = all(len(filled(row)) < 2 for row in rows) and any(
-            line.startswith('"') and re.search("[,;|]", line) for line in lines
-        )
-        if one_cell or all(map(_BRACKETED.fullmatch, lines)):
-            return _read_lines(run, text, rows, given if one_cell else _JOINT, copy, whole=True)
-        separator = given or found or " "
+        separator = given or dialects.lines_separator(lines, text.marks)
         rows = dialects.head(lines, separator)
-        if request.shape or structure.has_one_basket_a_line(rows, separator):
+        if structure.has_numbered_header(rows):
+            return _read_table(run, text, lines, separator, replace(request, shape="ragged"), copy)
+        if _is_one_cell(lines, rows):
+            return _read_lines(run, text, rows, separator, copy, whole=True)
+        if all(map(_BRACKETED.fullmatch, lines)):
+            return _read_lines(run, text, [], _JOINT, copy, whole=True)
+        is_lines = bool(request.shape) or structure.has_one_basket_a_line(rows, separator)
+        if is_lines is None:
+            # Without a header, rows of several lengths are baskets, however late they come.
+            skip = structure.count_titles(rows)
+            is_lines = len({len(row) for row in _rows(text, separator, skip) if any(row)}) > 1
+        if is_lines:
             return _read_lines(run, text, rows, separator, copy, whole=False)
     separator = given or dialects.table_separator(lines, request.names)
     return _read_table(run, text, lines, separator, request, copy)
 
 
+def _is_one_cell(lines: list[str], rows: list[Row]) -> bool:
+    """Whether each line is one cell, some of them a quoted list."""
+    quoted = any(line.startswith('"') and re.search("[,;|]", line) for line in lines)
+    return quoted and all(len(filled(row)) < 2 for row in rows)
+
+
 def _read_lines(
-    run: Run, text: Text, rows: list[Row], separator: str | None, copy: Path, *, whole: bool
+    run: Run, text: Text, rows: list[Row], separator: str, copy: Path, *, whole: bool
 ) -> Source:
     """One column: each line's fields as a list or, if `whole`, its one cell as text."""
     skip = structure.count_titles(rows)
     loading = {"separator": None if whole else separator, "skip": skip}
     table = None if text.has_quotes else _try(run, "sources/text_lines", text, **loading)
     if table is None:
-        joined = ([_JOINT.join(filled(row))] for row in _rows(text, separator or ",", skip))
+        joined = ([_JOINT.join(filled(row))] for row in _rows(text, separator, skip))
         loading = {"separator": None if whole else _JOINT, "skip": 0}
         table = run.table("sources/text_lines", text=_tidy(text, joined, copy), **loading)
     return Source(table, run.columns(table), text.label, notes=_left_out(text, rows[:skip]))
@@ -76,7 +87,7 @@ def _read_table(
     if request.shape == "ragged":
         width = max(width, max(map(len, _rows(text, separator, skip)), default=0))
     names = structure.column_names(header, width)
-    footer = structure.find_footer(dialects.head(text.last_lines()[-50:], separator), width)
+    footer = structure.find_footer(dialects.head(text.last_lines(_TAIL_LINES), separator), width)
     loading = {"names": names, "dropped": [header, *footer] if width > 1 else footer}
 
     table = None
@@ -87,7 +98,8 @@ def _read_table(
         tidy = _tidy(text, padded, copy)
         table = run.table("sources/text_table", text=tidy, separator=",", skip=0, **loading)
     if not table.rows:
-        raise InputError(f"{text.label} has no rows below its header.")
+        hint = "" if request.shape else " If its one line is a basket, pass layout='lines'."
+        raise InputError(f"{text.label} has no rows below its header.{hint}")
 
     unnamed = [name for name, cell in zip_longest(names, header) if not cell]
     if unnamed and (empty := run.row("sources/empty_columns", source=table, names=unnamed).names):
@@ -95,12 +107,20 @@ def _read_table(
         run.drop(full)
     notes = _left_out(text, [*rows[: place or 0], *reversed(footer)])
     return Source(
-        table, run.columns(table), text.label, decimal_point=separator == ",", notes=notes
+        table,
+        run.columns(table),
+        text.label,
+        headings={name: cell for name, cell in zip(names, header, strict=False) if cell},
+        decimal_point=separator == ",",
+        notes=notes,
     )
 
 
 def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
     """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
+    # A failure would abort a caller's transaction, and a short file is as quick to tidy.
+    if text.path.stat().st_size < _HEAD_BYTES:
+        return None
     try:
         return run.table(template, text=text, **parameters)
     except duckdb.InvalidInputException:
@@ -126,7 +146,7 @@ def _padded(rows: Iterable[Row], width: int, skip: int) -> Iterator[Row]:
 def _tidy(text: Text, rows: Iterable[Row], copy: Path) -> Text:
     with copy.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out, lineterminator="\n").writerows(rows)
-    return replace(text, path=copy, has_quotes=True)
+    return replace(text, path=copy, marks=text.marks | {'"'})
 
 
 def _left_out(text: Text, rows: list[Row]) -> tuple[str, ...]:

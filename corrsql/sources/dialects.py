@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -69,7 +69,9 @@ def table_separator(lines: list[str], names: tuple[str, ...]) -> str:
 
     def fit(separator: str) -> tuple[int, bool, int]:
         rows = head(lines, separator)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
+        # A field that starts with another separator was cut in the wrong place.
+        parted = [row for row in rows if len(row) > 1 and not row[1].startswith((*_SEPARATORS,))]
+        widths = Counter(map(len, parted))
         named = max((names_in(row, names) for row in rows[:ROWS_ABOVE_HEADER]), default=0)
         regular = max(widths.values(), default=0)
         if separator == " ":
@@ -82,16 +84,23 @@ def table_separator(lines: list[str], names: tuple[str, ...]) -> str:
     return best if any(fits[best][1:]) or best == " " else ","
 
 
-def lines_separator(lines: list[str]) -> str | None:
-    """Of the separators that many lines hold, the one under which the items recur most."""
-    rows = {separator: list(map(filled, head(lines, separator))) for separator in _SEPARATORS}
-    # A title's punctuation is no evidence.
-    start = 3 if len(lines) > 20 else 0
-    parted = {key: sum(len(row) > 1 for row in rows[key][start:]) for key in rows}
-    common = [key for key in rows if 2 * parted[key] >= max(parted.values()) > 0]
+def lines_separator(lines: list[str], marks: Collection[str]) -> str:
+    """Of the separators that many lines hold, the one under which the items recur most.
+
+    The `marks` are those that occur anywhere in the file, however far below these lines.
+    """
+    rows = {key: list(map(filled, head(lines, key))) for key in _SEPARATORS + " "}
+    spaced = sum(len(row) > 1 for row in rows[" "])
+    # Above lines that spaces part, a title's punctuation is no evidence.
+    start = 3 if 2 * spaced > len(rows[" "]) > 20 else 0
+    parted = {key: sum(len(row) > 1 for row in rows[key][start:]) for key in _SEPARATORS}
+    common = [key for key in _SEPARATORS if 2 * parted[key] >= max(parted.values()) > 0]
 
     def variety(separator: str) -> float:
         items = [cell for row in rows[separator] for cell in row]
         return len(set(items)) / len(items)
 
-    return min(common, key=variety, default=None)
+    if common:
+        return min(common, key=variety)
+    late = [key for key in _SEPARATORS if key in marks]
+    return late[-1] if late and not start else " "

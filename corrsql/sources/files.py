@@ -37,7 +37,11 @@ def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Sou
             if not paths[0].is_file():
                 paths = [_spool(paths[0], Path(scratch))]
             elif all(_signature(path) == _PARQUET for path in paths):
-                return describe(run, run.view("sources/parquet", paths=_patterns(paths)), label)
+                patterns = [glob.escape(str(path)) for path in paths]
+                is_glob = paths[0].name != Path(label).name or len(paths) > 1
+                return describe(
+                    run, run.view("sources/parquet", paths=patterns, is_glob=is_glob), label
+                )
             parts = [
                 _open_file(run, path, str(path) if paths[1:] else label, request, Path(scratch))
                 for path in paths
@@ -50,10 +54,6 @@ def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Sou
     run.keep(source.table)
     spelled = tuple(name for name, kind in source.columns.items() if kind == "VARCHAR")
     return replace(source, spelled=spelled, options=request.options)
-
-
-def _patterns(paths: list[Path]) -> list[str]:
-    return [glob.escape(str(path)) for path in paths]
 
 
 def _spool(pipe: Path, scratch: Path) -> Path:

@@ -1,6 +1,7 @@
 """Copies data frames, DuckDB relations and Python lists into the database."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -11,21 +12,36 @@ from corrsql.errors import InputError
 from corrsql.sources.source import Source, describe
 
 
+@dataclass
+class _Stream:
+    """A Polars frame as a bare Arrow stream, which DuckDB reads without pyarrow."""
+
+    __arrow_c_stream__: Callable[..., object]
+
+
 def open_object(run: Run, data: Any) -> Source:
-    library = type(data).__module__.partition(".")[0]
-    if library in ("pandas", "polars", "numpy") and not hasattr(data, "collect_schema"):
-        data = _from_pandas(data) if hasattr(data, "columns") else list(data)
-    elif isinstance(data, duckdb.DuckDBPyRelation):
+    if isinstance(data, duckdb.DuckDBPyRelation):
         return _open_relation(run, data)
-    if hasattr(data, "__arrow_c_stream__") or hasattr(data, "collect_schema"):
-        with run.engine.blame("Cannot read the data frame"):
-            return describe(run, run.load(data), "a data frame")
+    library = type(data).__module__.partition(".")[0]
+    if hasattr(data, "isetitem"):
+        return _open_frame(run, frame := _from_pandas(data), frame.columns)
+    if hasattr(data, "collect_schema"):
+        frame = data.lazy().collect()
+        return _open_frame(run, _Stream(frame.__arrow_c_stream__), frame.columns)
+    if hasattr(data, "__arrow_c_stream__") and library not in ("pandas", "polars"):
+        return _open_frame(run, data, getattr(data, "column_names", ()))
     if isinstance(data, Iterable) and not isinstance(data, Mapping | bytes):
         return _open_lists(run, list(data))
     raise InputError(
         "The source must be a table's name, a SELECT, a file's path, a data frame or a list of "
         f"lists, not {type(data).__name__}."
     )
+
+
+def _open_frame(run: Run, frame: object, names: Iterable[str]) -> Source:
+    with run.engine.blame("Cannot read the data frame"):
+        source = describe(run, run.load(frame), "a data frame")
+    return replace(source, headings=dict(zip(source.columns, names, strict=False)))
 
 
 def _open_relation(run: Run, relation: duckdb.DuckDBPyRelation) -> Source:
@@ -49,12 +65,24 @@ def _from_pandas(frame: Any) -> Any:
         if isinstance(column.dtype, pandas.SparseDtype):
             frame.isetitem(position, column.sparse.to_dense())
         elif column.dtype == object:
-            frame.isetitem(position, column.map(_set_as_list))
+            frame.isetitem(position, _of_one_type(column))
     return frame
 
 
-def _set_as_list(cell: object) -> object:
-    return list(cell) if isinstance(cell, set | frozenset | tuple) else cell
+def _of_one_type(column: Any) -> Any:
+    """A column of Python objects. DuckDB would take its type from a sample, and fail later."""
+    import pandas
+
+    present = column.dropna()
+    kind = pandas.api.types.infer_dtype(present)
+    if kind == "integer":
+        fits = present.min() >= -(2**63) and present.max() < 2**63
+        return column.astype("Int64") if fits else column.where(column.notna(), None)
+    if kind not in ("mixed", "mixed-integer", "empty"):
+        return column
+    if len(present) and all(map(pandas.api.types.is_list_like, present)):
+        return column.map(list, na_action="ignore")
+    return column.map(str, na_action="ignore").astype("string")
 
 
 def _open_lists(run: Run, baskets: list[Any]) -> Source:
@@ -68,12 +96,9 @@ def _open_lists(run: Run, baskets: list[Any]) -> Source:
                 f"['tea']], not {kind.__name__}."
             )
     baskets = list(map(list, baskets))
-    items = pandas.Series(list(chain.from_iterable(baskets)), dtype=object)
-    kind_of_items = pandas.api.types.infer_dtype(items.dropna())
-    if kind_of_items in ("mixed", "mixed-integer", "empty"):
-        items = items.map(str, na_action="ignore").astype("string")
-    elif kind_of_items == "integer":
-        items = items.convert_dtypes()
+    items = _of_one_type(pandas.Series(list(chain.from_iterable(baskets)), dtype=object))
+    if items.dtype == object and any(isinstance(item, list) for item in items.dropna()[:1]):
+        raise InputError("An item must be a single value, such as a name or a number, not a list.")
     positions = numpy.arange(len(baskets)).repeat(list(map(len, baskets)))
     with run.engine.blame("Cannot read the list of baskets"):
         mentions = run.load(pandas.DataFrame({"position": positions, "item": items}))

@@ -1,5 +1,7 @@
 """Decides which columns hold the baskets and the items, and in what form."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,9 +9,10 @@ from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources import onehot
 from corrsql.sources.source import Source, is_list
+from corrsql.sources.structure import is_unnamed, numbered_columns
 
 LAYOUTS = ("lines", "onehot")
-_ROWS_TO_RULE_OUT_LISTS = 10_000
+_FIRST_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,18 +42,26 @@ def choose_layout(
         raise InputError(f"No column of {source.label} is left to hold the items.")
     lists = tuple(name for name in columns if is_list(source.columns[name]))
 
-    if layout == "onehot" or not (layout or item or lists or len(columns) == 1):
-        if not layout and not onehot.is_evident(run, source, columns, has_id=bool(basket)):
-            raise _call_to_make(source, basket, f"Cannot tell the layout of {source.label}.")
+    undecided = not (layout or item or lists) and len(columns) > 1
+    if layout == "onehot" or (undecided and onehot.is_evident(run, source, columns)):
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
-        return Layout("onehot", basket or found.ids, found.items, found.notes)
+        return Layout("onehot", basket or found.ids, found.items, _skipped(found.others))
+    places = [] if item else numbered_columns(columns)
+    # Columns numbered 0 and 1 may as well be a basket and an item.
+    if places and (layout or len(places) > 2 or not places[0].isdigit()):
+        # Rows may run on beyond the header.
+        places += filter(is_unnamed, columns[columns.index(places[-1]) :])
+        others = [name for name in columns if name not in places]
+        return Layout("fields", basket, tuple(places), _skipped(others))
+    if undecided:
+        raise _call_to_make(source, basket, f"Cannot tell the layout of {source.label}.")
     if len(lists) == 1 and len(item) < 2:
         return Layout("list", basket, lists)
-    if lists and not item:
+    if lists and (layout or not item):
         raise InputError(f"Several columns hold lists. Choose one, as in item={lists[0]!r}.")
-    if len(columns) == 1 and (separator := _list_separator(run, source, basket, columns[0])):
+    if len(columns) == 1 and (mark := _list_separator(run, source, basket, columns[0], layout)):
         note = f"Each cell of {columns[0]!r} was read as a list of items."
-        return Layout("list", basket, columns, (note,), separator)
+        return Layout("list", basket, columns, (note,), mark)
     if layout == "lines":
         return Layout("fields", basket, columns)
     if len(item) > 1:
@@ -62,21 +73,25 @@ def choose_layout(
     return Layout("value", basket, columns)
 
 
-def _list_separator(run: Run, source: Source, basket: tuple[str, ...], name: str) -> str | None:
-    """What parts the lists in a column of text, if each basket has one row and cells hold lists."""
+def _skipped(names: Sequence[str]) -> tuple[str, ...]:
+    return (f"These columns are not items: {', '.join(map(repr, names))}.",) if names else ()
+
+
+def _list_separator(
+    run: Run, source: Source, basket: tuple[str, ...], name: str, layout: str | None
+) -> str | None:
+    """What parts the lists in a column of text, if its cells hold lists."""
+    expected = bool(layout) or not basket
     # Beside a basket id, a database's text is taken at its word.
-    if source.columns[name] != "VARCHAR" or (basket and name not in source.spelled):
+    if source.columns[name] != "VARCHAR" or not (expected or name in source.spelled):
         return None
-    found = None
-    # The first rows settle it for a table with one item a row, however long it is.
-    for limit in (_ROWS_TO_RULE_OUT_LISTS, None):
-        with run.engine.blame(f"Cannot read {source.label}"):
-            found = run.row(
-                "sources/list_separator", source=source.table, basket=basket, name=name, limit=limit
-            )
-        if not found:
+    step = {"source": source.table, "basket": basket, "name": name, "expected": expected}
+    with run.engine.blame(f"Cannot read {source.label}"):
+        # The first rows settle it for a table with one item a row, however long it is.
+        if not expected and not run.row("sources/list_separator", **step, limit=_FIRST_ROWS):
             return None
-    return found and str(found.separator)
+        found = run.row("sources/list_separator", **step, limit=None)
+    return str(found.separator) if found else None
 
 
 def _check_prefixes(item: tuple[str, ...]) -> None:
@@ -93,10 +108,11 @@ def _call_to_make(
     source: Source, basket: tuple[str, ...], cause: str, item: tuple[str, ...] = ()
 ) -> InputError:
     spare = [name for name in source.columns if name not in (*basket, *item)]
-    key = basket[0] if basket else next(filter(onehot.names_an_id, spare), next(iter(spare), "id"))
+    key = next(iter([*basket, *filter(onehot.names_an_id, spare), *spare]), "id")
     spare = [name for name in spare if name != key]
-    likely = [n for n in spare if any(word in n.lower() for word in ("item", "product", "desc"))]
-    value = next(iter([*item, *likely, *spare]), "product")
+    likely = [name for name in spare if re.search("(?i)item|product|desc", name)]
+    texts = [name for name in spare if source.columns[name] == "VARCHAR"]
+    value = next(iter([*item, *likely, *texts, *spare]), "product")
     return InputError(
         f"{cause} For one row per basket and item, name the columns, as in basket={key!r}, "
         f"item={value!r}. For one basket a line, pass layout='lines', and for one column per "

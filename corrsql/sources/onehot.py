@@ -6,39 +6,43 @@ from typing import Any, NamedTuple
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources.source import Source
+from corrsql.sources.structure import is_unnamed
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row)\.?|column\d+|unnamed: 0|#"
+    r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row|txn)\.?|column\d+|unnamed: 0|#"
     r"|(transaction|trans|txn|basket|invoice|order|receipt|ticket|customer|user)s?(id|no)?)"
     r"|.*[a-z](ID|Id|No)"
 )
 _ROWS_TO_RECOGNISE = 2_000
 # So many quantities are not all different by chance.
 _ROWS_TO_PROVE_AN_ID = 10
+_ITEMS_FOR_EACH_OTHER_COLUMN = 4
 
 
 class Columns(NamedTuple):
     ids: tuple[str, ...]
     items: tuple[str, ...]
-    notes: tuple[str, ...]
+    others: tuple[str, ...]
 
 
 def names_an_id(name: str) -> bool:
     return bool(_ID_NAME.fullmatch(name))
 
 
-def is_evident(run: Run, source: Source, names: tuple[str, ...], *, has_id: bool) -> bool:
-    """Whether the first rows are ticks or sparse quantities throughout, but for an id."""
+def is_evident(run: Run, source: Source, names: tuple[str, ...]) -> bool:
+    """Whether the first rows are ticks or sparse quantities, but for an id and the odd remark."""
     columns = _profile(run, source, names, _ROWS_TO_RECOGNISE)
-    if columns and not has_id and _is_id(columns[0], columns[1:]) and columns[0].all_differ:
-        del columns[0]
-    if len(columns) < 2 or any(column.stray is not None for column in columns):
+    ids = [column for column in columns if _is_id(column, columns)]
+    rest = [column for column in columns if column not in ids]
+    items = [c for c in rest if c.stray is None and not (c.quantities and c.ticked == c.rows)]
+    if len(items) < max(2, _ITEMS_FOR_EACH_OTHER_COLUMN * (len(rest) - len(items))):
         return False
-    if any(column.quantities for column in columns):
-        return all(column.ticked < column.rows for column in columns) and not any(
-            names_an_id(column.name) for column in columns
-        )
-    return any(column.ticked for column in columns)
+    if len(ids) > 1 or not all(column.all_differ for column in ids):
+        return False
+    ticked, cells = sum(c.ticked for c in items), sum(c.rows for c in items)
+    # Two columns of numbers may be a basket and an item, and a few zeros prove nothing.
+    sparse = len(items) > 2 and 4 * ticked <= 3 * cells
+    return ticked > 0 and (sparse or not any(column.quantities for column in items))
 
 
 def split_columns(
@@ -47,34 +51,31 @@ def split_columns(
     """Sort out the columns. Those that the user has `given` as items must all be items."""
     unsure = tuple(name for name in names if source.columns[name] != "BOOLEAN")
     columns = _profile(run, source, unsure) if unsure else []
-    ids, described = [], []
-    for column in columns:
-        others = [other for other in columns if other is not column]
-        first = column.name == names[0]
-        if not given and _is_id(column, others) and (first or names_an_id(column.name)):
-            if first and not has_id and not column.all_differ and column.stray is None:
-                raise InputError(
-                    f"The column {column.name!r} looks like an id, but repeats. Pass "
-                    f"basket={column.name!r} to join its rows, or list the item columns in item=."
-                )
-            is_key = first and not has_id and column.all_differ and column.name[:6] != "column"
-            (ids if is_key else described).append(column.name)
-        elif column.stray is not None:
-            if given or column.ticked:
-                raise InputError(
-                    f"The column {column.name!r} holds {column.stray!r}, which is neither a tick "
-                    "(1/0, true/false, y/n, t/?) nor a quantity. Mend it, or list the item "
-                    "columns in item=."
-                )
-            described.append(column.name)
-    items = tuple(name for name in names if name not in (*ids, *described))
-    if not items:
+    ids = [] if given else [column for column in columns if _is_id(column, columns)]
+    # An unnamed column is a data frame's index, which need not be unique.
+    named = [column for column in ids if not is_unnamed(column.name)]
+    if not has_id and named and not any(column.all_differ for column in ids):
+        raise InputError(
+            f"The column {named[0].name!r} looks like an id, but repeats or has gaps. Pass "
+            f"basket={named[0].name!r} to join its rows, or list the item columns in item=."
+        )
+    rest = [column for column in columns if column not in ids]
+    others = [] if given else [column for column in rest if _is_description(column, rest)]
+    for column in rest:
+        if column.stray is not None and column not in others:
+            raise InputError(
+                f"The column {column.name!r} holds {column.stray!r}, which is neither a tick "
+                "(1/0, true/false, y/n, t/?) nor a quantity. Mend it, or list the item "
+                "columns in item=."
+            )
+    left_out = [column.name for column in (*ids, *others)]
+    if not (items := tuple(name for name in names if name not in left_out)):
         raise InputError(
             f"No column of {source.label} holds ticks or quantities, as layout='onehot' needs. "
             f"Name the columns with basket= and item=. {source.choices}"
         )
-    note = f"These columns are not items: {', '.join(map(repr, described))}."
-    return Columns(tuple(ids), items, (note,) if described else ())
+    keys = [] if has_id else [column.name for column in ids if column.all_differ][:1]
+    return Columns(tuple(keys), items, tuple(name for name in left_out if name not in keys))
 
 
 def _profile(
@@ -84,14 +85,25 @@ def _profile(
         return run.rows("sources/onehot_profile", source=source.table, names=names, limit=limit)
 
 
-def _is_id(column: Any, others: list[Any]) -> bool:
-    if names_an_id(column.name):
-        return bool(column.all_differ or column.quantities or column.stray is not None)
+def _is_id(column: Any, columns: list[Any]) -> bool:
+    """Whether the column is named as an id, or comes first and never repeats."""
+    is_more_than_ticks = column.quantities or column.stray is not None
+    if names_an_id(column.name) and (is_more_than_ticks or column.all_differ):
+        # An item that happens to be named like an id is absent from some rows.
+        return column is columns[0] or column.stray is not None or column.ticked >= column.rows - 1
+    if column is not columns[0] or not column.all_differ:
+        return False
     if column.stray is not None:
-        return bool(column.all_differ and not column.ticked)
-    only_ticks = not any(other.quantities for other in others) and column.ticked == column.rows
+        return not column.ticked
     return bool(
-        column.all_differ
-        and column.quantities
-        and (only_ticks or column.rows >= _ROWS_TO_PROVE_AN_ID)
+        column.quantities
+        and (column.rows >= _ROWS_TO_PROVE_AN_ID or _is_description(column, columns))
     )
+
+
+def _is_description(column: Any, columns: list[Any]) -> bool:
+    """Whether the column holds only words, or an amount for every row where items hold ticks."""
+    if column.stray is not None:
+        return not column.ticked
+    amounts = [other for other in columns if other.quantities and other.stray is None]
+    return column in amounts and all(other.ticked == other.rows > 1 for other in amounts)

@@ -40,6 +40,8 @@ class Source:
     label: str
     # Whether a second scan is cheap and gives the same rows.
     repeatable: bool = True
+    # What the user called the columns, which SQL renames if they differ only in case.
+    headings: dict[str, str] = field(default_factory=dict)
     # The columns that hold a file's text as typed, in which numbers and dates may be spelled.
     spelled: tuple[str, ...] = ()
     options: FileOptions = field(default_factory=FileOptions)

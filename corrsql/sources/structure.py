@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count, zip_longest
+from itertools import count, pairwise, zip_longest
 from statistics import median_low
 
 Row = list[str]
@@ -11,9 +11,11 @@ Row = list[str]
 ROWS_ABOVE_HEADER = 50
 _FIGURE = re.compile(r"[-+(]?\d[\d.,:/ -]*\)?")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|合计|总计", re.IGNORECASE)
-_HEADING = re.compile(r"(item|product|transaction|basket|column)(s|\(s\))?[ _]?\d*", re.IGNORECASE)
+_HEADING = re.compile(r"(item|product|transaction|basket)s?", re.IGNORECASE)
+_NUMBERED = re.compile(r"((?:item|product|v)[ _]?|)(\d{1,6})", re.IGNORECASE)
 _UNNAMED = re.compile(r"column\d+", re.IGNORECASE)
 _FENCE = "```"
+_LONGEST_TITLE = 5
 
 
 def filled(row: Row) -> Row:
@@ -25,22 +27,45 @@ def names_in(row: Row, names: Sequence[str]) -> int:
 
 
 def find_header(rows: list[Row], names: Sequence[str]) -> int | None:
-    """The header's place. None if the columns are only named by number, as in `column2`."""
-    top = [place for place, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if any(row)]
-    named = max(
-        top, key=lambda at: (names_in(rows[at], names), len(filled(rows[at])) > 1), default=0
-    )
-    if names_in(rows[named], names):
-        return named
-    if names and all(map(_UNNAMED.fullmatch, names)):
+    """The header's place. None if there is none, and columns go by number, as in `column2`."""
+    top = {place: row for place, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if any(row)}
+    if any(names_in(row, names) for row in top.values()):
+        return max(top, key=lambda at: (names_in(top[at], names), len(filled(top[at])) > 1))
+    if names and all(map(is_unnamed, names)):
         return None
-    # A header has a name for each column, except perhaps a first one of row labels.
+    # A header names each column, except perhaps a first one of row labels. A title is shorter.
+    sizes = {place: len(filled(row[1:])) + 1 for place, row in top.items()}
     usual = median_low(len(filled(row)) for row in rows if any(row))
-    sizes = {at: len(filled(rows[at][1:])) + 1 for at in top}
-    worded = {at: size for at, size in sizes.items() if size > 1 and _is_header(rows, at)}
-    enough = min(usual, max((worded or sizes).values(), default=0))
-    first = next((at for at, size in sizes.items() if size >= max(usual, 2)), named)
-    return min([first, *(at for at in worded if worded[at] >= enough)][: 1 if not worded else None])
+    worded = [place for place in top if sizes[place] > 1 and _is_header(rows, place)]
+    enough = min(usual, max((sizes[place] for place in worded), default=0))
+    likely = [
+        place
+        for place, size in sizes.items()
+        if size >= max(usual, 2) or (place in worded and size >= enough)
+    ]
+    place = min(likely or top, default=0)
+    below = [row for row in rows[place + 1 :] if row != rows[place]]
+    cells = {(column, cell) for row in below for column, cell in enumerate(row)}
+    is_data = all(pair in cells for pair in enumerate(rows[place]) if pair[1])
+    return None if is_data and place == min(top, default=0) else place
+
+
+def numbered_columns(names: Sequence[str]) -> list[str]:
+    """The names that count off a basket's places, as in item1, item2, item3."""
+    matches = [match for name in names if (match := _NUMBERED.fullmatch(name))]
+    offsets = {(match[1], int(match[2]) - place) for place, match in enumerate(matches)}
+    counted = len(matches) > 1 and len(offsets) == 1 and offsets.pop()[1] in (0, 1)
+    return [match[0] for match in matches] if counted else []
+
+
+def has_numbered_header(rows: list[Row]) -> bool:
+    """Whether the first row counts off places, in a form that no item below it has."""
+    first, *others = [row for row in rows[count_titles(rows) :] if any(row)] or [[]]
+    if not (numbered := numbered_columns(first)):
+        return False
+    columns = [first.index(name) for name in numbered]
+    below = {_form(cell) for row in others for cell in row[columns[0] :]}
+    return bool(others) and _form(numbered[0]) not in below
 
 
 def column_names(header: Row, width: int) -> list[str]:
@@ -67,47 +92,63 @@ def find_footer(rows: list[Row], width: int) -> list[Row]:
     return footer
 
 
-def has_one_basket_a_line(rows: list[Row], separator: str) -> bool:
-    """Whether the rows are plainly baskets, and not a table with or without a header."""
+def has_one_basket_a_line(rows: list[Row], separator: str) -> bool | None:
+    """Whether the first rows are plainly baskets. None if they only lack a header."""
     rows = [row for row in rows[count_titles(rows) :] if any(row)]
     baskets = [filled(row) for row in rows]
-    if 2 * sum(len(set(basket)) < len(basket) for basket in baskets) > len(baskets):
-        return False  # Ticks repeat within a row, and items seldom do.
-    sizes = Counter(map(len, baskets))
-    if separator == " " and all(cell.isdigit() for basket in baskets for cell in basket):
-        return set(sizes) != {2}
-    if any("" in row[: len(filled(row))] for row in rows[:1]):
+    # Ticks repeat within a row, and items seldom do.
+    if not rows or 2 * sum(len(set(basket)) < len(basket) for basket in baskets) > len(rows):
         return False
-    places = {(cell, place) for basket in baskets for place, cell in enumerate(basket)}
+    sizes = set(map(len, baskets))
+    if separator == " " and all(cell.isdigit() for basket in baskets for cell in basket):
+        return sizes != {2} or None
+
+    places = {(cell, place) for row in rows for place, cell in enumerate(row) if cell}
     words = Counter(cell for cell, _ in places if not _FIGURE.fullmatch(cell))
-    items_move = any(places > 1 for places in words.values())
-    starts_with_basket = _recurs(baskets[0], baskets[1:]) if baskets else False
+    items_move = any(columns > 1 for columns in words.values())
+    headless = _recurs(baskets[0], baskets[1:])
     widths = Counter(map(len, rows))
-    if 10 * max(widths.values(), default=0) < 9 * len(rows) and (len(rows) < 10 or len(widths) > 2):
-        headed = any(_is_header(rows, at) and len(rows[at]) == max(widths) for at in range(1))
-        if starts_with_basket or not headed or items_move:
-            return True
-    return starts_with_basket and (items_move or len(sizes) > 2)
+    # A table may have a few short rows, such as a title or a footer.
+    ragged = 10 * max(widths.values()) < 9 * len(rows) and (len(rows) < 10 or len(widths) > 2)
+    if ragged and (items_move or len(rows[0]) < max(widths) or not _is_header(rows, 0)):
+        return not _is_titled_table(rows)
+    return headless and (items_move or len(sizes) > 2 or None)
 
 
 def count_titles(rows: list[Row]) -> int:
     """How many rows stand above the first basket, in a file with one basket a line."""
-    blanks = [place for place, row in enumerate(rows) if not any(row)]
-    start = 0
+    full = [place for place, row in enumerate(rows) if any(row)]
+    gaps = [after for before, after in pairwise(full) if after > before + 1]
+    start = full[0] if full else 0
     # A title is set apart by an empty row, which the baskets below it are not.
-    if blanks and blanks[0] <= 5 and len(rows) - len(blanks) > 10 and blanks[0]:
-        above = [cell for row in rows[: blanks[0]] for cell in filled(row)]
-        worded = any(not _FIGURE.fullmatch(cell) for cell in above)
-        if worded and len(blanks) < 5 and not _recurs(above[:1], rows[blanks[0] :]):
-            start = blanks[0] + 1
+    if 0 < len(gaps) < 5 and len(full) > 10 and full.index(gaps[0]) <= _LONGEST_TITLE:
+        above = [cell for row in rows[: gaps[0]] for cell in filled(row)]
+        words = [cell for cell in above if not _FIGURE.fullmatch(cell)]
+        below = {_form(cell) for row in rows[gaps[0] :] for cell in row}
+        if words and below.isdisjoint(map(_form, words)):
+            start = gaps[0]
     for row in rows[start:]:
-        cells = filled(row)
-        heading = all(map(_HEADING.fullmatch, cells)) and len(rows) > 3
-        remark = " ".join(cells).startswith(("# ", _FENCE))
-        if not (heading or remark) or (heading and _recurs(cells, rows[start + 1 :])):
+        text = " ".join(filled(row))
+        heading = _HEADING.fullmatch(text) and not _recurs([text], rows[start + 1 :])
+        if not (heading or text.startswith(("# ", _FENCE))):
             break
         start += 1
     return start
+
+
+def _is_titled_table(rows: list[Row]) -> bool:
+    """Whether rows of one width stand under a header, with only a title above them."""
+    place = find_header(rows, ()) or 0
+    body = rows[place:]
+    return len(body) > 2 and len(set(map(len, body))) == 1 and _is_header(rows, place)
+
+
+def _form(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell)
+
+
+def is_unnamed(name: str) -> bool:
+    return bool(_UNNAMED.fullmatch(name))
 
 
 def _recurs(cells: Row, rows: list[Row]) -> bool:
@@ -116,7 +157,8 @@ def _recurs(cells: Row, rows: list[Row]) -> bool:
 
 def _is_header(rows: list[Row], place: int) -> bool:
     cells = filled(rows[place])
-    return not any(map(_FIGURE.fullmatch, cells)) and not _recurs(cells, rows[place + 1 :])
+    below = {_form(cell) for row in rows[place + 1 :] for cell in row}
+    return not any(map(_FIGURE.fullmatch, cells)) and below.isdisjoint(map(_form, cells))
 
 
 def _is_total(row: Row, above: list[Row]) -> bool:
@@ -137,5 +179,4 @@ def _is_remark(row: Row, above: list[Row], width: int) -> bool:
         return True
     if len(cells) > 1 or width < 2 or not set_apart or " " not in cells[0]:
         return False
-    forms = {re.sub(r"\d+", "0", other[0]) for other in above if other}
-    return re.sub(r"\d+", "0", cells[0]) not in forms
+    return _form(cells[0]) not in {_form(other[0]) for other in above if other}

@@ -13,6 +13,8 @@ from corrsql.errors import InputError
 
 _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 18
+_SAMPLE = 1 << 25
+_MARKS = b'"\t;|, '
 
 
 @dataclass(frozen=True)
@@ -21,9 +23,15 @@ class Text:
 
     path: Path
     label: str
+    # Which of the characters that matter to a reader occur anywhere in it.
+    marks: frozenset[str]
+    # Whether it holds only ASCII, and no NUL, which makes its cells quick to trim.
     is_ascii: bool
-    has_quotes: bool
     notes: tuple[str, ...]
+
+    @property
+    def has_quotes(self) -> bool:
+        return '"' in self.marks
 
     @property
     def pattern(self) -> str:
@@ -33,28 +41,28 @@ class Text:
     def open(self) -> TextIO:
         return self.path.open(encoding="utf-8-sig")
 
-    def last_lines(self) -> list[str]:
+    def last_lines(self, count: int) -> list[str]:
         with self.path.open("rb") as stream:
             stream.seek(max(0, self.path.stat().st_size - _BLOCK))
-            return [line.decode(errors="replace") + "\n" for line in stream.read().splitlines()[1:]]
+            lines = stream.read().splitlines()[-count:]
+        return [line.decode(errors="replace") + "\n" for line in lines]
 
 
 def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
     with path.open("rb") as raw:
         compressed = raw.read(2) == _GZIP
     opener = gzip.open if compressed else open
-    sample, has_quotes = b"", False
+    absent, is_ascii = set(_MARKS), True
     with opener(path, "rb") as stream:
+        name = encoding or _detect(stream.read(_SAMPLE), label)
+        stream.seek(0)
         for block in iter(partial(stream.read, _BLOCK), b""):
-            has_quotes = has_quotes or b'"' in block
-            # Only a block with more than ASCII in it says anything of the encoding.
-            if not sample or (sample.isascii() and not block.isascii()):
-                sample = block
-    name = encoding or _detect(sample, label)
+            absent = {mark for mark in absent if mark not in block}
+            is_ascii = is_ascii and block.isascii() and 0 not in block
     try:
         codec = codecs.lookup(name).name
-        is_unicode = codec.startswith("utf") or codec == "ascii"
-        if compressed or codec not in ("ascii", "utf-8", "utf-8-sig"):
+        is_unicode = codec.startswith("utf")
+        if compressed or codec not in ("utf-8", "utf-8-sig"):
             with (
                 opener(path, "rt", encoding=codec) as text,
                 copy.open("w", encoding="utf-8") as out,
@@ -67,7 +75,8 @@ def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
         raise not_text(label, name, error) from error
     note = f"{label} was read as {name}. If its letters look wrong, pass encoding=."
     notes = () if encoding or is_unicode else (note,)
-    return Text(path, label, codec == "ascii", has_quotes, notes)
+    marks = frozenset(chr(mark) for mark in _MARKS if mark not in absent)
+    return Text(path, label, marks, is_ascii, notes)
 
 
 def not_text(label: str, encoding: str, error: UnicodeError) -> InputError:
@@ -80,8 +89,9 @@ def not_text(label: str, encoding: str, error: UnicodeError) -> InputError:
 def _detect(sample: bytes, label: str) -> str:
     import chardet
 
-    if name := chardet.detect(sample, max_bytes=_BLOCK)["encoding"]:
-        return name
+    found = chardet.detect(sample, max_bytes=_SAMPLE, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    if name := found["encoding"]:
+        return "utf-8" if name == "ascii" else name
     raise InputError(
         f"{label} is not text, Parquet or a workbook. If it is text, pass its encoding, as in "
         "encoding='utf-8'."

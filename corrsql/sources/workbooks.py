@@ -13,13 +13,14 @@ _EXACT = 2**53
 
 
 def sheet_as_csv(path: Path, label: str, request: Request, target: Path) -> Path:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         with path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
         chosen = request.options.get("sheet")
-        titles = [one_of("sheet", chosen, book.sheet_names)] if chosen else book.sheet_names
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        titles = [one_of("sheet", chosen, book.sheet_names)] if chosen else shown
         sheets = {title: book.get_sheet_by_name(title) for title in titles}
     except CalamineError as error:
         raise InputError(

@@ -21,6 +21,16 @@ CASE
 END
 {%- endmacro %}
 
+{% macro is_present(cell, type) -%}
+{% if type == "BOOLEAN" -%}
+{{ cell }}
+{%- elif type.endswith(("INT", "INTEGER", "FLOAT", "DOUBLE")) -%}
+{{ cell }} > 0
+{%- else -%}
+{{ ticked("CAST(%s AS VARCHAR)" % cell) }}
+{%- endif %}
+{%- endmacro %}
+
 {# A file's cell without its padding, and with each accented letter in one form. Testing the ends
    first is much quicker than trimming every cell. #}
 {% macro tidy(text, is_ascii) -%}
@@ -32,7 +42,7 @@ END
 {%- else -%}
 CASE
     WHEN regexp_matches({{ text }}, '^[!-~]([ -~]*[!-~])?$') THEN {{ text }}
-    ELSE nullif(nfc_normalize(regexp_replace({{ text }}, '^[\s\pZ\x00\x{FEFF}\x{200B}]+|[\s\pZ\x00\x{200B}]+$', '', 'g')), '')
+    ELSE nullif(nfc_normalize(regexp_replace(replace({{ text }}, chr(160), ' '), '^[\s\pZ\x00\x{FEFF}\x{200B}]+|[\s\pZ\x00\x{200B}]+$', '', 'g')), '')
 END
 {%- endif %}
 {%- endmacro %}

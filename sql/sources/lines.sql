@@ -1,4 +1,4 @@
-{% from "sources/cells.sql" import listed, plain, ticked %}
+{% from "sources/cells.sql" import is_present, listed, plain %}
 {% from "sources/spelled.sql" import read %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
@@ -22,7 +22,7 @@ list_concat(
     {% if form == "fields" %}
     {{ "CAST(%s AS VARCHAR)" % cell(name) if mixed else cell(name) }}{{ "," if not loop.last }}
     {% else %}
-    CASE WHEN {{ name | identifier if types[name] == "BOOLEAN" else ticked("CAST(%s AS VARCHAR)" % name | identifier) }} THEN {{ name | literal }} END{{ "," if not loop.last }}
+    CASE WHEN {{ is_present(cell(name), types[name]) | indent(4) }} THEN {{ headings.get(name, name) | literal }} END{{ "," if not loop.last }}
     {% endif %}
 {% endfor %}
 ]

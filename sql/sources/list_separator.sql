@@ -1,5 +1,5 @@
 -- In: a column of text. Out: what parts its lists ([ if they are in brackets), or no row if it
--- holds single items: when a basket has several rows, or hardly a cell holds a separator.
+-- holds single items: when hardly a cell has a separator, or a basket has several rows.
 WITH cells AS (
     SELECT
         {{ name | identifier }} AS cell,
@@ -12,19 +12,23 @@ WITH cells AS (
 shape AS (
     SELECT
         count(DISTINCT basket) = count(*) AS one_row_each,
-        bool_and(regexp_full_match(cell, '\[.*\]|\{.*\}')) AS bracketed
+        bool_and(regexp_full_match(cell, '\[.*\]|\{.*\}')) AND bool_or(contains(cell, ',')) AS bracketed,
+        bool_and(regexp_full_match(cell, '[\d ]+')) AS only_numbers
     FROM cells
 ),
 
 separators AS (
     SELECT separator, preference, count(*) FILTER (contains(cell, separator)) AS lists
-    FROM cells, (VALUES (';', 1), ('|', 2), (',', 3)) AS known (separator, preference)
+    FROM cells, (VALUES (';', 1), ('|', 2), (',', 3), (' ', 4)) AS known (separator, preference)
     GROUP BY separator, preference
 )
 
 SELECT CASE WHEN bracketed THEN '[' ELSE separator END AS separator
 FROM shape, separators
-WHERE one_row_each AND (bracketed OR lists >= {{ 2 if basket else 1 }})
+WHERE bracketed OR (
+    {{ "lists > 0" if expected else "one_row_each AND lists > 1" }}
+    AND (separator <> ' ' OR only_numbers)
+)
 -- A comma may also stand inside an item, so a rarer mark wins if it is half as common.
 ORDER BY lists * (CASE WHEN separator = ',' THEN 1 ELSE 2 END) DESC, preference
 LIMIT 1

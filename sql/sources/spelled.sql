@@ -1,7 +1,7 @@
 {# Expressions that read numbers and dates as people spell them. Each is NULL for other text. #}
 
 {% macro is_missing(text) -%}
-(lower({{ text }}) IN ('na', 'n/a', 'n.a.', 'nan', 'nat', 'null', 'none', '\n', '?', '-', '.')
+(lower({{ text }}) IN ('na', 'n/a', 'n.a.', 'nan', 'nat', 'null', '\n', '?', '-', '.')
     OR regexp_full_match({{ text }}, '#(N/A|NV|DIV/0!|VALUE!|REF!|NUM!|NULL!|NAME\?)'))
 {%- endmacro %}
 
