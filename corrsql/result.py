@@ -1,11 +1,13 @@
 """A finished table, which stays in the database until it is asked for."""
 
+import dataclasses
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from corrsql.arguments import whole_number
-from corrsql.engine import Engine, Output, Summary
+from corrsql.engine import Engine, Output, Summary, Table
 from corrsql.errors import InputError
+from corrsql.report import page
 from corrsql.report.blocks import Block
 from corrsql.report.frame import data_frame
 from corrsql.report.html import as_html
@@ -21,7 +23,6 @@ if TYPE_CHECKING:
     import pandas
 
 ROWS_SHOWN = 20
-PAGE = ".html"
 
 
 class Result:
@@ -53,17 +54,35 @@ class Result:
             return data_frame(run, self._output.table)
 
     def export(self, path: FilePath) -> None:
-        """Write all the rows as CSV, Parquet, JSON, JSON Lines or xlsx, by the path's ending."""
+        """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending."""
         with self._engine.run() as run:
-            target = destination(run, path, self.summary.source)
-            write = WRITERS[file_ending(path)]
-            with replacing(run, target) as draft:
-                write(run, self._output.table, draft)
+            ending = file_ending(path)
+            with replacing(run, destination(run, path, self.summary.source)) as draft:
+                if ending in WRITERS:
+                    WRITERS[ending](run, self._output.table, draft)
+                else:
+                    page.write_page(run, self._output, self._charts, draft)
+
+    def plot(
+        self, kind: str | None = None, *, group: Any = None, lhs: Any = None, rhs: Any = None
+    ) -> Any:
+        """An Altair chart: `scatter`, `matrix`, `network` or `strata` of rules, `bars` of itemsets.
+
+        `group` chooses a group of `by`. `lhs` and `rhs` choose the rules with just those sides.
+        """
+        from corrsql.report.charts import result_chart
+
+        with self._engine.run() as run:
+            return result_chart(
+                run, self._output, self._strata, kind, group=group, lhs=lhs, rhs=rhs
+            )
 
     def save(self, name: str, replace: bool = False) -> None:
         """Store the rows as the tables `<name>` and `<name>_items`, for `db.result` and for SQL."""
         with self._engine.run() as run:
-            save(run, self._output, name, replace=replace)
+            save(
+                run, dataclasses.replace(self._output, extras=self._extras()), name, replace=replace
+            )
 
     def show(self, rows: int = ROWS_SHOWN, *, levels: bool = False) -> None:
         """Print the summary and the first rows; with `levels`, each pass of the search too."""
@@ -75,6 +94,20 @@ class Result:
 
     def _repr_html_(self) -> str:
         return as_html(self._blocks())
+
+    def _extras(self) -> dict[str, Table]:
+        """The further tables that belong to the result, such as its strata."""
+        return self._output.extras
+
+    def _strata(self, lhs: Any, rhs: Any) -> Table:
+        """A table that has this rule's strata among its rows. The items come as text."""
+        return self._extras()["strata"]
+
+    def _charts(self) -> list[Any]:
+        from corrsql.report.charts import kinds_for
+
+        with self._engine.run() as run:
+            return [self.plot(kind) for kind in kinds_for(run, self._output) if len(self)]
 
     def _blocks(self, rows: int = ROWS_SHOWN) -> list[Block]:
         try:
@@ -92,7 +125,7 @@ class Result:
 
 
 def file_ending(path: FilePath) -> str:
-    ending, known = Path(path).suffix.lower(), [*WRITERS, PAGE]
+    ending, known = Path(path).suffix.lower(), [*WRITERS, page.ENDING]
     if ending not in known:
         raise InputError(
             f"The ending of {Path(path).name!r} names no format. Use one of {', '.join(known)}."

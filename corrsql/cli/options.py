@@ -122,8 +122,9 @@ class OutputOptions:
     rows: Annotated[
         int, option(_OUTPUT, "N", "The rows to show on a terminal.", min=1, show_default=True)
     ] = 20
-    levels: Annotated[
-        bool, option(_OUTPUT, None, "Show each level's candidates, survivors and time.", "--levels")
+    show_levels: Annotated[
+        bool,
+        option(_OUTPUT, None, "Show each pass's candidates, survivors and time.", "--show-levels"),
     ] = False
     sql: Annotated[
         bool, option(_OUTPUT, None, "Print the SQL that ran, in place of the rows.", "--sql")

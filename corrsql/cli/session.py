@@ -106,7 +106,7 @@ def _show(result: "Result", output: OutputOptions) -> None:
         ]
         asides += [f"Saved as {output.save!r}."] if output.save else []
         asides += [f"Wrote {str(output.output)!r}."] if output.output else []
-    if output.levels:
+    if output.show_levels:
         asides += level_blocks(result.summary)
     if asides:
         say(asides, aside=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 _QUOTED = r"""(?<!\w)'[^'\n]*'|"[^"\n]*\""""
 _VALUE = rf"{_QUOTED}|[\w.-]*\w"
 _ARGUMENT = re.compile(
-    rf"{_QUOTED}|(?<![\w./-])(?P<name>[a-z_]+)\b(?P<value>=(?:\[[^\]\n]*\]|{_VALUE})?)?"
+    rf"{_QUOTED}|(?<![\w./-])(?P<name>[a-z_]+)\b(?!\.\w)(?P<value>=(?:\[[^\]\n]*\]|{_VALUE})?)?"
     r"(?P<comma>,(?= [a-z_]+=))?"
 )
 

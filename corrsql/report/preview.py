@@ -67,7 +67,12 @@ def read_rows(
     return [dict(zip(columns, row, strict=True)) for row in found]
 
 
-def finding(output: Output, row: Row) -> object:
+def details(output: Output) -> set[str]:
+    """The columns that a first look can do without."""
+    return set() if output.kind == "table" else set(_DETAILS) - {*output.by, output.sort}
+
+
+def _finding(output: Output, row: Row) -> object:
     """What a rule has in common with its mirror images."""
     sides = [row["lhs"], row["rhs"]]
     items = [*sides[0], *sides[1]] if output.kind == "rules" else sides
@@ -97,16 +102,16 @@ def _fold(
     # Each item's best partners are separate findings, even where two items choose each other.
     if output.kind not in ("rules", "pairs") or output.summary.parameters.get("per_item"):
         return [row for row in rows if row not in seen][:limit], 0
-    findings = {finding(output, row) for row in seen}
+    findings = {_finding(output, row) for row in seen}
     kept: list[Row] = []
     folded = 0
     for row in rows:
         if len(kept) == limit:
             break
-        if finding(output, row) in findings:
+        if _finding(output, row) in findings:
             folded += 1
         else:
-            findings.add(finding(output, row))
+            findings.add(_finding(output, row))
             kept.append(row)
     return kept, folded
 
@@ -117,7 +122,7 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
     if output.kind != "table":
         asked = output.summary.parameters.get("measures") or ()
         wanted = {*output.by, *ITEM_COLUMNS, output.sort, *asked}
-        names = [name for name in names if name in wanted or name not in _DETAILS]
+        names = [name for name in names if name not in details(output)]
         order = dict.fromkeys([*_SPARE, *reversed(names)])
         optional = [name for name in order if name in names and name not in {*wanted, *_VITAL}]
         spare = optional + [

@@ -10,6 +10,8 @@ _NOUNS = {
     "correlated": "correlated itemset",
     "fully_correlated": "fully correlated itemset",
 }
+# Recorded so that saved rules can read their source again; they say nothing of the search.
+_READING = ("basket", "item", "layout")
 _LONGEST_SOURCE = 100
 
 
@@ -39,7 +41,7 @@ def summary_blocks(run: Run, output: Output) -> list[Block]:
     arguments = [
         f"{name}={value!r}"
         for name, value in summary.parameters.items()
-        if value is not None and value is not False and value not in ([], (), {})
+        if name not in _READING and value is not False and value not in (None, [], (), {})
     ]
     lines = [", ".join(facts), ", ".join(arguments), *summary.notes, _verdicts(run, output)]
     return [headline(output), *(harmless(line) for line in lines if line)]

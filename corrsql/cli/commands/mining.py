@@ -37,6 +37,15 @@ class Common:
     by: Annotated[
         list[str] | None, _search("COLUMN", "Mine each group on its own. May be repeated.")
     ] = None
+    taxonomy: Annotated[
+        str | None, _search("SOURCE", "A table or file that gives each item's parents.")
+    ] = None
+    level: Annotated[
+        list[str] | None, _search("NAME", "A level of the taxonomy to mine. May be repeated.")
+    ] = None
+    value: Annotated[
+        list[str] | None, _ranking("COLUMN", "Sum this over the items. Several are multiplied.")
+    ] = None
     max_itemsets: Annotated[
         int | None, _search("N", "Raise the limit at which a runaway search is refused.")
     ] = None

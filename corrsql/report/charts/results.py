@@ -1,0 +1,183 @@
+"""Chooses the rows of a result that a chart can show legibly, and says which they are."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pandas import DataFrame
+
+from corrsql.arguments import as_list, one_of
+from corrsql.engine import Output, Run, Table
+from corrsql.errors import InputError
+from corrsql.report.blocks import CONFOUNDED, cell, counted
+from corrsql.report.charts import rules
+from corrsql.report.charts.confounding import strata
+from corrsql.report.charts.style import (
+    BLUE,
+    WIDTH,
+    Chart,
+    alt,
+    finished,
+    hover,
+    in_order,
+    joined,
+    label,
+    title,
+)
+from corrsql.report.preview import read_rows
+from corrsql.report.summary import has_verdicts, noun
+
+# From a rule's sides, a table that holds its strata, if not only those.
+Strata = Callable[[Any, Any], Table]
+
+_BARS, _STRATA, _RULES_READ = 25, 30, 500
+# Beyond this many rules, the scatter draws one for each spot of a grid.
+_POINTS = 4000
+_GRID = {"across": 80, "up": 48}
+
+
+def kinds_for(run: Run, output: Output) -> list[str]:
+    """The charts that suit a result, the default first."""
+    if output.kind in ("rules", "pairs"):
+        return ["scatter", "matrix", "network", *(["strata"] if has_verdicts(run, output) else [])]
+    return [] if output.kind == "table" else ["bars"]
+
+
+def result_chart(
+    run: Run,
+    output: Output,
+    strata_of: Strata,
+    kind: str | None = None,
+    *,
+    group: Any = None,
+    lhs: Any = None,
+    rhs: Any = None,
+) -> Chart:
+    kinds = kinds_for(run, output)
+    if not kinds:
+        raise InputError("This table has no chart of its own. Draw its .df() as you like.")
+    if kind == "strata" and "scatter" in kinds and kind not in kinds:
+        raise InputError("These rules have no strata to draw. Mine them with stratify=.")
+    kind = one_of("chart of this result called", kind or kinds[0], kinds)
+    if not output.table.rows:
+        raise InputError(f"There are no {noun(output)}s to draw.")
+    if group is None and kind not in ("scatter", "strata") and output.by:
+        first = read_rows(run, output, 1)[0]
+        group = [first[name] for name in output.by]
+    wanted = _wanted(output, group, lhs, rhs)
+    chosen = _matching(run, output, wanted)
+    if not chosen.table.rows:
+        raise InputError(f"No {noun(output)} has {_described(wanted)}.")
+    if kind == "strata":
+        return _strata(run, chosen, strata_of)
+    chart, heading, shown = _DRAW[kind](run, chosen)
+    return finished(chart, heading, shown, _described(wanted))
+
+
+def _wanted(output: Output, group: Any, lhs: Any, rhs: Any) -> dict[str, Any]:
+    values = list(group) if isinstance(group, list | tuple) else as_list(group)
+    if group is not None and len(values) != len(output.by):
+        raise InputError(f"group takes one value for each column of by, here {list(output.by)}.")
+    wanted = dict(zip(output.by, values, strict=False))
+    for side, items in (("lhs", lhs), ("rhs", rhs)):
+        if items is not None:
+            if output.kind not in ("rules", "pairs"):
+                raise InputError(f"{side} chooses among rules or pairs, not itemsets.")
+            wanted[side] = as_list(items)
+    return wanted
+
+
+def _described(wanted: Mapping[str, Any]) -> str:
+    return ", ".join(f"{label(name)} = {label(value)}" for name, value in wanted.items())
+
+
+def _matching(run: Run, output: Output, wanted: Mapping[str, Any]) -> Output:
+    if not wanted:
+        return output
+    rows, columns = run.engine.in_order(output.table), run.columns(output.table)
+    table = run.table("report/matching", rows=rows, columns=columns, wanted=wanted)
+    return replace(output, table=table)
+
+
+def _best(output: Output, shown: int) -> str:
+    everything = counted(output.table.rows, noun(output))
+    if shown == output.table.rows:
+        return everything
+    return f"The best {shown:,} of {everything}, by {label(output.sort)}"
+
+
+def _bars(run: Run, output: Output) -> tuple[Chart, str, str]:
+    measure = output.sort or "count"
+    rows = read_rows(run, output, _BARS)
+    data = DataFrame(
+        {
+            "name": label(row["itemset"]),
+            "rank": rank,
+            "score": row[measure],
+            "figure": cell(row[measure]),
+            "about": f"{label(row['itemset'])}: {counted(row['count'], 'basket')}",
+        }
+        for rank, row in enumerate(rows)
+    )
+    base = alt.Chart(data, width=WIDTH - 140, height=alt.Step(20)).encode(
+        x=alt.X("score:Q", title=title(measure), axis=alt.Axis(tickCount=5)),
+        y=in_order(alt.Y, "name", labelLimit=480),
+        **hover(),
+    )
+    figures = base.mark_text(align="left", dx=4, color="#444").encode(text="figure:N")
+    heading = f"{noun(output).capitalize()}s"
+    return base.mark_bar(color=BLUE) + figures, heading, _best(output, len(rows))
+
+
+def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
+    logarithmic = run.row("report/support_range", table=output.table).wide
+    shown = counted(output.table.rows, noun(output))
+    if output.table.rows > _POINTS:
+        thinned = run.table(
+            "report/one_for_each_spot",
+            rows=run.engine.in_order(output.table),
+            logarithmic=logarithmic,
+            verdicts=CONFOUNDED if has_verdicts(run, output) else (),
+            **_GRID,
+        )
+        output = replace(output, table=thinned)
+        shown += "; where they overlap, one stands for all"
+    chart = rules.scatter(read_rows(run, output, _POINTS), logarithmic=logarithmic)
+    return chart, "Support and confidence", shown
+
+
+def _matrix(run: Run, output: Output) -> tuple[Chart, str, str]:
+    chart, drawn = rules.matrix(read_rows(run, output, _RULES_READ))
+    ringed = "; confounded ones ringed in red" if has_verdicts(run, output) else ""
+    return chart, "Left side against right side", _best(output, drawn) + ringed
+
+
+def _network(run: Run, output: Output) -> tuple[Chart, str, str]:
+    chart, drawn = rules.network(read_rows(run, output, _RULES_READ))
+    return chart, f"Items that share a {noun(output)}", _best(output, drawn)
+
+
+def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
+    """Of the most gravely confounded rule, or else of the best."""
+    rule = (read_rows(run, output, 1, verdicts=CONFOUNDED) or read_rows(run, output, 1))[0]
+    wanted = {name: rule[name] for name in output.by}
+    sides = {side: as_list(rule[side]) for side in ("lhs", "rhs")}
+    tables = _matching(
+        run, replace(output, table=strata_of(rule["lhs"], rule["rhs"])), wanted | sides
+    )
+    names = list(run.columns(tables.table))
+    columns = names[names.index("rhs") + 1 : names.index("count")]
+    largest = run.table("report/largest_strata", table=tables.table, columns=columns, limit=_STRATA)
+    rows = read_rows(run, replace(tables, table=largest, by=tuple(columns)), _STRATA)
+    verdict = f"Verdict across {joined(columns)}: {rule['verdict'] or 'no informative stratum'}"
+    cut = f"The largest {len(rows)} of {tables.table.rows:,} strata"
+    return finished(
+        strata(rule, rows, columns),
+        rules.rule_name(rule),
+        verdict,
+        cut if len(rows) < tables.table.rows else "",
+        _described(wanted),
+    )
+
+
+_DRAW = {"bars": _bars, "scatter": _scatter, "matrix": _matrix, "network": _network}
