@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, Self
 
@@ -19,6 +19,7 @@ Measures = str | Mapping[str, str] | Iterable[str | Mapping[str, str]] | None
 _RULE_COUNTS = ("count", "lhs_count", "rhs_count", "n")
 _RULE_MEASURES = ("support", "confidence", "lift", "leverage", "likelihood_ratio")
 _ITEMSET_COUNTS = ("length", "count")
+_GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
 _TAKEN_NAMES = {
     *MEASURES,
     *_RULE_COUNTS,
@@ -69,10 +70,9 @@ class Scoring:
         expected: bool = False,
     ) -> Self:
         """For rows with count, n, length and the columns in `needs`."""
-        general = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
-        names, own, sort = _chosen(measures, sort or "count", everything=general)
+        names, own, sort = _chosen(measures, sort or "count", everything=_GENERAL)
         for name in names:
-            _check_takes_itemsets(MEASURES[name], max_len, general)
+            _check_takes_itemsets(MEASURES[name], max_len)
         names = tuple(dict.fromkeys(["support", *(["expected"] if expected else []), *names]))
         return cls(names, own, sort, _checked_cc(cc), negative=False, of_itemset=True)
 
@@ -114,6 +114,12 @@ class Scoring:
         if self.sort == "fisher_p":
             terms.append(render("measures/underflow", log_p=self.expression("log_fisher_p")))
         return terms if self.of_itemset else [*terms, "confidence DESC NULLS LAST"]
+
+    def only_sort(self) -> Self:
+        """Without the other measures, unless the user's own SQL ranks, which may read any."""
+        if self.sort in self.own:
+            return self
+        return replace(self, names=(self.sort if self.ranked_by else "support",), own={})
 
     def merit(self, value: str) -> str:
         """SQL that turns a value of the sort measure into one where greater is better."""
@@ -158,6 +164,12 @@ class Scoring:
                 DataWarning,
                 stacklevel=3,
             )
+
+
+def each_measure(measures: Measures, *, of_pairs: bool) -> dict[str, Measures]:
+    """By name, each of these measures in the form in which it can be ranked by."""
+    names, own, _ = _chosen(measures, "count", MEASURES if of_pairs else _GENERAL)
+    return {name: name for name in names} | {name: {name: sql} for name, sql in own.items()}
 
 
 def _chosen(
@@ -205,13 +217,13 @@ def _check_free(name: str, taken: set[str]) -> None:
         raise InputError(f"A measure of your own cannot be called {name!r}. Give it another name.")
 
 
-def _check_takes_itemsets(measure: Measure, max_len: int | None, general: list[str]) -> None:
+def _check_takes_itemsets(measure: Measure, max_len: int | None) -> None:
     if measure.takes == "itemset" or (measure.symmetric and max_len is not None and max_len <= 2):
         return
     remedy = "Set max_len to 2, use" if measure.symmetric else "Use"
     raise InputError(
         f"{measure.name} takes only a pair or a rule (a 2x2 table), not a longer itemset. {remedy} "
-        f"pairs or rules, or choose a measure of any itemset: {', '.join(general)}."
+        f"pairs or rules, or choose a measure of any itemset: {', '.join(_GENERAL)}."
     )
 
 

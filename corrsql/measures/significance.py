@@ -1,7 +1,7 @@
 """Keeps the rules or pairs that pass Fisher's test, corrected for all that were searched."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from corrsql.arguments import fraction, one_of
 from corrsql.engine import Run, Summary, Table
@@ -33,24 +33,30 @@ class Significance:
         )
 
     def keep_rules(
-        self, run: Run, rules: Table, items: Table, summary: Summary, max_rhs: int | None = None
+        self, run: Run, rules: Table, items: Table, summary: Summary, max_rhs: int | None, sets: Any
     ) -> Table:
         """The significant rows, with `corrected_p`.
 
         `items` has grp, on_lhs and on_rhs for every item of every group, frequent or not.
         """
         hypotheses = run.table(
-            "measures/rule_hypotheses", rules=rules, items=items, max_rhs=max_rhs
+            "measures/rule_hypotheses", rules=rules, items=items, max_rhs=max_rhs, sets=sets
         )
-        return self.keep(run, rules, hypotheses, summary)
+        return self.keep(run, rules, hypotheses, summary, sets)
 
-    def keep(self, run: Run, counts: Table, hypotheses: Table, summary: Summary) -> Table:
-        """`hypotheses` has grp, length, tables and share_of_alpha for each family of tests."""
+    def keep(
+        self, run: Run, counts: Table, hypotheses: Table, summary: Summary, sets: Any = None
+    ) -> Table:
+        """`hypotheses` has grp, length, tables and share_of_alpha for each family of tests.
+
+        The sides are single items, or itemsets in the form that the macros `sets` read.
+        """
         run.progress("Testing significance")
         kept = run.table(
             "measures/significant",
             counts=counts,
             hypotheses=hypotheses,
+            sets=sets,
             log_p=formula_sql("log_fisher_p", negative=self.negative),
             alpha=self.alpha,
             correction=self.correction,

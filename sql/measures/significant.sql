@@ -4,7 +4,7 @@
 {# A p-value that equals alpha must not be lost to the rounding of lgamma. #}
 {% set limit = (alpha * (1 + 1e-10)) | literal %}
 WITH tested AS MATERIALIZED (
-    SELECT *, len(lhs) + len(rhs) AS length, {{ log_p }} AS log_p
+    SELECT *, {{ sets.length("lhs") ~ " + " ~ sets.length("rhs") if sets else 2 }} AS length, {{ log_p }} AS log_p
     FROM {{ counts }}
 ),
 

@@ -39,12 +39,12 @@ def test_p1(score):
 
 
 def test_p2(score):
-    assert always(score(TABLES + [1, -1, -1, 1]) > score(TABLES)) - WALD == claimed("P2")
+    assert always(score(np.add(TABLES, [1, -1, -1, 1])) > score(TABLES)) - WALD == claimed("P2")
 
 
 def test_p3(score):
     before = score(TABLES)
-    falls = (score(TABLES + [0, 1, 0, -1]) < before) & (score(TABLES + [0, 0, 1, -1]) < before)
+    falls = (score(np.add(TABLES, [0, 1, 0, -1])) < before) & (score(np.add(TABLES, [0, 0, 1, -1])) < before)
     assert always(falls) - WALD == claimed("P3")
 
 
@@ -106,7 +106,7 @@ def test_p7(score):
 
 @pytest.mark.parametrize(
     ("name", "changed"),
-    [("AP1", TABLES[:, ::-1]), ("AP2", TABLES + [0, 0, 0, 50]), ("AP3", TABLES * [6, 10, 21, 35])],
+    [("AP1", TABLES[:, ::-1]), ("AP2", np.add(TABLES, [0, 0, 0, 50])), ("AP3", TABLES * [6, 10, 21, 35])],
 )
 def test_invariances(score, name, changed):
     assert same(score(TABLES), score(changed)) == claimed(name)
