@@ -23,6 +23,7 @@ CASES = {
     "quoted, with accents": (LONG, "HEADER, FORCE_QUOTE *", "crème", ""),
     "one basket a line": (LINES, "HEADER false", "", ""),
     "quoted, with a footer": (LONG, "HEADER, FORCE_QUOTE *", "product", "\n(End of report)\n"),
+    "quoted, a late empty row": (LONG, "HEADER, FORCE_QUOTE *", "product", " \n0,tea\n"),
 }
 FINGERPRINT = "SELECT count(*), sum(hash(item)) FROM {}"
 
@@ -41,20 +42,26 @@ def saved(case: str, rows: int) -> Path:
     return path
 
 
+def connect(memory_limit: str) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(config={"memory_limit": memory_limit})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
 def ours(clock: Clock, case: str, path: Path, memory_limit: str) -> object:
     import chardet  # noqa: F401 (imports are not timed)
 
-    connection = duckdb.connect(config={"memory_limit": memory_limit})
+    connection = connect(memory_limit)
     columns = {"basket": "invoice", "item": "product"} if CASES[case][0] is LONG else {}
     with open_engine(connection).run() as run:
         with clock:
             baskets = open_baskets(run, path, **columns)
             lines = baskets.lines(run)
-        return connection.sql(FINGERPRINT.format(lines.table)).fetchone()
+        return connection.sql(FINGERPRINT.format(lines.table)).fetchall()
 
 
 def theirs(clock: Clock, case: str, path: Path, memory_limit: str) -> object:
-    connection = duckdb.connect(config={"memory_limit": memory_limit})
+    connection = connect(memory_limit)
     select = f"""
         SELECT invoice, product AS item
         FROM read_csv(?, all_varchar = true, header = true, ignore_errors = {bool(CASES[case][3])})
@@ -66,7 +73,7 @@ def theirs(clock: Clock, case: str, path: Path, memory_limit: str) -> object:
         """
     with clock:
         connection.execute(f"CREATE TEMPORARY TABLE lines AS {select}", [str(path)])
-    return connection.sql(FINGERPRINT.format("lines")).fetchone()
+    return connection.sql(FINGERPRINT.format("lines")).fetchall()
 
 
 def main() -> None:

@@ -97,7 +97,7 @@ class BasketSource:
                 separator=self.layout.separator,
                 form=self.layout.form,
                 item=self.item,
-                headings=self.source.headings,
+                headings=[self.source.headings.get(name, name) for name in self.item],
                 mixed=len({self.source.columns[name] for name in self.item}) > 1,
             )
         return Lines(table, tuple(keys), bool(self.weight))

@@ -1,8 +1,9 @@
-"""Loads delimited text. DuckDB reads a large, regular file itself, and any other after a tidying."""
+"""Loads delimited text. DuckDB reads a large, regular file itself, and any other once tidied."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -38,7 +39,8 @@ def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
         separator = given or dialects.lines_separator(lines, text.marks)
         rows = dialects.head(lines, separator)
         if structure.has_numbered_header(rows):
-            return _read_table(run, text, lines, separator, replace(request, shape="ragged"), copy)
+            ragged = replace(request, shape="ragged")
+            return replace(_read_table(run, text, lines, separator, ragged, copy), numbered=True)
         if _is_one_cell(lines, rows):
             return _read_lines(run, text, rows, separator, copy, whole=True)
         if all(map(_BRACKETED.fullmatch, lines)):
@@ -87,8 +89,8 @@ def _read_table(
     if request.shape == "ragged":
         width = max(width, max(map(len, _rows(text, separator, skip)), default=0))
     names = structure.column_names(header, width)
-    footer = structure.find_footer(dialects.head(text.last_lines(_TAIL_LINES), separator), width)
-    loading = {"names": names, "dropped": [header, *footer] if width > 1 else footer}
+    text, footer = _cut_footer(text, separator, width, copy.with_name("body"))
+    loading = {"names": names, "header": header if width > 1 else []}
 
     table = None
     if separator != " " and not any('  "' in line for line in lines):
@@ -105,7 +107,7 @@ def _read_table(
     if unnamed and (empty := run.row("sources/empty_columns", source=table, names=unnamed).names):
         full, table = table, run.table("sources/without", source=table, names=empty)
         run.drop(full)
-    notes = _left_out(text, [*rows[: place or 0], *reversed(footer)])
+    notes = _left_out(text, [*rows[: place or 0], *footer])
     return Source(
         table,
         run.columns(table),
@@ -116,10 +118,21 @@ def _read_table(
     )
 
 
+def _cut_footer(text: Text, separator: str, width: int, copy: Path) -> tuple[Text, list[Row]]:
+    tail = text.last_lines(_TAIL_LINES)
+    lines = [line.decode(errors="replace").rstrip("\r\n") for line in tail]
+    rows = [next(iter(dialects.head([line], separator)), [line]) for line in lines]
+    start = structure.find_footer(rows, width)
+    if start == len(rows):
+        return text, []
+    return text.without_end(sum(map(len, tail[start:])), copy), rows[start:]
+
+
 def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
     """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
-    # A failure would abort a caller's transaction, and a short file is as quick to tidy.
-    if text.path.stat().st_size < _HEAD_BYTES:
+    # A short file is as quick to tidy, and a failure would abort a transaction that is open.
+    in_transaction = run.row("engine/transaction_id") == run.row("engine/transaction_id")
+    if in_transaction or text.path.stat().st_size < _HEAD_BYTES:
         return None
     try:
         return run.table(template, text=text, **parameters)
@@ -128,6 +141,12 @@ def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None
 
 
 def _rows(text: Text, separator: str, skip: int) -> Iterator[Row]:
+    # Mending quotes is slow, so it starts only at the first row that needs it.
+    with text.open() as stream, suppress(csv.Error):
+        for row in islice(dialects.split_strictly(stream, separator), skip, None):
+            skip += 1
+            yield row
+        return
     with text.open() as stream:
         yield from islice(dialects.split(stream, separator), skip, None)
 

@@ -6,9 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 from corrsql.errors import InputError
 from corrsql.sources.structure import ROWS_ABOVE_HEADER, Row, filled, names_in
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # In order of preference: a comma is the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
@@ -30,8 +35,12 @@ def declared_separator(first_line: str) -> str | None:
     return match and match[1]
 
 
+def split_strictly(lines: Iterable[str], separator: str) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
 def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """The lines as rows. A quote that is left open raises csv.Error, naming its line."""
+    """The lines as rows, with stray quotes mended. One that is left open raises csv.Error."""
     end = re.escape(separator)
     padding = re.compile(rf'(?<!")" +(?={end}|$)' if separator != " " else r"(?!)")
     # A value such as `"Best" butter` starts with a quote that is only text.
@@ -42,7 +51,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Row]:
             return line
         return bare.sub(lambda m: '"' + m[0].replace('"', '""') + '"', padding.sub('"', line))
 
-    reader = csv.reader(map(mend, lines), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = split_strictly(map(mend, lines), separator)
     done = 0
     try:
         for row in reader:
@@ -60,7 +69,7 @@ def head(lines: list[str], separator: str) -> list[Row]:
     rows: list[Row] = []
     with suppress(csv.Error):
         for row in islice(split(lines, separator), _HEAD_ROWS):
-            rows.append([cell.strip() for cell in row])
+            rows.append([normalize("NFC", cell.strip()) for cell in row])
     return rows
 
 

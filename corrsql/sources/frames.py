@@ -62,8 +62,11 @@ def _from_pandas(frame: Any) -> Any:
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = (frame.reset_index(named) if named else frame).rename(columns=str)
     for position, (_, column) in enumerate(frame.items()):
+        values = getattr(column.dtype, "categories", column).dtype
         if isinstance(column.dtype, pandas.SparseDtype):
             frame.isetitem(position, column.sparse.to_dense())
+        elif isinstance(values, pandas.IntervalDtype | pandas.PeriodDtype):
+            frame.isetitem(position, column.astype(object).map(str, na_action="ignore"))
         elif column.dtype == object:
             frame.isetitem(position, _of_one_type(column))
     return frame

@@ -47,8 +47,8 @@ def choose_layout(
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
         return Layout("onehot", basket or found.ids, found.items, _skipped(found.others))
     places = [] if item else numbered_columns(columns)
-    # Columns numbered 0 and 1 may as well be a basket and an item.
-    if places and (layout or len(places) > 2 or not places[0].isdigit()):
+    # Bare numbers may as well head a table that had no header, or be its first row.
+    if places and (layout or source.numbered or not places[0].isdigit()):
         # Rows may run on beyond the header.
         places += filter(is_unnamed, columns[columns.index(places[-1]) :])
         others = [name for name in columns if name not in places]

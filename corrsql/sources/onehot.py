@@ -14,8 +14,8 @@ _ID_NAME = re.compile(
     r"|.*[a-z](ID|Id|No)"
 )
 _ROWS_TO_RECOGNISE = 2_000
-# So many quantities are not all different by chance.
-_ROWS_TO_PROVE_AN_ID = 10
+# Over so many rows, an item's quantities neither all differ nor are all there by chance.
+_MANY_ROWS = 10
 _ITEMS_FOR_EACH_OTHER_COLUMN = 4
 
 
@@ -95,10 +95,7 @@ def _is_id(column: Any, columns: list[Any]) -> bool:
         return False
     if column.stray is not None:
         return not column.ticked
-    return bool(
-        column.quantities
-        and (column.rows >= _ROWS_TO_PROVE_AN_ID or _is_description(column, columns))
-    )
+    return bool(column.counts_rows or column.rows >= _MANY_ROWS)
 
 
 def _is_description(column: Any, columns: list[Any]) -> bool:
@@ -106,4 +103,6 @@ def _is_description(column: Any, columns: list[Any]) -> bool:
     if column.stray is not None:
         return not column.ticked
     amounts = [other for other in columns if other.quantities and other.stray is None]
-    return column in amounts and all(other.ticked == other.rows > 1 for other in amounts)
+    if column not in amounts or any(other.ticked < other.rows for other in amounts):
+        return False
+    return bool(column.fractions or column.rows >= _MANY_ROWS)

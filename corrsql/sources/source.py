@@ -44,6 +44,8 @@ class Source:
     headings: dict[str, str] = field(default_factory=dict)
     # The columns that hold a file's text as typed, in which numbers and dates may be spelled.
     spelled: tuple[str, ...] = ()
+    # Whether a file's header was seen to count off a basket's places, as in 0, 1, 2.
+    numbered: bool = False
     options: FileOptions = field(default_factory=FileOptions)
     # Whether the kind of file rules out that 1.234 means 1234.
     decimal_point: bool = False

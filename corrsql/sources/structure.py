@@ -80,24 +80,25 @@ def column_names(header: Row, width: int) -> list[str]:
     return list(names.values())
 
 
-def find_footer(rows: list[Row], width: int) -> list[Row]:
-    """The totals and remarks among a table's last rows."""
-    footer = []
+def find_footer(rows: list[Row], width: int) -> int:
+    """Where the totals and remarks start, among a table's last rows."""
+    start = len(rows)
     for place in reversed(range(1, len(rows))):
-        if not any(row := rows[place]):
-            continue
-        if not (_is_total(row, rows[:place]) or _is_remark(row, rows[:place], width)):
-            break
-        footer.append(row)
-    return footer
+        if any(row := rows[place]):
+            if not (_is_total(row, rows[:place]) or _is_remark(row, rows[:place], width)):
+                break
+            start = place
+    return start
 
 
 def has_one_basket_a_line(rows: list[Row], separator: str) -> bool | None:
     """Whether the first rows are plainly baskets. None if they only lack a header."""
     rows = [row for row in rows[count_titles(rows) :] if any(row)]
     baskets = [filled(row) for row in rows]
+    widths = Counter(map(len, rows))
     # Ticks repeat within a row, and items seldom do.
-    if not rows or 2 * sum(len(set(basket)) < len(basket) for basket in baskets) > len(rows):
+    repeats = sum(len(set(basket)) < len(basket) for basket in baskets)
+    if not rows or 2 * min(repeats, max(widths.values())) > len(rows):
         return False
     sizes = set(map(len, baskets))
     if separator == " " and all(cell.isdigit() for basket in baskets for cell in basket):
@@ -107,7 +108,6 @@ def has_one_basket_a_line(rows: list[Row], separator: str) -> bool | None:
     words = Counter(cell for cell, _ in places if not _FIGURE.fullmatch(cell))
     items_move = any(columns > 1 for columns in words.values())
     headless = _recurs(baskets[0], baskets[1:])
-    widths = Counter(map(len, rows))
     # A table may have a few short rows, such as a title or a footer.
     ragged = 10 * max(widths.values()) < 9 * len(rows) and (len(rows) < 10 or len(widths) > 2)
     if ragged and (items_move or len(rows[0]) < max(widths) or not _is_header(rows, 0)):
@@ -157,8 +157,9 @@ def _recurs(cells: Row, rows: list[Row]) -> bool:
 
 def _is_header(rows: list[Row], place: int) -> bool:
     cells = filled(rows[place])
-    below = {_form(cell) for row in rows[place + 1 :] for cell in row}
-    return not any(map(_FIGURE.fullmatch, cells)) and below.isdisjoint(map(_form, cells))
+    if any(map(_FIGURE.fullmatch, cells)):
+        return False
+    return set(map(_form, cells)).isdisjoint(map(_form, set().union(*rows[place + 1 :])))
 
 
 def _is_total(row: Row, above: list[Row]) -> bool:
@@ -177,6 +178,6 @@ def _is_remark(row: Row, above: list[Row], width: int) -> bool:
     set_apart = len(row) < width or not all(map(any, above[-3:]))
     if cells[0].startswith(_FENCE):
         return True
-    if len(cells) > 1 or width < 2 or not set_apart or " " not in cells[0]:
+    if len(cells) > 1 or width < 2 or not set_apart or " " not in cells[0] or '"' in cells[0]:
         return False
     return _form(cells[0]) not in {_form(other[0]) for other in above if other}

@@ -3,9 +3,10 @@
 import codecs
 import glob
 import gzip
+import os
+import re
 import shutil
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
@@ -15,6 +16,10 @@ _GZIP = b"\x1f\x8b"
 _BLOCK = 1 << 18
 _SAMPLE = 1 << 25
 _MARKS = b'"\t;|, '
+_ASCII = bytes(range(1, 128))
+_UNTIDY = re.compile(
+    r"[\0\xa0\u0300-\u036f\u1160-\u11ff\u2000-\u200b\u202f\u3000\u3099\u309a\ufeff]"
+)
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,8 @@ class Text:
     label: str
     # Which of the characters that matter to a reader occur anywhere in it.
     marks: frozenset[str]
-    # Whether it holds only ASCII, and no NUL, which makes its cells quick to trim.
-    is_ascii: bool
+    # Whether it has no unusual spaces or loose accents, which makes its cells quick to tidy.
+    is_plain: bool
     notes: tuple[str, ...]
 
     @property
@@ -41,24 +46,23 @@ class Text:
     def open(self) -> TextIO:
         return self.path.open(encoding="utf-8-sig")
 
-    def last_lines(self, count: int) -> list[str]:
+    def last_lines(self, count: int) -> list[bytes]:
         with self.path.open("rb") as stream:
             stream.seek(max(0, self.path.stat().st_size - _BLOCK))
-            lines = stream.read().splitlines()[-count:]
-        return [line.decode(errors="replace") + "\n" for line in lines]
+            return stream.read().splitlines(keepends=True)[-count:]
+
+    def without_end(self, size: int, copy: Path) -> "Text":
+        shutil.copyfile(self.path, copy)
+        os.truncate(copy, copy.stat().st_size - size)
+        return replace(self, path=copy)
 
 
 def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
     with path.open("rb") as raw:
         compressed = raw.read(2) == _GZIP
     opener = gzip.open if compressed else open
-    absent, is_ascii = set(_MARKS), True
     with opener(path, "rb") as stream:
         name = encoding or _detect(stream.read(_SAMPLE), label)
-        stream.seek(0)
-        for block in iter(partial(stream.read, _BLOCK), b""):
-            absent = {mark for mark in absent if mark not in block}
-            is_ascii = is_ascii and block.isascii() and 0 not in block
     try:
         codec = codecs.lookup(name).name
         is_unicode = codec.startswith("utf")
@@ -75,8 +79,18 @@ def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
         raise not_text(label, name, error) from error
     note = f"{label} was read as {name}. If its letters look wrong, pass encoding=."
     notes = () if encoding or is_unicode else (note,)
-    marks = frozenset(chr(mark) for mark in _MARKS if mark not in absent)
-    return Text(path, label, marks, is_ascii, notes)
+    return Text(path, label, *_scan(path), notes)
+
+
+def _scan(path: Path) -> tuple[frozenset[str], bool]:
+    absent, is_plain = set(_MARKS), True
+    with path.open("rb") as stream:
+        stream.seek(len(codecs.BOM_UTF8) * (stream.read(3) == codecs.BOM_UTF8))
+        while block := stream.read(_BLOCK) + stream.readline(_BLOCK):
+            absent = {mark for mark in absent if mark not in block}
+            if is_plain and (0 in block or not block.isascii()):
+                is_plain = not _UNTIDY.search(block.translate(None, _ASCII).decode(errors="ignore"))
+    return frozenset(chr(mark) for mark in _MARKS if mark not in absent), is_plain
 
 
 def not_text(label: str, encoding: str, error: UnicodeError) -> InputError:

@@ -1,7 +1,9 @@
 """Writes a workbook's sheet as CSV, for the reader of delimited text."""
 
 import csv
+from itertools import dropwhile
 from pathlib import Path
+from typing import Any
 
 from corrsql.arguments import one_of
 from corrsql.errors import InputError
@@ -21,7 +23,7 @@ def sheet_as_csv(path: Path, label: str, request: Request, target: Path) -> Path
         chosen = request.options.get("sheet")
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         titles = [one_of("sheet", chosen, book.sheet_names)] if chosen else shown
-        sheets = {title: book.get_sheet_by_name(title) for title in titles}
+        sheets = {title: book.get_sheet_by_name(title, load_merged_cells=True) for title in titles}
     except CalamineError as error:
         raise InputError(
             f"Cannot read {label} as a workbook: {error}. If it is an archive, unpack it."
@@ -40,8 +42,18 @@ def sheet_as_csv(path: Path, label: str, request: Request, target: Path) -> Path
             f"Choose one, as in sheet={best[0]!r}."
         )
     with target.open("w", encoding="utf-8", newline="") as out:
-        csv.writer(out).writerows(map(_spell, row) for row in sheets[best[0]].to_python())
+        csv.writer(out).writerows(map(_spell, row) for row in _unmerged(sheets[best[0]]))
     return target
+
+
+def _unmerged(sheet: Any) -> list[list[object]]:
+    """The sheet's rows. A cell that is merged down a column holds its value in each of them."""
+    rows: list[list[object]] = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and left < len(rows[0]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return list(dropwhile(lambda row: not any(map(str, row)), rows))
 
 
 def _spell(cell: object) -> str:

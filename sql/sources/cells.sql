@@ -11,6 +11,15 @@ CAST({{ value }} AS VARCHAR)
 {%- endif %}
 {%- endmacro %}
 
+{# One row a cell: its column's position among the names, and its text. #}
+{% macro unpivoted(names) -%}
+unnest(range(1, {{ names | length + 1 }})) AS position, unnest([
+{% for name in names %}
+    CAST({{ name | identifier }} AS VARCHAR){{ "," if not loop.last }}
+{% endfor %}
+]) AS cell
+{%- endmacro %}
+
 {# Whether the text of a one-hot cell means that the item is there; NULL if it means nothing. #}
 {% macro ticked(text) -%}
 CASE
@@ -33,11 +42,14 @@ END
 
 {# A file's cell without its padding, and with each accented letter in one form. Testing the ends
    first is much quicker than trimming every cell. #}
-{% macro tidy(text, is_ascii) -%}
-{% if is_ascii -%}
+{% macro tidy(text, file=none) -%}
+{% if file and file.is_plain -%}
 CASE
-    WHEN {{ text }} >= '!' AND NOT suffix({{ text }}, ' ') AND NOT suffix({{ text }}, chr(9)) THEN {{ text }}
-    ELSE nullif(trim({{ text }}, ' ' || chr(9) || chr(10) || chr(13)), '')
+    WHEN {{ text }} < '!' OR suffix({{ text }}, ' ')
+        {{- " OR suffix(%s, chr(9))" % text if "\t" in file.marks }}
+        {{- " OR suffix(%s, chr(10))" % text if file.has_quotes }}
+    THEN nullif(trim({{ text }}, ' ' || chr(9) || chr(10) || chr(13)), '')
+    ELSE {{ text }}
 END
 {%- else -%}
 CASE
@@ -47,15 +59,15 @@ END
 {%- endif %}
 {%- endmacro %}
 
-{% macro tidy_list(texts, is_ascii) -%}
-list_filter(list_transform({{ texts }}, lambda cell: {{ tidy("cell", is_ascii) }}), lambda cell: cell IS NOT NULL)
+{% macro tidy_list(texts, file=none) -%}
+list_filter(list_transform({{ texts }}, lambda cell: {{ tidy("cell", file) }}), lambda cell: cell IS NOT NULL)
 {%- endmacro %}
 
 {# The items of a list that is written as text: a,b or ['a', 'b'] or {a,b}. #}
 {% macro listed(text, separator) -%}
 {% if separator == "[" -%}
-{{ tidy_list("CAST('[' || " ~ text ~ "[2:-2] || ']' AS VARCHAR[])", false) }}
+{{ tidy_list("CAST('[' || " ~ text ~ "[2:-2] || ']' AS VARCHAR[])") }}
 {%- else -%}
-{{ tidy_list("string_split(" ~ text ~ ", " ~ separator | literal ~ ")", false) }}
+{{ tidy_list("string_split(" ~ text ~ ", " ~ separator | literal ~ ")") }}
 {%- endif %}
 {%- endmacro %}

@@ -1,4 +1,4 @@
-{% from "sources/cells.sql" import is_present, listed, plain %}
+{% from "sources/cells.sql" import is_present, listed, plain, ticked %}
 {% from "sources/spelled.sql" import read %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
@@ -7,6 +7,8 @@ list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ pl
 {% set items %}
 {% if separator %}
 {{ listed(item[0] | identifier, separator) }}
+{% elif form == "list" and types[item[0]] == "VARCHAR[]" %}
+{{ cell(item[0]) }}
 {% elif form == "list" %}
 {{ elements(item[0]) }}
 {% elif form == "named" %}
@@ -16,13 +18,18 @@ list_concat(
     {{ elements(name, prefix) if types[name].endswith("]") else "[" ~ prefix ~ cell(name) ~ "]" }}{{ "," if not loop.last }}
 {% endfor %}
 )
+{% elif form == "onehot" and not mixed and types[item[0]] == "VARCHAR" %}
+list_transform(
+    [{{ item | map("identifier") | join(", ") }}],
+    lambda cell, position: CASE WHEN {{ ticked("cell") | indent(4) }} THEN {{ headings | literal }}[position] END
+)
 {% else %}
 [
 {% for name in item %}
     {% if form == "fields" %}
     {{ "CAST(%s AS VARCHAR)" % cell(name) if mixed else cell(name) }}{{ "," if not loop.last }}
     {% else %}
-    CASE WHEN {{ is_present(cell(name), types[name]) | indent(4) }} THEN {{ headings.get(name, name) | literal }} END{{ "," if not loop.last }}
+    CASE WHEN {{ is_present(cell(name), types[name]) | indent(4) }} THEN {{ headings[loop.index0] | literal }} END{{ "," if not loop.last }}
     {% endif %}
 {% endfor %}
 ]

@@ -1,18 +1,17 @@
-{% from "sources/cells.sql" import ticked %}
+{% from "sources/cells.sql" import ticked, unpivoted %}
 -- In: a table that may be one-hot. Out: what each of the named columns holds, in their order.
 WITH cells AS (
-    SELECT
-        unnest(range(1, {{ names | length + 1 }})) AS position,
-        unnest([
-        {% for name in names %}
-            CAST({{ name | identifier }} AS VARCHAR){{ "," if not loop.last }}
-        {% endfor %}
-        ]) AS cell
+    SELECT {{ unpivoted(names) | indent(4) }}
     FROM (SELECT * FROM {{ source }}{{ " LIMIT %d" % limit if limit }})
 ),
 
 spellings AS (
-    SELECT position, cell, count(*) AS rows, {{ ticked("cell") | indent(4) }} AS is_ticked
+    SELECT
+        position,
+        cell,
+        count(*) AS rows,
+        {{ ticked("cell") | indent(8) }} AS is_ticked,
+        nullif(TRY_CAST(replace(cell, ',', '.') AS DOUBLE), 'NaN') AS amount
     FROM cells
     GROUP BY position, cell
 )
@@ -22,7 +21,9 @@ SELECT
     sum(rows) AS rows,
     coalesce(sum(rows) FILTER (is_ticked), 0) AS ticked,
     count(cell) = sum(rows) AS all_differ,
-    count(*) FILTER (TRY_CAST(replace(cell, ',', '.') AS DOUBLE) NOT IN (0, 1, 'NaN')) > 0 AS quantities,
+    count(*) FILTER (amount NOT IN (0, 1)) > 0 AS quantities,
+    count(*) FILTER (amount <> round(amount)) > 0 AS fractions,
+    coalesce(max(amount) - min(amount) + 1 = sum(rows) AND sum(rows) > 3, FALSE) AS counts_rows,
     min(cell) FILTER (is_ticked IS NULL) AS stray
 FROM spellings
 GROUP BY position

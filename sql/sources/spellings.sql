@@ -1,21 +1,20 @@
+{% from "sources/cells.sql" import unpivoted %}
 {% from "sources/spelled.sql" import is_iso, is_missing, is_number, moment, signed %}
 -- In: columns of a file's text. Out: for each, how many of its spellings fit each reading.
 WITH spellings AS (
-{% for name in names %}
-    SELECT {{ name | literal }} AS name, cell
-    FROM (SELECT DISTINCT {{ name | identifier }} AS cell FROM {{ source }})
-    {{ "UNION ALL" if not loop.last }}
-{% endfor %}
+    SELECT {{ names | literal }}[position] AS name, position, cell
+    FROM (SELECT DISTINCT {{ unpivoted(names) | indent(4) }} FROM {{ source }})
 ),
 
 signs AS (
-    SELECT name, cell, {{ signed("cell") | indent(4) }} AS figure
-    FROM (SELECT name, CASE WHEN NOT {{ is_missing("cell") }} THEN cell END AS cell FROM spellings)
+    SELECT name, position, cell, {{ signed("cell") | indent(4) }} AS figure
+    FROM (SELECT name, position, CASE WHEN NOT {{ is_missing("cell") }} THEN cell END AS cell FROM spellings)
 ),
 
 readings AS (
     SELECT
         name,
+        position,
         cell,
         figure,
         CASE WHEN length(cell) < 16 THEN TRY_CAST(replace(cell, ',', '.') AS DOUBLE) END AS short_number,
@@ -56,5 +55,5 @@ SELECT
     min(cell) FILTER (day_first IS NULL) AS not_dmy,
     min(cell) FILTER (month_first IS NULL) AS not_mdy
 FROM readings
-GROUP BY name
-ORDER BY list_position({{ names | literal }}, name)
+GROUP BY position, name
+ORDER BY position

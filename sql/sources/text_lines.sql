@@ -4,9 +4,9 @@ SELECT items
 FROM (
     SELECT
     {% if separator %}
-        {{ tidy_list("string_split(line, %s)" % separator | literal, text.is_ascii) | indent(8) }} AS items
+        {{ tidy_list("string_split(line, %s)" % separator | literal, text) | indent(8) }} AS items
     {% else %}
-        {{ tidy("line", text.is_ascii) | indent(8) }} AS items
+        {{ tidy("line", text) | indent(8) }} AS items
     {% endif %}
     FROM read_csv(
         {{ text.pattern | literal }},

@@ -1,9 +1,10 @@
 {% from "sources/cells.sql" import tidy %}
--- In: delimited text. Out: its cells, trimmed, without empty rows, totals or repeated headers.
+-- In: delimited text. Out: its cells, trimmed, without empty rows or repeated headers.
+{% set cells %}{% for name in names %}cell_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}{% endset %}
 WITH cells AS (
     SELECT
     {% for name in names %}
-        {{ tidy("field_%d" % loop.index, text.is_ascii) | indent(8) }} AS cell_{{ loop.index }}{{ "," if not loop.last }}
+        {{ tidy("field_%d" % loop.index, text) | indent(8) }} AS cell_{{ loop.index }}{{ "," if not loop.last }}
     {% endfor %}
     FROM read_csv(
         {{ text.pattern | literal }},
@@ -21,8 +22,8 @@ SELECT
 {% endfor %}
 FROM cells
 WHERE CASE
-{% for row in [[]] + dropped %}
-    WHEN {% for name in names %}cell_{{ loop.index }} {{ "= " ~ row[loop.index0] | literal if row[loop.index0] is defined and row[loop.index0] else "IS NULL" }}{{ " AND " if not loop.last }}{% endfor %} THEN FALSE
-{% endfor %}
-    ELSE TRUE
+    -- The first test spares nearly every row the others.
+    WHEN cell_1 <> {{ header[0] | default("") | literal }} THEN TRUE
+    WHEN coalesce({{ cells }}) IS NULL THEN FALSE
+    ELSE concat_ws(chr(31), {{ cells }}) <> concat_ws(chr(31), {{ (header | select | list or [""]) | map("literal") | join(", ") }})
 END

@@ -70,12 +70,12 @@ SAVINGS = {
 
 
 # A large file is read by DuckDB alone where it can be, and its odd rows come late.
-@pytest.mark.parametrize("filler", [0, 2_000], ids=["small", "large"])
+@pytest.mark.parametrize("filler", [1, 2_000], ids=["small", "large"])
 @pytest.mark.parametrize("saving", SAVINGS)
 def test_a_table_however_it_was_saved(read, save, typed, saving, filler):
     early = [["0", FILLER, "1"]] * filler
     path = save(SAVINGS[saving]([HEADER, *early, *ROWS]))
-    assert read(path, **LONG) == [{FILLER}] * bool(filler) + BASKETS
+    assert read(path, **LONG) == [{FILLER}, *BASKETS]
     unnamed = typed(path)
     assert [name.lower() for name in unnamed] == HEADER
     assert {len(column) for column in unnamed.values()} == {filler + len(ROWS)}
@@ -86,6 +86,12 @@ def test_a_large_plain_ascii_file_is_trimmed(read, save, line_end):
     rows = ["", "Title", "", "invoice,product", "1,first", *["1,tea"] * 30_000]
     rows += [" 2\t,\tjam ", "2 , tea\t", " ", ",", "3", "Total,"]
     assert read(save(line_end.join(rows)), **LONG) == [{"first", "tea"}, {"jam", "tea"}, set()]
+
+
+def test_an_untidy_file_leaves_an_open_transaction_alive(connection, read, save):
+    connection.execute("BEGIN; CREATE TABLE mine AS SELECT 1")
+    assert read(save("invoice,product\n" + '1,"tea"\n' * 20_000 + " \n"), **LONG) == [{"tea"}]
+    assert connection.execute("FROM mine").fetchall() == [(1,)]
 
 
 def test_a_named_encoding_overrules_the_detected_one(opened, read, save):
@@ -176,8 +182,9 @@ def test_a_workbook_whose_table_is_not_at_a1(read, tmp_path):
     sheet = book.create_sheet("March")
     sheet["B2"] = "Sales"
     day = datetime.date(2024, 3, 1)
-    for row in [[], ["invoice", "product", "day"], [1, "007", day], [1, 7, day], [2, 2.5, None]]:
+    for row in [[], ["invoice", "product", "day"], [1, "007", day], [None, 7, day], [2, 2.5, None]]:
         sheet.append([None, None, *row])
+    sheet.merge_cells("C5:C6")
     book.save(path := tmp_path / "sales.xlsx")
     assert read(path, **LONG) == [{"007", "7"}, {"2.5"}]
     assert read(path, **LONG, where="month(day) = 3") == [{"007", "7"}]

@@ -39,8 +39,9 @@ def test_a_list_column(read):
 
 
 def test_a_frame_with_one_basket_a_row(read):
-    frame = pandas.DataFrame([sorted(basket) for basket in BASKETS])
-    assert read(frame) == read(frame, layout="lines") == BASKETS
+    frame = pandas.DataFrame([[*basket, None, None][:3] for basket in BASKETS])
+    assert read(frame, layout="lines") == BASKETS
+    assert read(frame.add_prefix("item")) == BASKETS
 
 
 def test_rows_and_lines_agree_on_keys_even_for_a_random_query(engine, opened, lines):
@@ -85,6 +86,14 @@ def test_one_hot_files(read, save, ticks, ids):
 
 def test_one_hot_rows_without_a_header_are_all_baskets(read, save):
     assert read(save("1,0\n0,0\n1,1\n")) == [{"column1"}, set(), {"column1", "column2"}]
+
+
+def test_a_few_quantities_are_not_taken_for_an_id_or_a_total(read, save):
+    assert read(save("a,b\n2,0\n3,1\n1,0\n"), layout="onehot") == [{"a"}, {*"ab"}, {"a"}]
+
+
+def test_an_item_may_repeat_in_a_line(read, save):
+    assert read(save("a,a,b\na,b,b,b\nb\n")) == [{*"ab"}, {*"ab"}, {"b"}]
 
 
 def test_one_hot_frames_keep_their_names_and_empty_rows(read):
@@ -173,6 +182,7 @@ def test_lines_that_start_with_an_id(read, save):
     [
         "invoice,product\n1,tea\n1,jam\n2,tea\n",
         "1,tea\n1,jam\n2,tea\n",
+        "1,2,3\n2,3,4\n1,3,4\n",
         "1 5\n1 2\n2 5\n",
         "visit,sku,qty\n1,5,1\n1,2,0\n2,5,3\n",
         "from,to\nOslo,Rome\nRome,Oslo\n",

@@ -155,6 +155,11 @@ def test_nan_is_neither_an_item_nor_a_basket(read):
     assert read(frame, **LONG) == [{2.5}]
 
 
+def test_binned_values_are_items(read):
+    frame = pandas.DataFrame({"invoice": 1, "product": pandas.cut([1, 7, 99], [0, 5, 10])})
+    assert read(frame, **LONG) == [{"(0, 5]", "(5, 10]"}]
+
+
 def test_a_late_word_among_a_frames_numbers(read):
     frame = pandas.DataFrame({"invoice": 1, "product": [7] * 5001 + ["85A", 7]})
     assert read(frame, **LONG) == [{"7", "85A"}]
