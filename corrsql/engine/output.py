@@ -42,3 +42,9 @@ class Output:
     # The column by which the rows are ranked.
     sort: str | None = None
     statements: list[str] = field(default_factory=list)
+    # Further kept tables, which are saved and read back with the result.
+    extras: dict[str, Table] = field(default_factory=dict)
+    # What a fresh result can go back to, and a saved one cannot: the `BasketSource` that was
+    # mined, and the counts behind a stratified check. The engine does not look inside them.
+    baskets: Any = None
+    strata: Any = None

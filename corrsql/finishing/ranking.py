@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from corrsql.engine import Output, Run, Summary, Table
 from corrsql.errors import InputError
+from corrsql.finishing.additions import with_additions
 from corrsql.measures import Scoring
 from corrsql.mining.encoding import Encoded
 from corrsql.mining.given import with_margins
@@ -76,9 +77,8 @@ def _finish(
         single=finish.kind == "pairs",
         **shape,
     )
-    run.keep(table)
-    summary.seconds = run.seconds
-    return Output(finish.kind, table, summary, census.by, scoring.sort, run.statements)
+    output = Output(finish.kind, table, summary, census.by, scoring.sort, run.statements)
+    return with_additions(run, census, output)
 
 
 def _check_group_names(by: tuple[str, ...], columns: list[str]) -> None:

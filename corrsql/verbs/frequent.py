@@ -1,7 +1,10 @@
 """The verbs that mine by support: itemsets and rules."""
 
+from dataclasses import replace
 from typing import Any
 
+from corrsql.analysis.lineage import apart_from_required, without_relatives
+from corrsql.analysis.taxonomy import Levels
 from corrsql.arguments import Names, as_list, fraction, one_of, optional_whole_number, whole_number
 from corrsql.errors import InputError
 from corrsql.finishing.emptiness import why_nothing_is_frequent
@@ -36,6 +39,9 @@ class FrequentVerbs(Verbs):
         cc: float | None = None,
         top: int | None = None,
         by: Names = None,
+        taxonomy: object = None,
+        level: Levels = None,
+        value: Names = None,
         max_itemsets: int = MAX_ITEMSETS,
     ) -> Result:
         """The frequent itemsets, most frequent first.
@@ -43,6 +49,10 @@ class FrequentVerbs(Verbs):
         With neither `min_support` nor `min_count`, an itemset needs 1% of the baskets and at
         least 3. `kind` is "all", "closed" or "maximal". `contains` lists items that every itemset
         must hold. A search for more than `max_itemsets` is refused with a `LimitError`.
+
+        `by` mines each group of baskets on its own. `taxonomy` is a table from items to their
+        categories, of which `level` picks the ones to mine. `value` names a column, or several to
+        multiply, that is summed over an itemset's lines in the baskets that hold it.
         """
         threshold = Threshold.chosen(min_support, min_count)
         algorithm, kind = one_of("algorithm", algorithm, ALGORITHMS), one_of("kind", kind, KINDS)
@@ -56,10 +66,13 @@ class FrequentVerbs(Verbs):
             raise InputError(f"max_len is {max_len}, but `contains` lists {len(contains)} items.")
 
         with self._engine.run() as run:
-            census = take_census(run, self._source, threshold, by)
+            source = self._enriched(run, taxonomy=taxonomy, level=level, value=value)
+            census = take_census(run, source, threshold, by)
             scoring.warn_of_coincidences(census.least_count)
             focus = Focus(required=census.find(run, contains or None))
+            focus = apart_from_required(run, census, focus)
             encoded = encode(run, census, focus)
+            goal = replace(goal, narrow=without_relatives(run, encoded))
             found = mine(run, encoded, basket_lists(run, encoded), goal, algorithm)
             summary = census.summary(
                 threshold.parameters
@@ -93,14 +106,20 @@ class FrequentVerbs(Verbs):
         top: int | None = None,
         alpha: float | None = None,
         correction: str | None = None,
+        stratify: Names = None,
         by: Names = None,
+        taxonomy: object = None,
+        level: Levels = None,
+        value: Names = None,
         max_itemsets: int = MAX_ITEMSETS,
     ) -> Result:
         """Association rules, best first by the measure `sort`.
 
-        The thresholds are those of `itemsets`. `max_len` counts the items of both sides. `lhs`
-        and `rhs` list the items allowed on that side. `nonredundant` drops a rule when one with
-        fewer items on the left is at least as confident. `alpha` keeps only significant rules.
+        The thresholds, `by`, `taxonomy`, `level` and `value` are those of `itemsets`. `max_len`
+        counts the items of both sides. `lhs` and `rhs` list the items allowed on that side.
+        `nonredundant` drops a rule when one with fewer items on the left is at least as confident.
+        `alpha` keeps only significant rules. `stratify` checks each rule for Simpson's paradox
+        across some columns, or across "basket_size".
         """
         threshold = Threshold.chosen(min_support, min_count)
         algorithm = one_of("algorithm", algorithm, ALGORITHMS)
@@ -115,10 +134,14 @@ class FrequentVerbs(Verbs):
             raise InputError("lhs and rhs cannot be empty. Leave one out to allow any item there.")
 
         with self._engine.run() as run:
-            census = take_census(run, self._source, threshold, by)
+            source = self._enriched(
+                run, taxonomy=taxonomy, level=level, value=value, stratify=stratify
+            )
+            census = take_census(run, source, threshold, by)
             scoring.warn_of_coincidences(census.least_count)
             sides = Sides(census.find(run, lhs), census.find(run, rhs))
             encoded = encode(run, census, sides.focus(run))
+            goal = replace(goal, narrow=without_relatives(run, encoded))
             baskets = basket_lists(run, encoded)
             found = mine(run, encoded, baskets, goal, algorithm)
             summary = census.summary(
@@ -139,7 +162,9 @@ class FrequentVerbs(Verbs):
                 summary.notes.append(why_nothing_is_frequent(run, census, sides.focus(run), 2))
             if scoring.significance:
                 items = run.view("mining/rules/sides", tally=census.tally, **vars(sides))
-                rules = scoring.significance.keep_rules(run, rules, items, summary, max_rhs)
+                rules = scoring.significance.keep_rules(
+                    run, rules, items, summary, max_rhs, encoded.sets
+                )
             if nonredundant:
                 before, rules = rules.rows, without_redundant(run, encoded, rules)
                 summary.notes.append(f"Left out {before - rules.rows:,} redundant rules.")

@@ -1,0 +1,51 @@
+"""Records how a source was read as baskets, so that saved rules can read another the same way."""
+
+from typing import Any
+
+from corrsql.engine import Run, Summary
+from corrsql.errors import InputError
+from corrsql.sources import BasketSource, FileOptions, open_baskets
+
+_LAYOUTS = {"fields": "lines", "onehot": "onehot"}
+
+
+def reading_parameters(source: BasketSource) -> dict[str, Any]:
+    """The arguments of `Database.baskets` that the summary does not have yet."""
+    layout = _LAYOUTS.get(source.layout.form)
+    told = {"basket": list(source.basket), "layout": layout, **source.source.options}
+    if not layout:
+        told["item"] = list(source.item)
+    return {name: value for name, value in told.items() if value}
+
+
+def read_alike(run: Run, source: object, summary: Summary) -> BasketSource:
+    """`source` with the columns that were mined, if it has them; else as its layout shows."""
+    if isinstance(source, list | tuple | set):
+        is_one = source and all(isinstance(item, str | int | float) for item in source)
+        return open_baskets(run, [source] if is_one else source)
+    try:
+        return open_baskets(run, source, **_among(summary, "basket", "item", "layout"))
+    except InputError as error:
+        try:
+            return open_baskets(run, source)
+        except InputError:
+            raise InputError(
+                f"{error} To read the baskets in another way, name their columns with basket= and "
+                "item=, in db.baskets."
+            ) from error
+
+
+def read_again(run: Run, summary: Summary) -> BasketSource:
+    """The source of a saved result, as it is now."""
+    names = ("basket", "item", "layout", "where", "weight", *FileOptions.__annotations__)
+    try:
+        return open_baskets(run, summary.source, **_among(summary, *names))
+    except InputError as error:
+        raise InputError(
+            f"These rules came from {summary.source}, which cannot be read again. Say where the "
+            f"baskets are now, with source=. ({error})"
+        ) from error
+
+
+def _among(summary: Summary, *names: str) -> dict[str, Any]:
+    return {name: summary.parameters[name] for name in names if name in summary.parameters}

@@ -1,0 +1,162 @@
+"""Reads a table from items to their parents, and works out what each item stands for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from corrsql.arguments import as_list, one_of, whole_number
+from corrsql.engine import Run, Table
+from corrsql.errors import InputError
+from corrsql.sources import BasketSource, Source
+from corrsql.sources.opening import open_as_saved
+from corrsql.sources.source import Request
+
+# A column of the taxonomy, or the number of steps up from the item; or several.
+Levels = str | int | Iterable[str | int] | None
+
+_NOT_A_LEVEL = ("FLOAT", "DOUBLE", "DECIMAL", "DATE", "TIME", "BOOLEAN")
+_NAMES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Taxonomy:
+    # item, name: all that an item is mined as. An item with no row stays as it is.
+    names: Table
+    levels: Sequence[str | int]
+    # name, relative. None when one level is mined.
+    related: Table | None = None
+    label: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def read_taxonomy(
+    run: Run, baskets: BasketSource, taxonomy: object, level: Levels
+) -> Taxonomy | None:
+    """None if only the items themselves are to be mined."""
+    if taxonomy is None:
+        if as_list(level):
+            raise InputError("level names a level of a taxonomy. Pass taxonomy= too.")
+        return None
+    run.progress("Reading the taxonomy")
+    source = _opened(run, taxonomy)
+    item, parents = _columns(source, baskets)
+    prefix = {name.casefold(): text for name, text in baskets.prefixes.items()}.get(item.casefold())
+    with run.engine.blame(f"Cannot read {baskets.source.label}"):
+        sold = run.table("analysis/taxonomy/sold", lines=baskets.lines(run).table)
+    with run.engine.blame(f"Cannot read the taxonomy {source.label}"):
+        paths = run.table(
+            "analysis/taxonomy/rows",
+            source=source.table,
+            item=item,
+            parents=parents,
+            prefix=prefix,
+            sold=sold,
+        )
+
+    edges = len(parents) == 1 and (
+        parents[0].casefold() == "parent"
+        or run.row("analysis/taxonomy/chained", rows=paths, sold=sold)
+    )
+    if edges:
+        paths, depth = _followed(run, paths, sold)
+        places = _chosen(level, [item, *parents], depth)
+        kinds = dict.fromkeys(range(1, depth + 1), "category")
+    else:
+        places = _chosen(level, [item, *parents], len(parents))
+        kinds = dict(enumerate(parents, 1))
+    if places == [0]:
+        return None
+
+    entries = run.table(
+        "analysis/taxonomy/entries", paths=paths, sold=sold, places=places, kinds=kinds, edges=edges
+    )
+    facts = run.row("analysis/taxonomy/facts", entries=entries, sold=sold, shown=_NAMES_SHOWN)
+    if sold.rows and facts.missing == sold.rows:
+        raise InputError(
+            f"The taxonomy {source.label} gives no item a category: its column {item!r} should "
+            f"hold items such as {_listed(facts.some_missing)}. Put the items' column first."
+        )
+    names = run.table("analysis/taxonomy/names", entries=entries)
+    related = run.table("analysis/taxonomy/related", entries=entries)
+    run.keep(names, related)
+    levels = places if edges else [[item, *parents][place] for place in places]
+    return Taxonomy(
+        names,
+        levels,
+        related if len(places) > 1 else None,
+        source.label,
+        _notes(facts, sold.rows),
+    )
+
+
+def _opened(run: Run, taxonomy: object) -> Source:
+    if isinstance(taxonomy, Mapping):
+        import pandas
+
+        pairs = [
+            (item, parent) for item, parents in taxonomy.items() for parent in as_list(parents)
+        ]
+        taxonomy = pandas.DataFrame(pairs, columns=["item", "category"])
+    return open_as_saved(run, taxonomy, Request({}))
+
+
+def _columns(source: Source, baskets: BasketSource) -> tuple[str, list[str]]:
+    """The column of items, and those of their categories."""
+    wanted = {*map(str.casefold, baskets.item), "child"}
+    named = [name for name in source.columns if name.casefold() in wanted]
+    item = named[0] if named else next(iter(source.columns))
+    parents = [
+        name
+        for name, kind in source.columns.items()
+        if name != item and not kind.startswith(_NOT_A_LEVEL)
+    ]
+    if not parents:
+        raise InputError(
+            "A taxonomy needs a column of items and at least one of categories, but "
+            f"{source.label} has no categories. {source.choices}"
+        )
+    return item, parents
+
+
+def _followed(run: Run, rows: Table, sold: Table) -> tuple[Table, int]:
+    """Child-parent edges as paths from each item to a root, and the length of the longest."""
+    paths = run.table("analysis/taxonomy/paths", rows=rows, sold=sold)
+    longest = run.row("analysis/taxonomy/longest", paths=paths)
+    if longest and longest.circular:
+        raise InputError(
+            f"The taxonomy goes round in a circle: {' → '.join(map(repr, longest.parents))}. "
+            "Remove one of these rows."
+        )
+    return paths, len(longest.parents) if longest else 1
+
+
+def _chosen(level: Levels, columns: list[str], depth: int) -> list[int]:
+    """The levels to mine, as steps up from the item."""
+    places = set()
+    for one in as_list(level):
+        if isinstance(one, str) and (one in columns or not one.isdecimal()):
+            places.add(columns.index(one_of("level", one, columns)))
+        else:
+            places.add(whole_number("level", int(one) if isinstance(one, str) else one, least=0))
+    if max(places, default=0) > depth:
+        raise InputError(f"level must be from 0, the items, to {depth}, not {max(places)}.")
+    return sorted(places or range(depth + 1))
+
+
+def _notes(facts: Any, items: int) -> tuple[str, ...]:
+    notes = []
+    if facts.missing:
+        notes.append(
+            f"The taxonomy gives no category to {facts.missing:,} of the {items:,} items, such as "
+            f"{_listed(facts.some_missing)}. They are mined as they are."
+        )
+    if facts.some_renamed:
+        notes.append(
+            "A category that shares its name with an item or another level is written with its "
+            f"level, as in {_listed(facts.some_renamed)}."
+        )
+    return tuple(notes)
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(map(repr, names))

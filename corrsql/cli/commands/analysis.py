@@ -1,0 +1,128 @@
+"""The commands that put saved rules to use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corrsql.cli.options import (
+    BasketOptions,
+    DatabaseOptions,
+    OutputOptions,
+    given,
+    grouped,
+    option,
+)
+from corrsql.cli.session import produce
+from corrsql.errors import InputError
+
+if TYPE_CHECKING:
+    from corrsql import Database, Result
+    from corrsql.rules import Rules
+
+app = typer.Typer()
+
+_rules = partial(option, "Rules")
+
+Side = Annotated[list[str] | None, _rules("ITEM", "An item of that side. May be repeated.")]
+
+
+@dataclass
+class Saved:
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Rules or pairs saved with --save.")]
+    database: DatabaseOptions
+    output: OutputOptions
+
+    def run(self, job: Callable[["Database", "Rules"], "Result"]) -> None:
+        if self.database.db is None:
+            raise InputError("Name the database file that holds the rules, with --db FILE.")
+        produce(self.database, self.output, lambda db: job(db, self._read(db)))
+
+    def _read(self, db: "Database") -> "Rules":
+        from corrsql.rules import Rules
+
+        result = db.result(self.name)
+        if not isinstance(result, Rules):
+            raise InputError(f"The saved result {self.name!r} holds neither rules nor pairs.")
+        return result
+
+
+def _opened(baskets: BasketOptions, db: "Database", rules: "Rules") -> object:
+    """The baskets, with the columns that were mined unless the options name others."""
+    options = given(baskets)
+    if len(options) == 1:
+        return baskets.source
+    if not (baskets.item or baskets.layout):
+        mined = rules.summary.parameters
+        options = {name: mined.get(name) for name in ("basket", "item", "layout")} | options
+    return db.baskets(**options)
+
+
+@app.command()
+@grouped
+def strata(
+    saved: Saved,
+    lhs: Side = None,
+    rhs: Side = None,
+    top: Annotated[int | None, _rules("N", "Only the first N rules.")] = None,
+) -> None:
+    """Show stratified rules in each of their strata."""
+    saved.run(lambda _, rules: rules.strata(lhs, rhs, top=top))
+
+
+@app.command()
+@grouped
+def recommend(
+    saved: Saved,
+    baskets: BasketOptions,
+    top: Annotated[int, _rules("N", "The items for each basket.", show_default=True)] = 5,
+) -> None:
+    """Rank the items that each basket lacks, by saved rules."""
+    saved.run(lambda db, rules: rules.recommend(_opened(baskets, db, rules), top))
+
+
+@app.command()
+@grouped
+def supporting(
+    saved: Saved,
+    lhs: Side = None,
+    rhs: Side = None,
+    source: Annotated[
+        str | None, _rules("SOURCE", "Where the baskets are, if not where they were mined.")
+    ] = None,
+) -> None:
+    """Show the source's rows for the baskets that hold a rule."""
+    saved.run(lambda _, rules: rules.supporting(lhs, rhs, source=source))
+
+
+@app.command()
+@grouped
+def score(
+    saved: Saved,
+    baskets: BasketOptions,
+    stratify: Annotated[
+        list[str] | None, _rules("COLUMN", "Check across this column. May be repeated.")
+    ] = None,
+    value: Annotated[
+        list[str] | None, _rules("COLUMN", "Sum this column. Several are multiplied.")
+    ] = None,
+) -> None:
+    """Count and measure saved rules on other baskets."""
+    saved.run(
+        lambda db, rules: rules.score(_opened(baskets, db, rules), stratify=stratify, value=value)
+    )
+
+
+@app.command()
+@grouped
+def changes(
+    saved: Saved,
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The earlier saved run.")],
+    tolerance: Annotated[
+        float, _rules("SHARE", "Pass over measures that moved by this share or less.")
+    ] = 0,
+) -> None:
+    """List the rules that are new, gone or changed since an earlier run."""
+    saved.run(lambda _, rules: rules.changes(old, tolerance=tolerance))

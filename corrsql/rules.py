@@ -1,0 +1,139 @@
+"""Rules or pairs, and what can be done with them once they are found."""
+
+from dataclasses import replace
+from typing import Any
+
+from corrsql.analysis.changes import changes
+from corrsql.analysis.enriched import EnrichedSource
+from corrsql.analysis.reading import read_again, read_alike
+from corrsql.analysis.recommend import recommend
+from corrsql.analysis.rescoring import rescore
+from corrsql.analysis.supporting import supporting_rows
+from corrsql.analysis.taxonomy import Taxonomy
+from corrsql.arguments import Names, as_list, fraction, optional_whole_number, whole_number
+from corrsql.engine import Output, Run, Summary, Table
+from corrsql.errors import InputError
+from corrsql.finishing.additions import with_additions
+from corrsql.mining.census import Census, Threshold, take_census
+from corrsql.result import Result
+from corrsql.sources import BasketSource
+from corrsql.storage import load
+from corrsql.strata.tables import note_on_saving, tables_of, tables_to_save
+from corrsql.verbs.base import Verbs
+
+
+class Rules(Result):
+    """Where a method takes baskets, they are a `Baskets`, a list of lists, or a source with the
+    columns that were mined. They pass through the taxonomy that the rules were mined with.
+    """
+
+    def strata(self, lhs: Any = None, rhs: Any = None, *, top: int | None = None) -> Result:
+        """Each rule's 2x2 table in each stratum, also where it never occurs.
+
+        `lhs` and `rhs` choose the rules with just those sides, and `top` the first rules.
+        """
+        sides = {side: items for side, items in _sides(lhs, rhs).items() if items}
+        top, output = optional_whole_number("top", top), self._output
+        with self._engine.run() as run:
+            table = tables_of(run, output, sides, top)
+            run.keep(table)
+        told = {"stratify": self.summary.parameters["stratify"], **sides, "top": top}
+        summary = Summary(self.summary.source, parameters=told, seconds=run.seconds)
+        return Result(
+            self._engine, Output("table", table, summary, output.by, None, run.statements)
+        )
+
+    def recommend(self, baskets: object, top: int = 5) -> Result:
+        """For each basket, the best `top` items that it lacks, each with the rule behind it."""
+        top = whole_number("top", top)
+        with self._engine.run() as run:
+            census = self._census(run, self._read(run, baskets))
+            return Result(self._engine, recommend(run, self._output, census, top))
+
+    def supporting(self, lhs: Any, rhs: Any, *, source: object = None) -> Result:
+        """The source's rows for the baskets that hold the rule; or those of another `source`."""
+        sides = _sides(lhs, rhs)
+        if not all(sides.values()):
+            raise InputError("Name the rule by the items of both its lhs and its rhs.")
+        with self._engine.run() as run:
+            if source is None:
+                baskets = self._output.baskets or read_again(run, self.summary)
+            else:
+                baskets = self._read(run, source)
+            rows = supporting_rows(run, self._census(run, baskets), sides["lhs"] + sides["rhs"])
+        return Result(self._engine, rows)
+
+    def score(self, baskets: object, *, stratify: Names = None, value: Names = None) -> "Rules":
+        """The same rules in the same order, counted and measured on other baskets."""
+        with self._engine.run() as run:
+            census = self._census(run, self._read(run, baskets), stratify, value)
+            output = with_additions(run, census, rescore(run, self._output, census))
+        return Rules(self._engine, output)
+
+    def changes(self, old: "Rules | str", *, tolerance: float = 0) -> Result:
+        """The rules that are new, gone or changed since `old`: a result, or a saved one's name.
+
+        A rule has changed when its verdict has, or when its support, confidence or lift has moved
+        by more than the share `tolerance` of its old value.
+        """
+        tolerance = fraction("tolerance", tolerance)
+        with self._engine.run() as run:
+            if isinstance(old, str):
+                earlier = load(run, old)
+            elif not isinstance(old, Result):
+                raise InputError(
+                    f"Compare with rules or their saved name, not {type(old).__name__}."
+                )
+            elif old._engine is self._engine:
+                earlier = old._output
+            else:
+                earlier = replace(old._output, table=run.load(old.df()))
+            return Result(self._engine, changes(run, self._output, earlier, tolerance))
+
+    def save(self, name: str, replace: bool = False) -> None:
+        """Store the rules as tables, with any `<name>_strata` and `<name>_taxonomy`."""
+        if self._output.strata:
+            with self._engine.run() as run:
+                notes = note_on_saving(run, self._output)
+            self.summary.notes += [note for note in notes if note not in self.summary.notes]
+        super().save(name, replace)
+
+    def _extras(self) -> dict[str, Table]:
+        if not self._output.strata:
+            return self._output.extras
+        with self._engine.run() as run:
+            strata = tables_to_save(run, self._output)
+            run.keep(strata)
+        return self._output.extras | {"strata": strata}
+
+    def _read(self, run: Run, baskets: object) -> BasketSource:
+        if not isinstance(baskets, Verbs):
+            return read_alike(run, baskets, self.summary)
+        if baskets._engine is not self._engine:
+            raise InputError("These baskets are in another database. Open them in the rules' own.")
+        return baskets._source
+
+    def _census(
+        self, run: Run, baskets: BasketSource, stratify: Names = None, value: Names = None
+    ) -> Census:
+        output = self._output
+        for name in output.by:
+            if name.casefold() not in map(str.casefold, baskets.source.columns):
+                raise InputError(
+                    f"These rules were mined by {name!r}, so the baskets need that column too. "
+                    f"{baskets.source.choices}"
+                )
+        taxonomy = None
+        if names := output.extras.get("taxonomy"):
+            taxonomy = Taxonomy(names, self.summary.parameters["level"])
+        source = EnrichedSource.of(baskets, taxonomy, stratify, value)
+        return take_census(run, source, Threshold(), output.by)
+
+
+def _sides(lhs: Any, rhs: Any) -> dict[str, list[str]]:
+    return {
+        side: [
+            str(item).lower() if isinstance(item, bool) else str(item) for item in as_list(items)
+        ]
+        for side, items in (("lhs", lhs), ("rhs", rhs))
+    }

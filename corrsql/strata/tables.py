@@ -1,0 +1,81 @@
+"""The 2x2 tables behind a stratified result, made only when they are asked for."""
+
+from dataclasses import replace
+
+from corrsql.analysis.enriched import BASKET_SIZE
+from corrsql.analysis.holding import numbered_rows
+from corrsql.engine import Output, Run, Table
+from corrsql.errors import InputError
+from corrsql.strata.counting import StrataCounts
+
+MOST_SAVED = 1_000_000
+_MEASURES = ("support", "confidence", "lift", "odds_ratio")
+_OWN_COLUMNS = ("lhs", "rhs", "count", "lhs_count", "rhs_count", "n", *_MEASURES)
+
+
+def tables_of(run: Run, output: Output, sides: dict[str, list[str]], top: int | None) -> Table:
+    """The tables of the rules that have these `sides`, or of the first `top` of them."""
+    if not (output.strata or "strata" in output.extras):
+        raise InputError("These rules were not stratified. Mine them with stratify=.")
+    rows = run.table(
+        "strata/chosen",
+        rows=numbered_rows(run, output),
+        sides=sides,
+        single=output.kind == "pairs",
+        top=top,
+    )
+    if sides and not rows.rows:
+        asked = " and ".join(f"{items} as its {side}" for side, items in sides.items())
+        raise InputError(f"No rule of this result has {asked}.")
+    if output.strata:
+        return _tables(run, output, rows)
+    saved = numbered_rows(run, replace(output, table=output.extras["strata"]))
+    tables = run.table("strata/saved", saved=saved, rows=rows, by=output.by)
+    if rows.rows and not tables.rows:
+        raise InputError(
+            f"A saved result keeps {MOST_SAVED:,} of its strata's tables, and these are not among "
+            "them. Score the rules on the baskets again, with stratify=."
+        )
+    return tables
+
+
+def tables_to_save(run: Run, output: Output) -> Table:
+    return _tables(run, output, _within_budget(run, output))
+
+
+def note_on_saving(run: Run, output: Output) -> list[str]:
+    """Says so if a saved copy would lack the tables of some rules."""
+    strata: StrataCounts = output.strata
+    if strata.rules.rows * strata.totals.rows <= MOST_SAVED:
+        return []
+    kept = _within_budget(run, output).rows
+    note = f"The saved strata are those of {kept:,} rules: the confounded ones, then the best."
+    return [note] if kept < strata.rules.rows else []
+
+
+def _within_budget(run: Run, output: Output) -> Table:
+    return run.table(
+        "strata/within_budget",
+        rows=numbered_rows(run, output),
+        rules=output.strata.rules,
+        totals=output.strata.totals,
+        budget=MOST_SAVED,
+    )
+
+
+def _tables(run: Run, output: Output, rows: Table) -> Table:
+    strata: StrataCounts = output.strata
+    columns = {
+        alias: f"stratum_{name}" if name.casefold() in _OWN_COLUMNS else name
+        for alias, name in strata.source.strata.items()
+        if name not in output.by
+    }
+    return run.table(
+        "strata/tables",
+        rows=rows,
+        by=output.by,
+        columns=columns,
+        size=BASKET_SIZE if strata.source.by_size else None,
+        measures=_MEASURES,
+        **vars(strata),
+    )

@@ -1,0 +1,1 @@
+SELECT change, count(*) AS rules FROM {{ changes }} GROUP BY change

@@ -1,0 +1,1 @@
+SELECT coalesce(max(depth), 0) AS depth FROM {{ nodes }}

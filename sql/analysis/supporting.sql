@@ -1,0 +1,18 @@
+{% from "sources/cells.sql" import plain %}
+-- In: the source's rows, its grouped lines, and some items. Out: the rows of the baskets that hold
+-- them all, basket by basket.
+WITH holders AS (
+    SELECT {{ (groups + keys) | join(", ") }}
+    FROM {{ lines }}
+    WHERE item IN (SELECT name FROM {{ items }})
+    GROUP BY ALL
+    HAVING count(DISTINCT item) = (SELECT count(DISTINCT name) FROM {{ items }})
+)
+SELECT source.* EXCLUDE ({{ row_keys | join(", ") }}, corrsql_place)
+FROM (SELECT *, row_number() OVER () AS corrsql_place FROM {{ rows }}) AS source
+SEMI JOIN holders ON {% for key in keys %}{{ " AND " if not loop.first }}holders.{{ key }} = source.{{ row_keys[loop.index0] }}{% endfor %}
+
+{% for column, type in by.items() %}
+    AND holders.{{ groups[loop.index0] }} IS NOT DISTINCT FROM {{ plain("source." ~ column | identifier, type) }}
+{% endfor %}
+ORDER BY {% for column in by %}source.{{ column | identifier }} ASC, {% endfor %}{{ row_keys | join(" ASC, ") }} ASC, corrsql_place ASC

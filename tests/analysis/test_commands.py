@@ -1,0 +1,50 @@
+import pytest
+from typer.testing import CliRunner
+
+import corrsql
+from corrsql.cli.app import app
+from tests.shops import random_shop
+
+COLUMNS = {"basket": "invoice", "item": "product"}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    with corrsql.connect(folder / "shop.duckdb") as db:
+        for seed, name in enumerate(("may", "june")):
+            random_shop(seed).to_csv(folder / f"{name}.csv", index=False)
+            db.baskets(folder / f"{name}.csv", **COLUMNS).rules(0.1, stratify="store").save(name)
+        db.baskets([["a"]]).itemsets(min_count=1).save("sets")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("command", "call"),
+    [
+        ("strata may --lhs p0 --rhs p1", lambda db, may: may.strata("p0", "p1")),
+        ("recommend may june.csv --top 2", lambda db, may: may.recommend("june.csv", 2)),
+        ("supporting may --lhs p0 --rhs p1", lambda db, may: may.supporting("p0", "p1")),
+        ("changes may june --tolerance 0.3", lambda db, may: may.changes("june", tolerance=0.3)),
+        (
+            "score may june.csv --weight times --value price",
+            lambda db, may: may.score(
+                db.baskets("june.csv", **COLUMNS, weight="times"), value="price"
+            ),
+        ),
+    ],
+)
+def test_a_command_equals_its_method(folder, monkeypatch, command, call):
+    monkeypatch.chdir(folder)
+    outcome = CliRunner().invoke(app, [*command.split(), "--db", "shop.duckdb", "-o", "found.csv"])
+    assert outcome.exit_code == 0, outcome.exception
+    with corrsql.connect("shop.duckdb", read_only=True) as db:
+        expected = call(db, db.result("may"))
+        assert len(expected)
+        expected.export("expected.csv")
+    assert (folder / "found.csv").read_text() == (folder / "expected.csv").read_text()
+
+
+def test_itemsets_recommend_nothing(folder):
+    outcome = CliRunner().invoke(app, ["strata", "sets", "--db", str(folder / "shop.duckdb")])
+    assert "neither rules nor pairs" in str(outcome.exception)
