@@ -38,7 +38,7 @@ def grow_classic(tree: Tree, baskets: Table, algorithm: str) -> None:
             candidates=candidates,
             length=length,
         )
-        counted = run.table("mining/classic/count", held=held, candidates=candidates)
+        counted = run.table("mining/classic/count", held=held, candidates=candidates, length=length)
         method = "previous level" if previous else "transactions"
         before, level = level, tree.extend(level, counted, method, candidates.rows)
         spent = [large, candidates, counted, *([previous] if previous else [])]

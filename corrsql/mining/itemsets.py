@@ -61,7 +61,7 @@ def _all_sets(tree: Tree, paths: Table) -> Table:
         for shape in run.rows("mining/tree/path_shapes", paths=paths, sets=sets)
     )
     tree.check("itemsets", total)
-    return run.table("mining/tree/all_sets", paths=paths, sets=sets, max_len=max_len)
+    return run.table("mining/tree/all_sets", paths=run.spread(paths), sets=sets, max_len=max_len)
 
 
 def _outermost(tree: Tree, paths: Table) -> Table:

@@ -1,135 +1,164 @@
-"""The tuned path: AprioriTid with its table packed into words of bits.
+"""The tuned path: AprioriTid with its table packed into bitmaps.
 
-Dense data is packed as it stands. Sparse data would leave those words nearly empty, so its pairs
-are found from the baskets' lists, and each first item's own baskets are packed apart.
+Dense data is packed as it stands. Sparse data would leave the bitmaps nearly empty, so it is first
+projected: each item gets its own baskets, cut down to the partners with which it is frequent.
 """
 
 from math import ceil
+from typing import Any
 
 from corrsql.engine import Table
 from corrsql.mining.tree import Generation, Tree
 
-_WORD = 63
-_WIDEST = 16
-# Measured costs, in nanoseconds.
-_COST_OF_WORD, _COST_OF_PAIR = 5, 90
-# Below this many baskets of a barely frequent itemset to the word, deeper levels do better sparse.
-_LEAST_BITS_A_WORD = 0.2
-_BUCKETS_PER_FULL_ONE = 6
-_FEWEST_BUCKETS, _MOST_BUCKETS = 2**10, 2**22
-_CANDIDATES_A_STEP = 20_000_000
-_WORK_WORTH_A_LOOK_AHEAD = 20_000_000
-_SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 16, 2**29
+# Measured costs in nanoseconds: to join two bitmaps, and to project one pair of a list's items.
+_COST_OF_JOIN, _COST_OF_BIT, _COST_OF_PAIR, _COST_OF_BUCKET = 80, 0.2, 90, 300
+# The statements of one more projection, however little they do.
+_COST_OF_STEP = 40_000_000
+# Where a barely frequent itemset fills less of a bitmap than this, deep levels repay a projection.
+_LEAST_FILL = 0.003
+_BUCKETS_PER_FULL_ONE = 5
+_FEWEST_BUCKETS, _MOST_EXACT_BUCKETS, _MOST_BUCKETS = 2**10, 2**20, 2**22
+_PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
+_ROW_BYTES = 100
+_BITS_TO_SPARE = 2**28
+# Between statements, progress is shown and the limit is checked.
+_NODES_A_STATEMENT = 1_000_000
+_SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
 
 
 class PackedMiner:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._run = tree, tree.run
         self._least_count = tree.encoded.census.least_count
-        self._width = 1
-        self._budget = min(
-            self._run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL
-        )
+        self._planes = 1
+        share = int(self._run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
+        self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
 
     def grow(self, baskets: Table) -> None:
-        encoded = self._tree.encoded
-        facts = self._run.row("mining/packed/basket_facts", baskets=baskets)
-        groups = max(encoded.roots.rows, 1)
-        words = ceil(facts.baskets / groups / _WORD)
-        candidates = encoded.items.rows**2 / groups / 2
-        if (
-            candidates * words * _COST_OF_WORD <= facts.pairs * _COST_OF_PAIR
-            and self._least_count * groups * _WORD >= _LEAST_BITS_A_WORD * facts.baskets
-        ):
-            self._grow_dense(baskets, words)
-        else:
-            self._grow_sparse(baskets, facts.pairs)
-
-    def _grow_dense(self, baskets: Table, words: int) -> None:
-        self._width = max(1, min(_WIDEST, words // 4))
-        packed = self._pack(self._run.view("mining/packed/whole_baskets", baskets=baskets))
-        level = self._tree.start(self._count(packed), "words")
-        self._descend(level, "mining/packed/label", packed)
-
-    def _grow_sparse(self, baskets: Table, pairs: int) -> None:
         tree, run = self._tree, self._run
-        spread = run.spread(baskets)
-        first = tree.start(run.view("mining/packed/item_counts", baskets=spread), "lists")
-        if not (first.candidates and tree.reaches(2)):
+        sizes = run.row("mining/packed/facts", baskets=baskets, parent="grp")
+        counted = run.view(
+            "mining/packed/item_counts",
+            baskets=run.spread(baskets),
+            # Where no line was a repeat, the tally is exact already.
+            items=tree.encoded.items if sizes.lines == tree.encoded.line_count else None,
+        )
+        self._grow(tree.start(counted, "lists"), baskets, sizes)
+
+    def _grow(self, level: Generation, baskets: Table, sizes: Any) -> None:
+        """Grow all that lies below `level`, from the baskets of its parents."""
+        tree, run = self._tree, self._run
+        if not (level.candidates and tree.reaches(level.depth + 1)):
             return
-        tree.look_ahead(first)
-        wanted = _BUCKETS_PER_FULL_ONE * pairs // self._least_count
-        buckets = min(max(wanted, _FEWEST_BUCKETS), _MOST_BUCKETS)
-        tails = run.view(
-            "mining/packed/tails", baskets=spread, buckets=buckets, leaders=tree.encoded.leaders
-        )
-        full = None
-        # With fewer buckets than this, nearly all of them would be full.
-        if buckets * self._least_count > 2 * pairs and self._least_count > 1:
-            with run.engine.tuned("perfect_ht_threshold", buckets.bit_length() + 1):
-                full = run.table(
-                    "mining/packed/full_buckets",
-                    tails=tails,
-                    buckets=buckets,
-                    least_count=self._least_count,
-                    weighted=tree.encoded.census.lines.weighted or tree.encoded.items.rows < _WORD,
-                )
-        projections = run.table(
-            "mining/packed/projections", tails=tails, full=full, buckets=buckets
-        )
-        packed = self._pack(run.spread(projections))
-        run.drop(projections)
-        level = tree.extend(first, self._count(packed), "lists", first.candidates)
-        self._descend(level, "mining/packed/label", packed)
-
-    def _pack(self, baskets: Table) -> Table:
-        return self._run.table("mining/packed/pack", baskets=baskets, width=self._width)
-
-    def _count(self, packed: Table) -> Table:
-        return self._run.view(
-            "mining/packed/count_packed",
-            words=packed,
-            width=self._width,
+        if self._packing_is_cheaper(level, sizes):
+            if level.depth == 1:
+                baskets = run.table("mining/packed/whole_baskets", baskets=baskets)
+                sizes = self._sizes(baskets)
+            self._descend(level, self._pack(level, baskets, sizes))
+            return
+        if sizes.pairs > _PAIRS_WORTH_A_LOOK_AHEAD:
+            tree.look_ahead(level)
+        projections = self._project(level, baskets, sizes)
+        counted = run.view(
+            "mining/packed/list_counts",
+            baskets=run.spread(projections),
             least_count=self._least_count,
         )
+        below = tree.extend(level, counted, "lists", level.candidates)
+        self._grow(below, projections, self._sizes(projections))
+        run.drop(projections)
 
-    def _descend(self, level: Generation, step: str, above: Table, chunks: float = 0) -> None:
-        """Grow all that lies below `level`, whose words `step` makes from those `above`.
+    def _packing_is_cheaper(self, level: Generation, sizes: Any) -> bool:
+        bits = sizes.baskets / sizes.parents
+        if level.depth == 1 and self._least_count < _LEAST_FILL * bits:
+            return False
+        # The lower the least count, the more buckets there are to clear, and to miss in the cache.
+        pair = _COST_OF_PAIR + _COST_OF_BUCKET * _BUCKETS_PER_FULL_ONE / self._least_count
+        joins = level.candidates * (_COST_OF_JOIN + _COST_OF_BIT * bits)
+        return bool(joins <= sizes.pairs * pair + _COST_OF_STEP)
 
-        A level too large for memory is taken in slices, each down to its leaves before the next.
+    def _project(self, level: Generation, baskets: Table, sizes: Any) -> Table:
+        """The baskets of each node of `level`."""
+        run, encoded, nested = self._run, self._tree.encoded, level.depth > 1
+        weight = sizes.pairs * sizes.weight / sizes.baskets
+        buckets = int(_BUCKETS_PER_FULL_ONE * weight / self._least_count)
+        buckets = min(max(buckets, _FEWEST_BUCKETS), _MOST_BUCKETS)
+        stride = encoded.items.rows + 1
+        if nested or stride**2 > min(max(2 * buckets, sizes.pairs / 4), _MOST_EXACT_BUCKETS):
+            stride = 0
+        layout = {"buckets": stride**2 or buckets, "stride": stride, "nested": nested}
+        leaders = None if nested else encoded.leaders
+        lists, full = run.spread(baskets), None
+        # With fewer buckets than this, nearly all of them would be full.
+        if self._least_count > 1 and (stride or buckets * self._least_count > 2 * weight):
+            with run.engine.tuned("perfect_ht_threshold", layout["buckets"].bit_length() + 1):
+                full = run.table(
+                    "mining/packed/full_buckets",
+                    tails=run.view("mining/packed/tails", baskets=lists, leaders=leaders, **layout),
+                    least_count=self._least_count,
+                    weighted=sizes.heaviest > 1,
+                    **layout,
+                )
+            if stride and run.row("mining/packed/paired_items", full=full).items < 0.8 * stride:
+                lists = run.view("mining/packed/paired", baskets=lists, full=full)
+        return run.table(
+            "mining/packed/projections",
+            tails=run.view("mining/packed/tails", baskets=lists, leaders=leaders, **layout),
+            full=full,
+            nodes=level.nodes if nested else None,
+            **layout,
+        )
+
+    def _sizes(self, baskets: Table) -> Any:
+        return self._run.row("mining/packed/facts", baskets=baskets, parent="parent")
+
+    def _pack(self, level: Generation, baskets: Table, sizes: Any) -> Table:
+        # Each plane adds to the cost of every join, so light weights are simply repeated.
+        light = sizes.weight <= 2 * sizes.baskets + 5000
+        self._planes = 1 if light else ceil(sizes.heaviest.bit_length() / 3)
+        longest = sizes.most_weight if light else min(sizes.most_weight, 7 * sizes.most_baskets)
+        lengths = [ceil(longest / 8) * 8]
+        while level.nodes.rows * lengths[0] > _BITS_TO_SPARE and lengths[0] > 2**10:
+            lengths.insert(0, lengths[0] // 64 * 8)
+        return self._run.table(
+            "mining/bitmaps/pack",
+            baskets=baskets,
+            nodes=level.nodes,
+            planes=self._planes,
+            sizes=lengths,
+        )
+
+    def _descend(self, level: Generation, bitmaps: Table) -> None:
+        """Grow all that lies below `level`, from its bitmaps.
+
+        A join too large for memory is made in slices, each down to its leaves before the next.
         """
         tree, run = self._tree, self._run
         if not (level.candidates and tree.reaches(level.depth + 1)):
             return
-        chunks = chunks or above.rows / level.nodes.rows
-        if level.candidates * chunks * self._width > _WORK_WORTH_A_LOOK_AHEAD:
+        form = {"planes": self._planes, "row_bytes": _ROW_BYTES}
+        load = run.row("mining/bitmaps/load", nodes=level.nodes, bitmaps=bitmaps, **form).bytes
+        slices = min(ceil(load / self._most_bytes), level.nodes.rows)
+        if load > self._most_bytes / 8:
             tree.look_ahead(level)
-        slices = ceil(level.growing * chunks * (self._width + 4) * 8 / self._budget)
         for number in range(slices):
-            nodes = run.view(
-                "mining/packed/growing", nodes=level.nodes, slices=slices, slice=number
-            )
-            words = run.table(
-                step, nodes=nodes, words=above, parents=above, siblings=above, width=self._width
-            )
-            if words.rows:
-                self._join(level, words, level.candidates // slices, slices)
-            run.drop(words)
-
-    def _join(self, level: Generation, words: Table, candidates: int, parts: int) -> None:
-        tree, run = self._tree, self._run
-        slices = max(1, ceil(candidates / _CANDIDATES_A_STEP))
-        for number in range(slices):
-            counted = run.view(
-                "mining/packed/count_joins",
-                left=run.spread(words),
-                words=words,
-                width=self._width,
-                least_count=self._least_count,
-                leaders=tree.encoded.leaders if level.depth == 1 else None,
+            grown = run.table(
+                "mining/bitmaps/grow",
+                nodes=level.nodes,
+                bitmaps=bitmaps,
+                depth=level.depth,
+                deepest=tree.deepest,
+                last_node=tree.last_node,
+                carry=tree.carry,
+                only_closed=tree.only_closed,
+                leaders=tree.encoded.leaders,
                 slices=slices,
                 slice=number,
+                one_level=bool(tree.goal.narrow),
+                most_bytes=self._most_bytes // 4,
+                most_nodes=tree.last_node + _NODES_A_STATEMENT,
+                **form,
             )
-            below = tree.extend(level, counted, "words", candidates // slices)
-            chunks = words.rows * parts / level.growing
-            self._descend(below, "mining/packed/intersect", words, chunks)
+            if parked := tree.graft(level, grown, level.candidates // slices):
+                self._descend(parked, grown)
+                run.drop(grown)

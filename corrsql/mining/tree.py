@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from corrsql.engine import Level, Run, Table
 from corrsql.errors import LimitError
@@ -34,8 +33,7 @@ class Generation:
     # node, parent, item, count, min_count, perfect, sibling.
     nodes: Table
     parents: Table
-    # How many nodes have a sibling to join, and how many joins that makes.
-    growing: int
+    # How many joins of two siblings the nodes make.
     candidates: int
 
 
@@ -47,11 +45,14 @@ class Tree:
         self._tables: list[Table] = []
         self._levels: dict[int, Level] = {}
         self._size = 0
-        self._clock = time.perf_counter()
+        self._clock = time.time()
         # Whether a set is closed or maximal shows only in the level after its own.
         self.deepest = goal.max_len and (
             goal.max_len - encoded.required_count + (goal.kind != "all")
         )
+        # A search that stops early may not reach the closed set that makes a branch needless.
+        self.only_closed = self.carry and goal.kind != "all" and self.deepest is None
+        self.last_node = encoded.items.rows
 
     @property
     def nodes(self) -> Table:
@@ -82,19 +83,39 @@ class Tree:
         return self._add(nodes, encoded.roots, 1, method, encoded.census.items)
 
     def extend(
-        self, previous: Generation, counted: Table, method: str, candidates: int | None
+        self, previous: Generation, counted: Table, method: str, candidates: int
     ) -> Generation:
-        """Add the frequent ones of the counted candidates (parent, sibling, count)."""
+        """Add the frequent ones of the counted candidates (parent, item, count)."""
         nodes = self.run.table(
             "mining/tree/next_level",
             counted=counted,
             nodes=previous.nodes,
-            last_node=self.encoded.items.rows + self._size,
+            last_node=self.last_node,
             carry=self.carry,
-            # A search that stops early may not reach the closed set that makes a branch needless.
-            only_closed=self.carry and self.goal.kind != "all" and self.deepest is None,
+            only_closed=self.only_closed,
         )
         return self._add(nodes, previous.nodes, previous.depth + 1, method, candidates)
+
+    def graft(self, previous: Generation, grown: Table, candidates: int) -> Generation | None:
+        """Add the levels that one statement grew. Returns the last, if it was parked."""
+        run, depth, parents = self.run, previous.depth, previous.nodes
+        levels = run.rows("mining/tree/grown_levels", grown=grown)
+        parked = bool(levels) and levels[-1].parked
+        if finished := levels[: len(levels) - parked]:
+            # A table with bitmaps in it will not be kept.
+            step = run.table if parked else run.view
+            parents = step("mining/tree/grown_nodes", grown=grown, parked=False)
+            self._tables.append(parents)
+        for level in finished:
+            self.last_node += level.survivors
+            self.record(level.depth, "bitmaps", candidates, level.survivors, level.clock / 1000)
+            depth, candidates = level.depth, level.candidates
+        if parked:
+            nodes = run.table("mining/tree/grown_nodes", grown=grown, parked=True)
+            return self._add(nodes, parents, depth + 1, "bitmaps", candidates)
+        if candidates and self.reaches(depth + 1):
+            self.record(depth + 1, "bitmaps", candidates, 0)
+        return None
 
     def look_ahead(self, generation: Generation) -> None:
         """Refuse now if this level already shows that there will be too many itemsets."""
@@ -117,24 +138,31 @@ class Tree:
         length = self.depth + self.encoded.required_count
         return too_many(what, count, limit, length, self.goal.remedies)
 
-    def _add(
-        self, nodes: Table, parents: Table, depth: int, method: str, candidates: int | None
-    ) -> Generation:
-        if self.goal.narrow:
-            nodes = self.goal.narrow(depth, nodes)
-        self._tables.append(nodes)
-        self._size += nodes.rows
-        facts: Any = self.run.row("mining/tree/level_facts", nodes=nodes)
-        started, self._clock = self._clock, time.perf_counter()
+    def record(
+        self, depth: int, method: str, candidates: int, survivors: int, when: float | None = None
+    ) -> None:
+        """Account for a level, or a slice of one, that was finished `when`, or just now."""
+        started, self._clock = self._clock, max(self._clock, when or time.time())
         length = depth + self.encoded.required_count
         before = self._levels.get(depth, Level(length, method, 0, 0, 0.0))
         self._levels[depth] = Level(
             length,
             method,
-            None if candidates is None else (before.candidates or 0) + candidates,
-            before.survivors + nodes.rows,
+            (before.candidates or 0) + candidates,
+            before.survivors + survivors,
             before.seconds + self._clock - started,
         )
+        self._size += survivors
         self.check("itemsets", self._size)
         self.run.progress(f"Level {length}: {self._size:,} itemsets so far")
-        return Generation(depth, nodes, parents, facts.growing, facts.candidates)
+
+    def _add(
+        self, nodes: Table, parents: Table, depth: int, method: str, candidates: int
+    ) -> Generation:
+        self.last_node += nodes.rows
+        if self.goal.narrow:
+            nodes = self.goal.narrow(depth, nodes)
+        self._tables.append(nodes)
+        joins = self.run.row("mining/tree/level_facts", nodes=nodes).candidates
+        self.record(depth, method, candidates, nodes.rows)
+        return Generation(depth, nodes, parents, joins)

@@ -19,15 +19,20 @@ def test_every_algorithm_finds_the_frequent_itemsets(db, algorithm, seed):
     )
 
 
-@pytest.mark.parametrize("strategy", ["dense", "sparse", "sliced"])
+STRATEGIES = {
+    "bitmaps at once": {"_LEAST_FILL": 0, "_COST_OF_JOIN": 0, "_COST_OF_BIT": 0},
+    "one projection": {"_LEAST_FILL": 1e9, "_COST_OF_JOIN": 0, "_COST_OF_BIT": 0},
+    "crowded buckets only": {"_COST_OF_JOIN": 1e15, "_MOST_EXACT_BUCKETS": 0, "_FEWEST_BUCKETS": 7},
+    "slices": {"_MOST_BYTES_A_LEVEL": 20_000, "_NODES_A_STATEMENT": 50},
+}
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("seed", range(10, 16))
 def test_every_strategy_of_auto_gives_the_same_rows(db, monkeypatch, strategy, seed):
-    monkeypatch.setattr(packed, "_LEAST_BITS_A_WORD", 0 if strategy == "dense" else 1e9)
-    monkeypatch.setattr(packed, "_COST_OF_WORD", 0)
+    for name, value in STRATEGIES[strategy].items():
+        monkeypatch.setattr(packed, name, value)
     baskets, least = oracle.random_baskets(seed)
-    if strategy == "sliced":
-        monkeypatch.setattr(packed, "_CANDIDATES_A_STEP", 300)
-        monkeypatch.setattr(packed, "_MOST_BYTES_A_LEVEL", 8000)
     kind = ["all", "closed", "maximal"][seed % 3]
     found = db.baskets(baskets).itemsets(min_count=least, kind=kind)
     assert oracle.itemsets_of(found) == oracle.of_kind(oracle.frequent(baskets, least), kind)

@@ -1,15 +1,15 @@
--- In: the counts of candidates, each the union of two nodes with one parent; and those nodes.
--- Out: the frequent candidates, as children of the first of the two, numbered rarest first.
+-- In: the counts of nodes with further items, and those nodes' level. Out: the next level: the
+-- frequent ones whose further item is that of a sibling.
 WITH frequent AS (
-    SELECT counted.parent, counted.sibling, siblings.item, counted.count, parents.min_count,
+    SELECT counted.parent, counted.item, counted.count, parents.min_count, siblings.node AS sibling,
         {{ "counted.count = parents.count" if carry else "FALSE" }} AS perfect,
         counted.count = siblings.count AS absorbs_sibling
     FROM {{ counted }} AS counted
     JOIN {{ nodes }} AS parents ON parents.node = counted.parent
-    JOIN {{ nodes }} AS siblings ON siblings.node = counted.sibling
+    JOIN {{ nodes }} AS siblings ON siblings.parent = parents.parent AND siblings.item = counted.item
     WHERE counted.count >= parents.min_count AND NOT parents.perfect AND NOT siblings.perfect
 )
-SELECT CAST({{ last_node }} + row_number() OVER (ORDER BY count ASC) AS INTEGER) AS node,
+SELECT CAST({{ last_node }} + row_number() OVER () AS INTEGER) AS node,
     parent, item, count, min_count, perfect, sibling
 FROM frequent
 {% if only_closed %}

@@ -1,0 +1,68 @@
+{% import "mining/bitmaps/bitmap.sql" as bitmap %}
+-- In: one level's nodes and their bitmaps. Out: the levels below. Each is Apriori's join of the
+-- nodes that share a parent, counted by the bits that they share. A level whose own join would be
+-- too large is `parked`: it keeps its bitmaps, and the search stops there.
+WITH RECURSIVE level AS (
+    SELECT CAST(node AS INTEGER) AS node, CAST(nodes.parent AS INTEGER) AS parent, nodes.item, nodes.count,
+        CAST(nodes.min_count AS BIGINT) AS min_count, nodes.perfect, CAST(NULL AS INTEGER) AS sibling,
+        CAST({{ depth }} AS INTEGER) AS depth, CAST({{ last_node }} AS BIGINT) AS last_node,
+        CAST(0 AS BIGINT) AS candidates, CAST(NULL AS BIGINT) AS clock, FALSE AS parked,
+        -- Rarer siblings lead, which keeps families small. Level one is in that order already.
+        {{ "CAST(nodes.item AS BIGINT)" if depth == 1 else "(least(nodes.count, 2000000000) << 31) + nodes.item" }} AS turn,
+        {{ bitmap.columns(planes) }}
+    FROM {{ bitmaps }} AS bitmaps
+    JOIN {{ nodes }} AS nodes USING (node)
+    UNION ALL (
+        WITH growing AS NOT MATERIALIZED (
+            SELECT * FROM level WHERE NOT perfect AND NOT parked{{ " AND depth < %s" % deepest if deepest }}
+        ),
+        joined AS (
+            SELECT one.node AS parent, other.node AS sibling, other.item, one.min_count,
+                one.count AS parent_count, other.count AS sibling_count, one.depth + 1 AS depth, one.last_node,
+{% for plane in range(planes) %}
+                one.bits_{{ plane }} & other.bits_{{ plane }} AS bits_{{ plane }}{{ "," if not loop.last }}
+{% endfor %}
+            FROM growing AS one
+            JOIN growing AS other ON other.parent = one.parent AND one.turn < other.turn
+{% if leaders %}
+                AND (one.depth > 1 OR one.item <= {{ leaders }})
+{% endif %}
+{% if slices > 1 %}
+                AND (one.depth > {{ depth }} OR one.node % {{ slices }} = {{ slice }})
+{% endif %}
+        ),
+        {{ "counted" if only_closed else "frequent" }} AS MATERIALIZED (
+            SELECT *, {{ "count = parent_count" if carry else "FALSE" }} AS perfect
+            FROM (SELECT *, {{ bitmap.count(planes) }} AS count FROM joined)
+            WHERE count >= min_count
+        ),
+{% if only_closed %}
+        -- Every basket of such a parent holds an earlier item too, so nothing below it is closed.
+        frequent AS MATERIALIZED (
+            SELECT * FROM counted WHERE parent NOT IN (SELECT sibling FROM counted WHERE count = sibling_count)
+        ),
+{% endif %}
+        families AS (
+            SELECT count(*) AS born, sum(CAST(NOT perfect AS INTEGER)) AS size,
+                max({{ bitmap.bytes(planes) }}) + {{ row_bytes }} AS bytes
+            FROM frequent
+            GROUP BY parent
+        ),
+        outlook AS (
+            SELECT CAST(sum(born) AS BIGINT) AS born, CAST(sum(size * (size - 1) // 2) AS BIGINT) AS candidates,
+                sum(size * (size - 1) // 2 * bytes) AS bytes, epoch_ms(uuid_extract_timestamp(uuidv7())) AS clock
+            FROM families
+        )
+        SELECT CAST(last_node + row_number() OVER () AS INTEGER), parent, item, count, min_count, perfect, sibling,
+            depth, last_node + born, candidates, clock,
+            {{ "TRUE" if one_level else "(bytes > %s OR last_node + born > %s)" % (most_bytes, most_nodes) }},
+            (least(count, 2000000000) << 31) + item, {{ bitmap.columns(planes) }}
+        FROM frequent, outlook
+    )
+)
+SELECT node, parent, item, count, min_count, perfect, sibling, depth, candidates, clock, parked,
+{% for plane in range(planes) %}
+    CASE WHEN parked THEN bits_{{ plane }} END AS bits_{{ plane }}{{ "," if not loop.last }}
+{% endfor %}
+FROM level
+WHERE depth > {{ depth }}

@@ -1,0 +1,1 @@
+SELECT coalesce(bit_count(is_paired), 0) AS items FROM {{ full }}
