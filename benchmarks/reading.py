@@ -35,7 +35,7 @@ def saved(case: str, rows: int) -> Path:
         CACHE.mkdir(exist_ok=True)
         draft = path.with_suffix(".draft")
         select = select.format(rows=rows, word=word)
-        duckdb.execute(f"COPY ({select}) TO ? (FORMAT csv, {options})", [str(draft)])
+        connect("1GB").execute(f"COPY ({select}) TO ? (FORMAT csv, {options})", [str(draft)])
         with draft.open("a") as out:
             out.write(footer)
         draft.replace(path)

@@ -70,8 +70,9 @@ def _reading(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
         return Reading("TIME")
     if column.spellings == column.truths:
         return None if use is Use.MATCHED else Reading("BOOLEAN")
-    if use is Use.COMPUTED and 2 * max(numbers, dates) >= column.spellings:
-        raise _stray(column, "number" if numbers >= dates else "date")
+    # Compared as text, such a column would give a wrong answer without a word.
+    if use is Use.COMPUTED and 2 * max(numbers, dates, column.like_dates) >= column.spellings:
+        raise _stray(column, "number" if numbers > max(dates, column.like_dates) else "date")
     return None
 
 
@@ -122,10 +123,12 @@ def _date(column: Any, use: Use, order: str | None) -> Reading | None:
 
 def _stray(column: Any, kind: str) -> InputError:
     if kind == "number":
+        remedy = ""
         value = column.not_point if column.point >= column.comma else column.not_comma
     else:
+        remedy = ", or read the column with strptime"
         value = column.not_dmy if column.dmy >= column.mdy else column.not_mdy
     return InputError(
         f"The column {column.name!r} is used for its {kind}s, but holds {value!r}. "
-        "Mend that value in the file, or empty it."
+        f"Mend that value in the file, or empty it{remedy}."
     )

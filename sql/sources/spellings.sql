@@ -45,6 +45,7 @@ SELECT
         OR count(DISTINCT short_number) < count(short_number) AS coded,
     bool_or(regexp_matches(figure, '[.,]\d+0$|^\+')) AS padded,
     -- Dates.
+    count(cell) FILTER (regexp_matches(cell, '^\d{1,4}[-/. ]+(\d\d?|\pL{3,9})[-/. ]+\d{2,4}\b')) AS like_dates,
     bool_and(cell IS NULL OR {{ is_iso("cell") }}) AS iso,
     bool_or(contains(cell, ':')) AS timed,
     -- Values to quote in an error.

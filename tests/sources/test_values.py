@@ -120,7 +120,11 @@ def test_the_rest_of_the_file_can_settle_the_decimal_mark(typed, column, save):
 
 @pytest.mark.parametrize(
     ("cells", "where"),
-    [(["1", "2", "about 3"], "x > 1"), (["2024-01-01", "2024-01-02", "soon"], "x > '2024-01-01'")],
+    [
+        (["1", "2", "about 3"], "x > 1"),
+        (["31-01-24"], "x > '2024-01-01'"),
+        (["2024-01-01", "2024-01-02", "soon"], "x > '2024-01-01'"),
+    ],
 )
 def test_a_stray_value_is_named_when_its_column_is_used(typed, column, cells, where):
     with pytest.raises(InputError, match=f"holds '{cells[-1]}'"):
