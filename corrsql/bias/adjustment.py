@@ -25,6 +25,8 @@ class Adjustment:
     # Columns tied to the treatment that would have left too few rows to compare.
     unmatched: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
+    # Those left out because they all but fix the treatment.
+    inseparable: list[str] = field(default_factory=list)
     # The columns that were cut into ranges, for discovery or for matching.
     binned: list[str] = field(default_factory=list)
 
@@ -66,6 +68,7 @@ def _discover(run: Run, study: Study, chosen: Adjustment) -> Sequence[Variable]:
     )
     discovery = screened.discovery
     chosen.left_out = study.left_out | screened.left_out
+    chosen.inseparable = screened.inseparable
     if study.covariates is None:
         _find_covariates(run, study, discovery, chosen)
     if study.mediators is None:

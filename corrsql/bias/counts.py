@@ -31,17 +31,27 @@ class Entropy(NamedTuple):
     cells: int
 
 
+class UnseenValueError(Exception):
+    """A row holds a value that its variable does not list."""
+
+
 class Counts:
     def __init__(self, run: Run, rows: Table, variables: Sequence[Variable]) -> None:
         self.run = run
         coded = run.table("bias/encode", rows=rows, variables=variables)
+        totals = run.row("bias/totals", counts=coded, variables=variables)
+        if totals.uncoded:
+            raise UnseenValueError
+        self.n: float = totals.n
         self._tables = {frozenset(variables): coded}
+        self._tried = set(self._tables)
         self._entropies: dict[Variables, Entropy] = {frozenset(): Entropy(0.0, 1)}
 
     def materialise(self, variables: Iterable[Variable]) -> None:
         """Prepare for many questions about these variables alone."""
         wanted = frozenset(variables)
-        if wanted not in self._tables:
+        if wanted not in self._tried:
+            self._tried.add(wanted)
             larger = self._smallest(wanted)
             table = self.run.table("bias/contingency", counts=larger, variables=_in_order(wanted))
             if table.rows <= _WORTHWHILE_SHARE * larger.rows:

@@ -16,8 +16,8 @@ METHODS = ("hybrid", "chi_square", "permutation")
 # them and of the standard deviation. benchmarks/calibration.py measures the level that results.
 _SAFE_SHARE_OF_DF = 0.025
 _SAFE_SHARE_OF_SPREAD = 0.05
-# No table's mean G is more times its degrees of freedom than a 2x2 table of two rows: 4 ln 2.
-_WORST_INFLATION = 2.8
+# A table's mean G is at most this many times df + 1, which a 2x2 table of two rows attains.
+_WORST_INFLATION = 2 * math.log(2)
 _BEYOND_DOUBT = 1e-9
 _ROWS_FOR_POWER = 5
 
@@ -66,6 +66,11 @@ class Evidence:
         )
 
     @property
+    def is_telling(self) -> bool:
+        """Whether the test has power, or has found a dependence beyond doubt without it."""
+        return self.has_power or p_beyond_doubt(self.statistic, self.df, self.strata) is not None
+
+    @property
     def strength(self) -> float:
         """Wilson and Hilferty's normal score, which still ranks tests whose p underflows."""
         if self.df == 0:
@@ -83,12 +88,13 @@ class Evidence:
         spread = math.sqrt(2 * self.df)
         if self.excess <= min(_SAFE_SHARE_OF_DF * self.df, _SAFE_SHARE_OF_SPREAD * spread):
             return self.chi_square_p
-        return p_beyond_doubt(self.statistic, self.df)
+        return p_beyond_doubt(self.statistic, self.df, self.strata)
 
 
-def p_beyond_doubt(statistic: float, df: int) -> float | None:
+def p_beyond_doubt(statistic: float, df: int, strata: int) -> float | None:
     """An upper bound on p, if it is negligible however sparse the tables are."""
-    bound = float(chdtrc(df, statistic / _WORST_INFLATION)) if df else 1.0
+    most_mean = _WORST_INFLATION * (df + min(df, strata))
+    bound = float(chdtrc(most_mean, statistic)) if df else 1.0
     return bound if bound < _BEYOND_DOUBT else None
 
 

@@ -26,8 +26,8 @@ class Term:
 
     name: str
     expression: exp.Expr
-    # Its column's heading in the query's own result.
-    heading: str
+    # The whole of it, as it stands after SELECT.
+    item: str
 
 
 @dataclass(frozen=True)
@@ -160,11 +160,9 @@ def _averaged(item: exp.Expr) -> exp.Expr | None:
 
 
 def _term(item: exp.Expr) -> Term:
-    averaged = _averaged(item)
-    expression = (averaged or item.unalias()).unnest()
+    expression = (_averaged(item) or item.unalias()).unnest()
     name = expression.name if isinstance(expression, exp.Column) else to_sql(expression)
-    heading = to_sql(item.unalias()) if averaged else name
-    return Term(item.alias or name, expression, item.alias or heading)
+    return Term(item.alias or name, expression, to_sql(item))
 
 
 def _item(node: exp.Expr, items: list[exp.Expr]) -> exp.Expr:

@@ -38,6 +38,10 @@ def rewritten_query(study: Study, covariates: Sequence[Variable]) -> str:
             covariates=covariates,
         ),
         adjusted=adjusted_select(study, covariates, "corrsql_outcomes", context),
-        shown=[(t.heading, key_of.get(t.name), number_of.get(t.name)) for t in shape.shown],
+        shown=[
+            # Each under the heading that DuckDB gives it in the user's own query.
+            (*study.scope.types([term.item]), key_of.get(term.name), number_of.get(term.name))
+            for term in shape.shown
+        ],
         order=shape.order or [shape.shown.index(term) + 1 for term in shape.groups],
     )

@@ -20,6 +20,8 @@ class Screened:
     discovery: Discovery
     # Names, with the reason for each.
     left_out: dict[str, str]
+    # Those of them that all but fix the treatment.
+    inseparable: list[str]
 
 
 def screen(
@@ -44,19 +46,23 @@ def screen(
     def remaining() -> list[Variable]:
         return [each for each in candidates if each not in reasons]
 
+    inseparable = []
     for target in (treatment, *outcomes):
         for each in _thresholds(run, rows, target, remaining()):
             reasons[each] = f"determines {target.name}"
+            inseparable += [each] if target is treatment else []
 
     named = [treatment, *outcomes, *fixed]
     counts = Counts(run, rows, [*named, *remaining()])
+    determiners = _determiners(counts, treatment, remaining())
     reasons |= _copies(counts, named, remaining())
-    for each in _determiners(counts, treatment, remaining()):
-        reasons[each] = f"nearly determines {treatment.name}"
+    for each in determiners:
+        reasons.setdefault(each, f"nearly determines {treatment.name}")
 
     return Screened(
-        Discovery(Tester(counts, treatment.n, seed), [*named, *remaining()], alpha),
+        Discovery(Tester(counts, seed), [*named, *remaining()], alpha),
         {each.name: reasons[each] for each in candidates if each in reasons},
+        [each.name for each in (*inseparable, *determiners)],
     )
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from corrsql.arguments import Names, as_list
-from corrsql.bias.counts import Counts, Question
+from corrsql.bias.counts import Counts, Question, UnseenValueError
 from corrsql.bias.discovery import Discovery
 from corrsql.bias.independence import Independence, conclude, weigh
 from corrsql.bias.observations import observe
 from corrsql.bias.screening import screen
-from corrsql.bias.variables import Column, Variable, profile
+from corrsql.bias.variables import Column, Variable, guess_profile, profile
 from corrsql.engine import Run, Table, identifier
 from corrsql.errors import InputError
 from corrsql.sources import Source
@@ -27,7 +27,8 @@ def independence(
     names = [source.column(name) for name in names]
     if len(set(names)) < len(names):
         raise InputError("x, y and the given columns must all be different.")
-    rows, (x, y, *given) = _variables(run, source, names, weight)
+    rows, columns = _rows(run, source, names, weight)
+    x, y, *given = profile(run, rows, columns)
     # Merging strata would let the given columns confound the test, so only those that are too
     # fine to condition on are binned.
     given = [each if each.is_continuous else each.unbinned() for each in given]
@@ -48,19 +49,24 @@ def discovery_around(
     """Discovery among the source's columns, and the variable that stands for `column`."""
     unwanted = {source.column(name) for name in (column, *as_list(exclude), *as_list(weight))}
     names = [source.column(column), *(name for name in source.columns if name not in unwanted)]
-    rows, (target, *others) = _variables(run, source, names, weight)
-    screened = screen(run, rows, target, [], [], others, alpha=alpha, seed=seed)
-    return screened.discovery, target
+    rows, columns = _rows(run, source, names, weight)
+
+    def around(target: Variable, *others: Variable) -> tuple[Discovery, Variable]:
+        return screen(run, rows, target, [], [], others, alpha=alpha, seed=seed).discovery, target
+
+    try:
+        return around(*guess_profile(run, rows, columns))
+    except UnseenValueError:
+        return around(*profile(run, rows, columns))
 
 
-def _variables(
+def _rows(
     run: Run, source: Source, names: Sequence[str], weight: str | None
-) -> tuple[Table, list[Variable]]:
+) -> tuple[Table, list[Column]]:
     def column(name: str, key: str) -> Column:
         return Column(name, identifier(name), source.columns[name], key)
 
     columns = [column(name, f"column_{position}") for position, name in enumerate(names, 1)]
     counted_by = column(source.column(weight), "weight") if weight else None
     renamed = run.view("bias/renamed", source=source.table, columns=columns, weight=counted_by)
-    rows = observe(run, renamed, columns, counted_by, stored=not source.repeatable)
-    return rows, profile(run, rows, columns)
+    return observe(run, renamed, columns, counted_by, stored=not source.repeatable), columns

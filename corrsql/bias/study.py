@@ -58,6 +58,8 @@ class Study:
     # The treatment's values as text, by arm.
     arms: list[str]
     reference: int
+    # The rows of the second commonest value.
+    runner_up_rows: float
     contexts: int
 
 
@@ -100,7 +102,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
             f"The other grouping columns make {arms[0].contexts:,} contexts, and bias takes up to "
             f"{_MOST_CONTEXTS:,}. Group by fewer, or pass them as covariates."
         )
-    named = {each.name for each in (treatment, *outcomes)}
+    named = {each.name.casefold() for each in (treatment, *outcomes)}
     return Study(
         request=request,
         scope=scope,
@@ -116,10 +118,13 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         mediators=None if mediators is None else [variable[each] for each in mediators],
         candidates=[variable[each] for each in candidates],
         left_out={
-            each.name: barred[each] for each in offered if each in barred and each.name not in named
+            each.name: barred[each]
+            for each in offered
+            if each in barred and each.name.casefold() not in named
         },
         arms=[arm.text for arm in arms],
         reference=_reference(arms, request.reference, treatment),
+        runner_up_rows=sorted(arm.n for arm in arms)[-2],
         contexts=arms[0].contexts,
     )
 

@@ -13,6 +13,7 @@ from corrsql.errors import InputError
 # A number or date with more values than this is binned.
 FEW_VALUES = 20
 _MOST_BINS = 10
+_ROWS_TO_GUESS_FROM = 20_000
 _ROWS_PER_STRATUM = 2
 _INTEGER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
 _FRACTIONAL = re.compile(r"FLOAT|DOUBLE|DECIMAL\(.*\)")
@@ -44,10 +45,10 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Variable(Column):
-    # The rows, counted by their weight.
-    n: float
     distinct: int
     is_key: bool
+    # Whether its values are too many to be strata of their own.
+    is_continuous: bool
     # Its values as text, commonest first, if they are few and can be written as constants.
     commonest: tuple[str | None, ...]
     # Where each bin but the first starts. Empty unless it is binned.
@@ -57,11 +58,6 @@ class Variable(Column):
     def levels(self) -> int:
         """The number of codes, among them one for NULL beside the bins."""
         return len(self.cuts) + 2 if self.cuts else self.distinct
-
-    @property
-    def is_continuous(self) -> bool:
-        """Whether its values are too many to be strata of their own."""
-        return bool(self.cuts) and self.n < _ROWS_PER_STRATUM * self.distinct
 
     @property
     def labels(self) -> list[str]:
@@ -85,6 +81,19 @@ def profile(run: Run, rows: Table, columns: Sequence[Column]) -> list[Variable]:
     return [_variable(column, found) for column, found in zip(columns, profiles, strict=True)]
 
 
+def guess_profile(run: Run, rows: Table, columns: Sequence[Column]) -> list[Variable]:
+    """Save a pass over a large table, by taking a column's few values from its first rows.
+
+    `Counts` raises an error if a later row has another.
+    """
+    head = run.table("bias/head", rows=rows, most=_ROWS_TO_GUESS_FROM)
+    guessed = dict(zip(columns, profile(run, head, columns), strict=True))
+    unsure = [column for column in columns if len(guessed[column].commonest) < 2]
+    if unsure and head.rows == _ROWS_TO_GUESS_FROM:
+        guessed.update(zip(unsure, profile(run, rows, unsure), strict=True))
+    return list(guessed.values())
+
+
 def _variable(column: Column, found: Any) -> Variable:
     many = found.levels > FEW_VALUES
     commonest = tuple(value["text"] for value in found.commonest or ())
@@ -94,9 +103,9 @@ def _variable(column: Column, found: Any) -> Variable:
     cuts = tuple(_constant(column, text) for text in found.cuts or ()) if many else ()
     return Variable(
         **vars(column),
-        n=float(found.n),
         distinct=found.levels,
         is_key=many and _is_key(column, found),
+        is_continuous=bool(cuts) and found.filled < _ROWS_PER_STRATUM * found.levels,
         commonest=commonest,
         cuts=cuts,
     )

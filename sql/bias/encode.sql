@@ -8,10 +8,9 @@ WITH counted AS (
         CAST({{ binned(variable.key, variable.cuts, range(variable.levels - 1) | list, variable.levels - 1) }} AS UTINYINT)
 {% elif variable.commonest | length > 1 %}
         CASE
-{% for text in variable.commonest[:-1] %}
+{% for text in variable.commonest %}
             WHEN {{ variable.key }} {{ "IS NULL" if text is none else "= " ~ text | literal }} THEN CAST({{ loop.index0 }} AS UTINYINT)
 {% endfor %}
-            ELSE CAST({{ variable.levels - 1 }} AS UTINYINT)
         END
 {% else %}
         {{ variable.key }}

@@ -30,5 +30,5 @@ SELECT
     other_average
 FROM best_of_each_value
 JOIN {{ groups }} AS groups USING (grp, arm)
-QUALIFY row_number() OVER (PARTITION BY covariate_number ORDER BY rank) <= {{ most }}
+QUALIFY row_number() OVER (PARTITION BY covariate_number ORDER BY rank) <= 10
 ORDER BY covariate_number, rank

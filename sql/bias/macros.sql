@@ -38,5 +38,5 @@ CASE
 
 {# The context's values as a list of text, from the table `groups`. #}
 {% macro context_text(context) %}
-CAST([{% for key, _ in context %}coalesce(CAST(groups.{{ key }} AS VARCHAR), 'NULL'), {% endfor %}] AS VARCHAR[])
+CAST([{% for each in context %}coalesce(CAST(groups.{{ each.key }} AS VARCHAR), 'NULL'), {% endfor %}] AS VARCHAR[])
 {%- endmacro %}

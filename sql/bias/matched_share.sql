@@ -1,6 +1,7 @@
 {% from "bias/macros.sql" import matched %}
 -- The share of rows that adjusting for some covariates would keep: when all treatment values are
--- matched together, and when each is matched with the reference alone. In: numbered rows.
+-- matched together, and on average when each is matched with the reference alone.
+-- In: numbered rows.
 WITH cells AS (
     SELECT
         grp,
@@ -21,7 +22,6 @@ compared AS (
 ),
 pairs AS (
     SELECT
-        sum(n) AS n,
         coalesce(
             sum(n + reference_n) FILTER (n >= {{ min_block }} AND reference_n >= {{ min_block }})
                 / (sum(n) + any_value(reference_total)),
@@ -33,4 +33,4 @@ pairs AS (
 )
 SELECT
     (SELECT coalesce(sum(n) FILTER (holds_all), 0) / sum(n) FROM compared) AS together,
-    (SELECT sum(n * share) / sum(n) FROM pairs) AS pairwise
+    (SELECT coalesce(avg(share), 0) FROM pairs) AS pairwise

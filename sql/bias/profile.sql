@@ -5,8 +5,7 @@
 SELECT
     {{ loop.index0 }} AS position,
     count(*) AS levels,
-    sum(n) AS n,
-    sum(n) FILTER (value IS NOT NULL) AS filled,
+    coalesce(sum(n) FILTER (value IS NOT NULL), 0) AS filled,
 {% if column.is_integer %}
     CAST(max(value) AS DOUBLE) - CAST(min(value) AS DOUBLE) + 1 AS span,
 {% else %}

@@ -1,0 +1,117 @@
+"""The command that checks a GROUP BY query for bias."""
+
+import csv
+import sys
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from corrsql.arguments import one_of
+from corrsql.cli.options import (
+    DatabaseOptions,
+    OutputOptions,
+    ReadingOptions,
+    given,
+    grouped,
+    option,
+)
+from corrsql.cli.session import opened, produce, progress, say
+from corrsql.cli.wording import in_command_words
+from corrsql.report.blocks import Block, harmless_lines
+
+if TYPE_CHECKING:
+    from corrsql import Database
+    from corrsql.bias_report import BiasReport
+
+app = typer.Typer()
+
+_TABLES = ("averages", "effects", "balance", "responsibility", "explanations")
+_columns = partial(option, "Columns")
+_method = partial(option, "Method")
+_output = partial(option, "Output")
+
+
+@dataclass
+class Analysis:
+    treatment: Annotated[
+        str | None, _columns("COLUMN", "The grouping column to compare by; the first.")
+    ] = None
+    covariates: Annotated[
+        list[str] | None,
+        _columns("COLUMNS", "Causes of the treatment, with commas; '' for none. Else discovered."),
+    ] = None
+    mediators: Annotated[
+        list[str] | None, _columns("COLUMNS", "What the treatment acts through. Else discovered.")
+    ] = None
+    exclude: Annotated[
+        list[str] | None, _columns("COLUMNS", "Keep out of discovery: any that follow the outcome.")
+    ] = None
+    weight: Annotated[str | None, _columns("COLUMN", "How many times each row counts.")] = None
+    reference: Annotated[
+        str | None, _method("VALUE", "The value to compare the others with; the commonest.")
+    ] = None
+    min_block: Annotated[
+        int | None, _method("N", "The rows of each value that a block needs; 5.")
+    ] = None
+    alpha: Annotated[float | None, _method("LEVEL", "The level of the tests; 0.01.")] = None
+    seed: Annotated[int | None, _method("N", "Seeds the permutation tests; 0.")] = None
+
+    def __post_init__(self) -> None:
+        for name in ("covariates", "mediators", "exclude"):
+            if entries := getattr(self, name):
+                lists = csv.reader(map(" ".join, map(str.splitlines, entries)))
+                setattr(self, name, [column.strip() for listed in lists for column in listed])
+
+
+@app.command()
+@grouped
+def bias(
+    query: Annotated[
+        str,
+        typer.Argument(
+            metavar="QUERY", help="SELECT treatment, avg(outcome) FROM ... GROUP BY ..."
+        ),
+    ],
+    analysis: Analysis,
+    reading: ReadingOptions,
+    database: DatabaseOptions,
+    output: Annotated[
+        Path | None,
+        _output("FILE", "Write the report as .html, or a table in any format.", "--output", "-o"),
+    ] = None,
+    table: Annotated[
+        str | None, _output("NAME", f"Give one table, not the account: {', '.join(_TABLES)}.")
+    ] = None,
+    sql: Annotated[
+        bool, _output(None, "Print the rewritten query, not the account.", "--sql")
+    ] = False,
+    quiet: Annotated[bool, _output(None, "Show no progress.", "--quiet", "-q")] = False,
+) -> None:
+    """Check a GROUP BY query for Simpson's paradox, and adjust its averages."""
+
+    def analyse(db: "Database") -> "BiasReport":
+        return db.bias(query, **given(analysis), **given(reading))
+
+    if table or (output and output.suffix.lower() != ".html"):
+        name = one_of("table", table or _TABLES[0], _TABLES)
+        options = OutputOptions(output=output, quiet=quiet)
+        produce(database, options, lambda db: getattr(analyse(db), name))
+        return
+    with opened(database) as db, progress(db, quiet=quiet):
+        report = analyse(db)
+        report.blocks = [_reworded(block) for block in report.blocks]
+        if output:
+            report.export(output)
+    if sql:
+        print(harmless_lines(report.sql) if sys.stdout.isatty() else report.sql)
+    else:
+        say(report.blocks)
+
+
+def _reworded(block: Block) -> Block:
+    if not isinstance(block, str):
+        return block
+    return type(block)(in_command_words(block.replace("covariates=[]", "covariates=''")))

@@ -1,0 +1,164 @@
+"""The shapes of query that are taken, and the messages for those that are not."""
+
+import duckdb
+import pandas as pd
+import pytest
+
+import corrsql
+
+QUERY = "SELECT drug, avg(cured) FROM t GROUP BY drug"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT drug, avg(days) FROM t GROUP BY drug ORDER BY drug DESC;",
+        "select avg(t.days) as stay, T.Drug as arm from main.t group by 2 order by stay",
+        "FROM t SELECT upper(drug) AS arm, mean(days) AS d WHERE arm <> 'X' GROUP BY arm ORDER BY 1",
+        "SELECT drug, site > 0 AS big, avg(days) a, avg(nullif(noise, 0)) b FROM t GROUP BY ALL "
+        "ORDER BY big, drug",
+        "SELECT site, avg(days) FROM t WHERE noise IN (SELECT noise FROM t WHERE noise > 1) "
+        "GROUP BY (site) ORDER BY avg(days) DESC, site -- a comment",
+        "SELECT drug, town, avg(days) FROM t JOIN sites USING (site) GROUP BY 1, 2 ORDER BY 1, 2",
+        "SELECT s.town, avg(days) FROM t LEFT JOIN sites AS s ON s.site = t.site GROUP BY town "
+        "ORDER BY 1 NULLS FIRST",
+        "SELECT drug, avg(days) FROM t SEMI JOIN sites USING (site) GROUP BY drug ORDER BY 1",
+        "SELECT town, avg(days) FROM (t JOIN sites USING (site)) GROUP BY 1 ORDER BY 1",
+        "SELECT town, avg(days) FROM t, sites WHERE t.site = sites.site GROUP BY 1 ORDER BY 1",
+        "WITH cells AS (FROM t) SELECT drug, avg(days) FROM (FROM cells) GROUP BY 1 ORDER BY 1",
+        "SELECT CASE WHEN site = 0 THEN 'a\nb' ELSE 'it''s' END AS s, avg(days) FROM t "
+        "GROUP BY s ORDER BY s",
+    ],
+)
+def test_with_nothing_to_adjust_the_rewritten_query_gives_the_same_rows(
+    db, connection, trial, query
+):
+    connection.execute("CREATE TABLE sites AS FROM (VALUES (0, 'x'), (1, 'y')) AS v(site, town)")
+    report = db.bias(query, covariates=[], mediators=[])
+    expected, found = connection.sql(query).df(), connection.sql(report.sql).df()
+    pd.testing.assert_frame_equal(found, expected)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        "not sql at all (",
+        "SELECT 'open",
+        "SELECT avg(days) FROM t",
+        "SELECT drug FROM t GROUP BY drug",
+        "SELECT drug, sum(days) FROM t GROUP BY drug",
+        "SELECT drug, count(*), avg(days) FROM t GROUP BY ALL",
+        "SELECT drug, round(avg(days)) FROM t GROUP BY drug",
+        "SELECT drug, avg(DISTINCT days) FROM t GROUP BY drug",
+        "SELECT drug, avg(days) FILTER (age = 1) FROM t GROUP BY drug",
+        "SELECT drug, site, avg(days) FROM t GROUP BY drug",
+        "SELECT drug, avg(days) FROM t GROUP BY 3",
+        "SELECT drug, avg(days) FROM t GROUP BY ROLLUP (drug)",
+        f"{QUERY} HAVING count(*) > 1",
+        f"{QUERY} LIMIT 1",
+        f"{QUERY} UNION {QUERY}",
+        f"{QUERY}; DROP TABLE t",
+        "DELETE FROM t",
+        f"WITH gone AS (DELETE FROM t RETURNING *) {QUERY}",
+    ],
+)
+def test_other_shapes_are_refused_with_what_is_supported(db, connection, trial, query):
+    with pytest.raises(corrsql.InputError, match="bias takes one query of the form"):
+        db.bias(query)
+    assert len(connection.table("t")) == len(trial)
+
+
+@pytest.mark.parametrize(
+    ("query", "arguments", "message"),
+    [
+        (QUERY.replace(" t ", " u "), {}, "no table or file 'u'"),
+        (QUERY.replace("cured", "healed"), {}, "healed"),
+        (QUERY.replace("cured", "upper(drug)"), {}, "must be a number"),
+        (QUERY.replace("cured", "days / 0"), {}, "NaN or infinite"),
+        (QUERY.replace("cured", "drug::INT"), {}, "Cannot read the rows"),
+        (QUERY.replace(" t ", " t WHERE age > 5 "), {}, "no rows"),
+        (QUERY.replace(" t ", " t WHERE drug = 'new' "), {}, "one value"),
+        (QUERY, {"covariates": ["agee"]}, "Did you mean 'age'"),
+        (QUERY, {"covariates": ["cured"]}, "it is an outcome"),
+        (QUERY, {"covariates": ["drug"]}, "it is the treatment"),
+        (QUERY, {"covariates": ["age"], "mediators": ["age"]}, "given as a covariate"),
+        (QUERY, {"treatment": "age"}, "no grouping column"),
+        (QUERY, {"reference": "newest"}, "'new', 'old'"),
+        (QUERY, {"weight": "days"}, "whole numbers"),
+        (QUERY, {"weight": "drug"}, "column of counts"),
+        (QUERY, {"min_block": 0}, "min_block"),
+        (QUERY, {"alpha": 0}, "alpha"),
+    ],
+)
+def test_mistakes_are_named(db, trial, query, arguments, message):
+    with pytest.raises(corrsql.InputError, match=message):
+        db.bias(query, **arguments)
+
+
+@pytest.mark.parametrize("grouping", ["days", "drug, days"])
+def test_too_many_groups_are_refused(db, trial, grouping):
+    with pytest.raises(corrsql.LimitError, match="bias takes up to"):
+        db.bias(f"SELECT {grouping}, avg(cured) FROM t GROUP BY ALL")
+
+
+def test_a_column_that_two_tables_have_is_named_with_its_table(db, connection, trial):
+    connection.execute("CREATE TABLE sites AS SELECT range AS site, range % 2 AS age FROM range(3)")
+    query = "SELECT drug, avg(cured) FROM t JOIN sites s ON s.site = t.site GROUP BY drug"
+    assert set(db.bias(query, mediators=[]).covariates) == {"t.age", "t.site"}
+    assert db.bias(query, covariates="S.age", mediators=[]).covariates == ["s.age"]
+
+
+def test_columns_may_be_named_like_ours(db, connection, trial):
+    connection.execute("""
+        CREATE VIEW "odd one" AS
+        SELECT drug AS kind, age AS weight, site AS "a""b {{ c }}", cured AS treatment, fit AS p
+        FROM t
+    """)
+    report = db.bias('SELECT kind, p, avg(treatment) AS n FROM "odd one" GROUP BY ALL')
+    assert set(report.covariates) == {"weight", 'a"b {{ c }}'}
+    assert list(report.averages.df())[:3] == ["p", "kind", "outcome"]
+    assert list(report.effects.df())[:4] == ["p_group", "kind_group", "outcome", "kind"]
+    assert connection.sql(report.sql).columns == ["kind", "p", "n"]
+
+
+def test_columns_of_any_type_can_be_searched_and_adjusted_for(db, connection, trial):
+    types = {
+        "stamp": "TIMESTAMPTZ '2020-01-01' + to_hours(noise)",
+        "span": "to_minutes(CAST(days * 100 AS INT))",
+        "single": "CAST([0.1, 0.7, 'nan'::DOUBLE, 'inf'::DOUBLE][noise + 1] AS FLOAT)",
+        "money": "CAST(days AS DECIMAL(9, 2))",
+        "tags": "[noise, age]",
+        "pair": "{'a': site}",
+        "mood": "CAST(drug AS ENUM('old', 'new'))",
+        "nul": "chr(noise::INT)",
+        "nothing": "NULL",
+    }
+    columns = ", ".join(f"{sql} AS {name}" for name, sql in types.items())
+    connection.execute(f"CREATE TABLE u AS SELECT dose, cured, {columns} FROM t")
+    report = db.bias("SELECT dose, avg(cured) FROM u GROUP BY 1", covariates=list(types))
+    assert set(report.responsibility.df().covariate) == set(types)
+    assert len(connection.sql(report.sql).fetchall()) == 2
+
+
+def test_a_file_goes_through_the_projects_reader(db, trial, tmp_path):
+    file = tmp_path / "trial.csv"
+    trial.to_csv(file, sep=";", decimal=",", index=False, encoding="utf-16")
+    report = db.bias(f"SELECT drug, avg(trial.days) FROM '{file}' GROUP BY 1", covariates="age")
+    expected = trial.groupby("drug").days.mean().tolist()
+    assert report.averages.df().naive.tolist() == pytest.approx(expected)
+
+
+def test_the_rewritten_query_needs_nothing_of_ours(db, trial, tmp_path):
+    trial.to_csv(tmp_path / "trial.csv", index=False)
+    report = db.bias(QUERY.replace(" t ", f" '{tmp_path}/trial.csv' "), covariates="age")
+    with duckdb.connect() as other:
+        rows = other.sql(report.sql).fetchall()
+    assert [row[1] for row in rows] == pytest.approx(report.averages.df().total.tolist())
+
+
+def test_nothing_is_left_behind(connection, trial):
+    with corrsql.connect(connection) as db:
+        report = db.bias(QUERY)
+    assert connection.sql("SELECT table_name FROM duckdb_tables()").fetchall() == [("t",)]
+    assert str(report).startswith("Biased")
