@@ -106,6 +106,9 @@ class Rules(Result):
             run.keep(strata)
         return self._output.extras | {"strata": strata}
 
+    def _strata(self, lhs: Any, rhs: Any) -> Table:
+        return self.strata(lhs, rhs)._output.table
+
     def _read(self, run: Run, baskets: object) -> BasketSource:
         if not isinstance(baskets, Verbs):
             return read_alike(run, baskets, self.summary)

@@ -118,7 +118,7 @@ class Holding:
                     item_words=self.item_words,
                 )
             )
-        return Held(nodes, run.view("mining/tree/union", tables=levels))
+        return Held(nodes, run.view("engine/union", tables=levels))
 
     def counts(self, held: Held) -> Table:
         """node, stratum, count, without the counts of 0."""

@@ -79,6 +79,6 @@ def _best(run: Run, matches: Table, candidates: Table, item_words: Table, top: i
         short = run.table("analysis/recommend/unsettled", horizons=horizons, best=best, **fixed)
         settled.append(run.view("analysis/recommend/among", rows=best, baskets=short, wanted=False))
         if not short.rows:
-            return run.view("mining/tree/union", tables=settled)
+            return run.view("engine/union", tables=settled)
         matches = run.table("analysis/recommend/among", rows=matches, baskets=short, wanted=True)
         reach *= _FURTHER

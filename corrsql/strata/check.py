@@ -25,5 +25,5 @@ def check(run: Run, strata: StrataCounts, rows: Table) -> Table:
         pooled = run.view("strata/pooled", rows=rows, **some)
         checked.append(run.table("strata/statistics", cells=cells, pooled=pooled))
         run.drop(cells)
-    statistics = run.view("mining/tree/union", tables=checked)
+    statistics = run.view("engine/union", tables=checked)
     return run.view("strata/by_rule", statistics=statistics, tests=tests)

@@ -62,7 +62,7 @@ def _by_other_items(holding: Holding, totals: Table) -> tuple[Table, Table, Tabl
         "strata/sizes/counts",
         terms=terms,
         nodes=held.nodes,
-        counts=run.view("mining/tree/union", tables=[holding.counts(held), totals]),
+        counts=run.view("engine/union", tables=[holding.counts(held), totals]),
         strata=holding.strata,
         constants=list(holding.constants),
     )

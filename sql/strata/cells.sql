@@ -1,7 +1,7 @@
 -- In: tests, and the counts of nodes and of all baskets in each stratum. Out: each test's 2x2
 -- table in the strata that hold both sides. The others add nothing to any statistic.
 WITH tests AS (SELECT * FROM {{ tests }}{{ " WHERE test %% %d = %d" % (slices, slice) if slices > 1 }}),
-led AS MATERIALIZED (
+led AS (
     SELECT test, other_node, joint_node, total_node, counts.stratum, counts.count AS lhs_count
     FROM {{ counts }} AS counts
     JOIN tests ON tests.one_node = counts.node

@@ -21,8 +21,8 @@ sums AS (
         sum(lhs * rhs * (n - lhs) * (n - rhs) / (n * n * greatest(n - 1, 1))) AS variance,
         sum(agreeing) AS agreeing, sum(differing) AS differing,
         sum(agreeing_share * agreeing) AS agreeing_weighted, sum(agreeing_share * differing) AS differing_weighted,
-        count(*) FILTER (WHERE informative) AS strata,
-        count(*) FILTER (WHERE lean > 0) AS strata_positive, count(*) FILTER (WHERE lean < 0) AS strata_negative
+        count(CASE WHEN informative THEN 1 END) AS strata,
+        count(CASE WHEN lean > 0 THEN 1 END) AS strata_positive, count(CASE WHEN lean < 0 THEN 1 END) AS strata_negative
     FROM diagonals
     GROUP BY test
 ),

@@ -1,7 +1,6 @@
 -- In: the prefix tree, and the words of one level and of the items. Out: the next level's words.
 WITH nodes AS (SELECT node, parent, item FROM {{ nodes }} WHERE depth = {{ depth }}),
--- Materialised, so that the optimiser does not begin with the join of words to words.
-inherited AS MATERIALIZED (
+inherited AS (
     SELECT nodes.node, nodes.item, parents.chunk, parents.bits
     FROM {{ parents }} AS parents
     JOIN nodes ON nodes.parent = parents.node
