@@ -62,3 +62,20 @@ def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
         connection.execute("CREATE TABLE lines (basket BIGINT, item VARCHAR)")
         for batch in Quest.named(name, items=QUEST_ITEMS, skew=QUEST_SKEW).batches():
             connection.append("lines", batch)
+
+
+def parquet(name: str) -> Path:
+    """A folder of Parquet files with a synthetic data set's lines, written a batch at a time."""
+    from corrsql.synthetic.quest import Quest
+
+    folder = CACHE / name
+    if not folder.exists():
+        partial = CACHE / f"{name}.partial"
+        partial.mkdir(parents=True, exist_ok=True)
+        with duckdb.connect(config={"threads": 1}) as connection:
+            batches = Quest.named(name, items=QUEST_ITEMS, skew=QUEST_SKEW).batches()
+            for number, batch in enumerate(batches):
+                lines = connection.from_df(batch).select("basket, item::VARCHAR AS item")
+                lines.write_parquet(str(partial / f"{number:04}.parquet"))
+        partial.rename(folder)
+    return folder

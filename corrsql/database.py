@@ -8,7 +8,10 @@ from corrsql.baskets import Baskets
 from corrsql.causal import CausalVerbs
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
+from corrsql.result import Result, result_of
 from corrsql.sources import FileOptions, open_baskets
+from corrsql.storage import load, publish
+from corrsql.storage.files import FilePath
 
 
 class Database(CausalVerbs):
@@ -45,6 +48,16 @@ class Database(CausalVerbs):
                 **options,
             )
         return Baskets(self._engine, opened)
+
+    def result(self, name: str) -> Result:
+        """A result that was saved in this database."""
+        with self._engine.run() as run:
+            return result_of(self._engine, load(run, name))
+
+    def publish(self, target: FilePath) -> list[str]:
+        """Copy the saved results to a DuckDB file or a folder of Parquet. Returns their names."""
+        with self._engine.run() as run:
+            return publish(run, target)
 
     def close(self) -> None:
         """Drop the working tables, and close the connection unless it was lent."""

@@ -3,11 +3,12 @@
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from corrsql.engine.interrupts import on_ctrl_c
 from corrsql.engine.run import Run, Table
 from corrsql.engine.templates import render
 from corrsql.errors import InputError, LimitError
@@ -29,6 +30,9 @@ class Engine:
 
     def run(self) -> Run:
         return Run(self)
+
+    def interruptible(self) -> AbstractContextManager[None]:
+        return on_ctrl_c(self._interrupt)
 
     def fetch(self, statement: str) -> tuple[tuple[str, ...], list[Any]]:
         with self._open() as connection:
@@ -135,6 +139,10 @@ class Engine:
                 self._connection.close()
             self._connection = None
 
+    def _interrupt(self) -> None:
+        if self._connection is not None:
+            self._connection.interrupt()
+
     @contextmanager
     def _open(self) -> Iterator[duckdb.DuckDBPyConnection]:
         if self._connection is None:
@@ -151,6 +159,6 @@ class Engine:
                 ) from error
             except RuntimeError as error:
                 if isinstance(error.__cause__, KeyboardInterrupt):
-                    self._connection.interrupt()
+                    self._interrupt()
                     raise error.__cause__ from None
                 raise

@@ -3,7 +3,7 @@
 import time
 from collections import namedtuple
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from secrets import token_hex
@@ -49,7 +49,12 @@ class Run:
         self._working: set[str] = set()
 
     def __enter__(self) -> Self:
-        self.engine.lock.acquire()
+        with ExitStack() as cleanup:
+            cleanup.enter_context(self.engine.lock)
+            cleanup.callback(lambda: self.engine.drop(self._working))
+            # Left first, so that the interrupt cannot land on the dropping of tables.
+            cleanup.enter_context(self.engine.interruptible())
+            self._cleanup = cleanup.pop_all()
         return self
 
     def __exit__(
@@ -58,10 +63,7 @@ class Run:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        try:
-            self.engine.drop(self._working)
-        finally:
-            self.engine.lock.release()
+        self._cleanup.close()
 
     @property
     def seconds(self) -> float:

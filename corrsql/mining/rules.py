@@ -23,7 +23,7 @@ class Sides:
         """Every rule holds an item of each listed side, so the shorter list anchors the search."""
         listed = [side for side in (self.right, self.left) if side]
         return Focus(
-            allowed=run.view("mining/tree/union", tables=listed) if len(listed) == 2 else None,
+            allowed=run.view("engine/union", tables=listed) if len(listed) == 2 else None,
             anchors=min(listed, key=lambda side: side.rows, default=None),
         )
 
@@ -49,7 +49,7 @@ class RuleMaker:
                 sets=encoded.sets,
             )
             counted = count_sets(run, encoded, baskets, missing)
-            self._known = run.table("mining/tree/union", tables=[itemsets, counted])
+            self._known = run.table("engine/union", tables=[itemsets, counted])
         self._seeds = run.view(
             "mining/rules/seeds",
             itemsets=itemsets,
@@ -72,7 +72,7 @@ class RuleMaker:
             found.append(splits)
         return run.table(
             "mining/rules/counts",
-            splits=run.view("mining/tree/union", tables=found or [self._confident(splits, 2)]),
+            splits=run.view("engine/union", tables=found or [self._confident(splits, 2)]),
             known=self._known,
             groups=self._encoded.census.groups,
             unsorted=bool(self._sides.left),
@@ -83,7 +83,7 @@ class RuleMaker:
         """The highest confidence of any rule, if there is a rule."""
         simplest = self._confident(self._moved(self._seeds), 0)
         counts = [simplest, self._confident(self._seeds, 0)] if self._sides.left else [simplest]
-        splits = self._run.view("mining/tree/union", tables=counts)
+        splits = self._run.view("engine/union", tables=counts)
         best = self._run.row("finishing/best_confidence", splits=splits, sets=self._encoded.sets)
         return None if best.confidence is None else float(best.confidence)
 

@@ -56,7 +56,7 @@ class Tree:
 
     @property
     def nodes(self) -> Table:
-        return self.run.view("mining/tree/union", tables=self._tables)
+        return self.run.view("engine/union", tables=self._tables)
 
     @property
     def levels(self) -> list[Level]:

@@ -1,0 +1,3 @@
+{% for table in tables %}
+{{ "UNION ALL " if not loop.first }}SELECT * FROM {{ table }}
+{% endfor %}
