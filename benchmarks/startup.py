@@ -2,16 +2,23 @@
 
 import csv
 import io
+import os
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from benchmarks.harness import data_folder, print_row
+from benchmarks.harness import CACHE, data_folder, print_row
 
-ROUNDS = 9
+ROUNDS = 7
 MIN_SUPPORT = "0.01"
+# An installed package has its compiled code at hand, so let a checkout keep its own too.
+ENVIRONMENT = {
+    **os.environ,
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": str(CACHE / "compiled"),
+}
 
 MLXTEND = """
 import sys
@@ -41,7 +48,9 @@ association_rules(itemsets, metric="confidence", min_threshold=0).to_csv(sys.std
 
 def timed(command: list[str]) -> tuple[float, str]:
     started = time.perf_counter()
-    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    output = subprocess.run(
+        command, capture_output=True, text=True, check=True, env=ENVIRONMENT
+    ).stdout
     return time.perf_counter() - started, output
 
 

@@ -1,5 +1,7 @@
 """Assembles the commands, and turns errors into one message and an exit status."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 import warnings
@@ -12,6 +14,8 @@ import corrsql
 from corrsql.cli import commands
 from corrsql.cli.wording import in_command_words, learn_options
 from corrsql.report.blocks import harmless_lines
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
@@ -41,6 +45,9 @@ def _worded(message: object) -> str:
 
 
 def main() -> None:
+    # Looking for cycles among the libraries' objects, as they load and at exit, slows a small job.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {_worded(message)}\n"
     try:
         app(prog_name="corrsql")

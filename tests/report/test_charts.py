@@ -38,7 +38,7 @@ def test_a_crowded_scatter_keeps_the_extent_and_the_reversal(db):
     assert len(drawn) <= 4000
     assert "reverses" in set(drawn.verdict)
     for axis in ("support", "confidence"):
-        extent = rules.relation.aggregate(f"min({axis}), max({axis})").fetchone()
+        extent = rules.relation.aggregate(f"min({axis}), max({axis})").fetchall()[0]
         assert (drawn[axis].min(), drawn[axis].max()) == pytest.approx(extent, abs=0.02)
 
 

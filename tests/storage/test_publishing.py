@@ -22,9 +22,9 @@ def test_a_file_holds_the_saved_results_and_nothing_else(saved, tmp_path):
         names = [name for (name,) in copy.sql("SHOW TABLES").fetchall()]
         assert names == ["corrsql_runs", "weekly", "weekly_items", "weekly_strata"]
         tags = copy.sql("SELECT tags FROM duckdb_databases() WHERE database_name = 'out'")
-        assert tags.fetchone()[0]["storage_version"].startswith("v1.")
+        assert tags.fetchall()[0][0]["storage_version"].startswith("v1.")
         comment = copy.sql("SELECT comment FROM duckdb_columns() WHERE column_name = 'verdict'")
-        assert "reverses" in comment.fetchone()[0]
+        assert "reverses" in comment.fetchall()[0][0]
         assert_frame_equal(corrsql.connect(copy).result("weekly").df(), saved.result("weekly").df())
 
 
