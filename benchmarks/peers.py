@@ -104,3 +104,18 @@ def mlxtend(clock: Clock, name: str, support: float) -> Any:
         found, n = mlxtend_itemsets(connection, support, clock)
         _store(connection, list(map(list, found["itemsets"])), (found["support"] * n).round())
     return fingerprint(connection)
+
+
+def rusket_one_hot(clock: Clock, name: str, support: float) -> Any:
+    """rusket as its own examples call it, by way of a one-hot frame."""
+    import rusket
+
+    connection = in_memory(name)
+    gc.disable()
+    with clock:
+        onehot = rusket.from_transactions(connection.table("lines").df(), "basket", "item")
+        n = len(onehot)
+        with clock.part("mining"):
+            found = rusket.mine(onehot, (least_count(support, n) - 0.5) / n, use_colnames=True)
+        _store(connection, found["itemsets"], (found["support"] * n).round())
+    return fingerprint(connection)

@@ -15,7 +15,8 @@ from tests import oracle
 
 VERBS = ["itemsets", "rules", "pairs", "correlated", "fully_correlated"]
 SALES = """CREATE TABLE sales AS
-    SELECT range // 6 AS invoice, 'p' || (hash(range) % 150 * (hash(range + 1) % 150) // 150) AS product
+    SELECT range // 6 AS invoice,
+        'p' || (hash(range) % 150 * (hash(range + 1) % 150) // 150) AS product
     FROM range(30000)"""
 
 
