@@ -18,8 +18,9 @@ from corrsql.report.blocks import harmless_lines
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-    app.add_typer(import_module(module.name).app)
+# The help lists the main job first.
+for module in sorted(pkgutil.iter_modules(commands.__path__), key=lambda m: m.name != "mining"):
+    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
 
 
 def _show_version(asked: bool) -> None:
