@@ -110,10 +110,8 @@ class Account:
     def _blind_spots(self) -> Iterator[str]:
         """Why a search that found nothing may still have missed something."""
         if self._adjustment.inseparable:
-            yield (
-                f"But {self._treatment} is all but fixed by {listed(self._adjustment.inseparable)}, "
-                "so their effects cannot be told apart."
-            )
+            fixed = f"{self._treatment} is all but fixed by {listed(self._adjustment.inseparable)}"
+            yield f"But {fixed}, so their effects cannot be told apart."
         if self._study.runner_up_rows < _SMALL_GROUP:
             yield "The groups are small, so only a strong imbalance could have been found."
 
@@ -134,9 +132,10 @@ class Account:
         if not self._covariates:
             return
         study, first = self._study, self._comparisons[0]
+        several = first.comparisons > 1
 
         def among(some: int) -> str:
-            return f" in {some:,} of {first.comparisons:,} comparisons" * (first.comparisons > 1)
+            return f" in {some:,} of {first.comparisons:,} comparisons" if several else ""
 
         if first.unmatched:
             yield (
@@ -145,7 +144,7 @@ class Account:
                 f"{self._covariates}. Use fewer or coarser covariates, or a lower min_block."
             )
         if first.thin:
-            share = f"only {percentage(first.total_share)}" if not among(0) else "half or fewer"
+            share = "half or fewer" if several else f"only {percentage(first.total_share)}"
             yield (
                 f"{share} of the rows could be matched{among(first.thin)}. "
                 "The adjusted figures speak for the matched rows alone."

@@ -26,8 +26,7 @@ class Term:
 
     name: str
     expression: exp.Expr
-    # The whole of it, as it stands after SELECT.
-    item: str
+    aliased: bool
 
 
 @dataclass(frozen=True)
@@ -162,7 +161,7 @@ def _averaged(item: exp.Expr) -> exp.Expr | None:
 def _term(item: exp.Expr) -> Term:
     expression = (_averaged(item) or item.unalias()).unnest()
     name = expression.name if isinstance(expression, exp.Column) else to_sql(expression)
-    return Term(item.alias or name, expression, to_sql(item))
+    return Term(item.alias or name, expression, bool(item.alias))
 
 
 def _item(node: exp.Expr, items: list[exp.Expr]) -> exp.Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from corrsql.bias.query import Term, to_sql
 from corrsql.bias.study import Study
 from corrsql.bias.variables import Variable
 from corrsql.engine import render
@@ -39,9 +40,19 @@ def rewritten_query(study: Study, covariates: Sequence[Variable]) -> str:
         ),
         adjusted=adjusted_select(study, covariates, "corrsql_outcomes", context),
         shown=[
-            # Each under the heading that DuckDB gives it in the user's own query.
-            (*study.scope.types([term.item]), key_of.get(term.name), number_of.get(term.name))
-            for term in shape.shown
+            (_heading(study, t), key_of.get(t.name), number_of.get(t.name)) for t in shape.shown
         ],
         order=shape.order or [shape.shown.index(term) + 1 for term in shape.groups],
+    )
+
+
+def _heading(study: Study, term: Term) -> str:
+    """What DuckDB calls the column in the user's own query."""
+    if term.aliased:
+        return term.name
+    if term in study.shape.groups:
+        return next(iter(study.scope.types([to_sql(term.expression)])))
+    # DuckDB has no avg() of a boolean.
+    return next(iter(study.scope.types([f"max({to_sql(term.expression)})"]))).replace(
+        "max", "avg", 1
     )

@@ -1,5 +1,6 @@
 """Reads the user's query into a study: its rows, and the part that each column plays."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -204,7 +205,7 @@ def _check_treatment(treatment: Variable) -> None:
 def _reference(arms: list[Any], wanted: Any, treatment: Column) -> int:
     if wanted is None:
         return int(max(arms, key=lambda arm: arm.n).arm)
-    spellings = [str, str.casefold]
+    spellings: list[Callable[[str], str]] = [str, str.casefold]
     if treatment.is_number or treatment.type == "BOOLEAN":
         spellings.append(_as_number)
     for spell in spellings:

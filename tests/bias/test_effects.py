@@ -105,7 +105,12 @@ def test_a_test_with_no_power_does_not_call_the_groups_balanced(db, store):
 
 def test_many_contexts_do_not_make_a_fair_query_biased(db, store, rng):
     n = 60_000
-    store(**{name: rng.integers(k, size=n) for name, k in dict(arm=2, c=300, z=2, y=2).items()})
+    store(
+        **{
+            name: rng.integers(k, size=n)
+            for name, k in {"arm": 2, "c": 300, "z": 2, "y": 2}.items()
+        }
+    )
     report = db.bias("SELECT arm, c, avg(y) FROM t GROUP BY ALL", covariates="z", mediators=[])
     assert not report.balance.df().balanced.all()
     assert report.biased is False

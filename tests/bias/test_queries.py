@@ -14,7 +14,7 @@ QUERY = "SELECT drug, avg(cured) FROM t GROUP BY drug"
     [
         "SELECT drug, avg(days) FROM t GROUP BY drug ORDER BY drug DESC;",
         "select avg(t.days) as stay, T.Drug as arm from main.t group by 2 order by stay",
-        "FROM t SELECT upper(drug) AS arm, mean(days) AS d WHERE arm <> 'X' GROUP BY arm ORDER BY 1",
+        "FROM t SELECT upper(drug) AS arm, mean(days) d WHERE arm <> 'X' GROUP BY arm ORDER BY 1",
         "SELECT drug, site > 0 AS big, avg(days) a, avg(nullif(noise, 0)) b FROM t GROUP BY ALL "
         "ORDER BY big, drug",
         "SELECT site, avg(days) FROM t WHERE noise IN (SELECT noise FROM t WHERE noise > 1) "
