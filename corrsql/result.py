@@ -57,7 +57,9 @@ class Result:
         """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending."""
         with self._engine.run() as run:
             ending = file_ending(path)
-            with replacing(run, destination(run, path, self.summary.source)) as draft:
+            # An argument such as the taxonomy may name a file too.
+            named = [value for value in self.summary.parameters.values() if isinstance(value, str)]
+            with replacing(run, destination(run, path, self.summary.source, *named)) as draft:
                 if ending in WRITERS:
                     WRITERS[ending](run, self._output.table, draft)
                 else:

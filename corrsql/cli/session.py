@@ -90,7 +90,7 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
         if output.save is not None:
             check_name(run, output.save, replace=output.replace)
         if output.output:
-            destination(run, output.output, "")
+            destination(run, output.output)
             file_ending(output.output)
 
 

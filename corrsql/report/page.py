@@ -54,7 +54,7 @@ def _table(run: Run, output: Output) -> dict[str, Any]:
         names=names,
         limit=MOST_ROWS,
     )
-    minor = details(output)
+    minor = details(output, cramped=has_verdicts(run, output))
     columns = [
         {
             "name": name,
@@ -81,9 +81,11 @@ def _table(run: Run, output: Output) -> dict[str, Any]:
 
 
 def _form(sql_type: str) -> str:
+    if sql_type.endswith("]"):
+        return "text"
     if sql_type.endswith(("INT", "INTEGER")):
         return "whole"
-    return "real" if sql_type in ("DOUBLE", "FLOAT") else "text"
+    return "real" if sql_type.startswith(("DOUBLE", "FLOAT", "DECIMAL")) else "text"
 
 
 def _write(

@@ -16,8 +16,9 @@ _DETAILS = (
     *("adjusted_odds_ratio_high", "homogeneity_p", "strata", "strata_positive"),
     *("strata_negative", "all_strata_reverse"),
 )
-# The first to go on a narrow terminal.
-_SPARE = ("leverage", "adjusted_p", "adjusted_odds_ratio", "support", "expected")
+# The first to go where there is little room, and then the next.
+_MINOR = ("leverage", "adjusted_p", "adjusted_odds_ratio")
+_SPARE = (*_MINOR, "support", "expected")
 _VITAL = ("count", "lift", "adjusted_lift", "verdict")
 _READ_FOR_EACH_SHOWN = 30
 _LEAST_OF_A_GROUP = 3
@@ -67,9 +68,18 @@ def read_rows(
     return [dict(zip(columns, row, strict=True)) for row in found]
 
 
-def details(output: Output) -> set[str]:
+def details(output: Output, *, cramped: bool = False) -> set[str]:
     """The columns that a first look can do without."""
-    return set() if output.kind == "table" else set(_DETAILS) - {*output.by, output.sort}
+    minor = {*_DETAILS, *(_MINOR if cramped else ())}
+    return set() if output.kind == "table" else minor - _wanted(output) - set(_asked(output))
+
+
+def _wanted(output: Output) -> set[str | None]:
+    return {*output.by, *ITEM_COLUMNS, output.sort}
+
+
+def _asked(output: Output) -> list[str]:
+    return list(output.summary.parameters.get("measures") or ())
 
 
 def _finding(output: Output, row: Row) -> object:
@@ -120,13 +130,11 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
     names = list(rows[0])
     spare: list[str] = []
     if output.kind != "table":
-        asked = output.summary.parameters.get("measures") or ()
-        wanted = {*output.by, *ITEM_COLUMNS, output.sort, *asked}
         names = [name for name in names if name not in details(output)]
-        order = dict.fromkeys([*_SPARE, *reversed(names)])
-        optional = [name for name in order if name in names and name not in {*wanted, *_VITAL}]
-        spare = optional + [
-            name for name in reversed(names) if name in asked and name != output.sort
-        ]
+        kept = _wanted(output) | set(_VITAL)
+        order = [name for name in dict.fromkeys([*_SPARE, *reversed(names)]) if name in names]
+        spare = sorted(
+            (name for name in order if name not in kept), key=_asked(output).__contains__
+        )
     marks = [row["verdict"] if row.get("verdict") in CONFOUNDED else None for row in rows]
     return Grid(names, [[row[name] for name in names] for row in rows], spare, marks)

@@ -18,17 +18,19 @@ FilePath = str | os.PathLike[str]
 _FILE_NAME = re.compile(r"'((?:[^']|'')+)'|\"([^\"]+)\"|([\w./-]+\.\w+)")
 
 
-def destination(run: Run, path: FilePath, source: str) -> Path:
-    """`path` in full, unless it is an open database, the source, or a file that a view reads."""
+def destination(run: Run, path: FilePath, *sources: str) -> Path:
+    """`path` in full, unless it is an open database, or a `source` or a view names it."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a file to write, not {path!r}.")
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise InputError(f"There is no folder {str(Path(path).parent)!r} to write in.")
     if target.exists():
-        texts = [source, *(text for (text,) in run.rows("storage/files_in_use"))]
-        named = ("".join(parts) for text in texts for parts in _FILE_NAME.findall(text))
-        for name in {*texts, *(name.replace("''", "'") for name in named)} - {""}:
+        texts = [*sources, *(text for (text,) in run.rows("storage/files_in_use"))]
+        named = ["".join(parts) for text in texts for parts in _FILE_NAME.findall(text)]
+        # A bare '*' in a query is no glob.
+        files = {name.replace("''", "'") for name in named if name.strip("*?")}
+        for name in {*texts, *files} - {""}:
             if any(file.exists() and file.samefile(target) for file in find(name)):
                 raise InputError(
                     f"{os.fspath(path)!r} holds the data that the result comes from. "

@@ -24,7 +24,7 @@ _UNFIT_FOR_A_FILE = re.compile(r'^\.|[\x00-\x1f%/\\:*?"<>|\[\]]')
 
 def publish(run: Run, path: FilePath) -> list[str]:
     """Replace the DuckDB file or Parquet folder at `path` in one step. Gives the results' names."""
-    target = destination(run, path, "")
+    target = destination(run, path)
     if target.suffix.lower() in _DATABASE_ENDINGS:
         _check_database(run, target)
         with (

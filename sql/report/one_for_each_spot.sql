@@ -1,5 +1,5 @@
-{# Rules, best first -> one for each spot of a grid of support and confidence: the one with the
-   gravest of `verdicts`, or else the best. #}
+{# Rules, best first -> the best on each spot of a grid of support and confidence, and a few more
+   with the gravest of `verdicts`. #}
 WITH placed AS (
     SELECT
         *,
@@ -12,16 +12,21 @@ extent AS (
     FROM placed
 ),
 chosen AS (
-    SELECT
-{% if verdicts %}
-        arg_min(corrsql_position, (list_position({{ verdicts | literal }}, verdict), corrsql_position))
-{% else %}
-        min(corrsql_position)
-{% endif %}
+    SELECT min(corrsql_position)
     FROM placed, extent
     GROUP BY
         round({{ across }} * (corrsql_x - corrsql_left) / (corrsql_right - corrsql_left)),
         round({{ up }} * confidence / corrsql_top)
+{% if verdicts %}
+    UNION
+    (
+        SELECT corrsql_position
+        FROM placed
+        WHERE verdict IN {{ verdicts | literal }}
+        ORDER BY list_position({{ verdicts | literal }}, verdict), corrsql_position
+        LIMIT {{ gravest }}
+    )
+{% endif %}
 )
 SELECT * EXCLUDE (corrsql_position, corrsql_x)
 FROM placed

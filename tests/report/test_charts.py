@@ -96,7 +96,7 @@ def test_averages_leave_out_what_could_not_be_computed():
     ).assign(direct=math.nan)
     chart = charts.averages(table, "if", ["year"])
     assert [row["average"] for row in records(chart)] == [0.1, 0.3, 0.2, 0.25]
-    assert {"2020, late", "as asked", "adjusted"} <= set(words(chart))
+    assert {"2020, late", "as queried", "adjusted"} <= set(words(chart))
 
 
 def test_responsibility_has_a_bar_for_each_covariate():

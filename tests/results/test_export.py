@@ -105,6 +105,14 @@ def test_the_source_is_never_overwritten(db, connection, tmp_path, monkeypatch, 
     result.export("other.csv")
 
 
+def test_a_taxonomy_is_never_overwritten(db, tmp_path):
+    aisles = tmp_path / "aisles.csv"
+    aisles.write_text("item,aisle\ntea,drinks\njam,spreads\n")
+    result = db.baskets([["tea", "jam"]] * 3).itemsets(taxonomy=aisles)
+    with pytest.raises(InputError, match="another file"):
+        result.export(aisles)
+
+
 def test_the_database_is_never_overwritten(tmp_path):
     (tmp_path / "link.json").symlink_to("shop.duckdb")
     with corrsql.connect(tmp_path / "shop.duckdb") as db, pytest.raises(InputError, match="data"):

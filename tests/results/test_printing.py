@@ -61,6 +61,15 @@ def test_the_table_fits_and_names_the_columns_left_out(db, monkeypatch, width):
         assert name in table
 
 
+def test_stratified_rules_fit_the_narrowest_usual_terminal(db, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    select = """SELECT * FROM (VALUES ('a', [repeat('long name ', 4), repeat('other name ', 4)]))
+        AS t(store, products), range(3)"""
+    table = str(db.baskets(select, item="products").rules(stratify="store")).split("\n\n")[1]
+    assert max(map(len, table.splitlines())) <= 80
+    assert "verdict" in table
+
+
 def test_names_cannot_command_a_terminal(db):
     text = str(hostile_baskets(db).itemsets(max_len=1))
     assert not re.search("[\x00-\x09\x0b-\x1f\u202e]", text)

@@ -25,7 +25,7 @@ from corrsql.report.charts.style import (
 from corrsql.report.preview import Row
 
 _MOST_PANELS, _MOST_ROWS = 8, 30
-_KINDS = {"naive": "as asked", "total": "adjusted", "direct": "direct effect only"}
+_KINDS = {"naive": "as queried", "total": "adjusted", "direct": "direct effect only"}
 
 
 def strata(rule: Row, tables: list[Row], columns: Sequence[str]) -> Chart:
@@ -35,9 +35,8 @@ def strata(rule: Row, tables: list[Row], columns: Sequence[str]) -> Chart:
         {"kind": "adjusted", "name": "Adjusted", "lift": rule["adjusted_lift"], "n": rule["n"]},
     ]
     for table in tables:
-        margins = table["lhs_count"] * table["rhs_count"]
         name = joined(table[column] for column in columns)
-        lift = table["count"] * table["n"] / margins if margins else None
+        lift = table["count"] * table["n"] / (table["lhs_count"] * table["rhs_count"])
         points.append({"kind": "stratum", "name": name, "lift": lift, "n": table["n"]})
     data = DataFrame(
         {
@@ -48,14 +47,20 @@ def strata(rule: Row, tables: list[Row], columns: Sequence[str]) -> Chart:
         for rank, point in enumerate(points)
     )
     colours = alt.Scale(domain=["pooled", "adjusted", "stratum"], range=[RED, BLUE, GREY])
-    x = alt.X("lift:Q", title="lift (1 is no association)", scale=alt.Scale(zero=False, padding=24))
+    x = alt.X(
+        "lift:Q",
+        title="lift (1 is no association)",
+        scale=alt.Scale(zero=False, nice=False, padding=14),
+    )
     base = alt.Chart(data, width=WIDTH - 80, height=alt.Step(24)).encode(
         x=x, color=alt.Color("kind:N", scale=colours, legend=None)
     )
     dots = base.mark_circle(opacity=1).encode(
         y=in_order(alt.Y, "name", grid=True),
         size=alt.Size(
-            "n:Q", scale=alt.Scale(range=[30, 300]), legend=alt.Legend(title="baskets", tickCount=3)
+            "n:Q",
+            scale=alt.Scale(range=[40, 300], zero=False),
+            legend=alt.Legend(title="baskets", tickCount=3),
         ),
         **hover(),
     )

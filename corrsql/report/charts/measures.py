@@ -21,7 +21,7 @@ def bounds(table: DataFrame) -> Chart:
         .mark_line()
         .encode(
             x=alt.X("support:Q", axis=alt.Axis(format="~p", tickCount=4)),
-            y=alt.Y("score:Q", title=None, axis=alt.Axis(tickCount=5, format="~g", minExtent=40)),
+            y=alt.Y("score:Q", title=None, axis=alt.Axis(tickCount=5, minExtent=40)),
             color=alt.Color(
                 "bound:N", scale=alt.Scale(domain=["upper", "lower"], range=[BLUE, ORANGE])
             ),
@@ -31,7 +31,7 @@ def bounds(table: DataFrame) -> Chart:
         lines = lines.encode(strokeDash=alt.StrokeDash("length:O", title="items"))
     panels = lines.facet(alt.Facet("measure:N", title=None, sort=None), columns=_PANELS_IN_A_ROW)
     return finished(
-        panels.resolve_scale(y="independent"),
+        panels.resolve_scale(x="independent", y="independent"),
         "What each measure can reach at a given support",
         "" if finite.all() else "An infinite bound is not drawn",
     )

@@ -33,7 +33,7 @@ Strata = Callable[[Any, Any], Table]
 _BARS, _STRATA, _RULES_READ = 25, 30, 500
 # Beyond this many rules, the scatter draws one for each spot of a grid.
 _POINTS = 4000
-_GRID = {"across": 80, "up": 48}
+_GRID = {"across": 78, "up": 48, "gravest": 50}
 
 
 def kinds_for(run: Run, output: Output) -> list[str]:
@@ -95,7 +95,8 @@ def _matching(run: Run, output: Output, wanted: Mapping[str, Any]) -> Output:
     if not wanted:
         return output
     rows, columns = run.engine.in_order(output.table), run.columns(output.table)
-    table = run.table("report/matching", rows=rows, columns=columns, wanted=wanted)
+    with run.engine.blame(f"Cannot look for {_described(wanted)}"):
+        table = run.table("report/matching", rows=rows, columns=columns, wanted=wanted)
     return replace(output, table=table)
 
 
@@ -141,7 +142,8 @@ def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
             **_GRID,
         )
         output = replace(output, table=thinned)
-        shown += "; where they overlap, one stands for all"
+        shown += "; the best on each spot"
+        shown += ", and the most gravely confounded" if has_verdicts(run, output) else ""
     chart = rules.scatter(read_rows(run, output, _POINTS), logarithmic=logarithmic)
     return chart, "Support and confidence", shown
 
@@ -170,7 +172,7 @@ def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     largest = run.table("report/largest_strata", table=tables.table, columns=columns, limit=_STRATA)
     rows = read_rows(run, replace(tables, table=largest, by=tuple(columns)), _STRATA)
     verdict = f"Verdict across {joined(columns)}: {rule['verdict'] or 'no informative stratum'}"
-    cut = f"The largest {len(rows)} of {tables.table.rows:,} strata"
+    cut = f"{len(rows)} of {tables.table.rows:,} strata: the largest in which both sides occur"
     return finished(
         strata(rule, rows, columns),
         rules.rule_name(rule),

@@ -25,6 +25,7 @@ from corrsql.report.preview import Row
 
 _MATRIX_ROWS, _MATRIX_COLUMNS = 24, 18
 _NODES, _LINKS = 36, 70
+_CROWD = 300
 
 
 def rule_name(row: Row) -> str:
@@ -33,10 +34,12 @@ def rule_name(row: Row) -> str:
 
 def scatter(rows: list[Row], *, logarithmic: bool) -> Chart:
     points = DataFrame(map(_mark, rows))
-    points["rank"] = points["verdict"] != UNCONFOUNDED
+    # The graver a rule's verdict, the later it is drawn.
+    points["rank"] = points["verdict"].map([UNCONFOUNDED, *reversed(CONFOUNDED)].index)
+    size = 70 if len(rows) < _CROWD else 26
     return (
         alt.Chart(points, width=WIDTH, height=340)
-        .mark_circle(size=70 if len(rows) < 300 else 26, opacity=0.85)
+        .mark_circle(opacity=0.85)
         .encode(
             x=alt.X(
                 "support:Q",
@@ -44,7 +47,10 @@ def scatter(rows: list[Row], *, logarithmic: bool) -> Chart:
                 axis=alt.Axis(format=".2~p", tickCount=6),
             ),
             y=alt.Y("confidence:Q", axis=alt.Axis(format="~p", tickCount=6)),
-            color=_colour(rows, points),
+            color=_colour(points),
+            size=alt.when(alt.datum.rank > 0)
+            .then(alt.value(1.6 * size))
+            .otherwise(alt.value(size)),
             order="rank:O",
             **hover(),
         )
@@ -103,7 +109,7 @@ def network(rows: list[Row]) -> tuple[Chart, int]:
             detail="link:N",
             order="rank:Q",
             # A legend at the side would lie on the names.
-            color=_colour(rows, arcs, orient="bottom"),
+            color=_colour(arcs, orient="bottom"),
             strokeWidth=alt.StrokeWidth(
                 "count:Q",
                 scale=alt.Scale(range=[1, 6], zero=True),
@@ -124,8 +130,8 @@ def network(rows: list[Row]) -> tuple[Chart, int]:
     return layers.properties(width=380, height=400), drawn
 
 
-def _colour(rows: list[Row], marks: DataFrame, **legend: Any) -> Any:
-    if "verdict" in rows[0]:
+def _colour(marks: DataFrame, **legend: Any) -> Any:
+    if (marks["verdict"] != UNCONFOUNDED).any():
         return verdict_colour(**legend)
     return lift_colour(marks["lift"], **legend)
 
