@@ -17,7 +17,9 @@ from corrsql.search.ranking import Ranking, with_groups
 
 _REMEDIES = "Raise min_count or threshold, lower max_len or top"
 # The first trial's least count is that of the item in this place, and each next one's is lower.
-_ITEMS_IN_FIRST_TRIAL, _STEP_BETWEEN_TRIALS = 100, 3
+_ITEMS_IN_FIRST_TRIAL, _STEP_BETWEEN_TRIALS = 100, 4
+# A trial at nearly the exact search's least counts would cost as much as it does.
+_LEAST_SAVING = 1.5
 _BEAM_PER_ROW_WANTED, _NARROWEST_BEAM = 20, 1000
 _JOINS_PER_ITEMSET = 8
 _ITEMSET = ("grp", "members", "count")
@@ -49,15 +51,16 @@ def find_correlated(run: Run, census: Census, ranking: Ranking, max_len: int | N
             trial = run.table(
                 "search/sets/trial_groups", groups=exact, starts=starts, divisor=divisor
             )
-            if number and run.row("search/sets/saving", trial=trial, exact=exact).ratio == 1:
+            if number and _saving(run, trial, exact) < _LEAST_SAVING:
                 break
             run.progress("Finding a score to beat")
             search = _BoundedSearch(
                 run, with_groups(run, census, trial), ranking, goal, floors, beam
             )
-            search.grow()
-            floors = search.floors
+            found, floors = search.grow(), search.floors
             exact = ranking.least_counts(run, census, floors, length)
+            if search.complete and _saving(run, trial, exact) <= 1:
+                return found
     return _BoundedSearch(run, with_groups(run, census, exact), ranking, goal, floors, None).grow()
 
 
@@ -76,8 +79,12 @@ def best_sets(run: Run, found: Sets, ranking: Ranking) -> Sets:
     return Sets(encoded, itemsets, found.levels)
 
 
+def _saving(run: Run, trial: Table, exact: Table) -> float:
+    return float(run.row("search/sets/saving", trial=trial, exact=exact).ratio)
+
+
 class _BoundedSearch:
-    """One search at fixed least counts. With a `beam` it is quick, and only raises the floors."""
+    """One search at fixed least counts. With a `beam` it is quick, but may miss some sets."""
 
     def __init__(
         self,
@@ -89,6 +96,8 @@ class _BoundedSearch:
         beam: int | None,
     ) -> None:
         self.floors = floors
+        # Whether the beam has cut nothing.
+        self.complete = True
         self._run, self._ranking, self._goal, self._beam = run, ranking, goal, beam
         self._encoded = encode(run, census, masks=False)
         self._unrelated = without_relatives(run, self._encoded)
@@ -129,7 +138,7 @@ class _BoundedSearch:
         if room == 0:
             kept = run.table("search/sets/leaves", nodes=nodes)
             run.drop(nodes)
-        elif self._goal.max_len == 2:
+        elif depth == 1:
             kept = known
         else:
             kept = self._survivors(depth, known, room)
@@ -164,19 +173,19 @@ class _BoundedSearch:
         leaders = self._hopeful(nodes, room, None)
         partners = self._hopeful(nodes, room, leaders)
         kept = run.table("search/sets/survivors", nodes=nodes, hopeful=partners)
-        if self._beam and depth > 1 and kept.rows > self._beam:
+        if self._beam and kept.rows > self._beam:
+            self.complete = False
             kept = run.table(
                 "search/sets/beam",
                 rated=self._ranking.rate(run, kept),
                 columns=list(run.columns(kept)),
                 width=self._beam,
             )
-        if depth > 1:
-            self._joins += run.row("mining/tree/level_facts", nodes=kept).candidates
-            limit = self._ranking.limit * _JOINS_PER_ITEMSET
-            if self._joins > limit:
-                what = f"candidates that the bounds of {self._ranking.scoring.sort} cannot rule out"
-                raise too_many(what, self._joins, limit, depth + 1, _REMEDIES)
+        self._joins += run.row("mining/tree/level_facts", nodes=kept).candidates
+        limit = self._ranking.limit * _JOINS_PER_ITEMSET
+        if self._joins > limit:
+            what = f"candidates that the bounds of {self._ranking.scoring.sort} cannot rule out"
+            raise too_many(what, self._joins, limit, depth + 1, _REMEDIES)
         run.drop(leaders, partners)
         return kept
 

@@ -1,6 +1,6 @@
 """Finds the 2x2 tables of the pairs that may be wanted, positive or negative."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isqrt
 from typing import NamedTuple
@@ -9,14 +9,16 @@ from corrsql.analysis.lineage import related_items
 from corrsql.engine import Run, Summary, Table
 from corrsql.errors import LimitError
 from corrsql.mining.census import Census
-from corrsql.mining.encoding import Encoded, basket_lists, encode
+from corrsql.mining.encoding import Encoded, encode
 from corrsql.mining.rules import Sides
-from corrsql.search.counting import count_pairs
+from corrsql.search.counting import Gathered
 from corrsql.search.ranking import Ranking, with_groups
 
-# The trial that finds a floor takes this share of the lines, and so about an eighth of the pairs.
-_TRIAL_SHARE, _MOST_ITEMS_IN_TRIAL = 0.35, 2000
+# The trial that finds a floor takes this share of the lines, and so about a quarter of the pairs.
+_TRIAL_SHARE, _MOST_ITEMS_IN_TRIAL = 0.5, 2000
 _PAIRS_WORTH_A_TRIAL = 300_000
+# Beyond this, the rare items' lines are gathered only once they prove to be needed.
+_LINES_GATHERED_AT_ONCE = 2_000_000
 # Pairs that are scored and dropped at once cost far less than rows that are kept.
 _SCORED_PER_ROW_KEPT = 8
 _TABLE = ["grp", "lhs", "rhs", "count", "lhs_count", "rhs_count", "n"]
@@ -41,6 +43,7 @@ class PairSearch:
     strangers: bool = False
     # Whether to leave out the pairs that lie on the other side of independence.
     one_sided: bool = True
+    _gathered: Gathered | None = field(default=None, init=False)
 
     def best(self, summary: Summary) -> tuple[Encoded, Table]:
         """The pairs that are wanted, as rules."""
@@ -61,28 +64,39 @@ class PairSearch:
         keep = [*_TABLE, "corrected_p"] if test else _TABLE
         best = ranking.best(run, tables, ["lhs", "rhs"], self.census.grouped, keep)
         summary.notes += ranking.notes(run, best, self.census.grouped)
-        return replace(found.encoded, census=self.census), run.table(
-            "search/pairs/as_rules", pairs=best
-        )
+        return found.encoded, run.table("search/pairs/as_rules", pairs=best)
 
     def candidates(self, *, both_ways: bool = False) -> Pairs:
         """The pairs that are wanted, and some that are not."""
         run, census, ranking = self.run, self.census, self.ranking
-        if not ranking.prunes:
-            return self._count(census, both_ways)
-        floors = ranking.first_floors(run, census)
-        if trial := self._trial():
+        self._encoded = encoded = encode(run, census, self.sides.focus(run), masks=False)
+        self._related = related_items(run, encoded)
+        floors, bands, counted = ranking.first_floors(run, census), None, []
+        if tried := self._trial():
             run.progress("Finding a score to beat")
-            tried = self._count(trial, both_ways)
-            floors = ranking.raised_floors(run, floors, ranking.rate(run, tried.tables))
-        elif ranking.threshold is None:
-            return self._count(census, both_ways)
-        if ranking.scoring.negative:
-            worst = run.view("search/pairs/avoidances", tally=census.tally, floors=floors)
-            tally = run.table("search/pairs/avoiders", rated=ranking.rate(run, worst))
-            return self._count(replace(census, tally=tally), both_ways)
-        groups = ranking.least_counts(run, census, floors, length=2)
-        return self._count(with_groups(run, census, groups), both_ways)
+            if encoded.line_count <= _LINES_GATHERED_AT_ONCE:
+                self._gather(1)
+            counted.append(self._count(tried, census.least_count, None))
+            tables = self._tables(counted, census.groups, both_ways)
+            floors = ranking.raised_floors(run, floors, ranking.rate(run, tables))
+        if ranking.prunes and (tried or ranking.threshold is not None):
+            if ranking.scoring.negative:
+                worst = run.view("search/pairs/avoidances", items=encoded.items, floors=floors)
+                bands = run.table("search/pairs/avoiders", rated=ranking.rate(run, worst))
+            else:
+                census = with_groups(run, census, ranking.least_counts(run, census, floors, 2))
+        leaders = run.table(
+            "search/pairs/leaders",
+            items=encoded.items,
+            groups=census.groups,
+            tried=tried,
+            bands=bands,
+        )
+        if leaders.rows or not tried:
+            counted.append(self._count(leaders, census.least_count, bands))
+        tables = self._tables(counted, census.groups, both_ways)
+        assert self._gathered
+        return Pairs(encoded, self._gathered.baskets, self._items, tables)
 
     @property
     def _both_ways(self) -> bool:
@@ -107,58 +121,72 @@ class PairSearch:
         scoring = replace(self.ranking.scoring, sort="fisher_p")
         return replace(self.ranking, scoring=scoring, top=None, per_item=None, threshold=alpha)
 
-    def _trial(self) -> Census | None:
+    def _trial(self) -> Table | None:
         """The commonest items, whose pairs are few and score well; None if that saves nothing."""
-        run, census, ranking = self.run, self.census, self.ranking
-        if not (ranking.top and ranking.has_a_last_place):
+        encoded, ranking = self._encoded, self.ranking
+        if not (ranking.prunes and ranking.top and ranking.has_a_last_place):
             return None
         if ranking.scoring.negative:
-            pairs, share, at_least = census.tally.rows * census.items // 2, 0.0, 20
+            pairs, share, at_least = encoded.items.rows * self.census.items / 2, 0.0, 20
         else:
-            lines = run.row("search/pairs/lines", tally=census.tally).lines
-            pairs, share, at_least = lines**2 // census.baskets // 2, _TRIAL_SHARE, 3
+            pairs, share, at_least = (
+                encoded.line_count**2 / self.census.baskets / 2,
+                _TRIAL_SHARE,
+                3,
+            )
         if pairs < _PAIRS_WORTH_A_TRIAL:
             return None
-        tally = run.table(
+        return self.run.table(
             "search/pairs/commonest",
-            tally=census.tally,
+            items=encoded.items,
             share=share,
             at_most=_MOST_ITEMS_IN_TRIAL,
             at_least=at_least * isqrt(ranking.top),
         )
-        return replace(census, tally=tally) if tally.rows < census.tally.rows else None
 
-    def _count(self, census: Census, both_ways: bool) -> Pairs:
-        run, negative = self.run, self.ranking.scoring.negative
-        encoded = encode(run, census, self.sides.focus(run), masks=False)
-        baskets = basket_lists(run, encoded)
-        items = run.table(
-            "search/pairs/items",
-            items=encoded.items,
-            counts=run.view("mining/packed/item_counts", baskets=baskets),
-            groups=census.groups,
-            exclusive=self._exclusive if self.strangers else None,
-            **vars(self.sides),
+    def _gather(self, first: int) -> Gathered:
+        """The baskets with this item and the later ones, gathered anew only if need be."""
+        run, encoded = self.run, self._encoded
+        if not self._gathered or first < self._gathered.first:
+            self._gathered = Gathered(run, encoded, first)
+            self._items = run.table(
+                "search/pairs/items",
+                items=encoded.items,
+                counts=run.view("mining/packed/item_counts", baskets=self._gathered.baskets),
+                groups=self.census.groups,
+                exclusive=self._exclusive if self.strangers else None,
+                **vars(self.sides),
+            )
+        return self._gathered
+
+    def _count(self, leaders: Table, least_count: int, bands: Table | None) -> Table:
+        run = self.run
+        span = run.row("search/pairs/span", items=self._encoded.items, leaders=leaders)
+        gathered = self._gather(span.first)
+        self._check(min(span.possible, gathered.pairs))
+        if not self.strangers:
+            return gathered.count(leaders, span, least_count)
+        partners = run.row("search/pairs/partners", bands=bands).pairs if bands else span.possible
+        self._check(min(span.possible, partners))
+        return run.view(
+            "search/pairs/with_strangers",
+            items=self._items,
+            leaders=leaders,
+            met=gathered.count(leaders, span, least_count),
+            bands=bands,
         )
-        if self.strangers:
-            self._check(
-                run.row("search/pairs/strangers", items=items, leaders=encoded.leaders).pairs
-            )
-        pairs = count_pairs(run, encoded, baskets, self._check)
-        if self.strangers:
-            pairs = run.view(
-                "search/pairs/with_strangers", items=items, met=pairs, leaders=encoded.leaders
-            )
-        tables = run.view(
+
+    def _tables(self, counted: list[Table], groups: Table, both_ways: bool) -> Table:
+        sign = "<" if self.ranking.scoring.negative else ">"
+        return self.run.view(
             "search/pairs/tables",
-            pairs=pairs,
-            items=items,
-            related=related_items(run, encoded),
-            strangers=self.strangers,
-            sign=("<" if negative else ">") if self.one_sided else None,
+            pairs=self.run.view("mining/tree/union", tables=counted),
+            items=self._items,
+            groups=None if self.strangers else groups,
+            related=self._related,
+            sign=sign if self.one_sided else None,
             both_ways=both_ways,
         )
-        return Pairs(encoded, baskets, items, tables)
 
     def _check(self, pairs: int) -> None:
         limit = self.ranking.limit * _SCORED_PER_ROW_KEPT

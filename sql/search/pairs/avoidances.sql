@@ -1,11 +1,17 @@
--- In: the tally. Out: each item's row, with the most negative table that it could be in: it never
--- meets its group's commonest item. Where the two must meet, the table is unknown.
+{% from "search/pairs/band.sql" import band %}
+-- In: the encoded items. Out: the most negative tables that each one could form with each band of
+-- partners: it never meets the band's commonest. Where the two must meet, the count is unknown.
+WITH bands AS (
+    SELECT grp, {{ band("mentions") }} AS band, max(mentions) AS commonest, max(item) AS last, count(*) AS partners
+    FROM {{ items }}
+    GROUP BY grp, band
+)
 SELECT *, CASE WHEN lhs_count + rhs_count <= n THEN 0 END AS count
 FROM (
-    SELECT *, max(mentions) OVER (PARTITION BY grp) AS commonest,
-        CASE WHEN on_left THEN mentions ELSE commonest END AS lhs_count,
-        CASE WHEN on_left THEN commonest ELSE mentions END AS rhs_count
-    FROM {{ tally }} AS tally
-    JOIN {{ floors }} AS floors USING (grp),
-        (VALUES (TRUE), (FALSE)) AS sides (on_left)
+    SELECT item, grp, band, partners, n, floor,
+        unnest([mentions, commonest]) AS lhs_count, unnest([commonest, mentions]) AS rhs_count
+    FROM {{ items }} AS items
+    JOIN bands USING (grp)
+    JOIN {{ floors }} AS floors USING (grp)
+    WHERE leads AND item < last
 )

@@ -10,9 +10,11 @@ WITH pairs AS (
 {% if related %}
     ANTI JOIN {{ related }} AS related ON related.item = pairs.first_item AND related.relative = pairs.second_item
 {% endif %}
-    WHERE pairs.count >= {{ 0 if strangers else "one.min_count" }}
+{% if groups %}
+    JOIN {{ groups }} AS groups ON groups.grp = one.grp AND pairs.count >= groups.min_count
+{% endif %}
 {% if sign %}
-        AND CAST(pairs.count AS DOUBLE) * one.n {{ sign }} CAST(one.count AS DOUBLE) * other.count
+    WHERE CAST(pairs.count AS DOUBLE) * one.n {{ sign }} CAST(one.count AS DOUBLE) * other.count
 {% endif %}
 ),
 turned AS (

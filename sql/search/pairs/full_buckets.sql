@@ -1,0 +1,10 @@
+{% from "search/pairs/place.sql" import counter %}
+-- In: tails. Out: one string of bits, set for the buckets of places that together are frequent.
+WITH pairs AS (SELECT row_end, weight, unnest(partners) AS partner FROM {{ tails }})
+SELECT bitstring_agg(CAST(bucket AS INTEGER), 0, {{ buckets - 1 }}) AS is_full
+FROM (
+    SELECT {{ counter(buckets, narrow) }} AS bucket
+    FROM pairs
+    GROUP BY bucket
+    HAVING {{ "sum(weight)" if weighted else "count(*)" }} >= {{ least_count }}
+)
