@@ -13,12 +13,20 @@ from typing import Any
 import jinja2
 
 
+class Verbatim(str):
+    """Text that is SQL already, which `identifier` and `literal` leave as it is."""
+
+
 def identifier(name: str) -> str:
+    if isinstance(name, Verbatim):
+        return name
     return '"' + name.replace('"', '""') + '"'
 
 
 def literal(value: object) -> str:
     """A Python value as a SQL constant. Anything but a number or a list is written as text."""
+    if isinstance(value, Verbatim):
+        return value
     if value is None:
         return "NULL"
     if isinstance(value, bool):
@@ -37,9 +45,10 @@ def literal(value: object) -> str:
 
 
 @cache
-def _environment() -> jinja2.Environment:
+def _environment(overrides: str | None = None) -> jinja2.Environment:
+    root = str(files("corrsql.sql"))
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(str(files("corrsql.sql"))),
+        loader=jinja2.FileSystemLoader([f"{root}/{overrides}", root] if overrides else root),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -51,9 +60,9 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def render(template: str, /, **parameters: Any) -> str:
-    """Render `sql/<template>.sql`."""
-    return _environment().get_template(f"{template}.sql").render(parameters).strip()
+def render(template: str, overrides: str | None = None, /, **parameters: Any) -> str:
+    """Render `sql/<overrides>/<template>.sql` if there is one, or else `sql/<template>.sql`."""
+    return _environment(overrides).get_template(f"{template}.sql").render(parameters).strip()
 
 
 @cache

@@ -2,7 +2,7 @@
 -- Out: the rows that Fisher's test finds significant after correction, with corrected_p.
 -- A table that the search did not reach counts as having p = 1.
 {# A p-value that equals alpha must not be lost to the rounding of lgamma. #}
-{% set limit = (alpha * (1 + 1e-10)) | literal %}
+{% set limit = "(%s * (1 + 1e-10))" % alpha | literal %}
 WITH tested AS MATERIALIZED (
     SELECT *, {{ sets.length("lhs") ~ " + " ~ sets.length("rhs") if sets else 2 }} AS length, {{ log_p }} AS log_p
     FROM {{ counts }}

@@ -4,7 +4,7 @@ WITH names AS (SELECT DISTINCT name FROM {{ tally }})
 SELECT asked, name
 FROM (SELECT unnest(CAST({{ texts | literal }} AS VARCHAR[])) AS asked)
 LEFT JOIN names ON {{ "name = TRY_CAST(asked AS DOUBLE)" if fractional else "CAST(name AS VARCHAR) = asked" }}
-{% for prefix in prefixes %}
+{% if prefixes %}
 UNION ALL
-SELECT {{ prefix | literal }}, name FROM names WHERE starts_with(name, {{ prefix | literal }})
-{% endfor %}
+SELECT prefix, name FROM (SELECT unnest({{ prefixes | literal }}) AS prefix) JOIN names ON starts_with(name, prefix)
+{% endif %}
