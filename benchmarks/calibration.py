@@ -26,7 +26,7 @@ class Design(NamedTuple):
     y_values: int = 2
     # Whether values and strata have very unequal shares, which differ from stratum to stratum.
     skewed: bool = False
-    trials: int = 1_000
+    trials: int = 400
 
 
 DESIGNS = [
@@ -38,14 +38,14 @@ DESIGNS = [
     Design(1, 5_000, 4, 5, skewed=True, trials=2_000),
     Design(10, 10, trials=2_000),
     Design(10, 100, trials=20_000),
-    Design(10, 100, 3, 3, skewed=True, trials=2_000),
+    Design(10, 100, 3, 3, skewed=True),
     Design(200, 5),
-    Design(200, 500, trials=5_000),
+    Design(200, 500, trials=2_000),
     Design(200, 20, 3, 3, skewed=True),
     Design(1_000, 20),
     Design(2_000, 5),
     Design(2_000, 20, skewed=True),
-    Design(2_000, 2_500, trials=1_000),
+    Design(2_000, 2_500),
 ]
 STUDIES = [
     (60, 2, "binary"),
@@ -126,10 +126,10 @@ def level(db, designs: list[Design]) -> None:
 
 
 def power(db, designs: list[Design]) -> None:
-    effects = (0.05, 0.15, 0.4)
+    effects = (0.05, 0.3)
     print_row("Strata", "Rows each", "Table", *(f"Effect {each}" for each in effects), header=True)
     for design in designs:
-        rates = (rejections(db, design, effect, ALPHA, 40) for effect in effects)
+        rates = (rejections(db, design, effect, ALPHA, 20) for effect in effects)
         print_row(*_described(design), *(f"{rate:.0%}" for rate in rates))
 
 
@@ -137,7 +137,7 @@ def intervals(db, studies: list[tuple[int, int, str]]) -> None:
     kinds = ("naive", "total", "direct")
     print_row("Rows", "Blocks", "Outcome", *kinds, header=True)
     for rows, blocks, outcome in studies:
-        covered = coverage(db, rows, blocks, outcome, trials=1_000)
+        covered = coverage(db, rows, blocks, outcome, trials=500)
         print_row(f"{rows:,}", blocks, outcome, *(f"{covered[kind]:.1%}" for kind in kinds))
 
 

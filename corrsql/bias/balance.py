@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from corrsql.bias.adjustment import Adjustment
 from corrsql.bias.independence import Evidence, conclude, weigh
 from corrsql.bias.study import Study
-from corrsql.engine import Run, Table
+from corrsql.engine import Run
 from corrsql.errors import LimitError
+
+_MOST_RETESTED = 3
 
 
 @dataclass(frozen=True)
@@ -21,25 +23,32 @@ class Balance:
 
 
 def check_balance(run: Run, study: Study, adjustment: Adjustment) -> Balance:
-    alpha = study.request.alpha
-    strict = alpha / study.contexts
+    alpha, seed = study.request.alpha, study.request.seed
     cells = run.table("bias/balance_cells", rows=study.numbered, covariates=adjustment.covariates)
     tests = weigh(run, cells)
-    ps = [_p(run, cells, evidence, strict, study.request.seed) for evidence in tests]
-    balanced: list[bool | None] = []
-    for evidence, p in zip(tests, ps, strict=True):
-        if p is not None and p <= alpha:
-            balanced.append(False)
-        else:
-            balanced.append(evidence.has_power or evidence.df == 0 or None)
-    rejected = any(p is not None and p <= strict for p in ps)
-    return Balance(ps, balanced, rejected, max(tests, key=lambda each: each.strength).test)
 
+    def p_of(evidence: Evidence, level: float) -> float | None:
+        try:
+            return conclude(run, cells, evidence, level, seed, thorough=len(tests) == 1).p
+        except LimitError:
+            if evidence.has_power:
+                raise
+            return None
 
-def _p(run: Run, cells: Table, evidence: Evidence, alpha: float, seed: int) -> float | None:
-    try:
-        return conclude(run, cells, evidence, alpha, seed).p
-    except LimitError:
-        if evidence.has_power:
-            raise
-        return None
+    def any_below(level: float) -> bool:
+        return any(p is not None and p <= level for p in ps)
+
+    ps = [p_of(evidence, alpha) for evidence in tests]
+    # A permutation test needs far more draws to reach the strict level, and one context is enough.
+    strict = alpha / len(tests)
+    suspects = [each for each, p in zip(tests, ps, strict=True) if p is not None and p <= alpha]
+    suspects.sort(key=lambda each: each.strength, reverse=True)
+    for evidence in suspects[:_MOST_RETESTED]:
+        if not any_below(strict):
+            ps[evidence.test] = p_of(evidence, strict)
+
+    balanced = [
+        False if p is not None and p <= alpha else each.has_power or each.df == 0 or None
+        for each, p in zip(tests, ps, strict=True)
+    ]
+    return Balance(ps, balanced, any_below(strict), suspects[0].test if suspects else 0)

@@ -104,9 +104,16 @@ def weigh(run: Run, cells: Table) -> list[Evidence]:
 
 
 def conclude(
-    run: Run, cells: Table, evidence: Evidence, alpha: float, seed: int, method: str = "hybrid"
+    run: Run,
+    cells: Table,
+    evidence: Evidence,
+    alpha: float,
+    seed: int,
+    method: str = "hybrid",
+    *,
+    thorough: bool = True,
 ) -> Independence:
-    """Finish one test, with enough draws for p to fall well below `alpha`."""
+    """Finish one test, with enough draws for p to fall below `alpha`: well below if `thorough`."""
     p = evidence.p_without_draws if method == "hybrid" else None
     if method == "chi_square" or evidence.df == 0:
         p = evidence.chi_square_p
@@ -120,7 +127,9 @@ def conclude(
             f"The permutation test takes tables of up to {_LARGEST_TABLE:,} cells. "
             "Use columns with fewer values, or group their values."
         )
-    affordable = max(2 / alpha, min(20 / alpha, _MOST_CELLS_A_TEST / strata.cells))
+    affordable = max(
+        2 / alpha, min(20 / alpha, _MOST_CELLS_A_TEST / strata.cells) if thorough else 0
+    )
     most_draws = min(math.ceil(affordable), _MOST_DRAWS)
     draws = exceedances = 0
     while draws < most_draws and exceedances < _ENOUGH_EXCEEDANCES:
