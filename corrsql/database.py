@@ -8,13 +8,14 @@ from corrsql.baskets import Baskets
 from corrsql.causal import CausalVerbs
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
+from corrsql.installing import InstallVerbs
 from corrsql.result import Result, result_of
 from corrsql.sources import FileOptions, open_baskets
 from corrsql.storage import load, publish
 from corrsql.storage.files import FilePath
 
 
-class Database(CausalVerbs):
+class Database(CausalVerbs, InstallVerbs):
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
@@ -82,7 +83,7 @@ def connect(
     memory_limit: str | None = None,
     threads: int | None = None,
 ) -> Database:
-    """Open a DuckDB file, creating it if need be, or borrow an open connection."""
+    """Open a DuckDB file, creating it if need be, or borrow a connection or a SparkSession."""
     return Database(
         open_engine(database, read_only=read_only, memory_limit=memory_limit, threads=threads)
     )

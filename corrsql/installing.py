@@ -1,0 +1,24 @@
+"""The verbs of `Database` that store corrsql's SQL macros in it."""
+
+from corrsql.engine import Engine
+
+
+class InstallVerbs:
+    _engine: Engine
+
+    def install(self) -> list[str]:
+        """Store the macros, which any DuckDB client can then call. Returns their names.
+
+        Installing again upgrades them. A macro of the user's own is never replaced.
+        """
+        from corrsql.macros.installation import install
+
+        with self._engine.run() as run:
+            return install(run)
+
+    def uninstall(self) -> list[str]:
+        """Remove the macros that `install` stored, and nothing else. Returns their names."""
+        from corrsql.macros.installation import uninstall
+
+        with self._engine.run() as run:
+            return uninstall(run)

@@ -1,0 +1,142 @@
+"""corrsql_itemsets and corrsql_rules."""
+
+from corrsql.engine import Table, literal, macros
+from corrsql.macros.census import Census, take_census
+from corrsql.macros.finishing import Margins, finish
+from corrsql.macros.mining import ALL, SETS, Encoded, Focus, Goal, encode, mine
+from corrsql.macros.parameters import Arguments
+from corrsql.macros.query import Query, table_if
+from corrsql.macros.scoring import Scores
+from corrsql.macros.strata import Strata
+from corrsql.macros.text import Value, When, both, either, pick
+from corrsql.measures import Scoring
+from corrsql.mining.census import DEFAULT_COUNT, DEFAULT_SUPPORT
+
+_REMEDIES = "Raise min_support or min_count, set max_len"
+_BUCKETS = 2**24
+
+
+def itemsets(query: Query, given: Arguments) -> Table:
+    scores = Scores(query, given, Scoring.for_itemsets(), given.sort.otherwise("'count'"))
+    query.refuse(
+        f"{given.contains.length} > {given.max_len}", "`contains` lists more items than max_len."
+    )
+    census = _census(query, given)
+    encoded = encode(census, Focus(When(given.contains.present, census.find(given.contains))))
+    remedies = _REMEDIES + pick(given.kind.equals("all"), ", ask for closed or maximal itemsets")
+    found = mine(encoded, Goal(given.kind, given.max_len, given.max_itemsets, remedies))
+    counts = Margins(encoded, scores).of(found)
+    return finish(encoded, scores, counts, {"members": "itemset"}, given.top)
+
+
+def rules(query: Query, given: Arguments) -> Table:
+    scores = Scores(query, given, Scoring.for_rules(), given.sort)
+    strata = Strata(query, given.stratify)
+    census = _census(query, given, strata.columns)
+    sides = Sides(census)
+    encoded = encode(census, sides.focus)
+    found = mine(encoded, Goal(ALL, given.max_len, given.max_itemsets, _REMEDIES))
+    made = _make_rules(encoded, found, sides)
+
+    assert scores.tested
+    with query.only_if(scores.tested):
+        hypotheses = query.table(
+            "measures/rule_hypotheses",
+            rules=made,
+            items=query.view("mining/rules/sides", tally=census.tally, **sides.tables),
+            max_rhs=given.max_rhs.whole_if_present,
+            sets=SETS,
+        )
+        significant = scores.significant(made, hypotheses, SETS)
+    made = table_if(scores.tested, significant, made)
+
+    with query.only_if(given.nonredundant.sql):
+        numbered = query.table("mining/rules/numbered", rules=made)
+        within = encoded.within(numbered, ["grp", "rhs"])
+        nonredundant = query.table("mining/rules/nonredundant", rules=numbered, within=within)
+    made = table_if(given.nonredundant.sql, nonredundant, made)
+    return finish(encoded, scores, made, {"lhs": "lhs", "rhs": "rhs"}, given.top, strata=strata)
+
+
+class Sides:
+    """The items allowed on each side, as in corrsql.mining.rules."""
+
+    def __init__(self, census: Census) -> None:
+        lhs, rhs = census.given.lhs, census.given.rhs
+        left, right = census.find(lhs), census.find(rhs)
+        self.tables = {"left": When(lhs.present, left), "right": When(rhs.present, right)}
+        listed = census.query.view("engine/union", tables=[left, right])
+        self.focus = Focus(
+            allowed=When(both(lhs.present, rhs.present), listed),
+            anchors=When(either(lhs.present, rhs.present), table_if(rhs.present, right, left)),
+        )
+
+
+def _census(query: Query, given: Arguments, strata: Value | None = None) -> Census:
+    chosen = either(given.min_support.present, given.min_count.present)
+    min_support = pick(chosen, given.min_support.otherwise(0).double, literal(DEFAULT_SUPPORT))
+    min_count = pick(chosen, given.min_count.otherwise(1).whole, DEFAULT_COUNT)
+    return take_census(query, given, min_support, min_count, strata)
+
+
+def _make_rules(encoded: Encoded, found: Table, sides: Sides) -> Table:
+    query, given = encoded.census.query, encoded.census.given
+    form = {"sets": SETS, "max_rhs": given.max_rhs.whole_if_present}
+    known = _with_unanchored(encoded, found, sides)
+
+    def confident(splits: Table) -> Table:
+        least = given.min_confidence.double
+        return query.view("mining/rules/confident", splits=splits, known=known, min_confidence=least)
+
+    def moved(splits: Table) -> Table:
+        few = query.checked(
+            splits,
+            "macros/faults/rules",
+            moves=query.view("mining/rules/moves_left", splits=splits, **form),
+            all_are_kept=When(given.min_confidence.equals(0)),
+            limit=given.max_itemsets.whole,
+        )
+        return confident(query.view("mining/rules/move", splits=few, **form))
+
+    allowed = {side: encoded.named_set(names) for side, names in sides.tables.items()}
+    seeds = query.view(
+        "mining/rules/seeds", itemsets=found, dictionary=encoded.dictionary, **allowed, **form
+    )
+    return query.table(
+        "mining/rules/counts",
+        splits=query.recursion(confident(seeds), moved),
+        known=known,
+        groups=encoded.census.groups,
+        unsorted=When(given.lhs.present),
+        sets=SETS,
+    )
+
+
+def _with_unanchored(encoded: Encoded, found: Table, sides: Sides) -> Table:
+    """A search from anchors passes over the other sides, which are counted here."""
+    query, anchors = encoded.census.query, encoded.named_set(sides.focus.anchors)
+    assert anchors
+    with query.only_if(anchors.condition):
+        missing = query.table(
+            "mining/rules/unanchored", itemsets=found, anchors=anchors.yes, sets=SETS
+        )
+        wanted = query.table(
+            "mining/given/wanted", itemsets=missing, items=encoded.items, **encoded.form
+        )
+        projections = query.view(
+            "mining/packed/projections",
+            tails=query.view(
+                "mining/packed/tails", baskets=encoded.baskets, buckets=_BUCKETS, leaders=None
+            ),
+            full=query.table("mining/given/wanted_buckets", wanted=wanted, buckets=_BUCKETS),
+            buckets=_BUCKETS,
+        )
+        counted = query.view(
+            "mining/given/counts",
+            itemsets=missing,
+            wanted=wanted,
+            words=query.table("mining/packed/pack", baskets=projections, width=1),
+            singles=encoded.counts,
+        )
+        known = query.table("engine/union", tables=[found, counted])
+    return table_if(anchors.condition, known, found)

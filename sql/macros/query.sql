@@ -1,0 +1,1 @@
+WITH {{ steps }}SELECT * FROM {{ result }}

@@ -1,0 +1,1 @@
+(source{% for parameter in parameters[1:] %}, {{ parameter.name | identifier }} := {{ parameter.default | literal }}{% endfor %})

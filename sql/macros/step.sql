@@ -1,0 +1,3 @@
+{{ name }} AS
+{{ "MATERIALIZED" if stored else "NOT MATERIALIZED" }}
+{{ view }}
