@@ -1,6 +1,6 @@
 """Renders, quotes, executes, traces and cleans up. Nothing else touches a connection."""
 
-from corrsql.engine.duck import Engine
+from corrsql.engine.base import Engine
 from corrsql.engine.output import Level, Output, Summary
 from corrsql.engine.run import Run, Table
 from corrsql.engine.templates import identifier, literal, macros, render

@@ -1,45 +1,49 @@
 """The DuckDB connection, with its errors turned into corrsql's."""
 
-import threading
-import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from corrsql.engine.base import CLOSED, Engine, Trace
 from corrsql.engine.interrupts import on_ctrl_c
-from corrsql.engine.run import Run, Table
+from corrsql.engine.run import Table
 from corrsql.engine.templates import render
 from corrsql.errors import InputError, LimitError
 
 if TYPE_CHECKING:
     import pandas
 
+_ROW_GROUP = 122_880
+_FEWEST_ROWS_TO_SPREAD = 2_000
+_MOST_PARTS = 8
 
-class Engine:
+
+class DuckEngine(Engine):
+    dialect = "duckdb"
+
     def __init__(self, connection: duckdb.DuckDBPyConnection, *, lent: bool) -> None:
+        super().__init__()
         self._connection: duckdb.DuckDBPyConnection | None = connection
         self._lent = lent
-        self._kept: set[str] = set()
-        self._unused: list[str] = []
-        self._pinned: list[Table] = []
-        # A connection runs one statement at a time, so threads take turns by whole runs.
-        self.lock = threading.RLock()
-        self.on_progress: Callable[[str], None] | None = None
-
-    def run(self) -> Run:
-        return Run(self)
 
     def interruptible(self) -> AbstractContextManager[None]:
         return on_ctrl_c(self._interrupt)
 
-    def fetch(self, statement: str) -> tuple[tuple[str, ...], list[Any]]:
+    def store(self, name: str, select: str, trace: Trace = None) -> int:
+        return int(self.fetch(render("engine/create", name=name, select=select), trace)[1][0][0])
+
+    def fetch(self, statement: str, trace: Trace = None) -> tuple[tuple[str, ...], list[Any]]:
+        if trace is not None:
+            trace.append(statement)
         with self._open() as connection:
             cursor = connection.execute(statement)
             return tuple(column[0] for column in cursor.description or ()), cursor.fetchall()
 
-    def df(self, select: str) -> "pandas.DataFrame":
+    def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame":
+        if trace is not None:
+            trace.append(select)
         with self._open() as connection:
             return connection.execute(select).df()
 
@@ -49,26 +53,28 @@ class Engine:
             return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     def relation(self, table: Table) -> duckdb.DuckDBPyRelation:
-        """A lazy relation, which may outlive whatever holds `table`."""
         with self._open() as connection:
             self._pinned.append(table)
             return connection.sql(self.in_order(table))
 
-    def in_order(self, table: Table) -> str:
-        """A SELECT of a working table's rows in their stored order."""
-        preserved = self.setting("preserve_insertion_order")
-        return render("engine/in_order", table=table, preserved=preserved)
+    @property
+    def preserves_order(self) -> bool:
+        return bool(self.setting("preserve_insertion_order"))
+
+    def spread(self, table: Table) -> Table:
+        threads = self.setting("threads")
+        if not _FEWEST_ROWS_TO_SPREAD < table.rows < _ROW_GROUP * 2 * threads or threads == 1:
+            return table
+        return Table.of(render("engine/spread", table=table, parts=min(threads, _MOST_PARTS)))
 
     def setting(self, name: str) -> Any:
         return self.fetch(render("engine/setting", name=name))[1][0][0]
 
     def memory(self) -> int:
-        """The memory limit, in bytes."""
         return int(self.fetch(render("engine/memory"))[1][0][0])
 
     @contextmanager
     def tuned(self, name: str, value: object) -> Iterator[None]:
-        """Change a setting that affects only speed, for this connection and this block."""
         before = self.setting(name)
         with suppress(duckdb.InvalidInputException):  # The configuration may be locked.
             self.fetch(render("engine/set", name=name, value=value, scope="SESSION"))
@@ -82,7 +88,6 @@ class Engine:
 
     @contextmanager
     def blame(self, cause: str) -> Iterator[None]:
-        """Report a statement's failure as the user's to mend: for their SQL, files and values."""
         try:
             yield
         except duckdb.Error as error:
@@ -115,22 +120,6 @@ class Engine:
                 raise
             connection.commit()
 
-    def drop(self, names: Iterable[str]) -> None:
-        """Drop these working tables, and any that nothing refers to any more."""
-        doomed = list(names)
-        while self._unused:
-            doomed.append(self._unused.pop())
-        if doomed and self._connection is not None:
-            # The caller may have closed a lent connection, or left its transaction aborted.
-            with suppress(duckdb.Error):
-                self.fetch(render("engine/drop", names=doomed))
-            self._kept.difference_update(doomed)
-
-    def drop_when_unused(self, table: Table) -> None:
-        self._kept.add(table.sql)
-        # Only queued: a finalizer can fire in the middle of another statement.
-        weakref.finalize(table, self._unused.append, table.sql)
-
     def close(self) -> None:
         with self.lock:
             if self._lent:
@@ -139,6 +128,12 @@ class Engine:
                 self._connection.close()
             self._connection = None
 
+    def _drop(self, names: list[str]) -> None:
+        if self._connection is not None:
+            # The caller may have closed a lent connection, or left its transaction aborted.
+            with suppress(duckdb.Error):
+                self.fetch(render("engine/drop", names=names))
+
     def _interrupt(self) -> None:
         if self._connection is not None:
             self._connection.interrupt()
@@ -146,9 +141,7 @@ class Engine:
     @contextmanager
     def _open(self) -> Iterator[duckdb.DuckDBPyConnection]:
         if self._connection is None:
-            raise InputError(
-                "The database is closed. Read, export or save results before it is closed."
-            )
+            raise InputError(CLOSED)
         with self.lock:
             try:
                 yield self._connection

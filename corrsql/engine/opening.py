@@ -1,22 +1,26 @@
-"""Opens a database file, or borrows a connection."""
+"""Opens a database file, or borrows a connection or a SparkSession."""
 
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import duckdb
 
 from corrsql.arguments import optional_whole_number
-from corrsql.engine.duck import Engine
+from corrsql.engine.base import Engine
+from corrsql.engine.duck import DuckEngine
 from corrsql.engine.templates import render
 from corrsql.errors import InputError
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
 
 # DuckDB 2's own format cannot be opened by the 1.x drivers that BI tools embed.
 STORAGE_VERSION = "v1.4.0"
 
-Target = str | os.PathLike[str] | duckdb.DuckDBPyConnection
+Target: TypeAlias = "str | os.PathLike[str] | duckdb.DuckDBPyConnection | SparkSession"
 
 _HOLDER = re.compile(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\)(?: by user [^\s.]+)?)")
 _NOT_A_DATABASE = "not a valid DuckDB database"
@@ -36,13 +40,21 @@ def open_engine(
                 "corrsql leaves a lent connection's settings alone. Set read_only, memory_limit "
                 "and threads on the connection itself, or pass a path."
             )
-        return Engine(database, lent=True)
+        return DuckEngine(database, lent=True)
+    if type(database).__name__ == "SparkSession":
+        from corrsql.engine.spark import SparkEngine
+
+        if read_only or any(settings.values()):
+            raise InputError(
+                "read_only, memory_limit and threads are DuckDB's. Configure the SparkSession."
+            )
+        return SparkEngine(database)
     if not isinstance(database, str | os.PathLike):
         raise InputError(
-            f"connect() takes a path or a DuckDB connection, not a {type(database).__name__}."
+            f"connect() takes a path, a DuckDB connection or a SparkSession, not a {type(database).__name__}."
         )
 
-    engine = Engine(_connect(os.fspath(database), read_only), lent=False)
+    engine = DuckEngine(_connect(os.fspath(database), read_only), lent=False)
     try:
         # Set afterwards: options given when opening clash with the process's other connections.
         for name, value in {"autoinstall_known_extensions": False, **settings}.items():

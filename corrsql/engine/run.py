@@ -10,16 +10,10 @@ from secrets import token_hex
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from corrsql.engine.templates import render
-
 if TYPE_CHECKING:
     import pandas
 
-    from corrsql.engine.duck import Engine
-
-_ROW_GROUP = 122_880
-_FEWEST_ROWS_TO_SPREAD = 2_000
-_MOST_PARTS = 8
+    from corrsql.engine.base import Engine
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +26,10 @@ class Table:
 
     def __str__(self) -> str:
         return self.sql
+
+    @classmethod
+    def of(cls, select: str) -> Self:
+        return cls(f"(\n{select}\n)")
 
 
 @cache
@@ -72,19 +70,16 @@ class Run:
     def table(self, template: str, /, **parameters: Any) -> Table:
         """Store a SELECT's rows, in their order, in a working table."""
         name = self._new_name(template)
-        select = render(template, **parameters)
-        return Table(name, self.row("engine/create", name=name, select=select)[0])
+        select = self.engine.render(template, **parameters)
+        return Table(name, self.engine.store(name, select, self.statements))
 
     def view(self, template: str, /, **parameters: Any) -> Table:
         """A SELECT as a subquery: nothing runs until a step reads it."""
-        return Table(f"(\n{render(template, **parameters)}\n)")
+        return Table.of(self.engine.render(template, **parameters))
 
     def spread(self, table: Table) -> Table:
         """A working table, read so that a step with heavy work for each row fills every core."""
-        threads = self.engine.setting("threads")
-        if not _FEWEST_ROWS_TO_SPREAD < table.rows < _ROW_GROUP * 2 * threads or threads == 1:
-            return table
-        return self.view("engine/spread", table=table, parts=min(threads, _MOST_PARTS))
+        return self.engine.spread(table)
 
     def load(self, frame: object) -> Table:
         """Copy a pandas, Polars or Arrow table into a working table."""
@@ -93,7 +88,7 @@ class Run:
 
     def rows(self, template: str, /, **parameters: Any) -> list[Any]:
         """Run a statement and fetch its few rows, as named tuples."""
-        names, rows = self.engine.fetch(self._traced(template, parameters))
+        names, rows = self.engine.fetch(self.engine.render(template, **parameters), self.statements)
         return list(map(_row_type(names)._make, rows))
 
     def row(self, template: str, /, **parameters: Any) -> Any:
@@ -101,14 +96,14 @@ class Run:
         return next(iter(self.rows(template, **parameters)), None)
 
     def df(self, template: str, /, **parameters: Any) -> "pandas.DataFrame":
-        return self.engine.df(self._traced(template, parameters))
+        return self.engine.df(self.engine.render(template, **parameters), self.statements)
 
     def execute(self, template: str, /, **parameters: Any) -> None:
-        self.engine.fetch(self._traced(template, parameters))
+        self.engine.fetch(self.engine.render(template, **parameters), self.statements)
 
     def columns(self, table: Table) -> dict[str, str]:
         """The column names, in order, with their SQL types."""
-        return self.engine.columns(render("engine/rows", table=table))
+        return self.engine.columns(self.engine.render("engine/rows", table=table))
 
     def drop(self, *tables: Table) -> None:
         """Free working tables before the run ends."""
@@ -137,7 +132,3 @@ class Run:
         name = f"corrsql_{template.rpartition('/')[2]}_{token_hex(6)}"
         self._working.add(name)
         return name
-
-    def _traced(self, template: str, parameters: dict[str, Any]) -> str:
-        self.statements.append(render(template, **parameters))
-        return self.statements[-1]

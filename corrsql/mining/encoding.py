@@ -77,7 +77,7 @@ def encode(run: Run, census: Census, focus: Focus | None = None, *, masks: bool 
     required_count = required.rows if required else 0
     size = facts.names + required_count
     dense = facts.mentions >= _LEAST_DENSITY_FOR_MASKS * census.baskets * size
-    if masks and dense and size <= _BITS_IN_HUGEINT:
+    if masks and dense and not run.engine.is_spark and size <= _BITS_IN_HUGEINT:
         sets = macros("mining/sets/masks", size=size)
     else:
         sets = macros("mining/sets/lists")

@@ -11,6 +11,7 @@ from corrsql.sources.layouts import LAYOUTS, Layout, choose_layout
 from corrsql.sources.opening import open_as_saved
 from corrsql.sources.queries import condition_uses
 from corrsql.sources.source import FileOptions, Request, Source
+from corrsql.sources.spark import filtered
 from corrsql.sources.values import find_readings, number_reading
 
 _ROW_NUMBER = "corrsql_row"
@@ -148,8 +149,11 @@ def open_baskets(
         weight,
     )
     where = None if isinstance(where, str) and not where.strip() else where
-    selected = _select(run, opened, where, numbered=not chosen.basket)
-    repeatable = not chosen.basket or (opened.repeatable and not where)
+    rows, condition = opened, where
+    if where is not None and run.engine.is_spark:
+        rows, condition = filtered(run, opened, where), None
+    selected = _select(run, rows, condition, numbered=not chosen.basket)
+    repeatable = not chosen.basket or (rows.repeatable and not condition)
     return BasketSource(opened, chosen, where, weight, selected, repeatable)
 
 

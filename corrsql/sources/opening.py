@@ -8,7 +8,7 @@ from typing import Unpack
 from corrsql.arguments import unknown
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.sources import files, frames, queries
+from corrsql.sources import files, frames, queries, spark
 from corrsql.sources.source import FileOptions, Request, Source
 from corrsql.sources.values import Use, find_readings
 
@@ -31,7 +31,7 @@ def open_source(
     """
     uses = {name.casefold(): Use.LABEL for name in labels}
     uses |= {name.casefold(): Use.COMPUTED for name in computed}
-    if where:
+    if where and not run.engine.is_spark:
         # The condition tells more about its columns than that they are computed with.
         for name, use in queries.condition_uses(run, where).items():
             uses[name] = max(use, Use.LABEL) if uses.get(name) is Use.LABEL else use
@@ -51,6 +51,8 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
             raise TypeError(f"There is no argument {option!r}.")
         if value is not None and value not in _CHOICES.get(option, [value]):
             raise unknown(option, value, _CHOICES[option])
+    if run.engine.is_spark:
+        return spark.open_on_spark(run, source)
     if not isinstance(source, str | os.PathLike):
         return frames.open_object(run, source)
     name = os.fsdecode(source)

@@ -15,6 +15,7 @@ from corrsql.sources.values import Use
 
 Node = dict[str, Any]
 
+ONE_CONDITION = "where must be one SQL condition, such as \"price > 2 AND store = 'North'\""
 _STATEMENT = re.compile(
     r"\s*(\(|--|/\*|(select|with|from|values|table|pivot|unpivot"
     r"|insert|update|delete|drop|create|alter|copy|attach)[\s(*\"'])",
@@ -56,13 +57,12 @@ def no_such_table(run: Run, name: str) -> InputError:
 
 def condition_uses(run: Run, where: str) -> dict[str, Use]:
     """Check a condition, and tell what it does with each column, by its name in lower case."""
-    cause = "where must be one SQL condition, such as \"price > 2 AND store = 'North'\""
     if not isinstance(where, str):
-        raise InputError(f"{cause}, not {where!r}.")
+        raise InputError(f"{ONE_CONDITION}, not {where!r}.")
     # Text that parses both in brackets and bare can neither close a bracket nor add a clause.
-    _parse(run, f"SELECT 1 WHERE (\n{where}\n)", cause)
+    _parse(run, f"SELECT 1 WHERE (\n{where}\n)", ONE_CONDITION)
     uses: dict[str, Use] = {}
-    for parent in _nodes(_parse(run, f"SELECT 1 WHERE {where}", cause)):
+    for parent in _nodes(_parse(run, f"SELECT 1 WHERE {where}", ONE_CONDITION)):
         operands = list(_operands(parent))
         for operand in operands:
             # A function's argument is met twice: in its call, and in a wrapper with no class.

@@ -2,13 +2,13 @@ import duckdb
 import pandas as pd
 import pytest
 
-from corrsql.engine import Engine
+from corrsql.engine.duck import DuckEngine
 from corrsql.measures import Scoring
 
 
 @pytest.fixture(scope="module")
 def engine():
-    opened = Engine(duckdb.connect(), lent=False)
+    opened = DuckEngine(duckdb.connect(), lent=False)
     yield opened
     opened.close()
 

@@ -1,0 +1,125 @@
+"""What a job may ask of a database, whichever it is."""
+
+import threading
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from corrsql.engine.run import Run, Table
+from corrsql.engine.templates import render
+
+if TYPE_CHECKING:
+    import pandas
+
+CLOSED = "The database is closed. Read, export or save results before it is closed."
+
+# Gains each statement, in the form in which the database ran it.
+Trace = list[str] | None
+
+
+class Engine(ABC):
+    """Takes statements in DuckDB's dialect, as the templates write them."""
+
+    # sqlglot's name for the dialect of the users' own SQL.
+    dialect: ClassVar[str]
+    # The folder under sql/ whose templates stand in for those of the same name.
+    overrides: ClassVar[str | None] = None
+
+    def __init__(self) -> None:
+        self._kept: set[str] = set()
+        self._unused: list[str] = []
+        self._pinned: list[Table] = []
+        # A connection runs one statement at a time, so threads take turns by whole runs.
+        self.lock = threading.RLock()
+        self.on_progress: Callable[[str], None] | None = None
+
+    def run(self) -> Run:
+        return Run(self)
+
+    def render(self, template: str, /, **parameters: Any) -> str:
+        return render(template, self.overrides, **parameters)
+
+    def drop(self, names: Iterable[str]) -> None:
+        """Drop these working tables, and any that nothing refers to any more."""
+        doomed = list(names)
+        while self._unused:
+            doomed.append(self._unused.pop())
+        if doomed:
+            self._drop(doomed)
+            self._kept.difference_update(doomed)
+
+    def drop_when_unused(self, table: Table) -> None:
+        self._kept.add(table.sql)
+        # Only queued: a finalizer can fire in the middle of another statement.
+        weakref.finalize(table, self._unused.append, table.sql)
+
+    def in_order(self, table: Table) -> str:
+        """A SELECT of a working table's rows in their stored order."""
+        return render("engine/in_order", table=table, preserved=self.preserves_order)
+
+    @property
+    def is_spark(self) -> bool:
+        return self.dialect == "spark"
+
+    @property
+    def preserves_order(self) -> bool:
+        """Whether a plain scan of a working table gives its rows in their stored order."""
+        return True
+
+    def native(self, select: str) -> str:
+        """A SELECT that reads no working table, for the database's own clients."""
+        return select
+
+    def tuned(self, name: str, value: object) -> AbstractContextManager[None]:
+        """Change a setting of DuckDB's that affects only speed, for this block."""
+        return nullcontext()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    @abstractmethod
+    def interruptible(self) -> AbstractContextManager[None]:
+        """A block in which Ctrl-C stops the running statement."""
+
+    @abstractmethod
+    def store(self, name: str, select: str, trace: Trace = None) -> int:
+        """Make a working table of a SELECT's rows, in their order. Returns their number."""
+
+    @abstractmethod
+    def fetch(self, statement: str, trace: Trace = None) -> tuple[tuple[str, ...], list[Any]]:
+        """The column names and the rows."""
+
+    @abstractmethod
+    def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame": ...
+
+    @abstractmethod
+    def columns(self, select: str) -> dict[str, str]:
+        """The column names, with their types as DuckDB spells them."""
+
+    @abstractmethod
+    def relation(self, table: Table) -> Any:
+        """The rows as the database's own lazy table, which may outlive whatever holds `table`."""
+
+    @abstractmethod
+    def spread(self, table: Table) -> Table:
+        """A working table, read so that a step with heavy work for each row fills every core."""
+
+    @abstractmethod
+    def memory(self) -> int:
+        """The memory limit, in bytes."""
+
+    @abstractmethod
+    def blame(self, cause: str) -> AbstractContextManager[None]:
+        """Report a statement's failure as the user's to mend: for their SQL, files and values."""
+
+    @abstractmethod
+    def registered(self, frame: object, name: str) -> AbstractContextManager[str]:
+        """A block in which statements can read a data frame by this name."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _drop(self, names: list[str]) -> None: ...

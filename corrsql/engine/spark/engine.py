@@ -1,0 +1,181 @@
+"""The SparkSession, with its errors turned into corrsql's."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from secrets import token_hex
+from typing import TYPE_CHECKING, Any
+
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame, SparkSession, types
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from corrsql.engine.base import CLOSED, Engine, Trace
+from corrsql.engine.run import Table
+from corrsql.engine.spark.dialect import to_spark
+from corrsql.engine.spark.rewrites import parse
+from corrsql.engine.spark.statement import Statement
+from corrsql.engine.spark.workspace import View, Workspace
+from corrsql.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas
+
+_FEWEST_ROWS_TO_SPREAD = 2_000
+# Spark spills to disk what does not fit, so the searches need not hold back.
+_MEMORY = 2**40
+_TYPE_NAMES = {
+    "string": "VARCHAR",
+    "int": "INTEGER",
+    "binary": "BLOB",
+    "timestamp_ntz": "TIMESTAMP",
+    "void": "INTEGER",
+}
+# A statement changes its session's settings while it runs, so all engines take turns.
+_LOCK = threading.RLock()
+
+
+class SparkEngine(Engine):
+    dialect = overrides = "spark"
+
+    def __init__(self, session: SparkSession) -> None:
+        if not hasattr(session, "_jsparkSession") or "connect" in type(session).__module__:
+            raise InputError(
+                "corrsql cannot run over Spark Connect, which gives it no way to free its working "
+                "tables. Pass a classic SparkSession."
+            )
+        super().__init__()
+        self.lock = _LOCK
+        self._session = session
+        self._opened: Workspace | None = Workspace(session)
+
+    @property
+    def session(self) -> SparkSession:
+        return self._workspace.session
+
+    def interruptible(self) -> AbstractContextManager[None]:
+        # PySpark's own handler cancels the jobs.
+        return nullcontext()
+
+    def store(self, name: str, select: str, trace: Trace = None) -> int:
+        with self._statement(trace) as statement:
+            return statement.store(name, statement.planned(_query(select)))
+
+    def fetch(self, statement: str, trace: Trace = None) -> tuple[tuple[str, ...], list[Any]]:
+        names: tuple[str, ...] = ()
+        rows = []
+        for tree in parse(statement):
+            with self._frame(tree, trace) as frame:
+                names, rows = tuple(frame.columns), list(map(tuple, frame.collect()))
+        return names, rows
+
+    def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame":
+        with self._frame(_query(select), trace) as frame:
+            return frame.toPandas()
+
+    def columns(self, select: str) -> dict[str, str]:
+        with (
+            self._statement(None) as statement,
+            statement.frame(statement.portable(_query(select))) as frame,
+        ):
+            return {field.name: _type_name(field.dataType) for field in frame.schema}
+
+    def native(self, select: str) -> str:
+        with self._statement(None) as statement:
+            return to_spark(statement.portable(_query(select)), pretty=True)
+
+    def relation(self, table: Table) -> DataFrame:
+        self._pinned.append(table)
+        return self.session.table(table.sql)
+
+    def spread(self, table: Table) -> Table:
+        workspace, name = self._workspace, f"{table.sql}_spread"
+        if table.rows < _FEWEST_ROWS_TO_SPREAD or not workspace.are_small([table.sql]):
+            return table
+        if name not in workspace.views:
+            tasks = self.session.sparkContext.defaultParallelism
+            workspace.share(name, self.session.table(table.sql).repartition(tasks))
+        return Table(name)
+
+    def memory(self) -> int:
+        return _MEMORY
+
+    def view(self, rows: DataFrame | str) -> Table:
+        """A name for a frame, or for a query in Spark's own SQL, which is then read afresh."""
+        workspace, table = self._workspace, Table(f"corrsql_source_{token_hex(6)}")
+        self.drop_when_unused(table)
+        with workspace.reading([table.sql]):
+            if isinstance(rows, str):
+                self.session.sql(self.render("engine/view", name=table.sql, select=rows))
+                workspace.views[table.sql] = View(self.session.table(table.sql).columns)
+            else:
+                workspace.share(table.sql, rows)
+        return table
+
+    @contextmanager
+    def blame(self, cause: str) -> Iterator[None]:
+        try:
+            yield
+        except (PySparkException, Py4JJavaError, SqlglotError) as error:
+            text = str(error.java_exception if isinstance(error, Py4JJavaError) else error)
+            reason = text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
+            raise InputError(f"{cause}: {reason}") from error
+
+    @contextmanager
+    def registered(self, frame: Any, name: str) -> Iterator[str]:
+        with self._workspace.reading([name]):
+            self._workspace.share(name, self.session.createDataFrame(frame))
+        try:
+            yield name
+        finally:
+            self._drop([name])
+
+    def close(self) -> None:
+        with self.lock:
+            if self._opened:
+                self._drop(list(self._opened.views))
+            self._opened = None
+
+    def _drop(self, names: list[str]) -> None:
+        # The caller may have stopped the session.
+        if self._opened and self._session.sparkContext._jsc:
+            for name in names:
+                self._opened.drop(name)
+                if f"{name}_spread" in self._opened.views:
+                    self._opened.drop(f"{name}_spread")
+
+    @property
+    def _workspace(self) -> Workspace:
+        if self._opened is None or not self._session.sparkContext._jsc:
+            raise InputError(CLOSED)
+        return self._opened
+
+    @contextmanager
+    def _statement(self, trace: Trace) -> Iterator[Statement]:
+        with self.lock, closing(Statement(self._workspace, trace)) as statement:
+            yield statement
+
+    @contextmanager
+    def _frame(self, tree: exp.Expr, trace: Trace) -> Iterator[DataFrame]:
+        with self._statement(trace) as statement:
+            if isinstance(tree, exp.Query):
+                tree = statement.planned(tree)
+            elif isinstance(query := tree.args.get("expression"), exp.Query):
+                tree.set("expression", statement.planned(query.pop()))
+            with statement.frame(tree) as frame:
+                yield frame
+
+
+def _query(text: str) -> exp.Query:
+    (query,) = parse(text)
+    assert isinstance(query, exp.Query)
+    return query
+
+
+def _type_name(kind: types.DataType) -> str:
+    if isinstance(kind, types.ArrayType):
+        return f"{_type_name(kind.elementType)}[]"
+    name = "string" if isinstance(kind, types.StringType) else kind.simpleString()
+    return _TYPE_NAMES.get(name, name.upper())

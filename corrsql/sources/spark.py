@@ -1,0 +1,102 @@
+"""Opens Spark's tables, views, queries and data frames, without reading them."""
+
+import os
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
+
+from corrsql.arguments import unknown
+from corrsql.engine import Run, Table
+from corrsql.errors import InputError
+from corrsql.sources import files, frames, queries
+from corrsql.sources.source import Source, describe
+
+if TYPE_CHECKING:
+    from corrsql.engine.spark import SparkEngine
+
+# A smaller source is copied, so that each step on it runs as one task.
+_BYTES_WORTH_SCANNING_AGAIN = 2**20
+_PLAIN_STEPS = ("Project", "Filter", "Repartition", "RepartitionByExpression")
+
+
+def open_on_spark(run: Run, source: Any) -> Source:
+    from pyspark.sql import DataFrame
+
+    session = _engine(run).session
+    if isinstance(source, DataFrame):
+        if source.sparkSession._jsparkSession != session._jsparkSession or source.isStreaming:
+            raise InputError(
+                "The data frame must be a batch frame of the SparkSession given to connect()."
+            )
+        return _open(run, source, "a data frame")
+    if not isinstance(source, str | os.PathLike):
+        if not isinstance(source, list | tuple) and not hasattr(source, "isetitem"):
+            raise InputError(
+                "On Spark, the source must be a table's name, a SELECT, a Spark or pandas data "
+                f"frame or a list of lists, not {type(source).__name__}."
+            )
+        return frames.open_object(run, source)
+    name = os.fsdecode(source)
+    if table := find_on_spark(run, name):
+        return table
+    if queries.looks_like_sql(name):
+        return _open(run, name.strip().rstrip(";"), " ".join(name.split()))
+    if files.find(name) or "/" in name:
+        raise InputError(
+            f"On Spark, corrsql reads no files. Read {name!r} with spark.read, and pass the frame."
+        )
+    tables = [table.tableName for table in session.sql("SHOW TABLES").collect()]
+    raise unknown("table", name, [table for table in tables if not table.startswith("corrsql_")])
+
+
+def find_on_spark(run: Run, name: str) -> Source | None:
+    from pyspark.errors import AnalysisException
+
+    try:
+        # Parses the name, so nothing but a name goes into the query.
+        found = _engine(run).session.catalog.tableExists(name)
+    except AnalysisException:
+        return None
+    return _open(run, run.engine.render("engine/rows", table=name), name) if found else None
+
+
+def filtered(run: Run, source: Source, where: object) -> Source:
+    """The source's rows that pass a condition in Spark's SQL."""
+    engine = _engine(run)
+    if not isinstance(where, str):
+        raise InputError(f"{queries.ONE_CONDITION}, not {where!r}.")
+    with engine.blame(queries.ONE_CONDITION):
+        engine.session._jsparkSession.sessionState().sqlParser().parseExpression(where)
+    alias = source.label.rpartition(".")[2]
+    select = engine.render(
+        "sources/filtered",
+        source=source.table,
+        alias=alias if alias.isidentifier() else "source",
+        where=where,
+    )
+    try:
+        passing = _open(run, select, f"{source.label} where {where}")
+    except InputError as error:
+        raise InputError(f"{error}\n{source.choices}") from error
+    return replace(source, table=passing.table, repeatable=passing.repeatable)
+
+
+def _open(run: Run, rows: Any, label: str) -> Source:
+    engine = _engine(run)
+    with engine.blame(f"Cannot read {label}"):
+        table = engine.view(rows)
+        return describe(run, table, label, repeatable=_is_a_large_scan(engine, table))
+
+
+def _is_a_large_scan(engine: "SparkEngine", table: Table) -> bool:
+    plan = engine.session.table(table.sql)._jdf.queryExecution().optimizedPlan()
+    if not plan.deterministic():
+        return False
+    while plan.nodeName() in _PLAIN_STEPS:
+        plan = plan.child()
+    return bool(plan.children().isEmpty()) and (
+        int(str(plan.stats().sizeInBytes())) > _BYTES_WORTH_SCANNING_AGAIN
+    )
+
+
+def _engine(run: Run) -> "SparkEngine":
+    return cast("SparkEngine", run.engine)

@@ -1,0 +1,1 @@
+SELECT node, parent, item, count, min_count, perfect, sibling FROM {{ grown }} WHERE chunk IS NULL
