@@ -26,6 +26,7 @@ REPORTS = {
 
 def loaded(name: str) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
     connection.read_parquet(str(data_folder() / "confounding" / f"{name}.parquet")).create("t")
     return connection
 

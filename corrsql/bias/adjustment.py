@@ -54,7 +54,7 @@ def choose(run: Run, study: Study) -> Adjustment:
 
 
 def _discover(run: Run, study: Study, chosen: Adjustment) -> Sequence[Variable]:
-    """Fill in what was not given, and return the variables searched."""
+    """Fill in what was not given, and return the columns searched."""
     given = [*(study.covariates or ()), *(study.mediators or ())]
     screened = screen(
         run,
@@ -77,7 +77,7 @@ def _discover(run: Run, study: Study, chosen: Adjustment) -> Sequence[Variable]:
             [each for each in parents if each not in accounted_for] if parents else None
             for parents in map(discovery.parents, study.outcomes)
         ]
-    return discovery.variables
+    return [each for each in discovery.variables if each not in study.outcomes]
 
 
 def _find_covariates(run: Run, study: Study, discovery: Discovery, chosen: Adjustment) -> None:

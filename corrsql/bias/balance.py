@@ -13,7 +13,8 @@ _MOST_RETESTED = 3
 
 @dataclass(frozen=True)
 class Balance:
-    # One of each for every context. `balanced` is None where the test had no power.
+    # One of each for every context. `balanced` is None where the test had no power, or only
+    # one treatment value to look at.
     p: list[float | None]
     balanced: list[bool | None]
     # Whether the least p is too small to be the chance result of testing so many contexts.
@@ -47,8 +48,12 @@ def check_balance(run: Run, study: Study, adjustment: Adjustment) -> Balance:
         if not any_below(strict):
             ps[evidence.test] = p_of(evidence, strict)
 
-    balanced = [
-        False if p is not None and p <= alpha else each.has_power or each.df == 0 or None
-        for each, p in zip(tests, ps, strict=True)
-    ]
+    comparable = {row.grp for row in run.rows("bias/comparable", groups=study.groups)}
+    balanced: list[bool | None] = []
+    for each, p in zip(tests, ps, strict=True):
+        if p is not None and p <= alpha:
+            balanced.append(False)
+        else:
+            conclusive = each.test in comparable and (each.has_power or each.df == 0)
+            balanced.append(True if conclusive else None)
     return Balance(ps, balanced, any_below(strict), suspects[0].test if suspects else 0)

@@ -192,8 +192,8 @@ def _given(scope: Scope, names: Names, role: str, barred: dict[Column, str]) -> 
 def _check_treatment(treatment: Variable) -> None:
     if treatment.distinct < 2:
         raise InputError(
-            f"The treatment {treatment.name!r} has one value in these rows, so there is nothing "
-            "to compare. Widen the WHERE, or name another grouping column as the treatment."
+            f"The treatment {treatment.name!r} has one value in the rows with an outcome, so "
+            "there is nothing to compare. Widen the WHERE, or name another treatment."
         )
     if treatment.distinct > _MOST_TREATMENT_VALUES:
         raise LimitError(

@@ -27,7 +27,7 @@ gravest AS (
     SELECT
         *,
         count(*) OVER () AS comparisons,
-        count(*) FILTER (total IS NULL) OVER () AS unmatched,
+        count(*) FILTER (total IS NULL AND naive IS NOT NULL) OVER () AS unmatched,
         count(*) FILTER (total_share > 0 AND total_share <= {{ least_share }}) OVER () AS thin,
         [
 {% for verdict in confounded %}

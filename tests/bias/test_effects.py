@@ -156,3 +156,10 @@ def test_explanations_follow_bordas_rule(db, trial):
     )
     assert triples["rank"].tolist() == list(range(1, 13))
     assert (np.diff(borda) >= 0).all()
+
+
+def test_a_context_with_one_treatment_value_is_not_called_balanced(db, store):
+    store(arm=["a", "b"] * 60, c=["x", "y"] * 60, z=[0, 1, 2] * 40, y=np.arange(120))
+    report = db.bias("SELECT arm, c, avg(y) FROM t GROUP BY ALL", covariates="z", mediators=[])
+    assert report.biased is None
+    assert report.effects.df().difference.isna().all()
