@@ -7,30 +7,38 @@ from corrsql.errors import DataWarning, Error, InputError, LimitError
 
 if TYPE_CHECKING:
     from corrsql.baskets import Baskets
+    from corrsql.bias_report import BiasReport
     from corrsql.database import Database, connect
-    from corrsql.measures.guide import describe_measures
+    from corrsql.measures.guide import describe_measures, plot_bounds
     from corrsql.result import Result
+    from corrsql.rules import Rules
 
 __version__ = "0.1.0"
 __all__ = [
     "Baskets",
+    "BiasReport",
     "DataWarning",
     "Database",
     "Error",
     "InputError",
     "LimitError",
     "Result",
+    "Rules",
     "connect",
     "describe_measures",
+    "plot_bounds",
 ]
 
 # Imported on first use, so that `corrsql --help` does not load DuckDB.
 _MODULE_OF = {
     "Baskets": "baskets",
+    "BiasReport": "bias_report",
     "Database": "database",
     "Result": "result",
+    "Rules": "rules",
     "connect": "database",
     "describe_measures": "measures.guide",
+    "plot_bounds": "measures.guide",
 }
 
 

@@ -115,7 +115,7 @@ class _BoundedSearch:
         found = self._possible or self._sure
         if not found:
             found = [self._contenders(run.view("search/sets/leaves", nodes=self._above[1]))]
-        rated = run.view("mining/tree/union", tables=found)
+        rated = run.view("engine/union", tables=found)
         table = run.view("search/sets/contenders", rated=rated, floors=self.floors)
         return Sets(encoded, table, tree.levels)
 
@@ -150,7 +150,7 @@ class _BoundedSearch:
         run, ranking = self._run, self._ranking
         self._sure.append(self._contenders(itemsets))
         if ranking.has_a_last_place:
-            rated = run.view("mining/tree/union", tables=self._sure)
+            rated = run.view("engine/union", tables=self._sure)
             self.floors = ranking.raised_floors(run, self.floors, rated)
             spent = self._sure
             self._sure = [run.table("search/sets/contenders", rated=rated, floors=self.floors)]

@@ -70,7 +70,7 @@ def find_fully_correlated(
         )
         for length, (level, longer) in enumerate(zip(levels, [*levels[1:], None], strict=True), 2)
     ]
-    return Sets(pairs.encoded, run.view("mining/tree/union", tables=itemsets), passes)
+    return Sets(pairs.encoded, run.view("engine/union", tables=itemsets), passes)
 
 
 def _pairs(run: Run, census: Census, ranking: Ranking) -> Pairs:

@@ -180,7 +180,7 @@ class PairSearch:
         sign = "<" if self.ranking.scoring.negative else ">"
         return self.run.view(
             "search/pairs/tables",
-            pairs=self.run.view("mining/tree/union", tables=counted),
+            pairs=self.run.view("engine/union", tables=counted),
             items=self._items,
             groups=None if self.strangers else groups,
             related=self._related,

@@ -10,14 +10,12 @@ from corrsql.arguments import optional_whole_number
 from corrsql.engine import Output
 from corrsql.errors import LimitError
 from corrsql.measures import Measures
-from corrsql.measures.guide import ADVICE
+from corrsql.measures.guide import ADVISED
 from corrsql.measures.scoring import each_measure
 from corrsql.result import Result, result_of
 from corrsql.search.comparing import compare, true_itemsets
 from corrsql.search.ranking import DEFAULT_TOP
 from corrsql.verbs.correlation import CorrelationVerbs
-
-_ADVISED = [name for _, names in ADVICE.values() for name in names]
 
 
 class ComparisonVerbs(CorrelationVerbs):
@@ -53,7 +51,7 @@ class ComparisonVerbs(CorrelationVerbs):
             top = known.rows if known and top is DEFAULT_TOP else top and int(top)
             outputs: dict[str, Output] = {}
             refusals: dict[str, LimitError] = {}
-            for name, measure in each_measure(measures or _ADVISED, of_pairs=of_pairs).items():
+            for name, measure in each_measure(measures or ADVISED, of_pairs=of_pairs).items():
                 try:
                     outputs[name] = search(measure, top=top, min_count=min_count, **options)._output
                 except LimitError as refusal:

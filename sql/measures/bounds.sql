@@ -1,7 +1,7 @@
--- In: a support, a length and a number of baskets. Out: each measure's lower and upper bound.
+-- In: supports, a length and a number of baskets. Out: each measure's bounds at each support.
 -- A measure of any itemset is taken at the three extremes of the items' own supports.
 WITH given AS (
-    SELECT {{ support | literal }} AS tp, {{ length }} AS m, {{ n }} AS n
+    SELECT unnest({{ supports | literal }}) AS tp, {{ length }} AS m, {{ n }} AS n
 ),
 
 extremes AS (
@@ -17,6 +17,7 @@ extremes AS (
 
 itemsets AS (
     SELECT
+        tp,
         tp * n AS count,
         n,
         log_ep,
@@ -29,11 +30,12 @@ itemsets AS (
 )
 
 {% for name, expression in expressions.items() %}
-SELECT '{{ name }}' AS measure, min(score) AS lower_bound, max(score) AS upper_bound
-FROM (SELECT {{ expression }} AS score FROM itemsets)
+SELECT '{{ name }}' AS measure, tp AS support, min(score) AS lower_bound, max(score) AS upper_bound
+FROM (SELECT tp, {{ expression }} AS score FROM itemsets)
+GROUP BY tp
 UNION ALL
 {% endfor %}
-SELECT measure, lower_bound, upper_bound
+SELECT measure, tp, lower_bound, upper_bound
 FROM given, (
     VALUES
         ('confidence', tp, 1),
