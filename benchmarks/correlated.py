@@ -1,4 +1,4 @@
-"""The top 100 itemsets by likelihood ratio, table to table: python -m benchmarks.correlated [DATA ...]
+"""The top 100 itemsets by likelihood ratio: python -m benchmarks.correlated [DATA ...]
 
 The peer lists every itemset of 2 to 4 items with pyfim, which also works out each one's lift, and
 scores them with NumPy. `fully_correlated` is then timed beside `pairs`.

@@ -12,7 +12,7 @@ import pandas as pd
 
 from benchmarks.data import QUEST_20M, in_memory
 from benchmarks.harness import Clock, geometric_mean, print_row, race
-from benchmarks.peers import _coded as coded
+from benchmarks.peers import coded
 
 CASES = ("retail", "online_retail", "movielens", QUEST_20M)
 TOP = 100

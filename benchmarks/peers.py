@@ -57,7 +57,7 @@ def pyfim(clock: Clock, name: str, support: float, method: str) -> Any:
     return fingerprint(connection)
 
 
-def _coded(connection: duckdb.DuckDBPyConnection) -> tuple[Any, Any, list[str], int]:
+def coded(connection: duckdb.DuckDBPyConnection) -> tuple[Any, Any, list[str], int]:
     """Basket and item numbers as arrays, the items' names, and the number of baskets."""
     connection.execute(
         """CREATE TEMP TABLE names AS SELECT item, (row_number() OVER () - 1)::INTEGER AS code
@@ -75,7 +75,7 @@ def rusket(clock: Clock, name: str, support: float, method: str) -> Any:
     connection = in_memory(name)
     gc.disable()
     with clock:
-        baskets, items, names, n = _coded(connection)
+        baskets, items, names, n = coded(connection)
         miner = FPMiner(len(names)).add_chunk(baskets, items)
         with clock.part("mining"):
             least = least_count(support, n)
@@ -88,7 +88,7 @@ def mlxtend_itemsets(connection: duckdb.DuckDBPyConnection, support: float, cloc
     from mlxtend.frequent_patterns import fpgrowth
     from scipy.sparse import csc_matrix
 
-    baskets, items, names, n = _coded(connection)
+    baskets, items, names, n = coded(connection)
     matrix = csc_matrix((items >= 0, (baskets, items)), shape=(n, len(names)))
     onehot = pd.DataFrame.sparse.from_spmatrix(matrix, columns=names)
     with clock.part("mining"):

@@ -38,7 +38,7 @@ class PairSearch:
     run: Run
     census: Census
     ranking: Ranking
-    sides: Sides = Sides()
+    sides: Sides = field(default_factory=Sides)
     # Whether items that never meet are pairs too.
     strangers: bool = False
     # Whether to leave out the pairs that lie on the other side of independence.

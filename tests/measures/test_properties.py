@@ -44,7 +44,9 @@ def test_p2(score):
 
 def test_p3(score):
     before = score(TABLES)
-    falls = (score(np.add(TABLES, [0, 1, 0, -1])) < before) & (score(np.add(TABLES, [0, 0, 1, -1])) < before)
+    falls = (score(np.add(TABLES, [0, 1, 0, -1])) < before) & (
+        score(np.add(TABLES, [0, 0, 1, -1])) < before
+    )
     assert always(falls) - WALD == claimed("P3")
 
 
@@ -106,7 +108,11 @@ def test_p7(score):
 
 @pytest.mark.parametrize(
     ("name", "changed"),
-    [("AP1", TABLES[:, ::-1]), ("AP2", np.add(TABLES, [0, 0, 0, 50])), ("AP3", TABLES * [6, 10, 21, 35])],
+    [
+        ("AP1", TABLES[:, ::-1]),
+        ("AP2", np.add(TABLES, [0, 0, 0, 50])),
+        ("AP3", TABLES * [6, 10, 21, 35]),
+    ],
 )
 def test_invariances(score, name, changed):
     assert same(score(TABLES), score(changed)) == claimed(name)

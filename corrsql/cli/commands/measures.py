@@ -125,7 +125,10 @@ def _save(chart: Any, path: Path) -> None:
         raise InputError(
             f"The chart's file must end in {' or '.join(_PICTURES)}, not {path.name!r}."
         )
-    with opened(DatabaseOptions()) as db, db._engine.run() as run:
-        with replacing(run, destination(run, path)) as draft:
-            chart.save(draft, format=path.suffix.lower()[1:])
+    with (
+        opened(DatabaseOptions()) as db,
+        db._engine.run() as run,
+        replacing(run, destination(run, path)) as draft,
+    ):
+        chart.save(draft, format=path.suffix.lower()[1:])
     say([f"Wrote {str(path)!r}."], aside=True)
