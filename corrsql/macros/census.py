@@ -77,7 +77,9 @@ def take_census(
     )
     # Rows that are numbered as baskets must keep their numbers.
     rows = query.named("rows", rows, stored=When(given.basket.present, False, True))
-    raw = query.view("macros/lines", source=source, rows=rows, given=given, several=When(given.item.several))
+    raw = query.view(
+        "macros/lines", source=source, rows=rows, given=given, several=When(given.item.several)
+    )
     raw = query.named("lines", raw)
 
     groups = query.view(

@@ -6,7 +6,7 @@ from functools import cache
 
 import corrsql
 from corrsql.engine import Table, render
-from corrsql.macros import frequent
+from corrsql.macros import adjusted, correlated, frequent, pairs
 from corrsql.macros.parameters import Arguments, Parameter, parameter
 from corrsql.macros.query import Query
 from corrsql.macros.scoring import GENERAL
@@ -15,6 +15,7 @@ from corrsql.measures import MEASURES, Measure
 from corrsql.measures.significance import CORRECTIONS
 from corrsql.mining.itemsets import KINDS
 from corrsql.mining.limits import MAX_ITEMSETS
+from corrsql.search.fully import MAX_FULLY_CORRELATED
 
 # Ends each macro's comment. A macro that a user has made, or made anew, lacks it.
 MARK = "Installed by corrsql"
@@ -62,6 +63,7 @@ _OF_ITEMSETS = [
     parameter("cc", "amount"),
 ]
 _TOP = parameter("top", "whole")
+_SEARCH = [parameter("top", "top", "auto"), parameter("threshold", "number")]
 _LIMIT = parameter("max_itemsets", "whole", MAX_ITEMSETS)
 
 
@@ -102,6 +104,65 @@ VERBS = [
             *_OF_RULES,
             _TOP,
             _LIMIT,
+        ],
+    ),
+    Verb(
+        "pairs",
+        pairs.pairs,
+        "The best pairs of items by a measure, positive or negative, with no support to guess.",
+        [
+            *_BASKETS,
+            _ranked_by("measure"),
+            *_SEARCH,
+            parameter("min_count", "whole", least=0),
+            parameter("direction", "choice", "positive", choices=["positive", "negative"]),
+            *_SIDES,
+            parameter("per_item", "whole"),
+            *_OF_RULES,
+            _LIMIT,
+        ],
+    ),
+    Verb(
+        "correlated",
+        correlated.correlated,
+        "The best itemsets of two or more items by a measure.",
+        [
+            *_BASKETS,
+            _ranked_by("measure"),
+            *_SEARCH,
+            parameter("min_count", "whole", 3),
+            parameter("max_len", "whole", 4, least=2, nullable=True),
+            *_OF_ITEMSETS,
+            _LIMIT,
+        ],
+    ),
+    Verb(
+        "fully_correlated",
+        correlated.fully_correlated,
+        "The itemsets whose every subset of two or more items scores at least a threshold.",
+        [
+            *_BASKETS,
+            _ranked_by("measure"),
+            parameter("threshold", "number"),
+            parameter("min_count", "whole", 3),
+            parameter("maximal", "flag", True),
+            _TOP,
+            parameter("max_len", "whole", least=2),
+            *_OF_ITEMSETS,
+            parameter("max_itemsets", "whole", MAX_FULLY_CORRELATED),
+        ],
+    ),
+    Verb(
+        "adjusted",
+        adjusted.adjusted,
+        "Each treatment's average outcome: naive, and adjusted for the covariates (total).",
+        [
+            parameter("treatment", "name"),
+            parameter("outcome", "name"),
+            parameter("covariates", "names", keep_empty=True),
+            parameter("weight", "name"),
+            parameter("by", "names"),
+            parameter("min_block", "whole", 5),
         ],
     ),
 ]

@@ -16,13 +16,15 @@ _spell = macros("macros/spelling")
 class Margins:
     """What the measures of an itemset need to know of its items, as in corrsql.mining.given."""
 
-    def __init__(self, encoded: Encoded, scores: Scores, always: bool = False) -> None:
+    def __init__(self, encoded: Encoded, scores: Scores, itemsets: Table) -> None:
+        """For any sets of the items that these `itemsets` hold."""
         census, query = encoded.census, encoded.census.query
         self._encoded = encoded
-        self._needed = "TRUE" if always else scores.needs(*_MARGINS)
+        self._needed = scores.needs(*_MARGINS)
         self._unions = scores.needs("any_count")
-        lines = {"lines": census.lines, "catalogue": encoded.catalogue, **census.shape}
         with query.only_if(self._needed):
+            used = query.table("search/sets/used", catalogue=encoded.catalogue, itemsets=itemsets)
+            lines = {"lines": census.lines, "catalogue": used, **census.shape}
             self._counts = query.table("mining/encoding/item_counts", **lines)
             baskets = query.view("mining/given/member_lists", **lines)
             # parent (the group), item (the member), chunk, word_0.
@@ -32,7 +34,11 @@ class Margins:
         """The itemsets (grp, members, count) with their length, n and margins."""
         encoded, query = self._encoded, self._encoded.census.query
         sized = query.view(
-            "finishing/sized", itemsets=itemsets, groups=encoded.census.groups, grouped=True, sets=SETS
+            "finishing/sized",
+            itemsets=itemsets,
+            groups=encoded.census.groups,
+            grouped=True,
+            sets=SETS,
         )
         margins = query.view(
             "mining/given/margins",
@@ -76,6 +82,8 @@ def finish(
         grouped=When(by.present),
         limit=When(top.present, When(by.present, "ALL", top.whole), "ALL"),
     )
+    if single:
+        best = query.view("search/pairs/as_rules", pairs=best)
     names = {side: f"{side}_names" for side in sides}
     rows = query.view(
         "finishing/decoded",

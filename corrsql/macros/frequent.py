@@ -25,7 +25,7 @@ def itemsets(query: Query, given: Arguments) -> Table:
     encoded = encode(census, Focus(When(given.contains.present, census.find(given.contains))))
     remedies = _REMEDIES + pick(given.kind.equals("all"), ", ask for closed or maximal itemsets")
     found = mine(encoded, Goal(given.kind, given.max_len, given.max_itemsets, remedies))
-    counts = Margins(encoded, scores).of(found)
+    counts = Margins(encoded, scores, found).of(found)
     return finish(encoded, scores, counts, {"members": "itemset"}, given.top)
 
 
@@ -86,7 +86,9 @@ def _make_rules(encoded: Encoded, found: Table, sides: Sides) -> Table:
 
     def confident(splits: Table) -> Table:
         least = given.min_confidence.double
-        return query.view("mining/rules/confident", splits=splits, known=known, min_confidence=least)
+        return query.view(
+            "mining/rules/confident", splits=splits, known=known, min_confidence=least
+        )
 
     def moved(splits: Table) -> Table:
         few = query.checked(

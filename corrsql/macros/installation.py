@@ -11,7 +11,9 @@ def install(run: Run) -> list[str]:
     with run.transaction():
         schema, _ = _remove(run)
         wanted = {macro.name for macro in macros}
-        if taken := [row.name for row in run.rows("macros/installed") if row.name.lower() in wanted]:
+        if taken := [
+            row.name for row in run.rows("macros/installed") if row.name.lower() in wanted
+        ]:
             raise InputError(
                 f"The database has a macro {taken[0]!r} that corrsql did not install. Rename or "
                 "drop it, and install again."
@@ -36,7 +38,9 @@ def _remove(run: Run) -> tuple[str, list[str]]:
     """The current schema, as the start of a name, and the macros of ours that it had."""
     place = run.row("storage/place")
     if place.read_only:
-        raise InputError("The database is open read-only. Open it for writing to change its macros.")
+        raise InputError(
+            "The database is open read-only. Open it for writing to change its macros."
+        )
     schema = f"{identifier(place.database)}.{identifier(place.schema)}."
     ours = [row for row in run.rows("macros/installed") if MARK in (row.comment or "")]
     if ours:

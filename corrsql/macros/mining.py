@@ -88,7 +88,9 @@ def encode(census: Census, focus: Focus = Focus()) -> Encoded:  # noqa: B008
     lines, tally, holding = census.lines, census.tally, None
     if required:
         with query.only_if(required.condition):
-            held = query.table("mining/encoding/holding", lines=lines, required=required.yes, **shape)
+            held = query.table(
+                "mining/encoding/holding", lines=lines, required=required.yes, **shape
+            )
             narrowed = query.table("mining/encoding/tally", lines=held, **shape)
         holding = When(required.condition, held)
         lines = table_if(required.condition, held, lines)
@@ -97,7 +99,9 @@ def encode(census: Census, focus: Focus = Focus()) -> Encoded:  # noqa: B008
     numbered = query.table(
         "mining/encoding/items", tally=tally, groups=census.groups, commonest=None, **vars(focus)
     )
-    catalogue = query.table("mining/encoding/catalogue", items=numbered, required=required, sets=SETS)
+    catalogue = query.table(
+        "mining/encoding/catalogue", items=numbered, required=required, sets=SETS
+    )
     items = query.table("mining/encoding/members", items=numbered, catalogue=catalogue)
     coded = query.view("mining/encoding/coded_lines", lines=lines, items=items, **shape)
     baskets = query.table("mining/encoding/baskets", lines=coded, few_items=None, **shape)
@@ -144,7 +148,9 @@ def mine(encoded: Encoded, goal: Goal) -> Table:
     max_len = goal.max_len.whole_if_present
     with query.only_if(every):
         shapes = query.view("mining/tree/path_shapes", paths=paths, sets=SETS)
-        few = query.checked(paths, "macros/faults/itemsets", shapes=shapes, goal=goal, max_len=max_len)
+        few = query.checked(
+            paths, "macros/faults/itemsets", shapes=shapes, goal=goal, max_len=max_len
+        )
         few = query.named("paths", few, stored=True)
     found = query.view("mining/tree/all_sets", paths=few, sets=SETS, max_len=max_len)
     if goal.kind != ALL:

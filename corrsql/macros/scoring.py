@@ -18,7 +18,12 @@ _spell = macros("macros/spelling")
 
 class Scores:
     def __init__(
-        self, query: Query, given: Arguments, base: Scoring, sort: Value, negative: str | None = None
+        self,
+        query: Query,
+        given: Arguments,
+        base: Scoring,
+        sort: Value,
+        negative: str | None = None,
     ) -> None:
         """`base` is the scoring of a call that names no measure."""
         self.sort, self.negative = sort, negative
@@ -141,7 +146,10 @@ class Scores:
         of_rules = [name for name in MEASURES if name not in self._offered]
         of_pairs = [name for name in self._offered if name not in GENERAL]
         short = either(*map(self._given.max_len.equals, (1, 2)))
-        for names, allowed, remedy in ((of_rules, "FALSE", "Use"), (of_pairs, short, "Set max_len to 2, use")):
+        for names, allowed, remedy in (
+            (of_rules, "FALSE", "Use"),
+            (of_pairs, short, "Set max_len to 2, use"),
+        ):
             named = Value(_spell.first_among(self.names, names))
             self._query.refuse(
                 both(named.present, unless(allowed)),

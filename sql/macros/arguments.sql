@@ -34,8 +34,9 @@ END
 
 {% macro complete(parameter) %}list_count({{ listed(parameter) }}) = len({{ listed(parameter) }}){% endmacro %}
 
-{% macro names(parameter) %}
-{{ read(parameter, complete(parameter), "nullif(%s, [])" % without_repeats(listed(parameter)), "a name or a list of names") }}
+{% macro names(parameter, keep_empty=false) %}
+{% set given = without_repeats(listed(parameter)) %}
+{{ read(parameter, complete(parameter), given if keep_empty else "nullif(%s, [])" % given, "a name or a list of names") }}
 {% endmacro %}
 
 {% macro items(parameter) %}

@@ -65,3 +65,8 @@ list_filter({{ names }}, lambda corrsql_name: list_contains({{ choices | literal
 {% macro first_listed(names, columns) -%}
 list_intersect({{ lowered(names) }}, string_split(replace({{ columns }}, '"', ''), ', '))[1]
 {%- endmacro %}
+
+{# The argument 'auto' is read as 0. #}
+{% macro top(top, otherwise_limited, default) -%}
+CASE WHEN {{ top }} > 0 THEN {{ top }} WHEN {{ top }} = 0 AND NOT {{ otherwise_limited }} THEN {{ default }} END
+{%- endmacro %}

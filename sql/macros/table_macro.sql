@@ -8,6 +8,8 @@ FROM query(list_transform([{
 }], lambda given: list_transform([{
 {% for expression, name in query.derived.items() %}
     {{ name | literal }}: {{ expression }}{{ "," if not loop.last }}
+{% else %}
+    'nothing': NULL
 {% endfor %}
 }], lambda derived: CASE
 {% for condition, reason in query.refusals.items() %}

@@ -10,7 +10,9 @@ WITH shared AS (
 ),
 counted AS (
     SELECT id, CAST(sum({{ count_bits(1, "shared") }}) AS BIGINT) AS count FROM shared GROUP BY id
+{% if singles %}
     UNION ALL
     SELECT id, count FROM {{ wanted }} AS wanted JOIN {{ singles }} AS singles USING (item) WHERE partners = 0
+{% endif %}
 )
 SELECT grp, members, coalesce(count, 0) AS count FROM {{ itemsets }} AS itemsets LEFT JOIN counted USING (id)

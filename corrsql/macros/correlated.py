@@ -1,0 +1,106 @@
+"""corrsql_correlated and corrsql_fully_correlated."""
+
+from dataclasses import replace
+
+from corrsql.engine import Table, macros
+from corrsql.macros.census import Census, take_census
+from corrsql.macros.finishing import Margins, finish
+from corrsql.macros.floors import Floors, chosen_top
+from corrsql.macros.mining import ALL, Encoded, Goal, encode, mine
+from corrsql.macros.pairs import PairSearch
+from corrsql.macros.parameters import Arguments
+from corrsql.macros.query import Query, table_if
+from corrsql.macros.scoring import Scores
+from corrsql.macros.text import Value, When, pick, unless
+from corrsql.measures import Scoring
+from corrsql.search.correlated import _ITEMS_IN_FIRST_TRIAL, _REMEDIES
+from corrsql.search.fully import _JOINS_PER_CANDIDATE, _PLACE_OF_THRESHOLD
+
+# Each trial mines at the count of a common item, divided by one of these.
+_TRIAL_DIVISORS = (2, 6)
+_LONGEST_IN_TRIAL = 4
+_SIDES = {"members": "itemset"}
+_spell = macros("macros/spelling")
+
+
+def correlated(query: Query, given: Arguments) -> Table:
+    """Quick trials find a score to beat, and so the least count that the winners can have."""
+    scores, census = _start(query, given)
+    top = chosen_top(query, given.top, given.threshold.present)
+    floors = Floors(census, scores, top, scores.prunes)
+    items = query.view("macros/row_count", rows=census.tally)
+    length = pick(given.max_len.present, given.max_len.whole, items)
+    groups = floors.least_counts(length)
+    for divisor in _TRIAL_DIVISORS:
+        with query.only_if(floors.worth_a_trial):
+            trial = query.table(
+                "macros/trial_groups",
+                groups=groups,
+                starts=query.view(
+                    "search/sets/start", tally=census.tally, items=_ITEMS_IN_FIRST_TRIAL
+                ),
+                divisor=divisor,
+            )
+            short = Value(f"least({given.max_len}, {_LONGEST_IN_TRIAL})")
+            _, counts = _frequent(replace(census, groups=trial), scores, short)
+            floors.lift(scores.rate(counts))
+            groups = table_if(floors.worth_a_trial, floors.least_counts(length), groups)
+    encoded, counts = _frequent(replace(census, groups=groups), scores, given.max_len)
+    return finish(encoded, scores, counts, _SIDES, top, threshold=given.threshold)
+
+
+def fully_correlated(query: Query, given: Arguments) -> Table:
+    scores, census = _start(query, given)
+    encoded, told = encode(census), given.threshold.present
+    place = Value(_spell.case({unless(told): _PLACE_OF_THRESHOLD}))
+    floors = Floors(census, scores, place, scores.prunes)
+    thresholds = floors.table
+
+    def rate(tables: Table) -> Table:
+        return scores.rate(query.view("search/full/pairs", tables=tables))
+
+    tables = PairSearch(encoded, floors, rate, sign=When(told, None, ">")).tables()
+    rated = query.named("rated", rate(tables), stored=When(told, False, True))
+    found = query.view("search/full/thresholds", rated=rated, place=_PLACE_OF_THRESHOLD)
+    thresholds = query.named("thresholds", table_if(told, thresholds, found), stored=True)
+    pairs = query.table("macros/full/pairs", rated=rated, floors=thresholds)
+    margins = Margins(encoded, scores, pairs)
+
+    def longer(level: Table) -> Table:
+        joins = query.checked(
+            level,
+            "macros/faults/joins",
+            level=level,
+            max_len=given.max_len.whole_if_present,
+            limit=given.max_itemsets.whole,
+            allowance=_JOINS_PER_CANDIDATE,
+        )
+        counted = query.view(
+            "macros/full/counted",
+            level=joins,
+            words=margins.words,
+            groups=census.groups,
+            max_len=given.max_len.whole_if_present,
+            limit=given.max_itemsets.whole,
+        )
+        rated = scores.rate(margins.of(counted))
+        return query.view("macros/full/correlated", rated=rated, floors=thresholds)
+
+    itemsets = query.recursion(pairs, longer)
+    with query.only_if(given.maximal.sql):
+        numbered = query.table("macros/full/numbered", itemsets=itemsets)
+    itemsets = table_if(given.maximal.sql, encoded.outermost(numbered, ["grp"]), itemsets)
+    return finish(encoded, scores, margins.of(itemsets), _SIDES, given.top)
+
+
+def _start(query: Query, given: Arguments) -> tuple[Scores, Census]:
+    scores = Scores(query, given, Scoring.for_itemsets(expected=True), given.measure)
+    return scores, take_census(query, given, "0", given.min_count.whole)
+
+
+def _frequent(census: Census, scores: Scores, max_len: Value) -> tuple[Encoded, Table]:
+    """The frequent itemsets of two or more items, with their margins."""
+    encoded = encode(census)
+    found = mine(encoded, Goal(ALL, max_len, census.given.max_itemsets, _REMEDIES))
+    itemsets = census.query.table("search/sets/sorted", itemsets=found)
+    return encoded, Margins(encoded, scores, itemsets).of(itemsets)

@@ -1,0 +1,1 @@
+SELECT row_number() OVER () AS id, * FROM {{ itemsets }}
