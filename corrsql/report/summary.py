@@ -53,7 +53,10 @@ def level_blocks(summary: Summary) -> list[Block]:
 
 
 def has_verdicts(run: Run, output: Output) -> bool:
-    return "verdict" in run.columns(output.table) and "verdict" not in output.by
+    # In any other table, a column of that name is the user's own.
+    if output.kind not in ("rules", "pairs") or "verdict" in output.by:
+        return False
+    return "verdict" in run.columns(output.table)
 
 
 def _verdicts(run: Run, output: Output) -> str:

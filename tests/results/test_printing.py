@@ -39,6 +39,12 @@ def test_confounded_rules_are_counted_and_shown_wherever_they_rank(db):
     assert [name.split("}")[0] for name in flagged] == ["left 40", "left 25", "left 50"]
 
 
+def test_a_users_column_called_verdict_is_only_a_column(db):
+    text = str(made(db, "SELECT 1 AS verdict"))
+    assert "verdict" in text
+    assert "Confounded" not in text
+
+
 def test_each_of_the_first_groups_gets_rows(db):
     select = "SELECT 2020 + i // 500 AS year, [i] AS itemset, 1 AS count FROM range(1500) AS t(i)"
     text = str(made(db, select, "itemsets", by=("year",)))

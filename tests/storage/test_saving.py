@@ -107,6 +107,21 @@ def test_strata_are_saved_and_go_with_their_result(db, connection, rules):
     assert tables(connection) == ["corrsql_runs", "weekly", "weekly_items"]
 
 
+@pytest.mark.parametrize("verb", ["rules", "pairs"])
+def test_mined_groups_and_strata_come_back_and_can_be_drawn(db, verb):
+    sales = """SELECT i % 2 AS id, i % 3 AS shift, unnest([9, 10 + i % 5, 20 + i % 5]) AS code, i
+        FROM range(90) AS t(i)"""
+    mined = getattr(db.baskets(sales, basket="i", item="code"), verb)(by="id", stratify="shift")
+    mined.save("weekly")
+    back = db.result("weekly")
+    assert_frame_equal(back.df(), mined.df())
+    assert_frame_equal(back.strata().df(), mined.strata().df())
+    assert (
+        back.plot("strata", group=1).to_dict()["datasets"]
+        == mined.plot("strata", group=1).to_dict()["datasets"]
+    )
+
+
 def test_replacing_must_be_asked_for_and_leaves_a_loaded_result(db, connection, rules):
     rules.save("weekly")
     loaded, fewer = db.result("weekly"), db.baskets(BASKETS).rules(top=1)

@@ -98,7 +98,7 @@ def network(rows: list[Row]) -> tuple[Chart, int]:
         for step, (x, y) in enumerate(_arc(*(places[item] for item in sorted(pair))))
     )
     nodes = DataFrame({"item": item, "x": x, "y": y} for item, (x, y) in places.items())
-    position = {
+    position: dict[str, Any] = {
         "x": alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-1, 1])),
         "y": alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[-1, 1])),
     }
@@ -121,10 +121,10 @@ def network(rows: list[Row]) -> tuple[Chart, int]:
     )
     dots = alt.Chart(nodes).encode(**position)
     names = [
-        dots.mark_text(align=align, dx=9 * side, fontSize=12, limit=260)
+        dots.mark_text(align="left" if side > 0 else "right", dx=9 * side, fontSize=12, limit=260)
         .encode(text="item:N")
         .transform_filter(alt.datum.x * side > 0)
-        for align, side in (("left", 1), ("right", -1))
+        for side in (1, -1)
     ]
     layers = alt.layer(lines, dots.mark_circle(size=70, color="#333", opacity=1), *names)
     return layers.properties(width=380, height=400), drawn
