@@ -15,8 +15,8 @@ _ITEM_COLUMNS = ("id", "side", "item")
 
 def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
     _check_text(name)
-    tables = {None: output.table, **output.extras}
-    parts = [_part(run, name, extra, table, output.by) for extra, table in tables.items()]
+    tables: list[tuple[str | None, Table]] = [(None, output.table), *output.extras.items()]
+    parts = [_part(run, name, extra, table, output.by) for extra, table in tables]
     items = f"{name}_items" if parts[0]["sides"] else None
     layout = {"by": output.by, "sort": output.sort, "items": items, "parts": parts}
     names = [part["table"] for part in parts] + ([items] if items else [])
@@ -26,7 +26,7 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
         catalog = Catalog.read(run)
         for old in _replaced(catalog, name, names, replace):
             run.execute("storage/drop", table=catalog.table(old))
-        for table, part in zip(tables.values(), parts, strict=True):
+        for (_, table), part in zip(tables, parts, strict=True):
             rows = run.table("storage/identified", rows=in_order(table), sides=part["sides"])
             stored = catalog.table(part["table"])
             run.execute("storage/create_result", table=stored, rows=in_order(rows), part=part)
