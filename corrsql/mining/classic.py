@@ -17,7 +17,8 @@ def grow_classic(tree: Tree, baskets: Table, algorithm: str) -> None:
     previous = lines if algorithm == "apriori_tid" else None
     keep = previous is not None
 
-    while level.candidates and tree.reaches(length := level.depth + 1):
+    while tree.grows(level):
+        length = level.depth + 1
         tree.look_ahead(level)
         most = _CANDIDATES_PER_ITEMSET * tree.goal.max_itemsets
         if level.candidates > most and not leaders:

@@ -8,6 +8,7 @@ from math import ceil
 from typing import Any
 
 from corrsql.engine import Table
+from corrsql.mining.projection import BUCKETS_PER_FULL_ONE, project
 from corrsql.mining.tree import Generation, Tree
 
 # Measured costs in nanoseconds: to join two bitmaps, and to project one pair of a list's items.
@@ -16,11 +17,11 @@ _COST_OF_JOIN, _COST_OF_BIT, _COST_OF_PAIR, _COST_OF_BUCKET = 80, 0.2, 90, 300
 _COST_OF_STEP = 40_000_000
 # Where a barely frequent itemset fills less of a bitmap than this, deep levels repay a projection.
 _LEAST_FILL = 0.003
-_BUCKETS_PER_FULL_ONE = 5
-_FEWEST_BUCKETS, _MOST_EXACT_BUCKETS, _MOST_BUCKETS = 2**10, 2**20, 2**22
 _PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
 _ROW_BYTES = 100
 _BITS_TO_SPARE = 2**28
+# An infrequent pair that shared a full bucket is packed too, and only then thrown away.
+_LINES_TO_A_STRAY = 20
 # Between statements, progress is shown and the limit is checked.
 _NODES_A_STATEMENT = 1_000_000
 _SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
@@ -43,82 +44,46 @@ class PackedMiner:
             # Where no line was a repeat, the tally is exact already.
             items=tree.encoded.items if sizes.lines == tree.encoded.line_count else None,
         )
-        self._grow(tree.start(counted, "lists"), baskets, sizes)
+        self._grow(tree.start(counted, "lists"), baskets, sizes, exact=True)
 
-    def _grow(self, level: Generation, baskets: Table, sizes: Any) -> None:
+    def _grow(self, level: Generation, baskets: Table, sizes: Any, *, exact: bool) -> None:
         """Grow all that lies below `level`, from the baskets of its parents."""
         tree, run = self._tree, self._run
-        if not (level.candidates and tree.reaches(level.depth + 1)):
+        if not tree.grows(level):
             return
         if self._packing_is_cheaper(level, sizes):
             if level.depth == 1:
                 baskets = run.table("mining/packed/whole_baskets", baskets=baskets)
                 sizes = self._sizes(baskets)
-            self._descend(level, self._pack(level, baskets, sizes))
+            strings = level.nodes.rows + (0 if exact else sizes.lines // _LINES_TO_A_STRAY)
+            self._descend(level, self._pack(level, baskets, sizes, strings))
             return
         if sizes.pairs > _PAIRS_WORTH_A_LOOK_AHEAD:
             tree.look_ahead(level)
-        projections = self._project(level, baskets, sizes)
-        counted = run.view(
-            "mining/packed/list_counts",
-            baskets=run.spread(projections),
-            least_count=self._least_count,
-        )
-        below = tree.extend(level, counted, "lists", level.candidates)
-        self._grow(below, projections, self._sizes(projections))
-        run.drop(projections)
+        below = project(tree, level, baskets, sizes)
+        if below.baskets:
+            self._grow(below.level, below.baskets, self._sizes(below.baskets), exact=below.exact)
+            run.drop(below.baskets)
 
     def _packing_is_cheaper(self, level: Generation, sizes: Any) -> bool:
         bits = sizes.baskets / sizes.parents
         if level.depth == 1 and self._least_count < _LEAST_FILL * bits:
             return False
         # The lower the least count, the more buckets there are to clear, and to miss in the cache.
-        pair = _COST_OF_PAIR + _COST_OF_BUCKET * _BUCKETS_PER_FULL_ONE / self._least_count
+        pair = _COST_OF_PAIR + _COST_OF_BUCKET * BUCKETS_PER_FULL_ONE / self._least_count
         joins = level.candidates * (_COST_OF_JOIN + _COST_OF_BIT * bits)
         return bool(joins <= sizes.pairs * pair + _COST_OF_STEP)
-
-    def _project(self, level: Generation, baskets: Table, sizes: Any) -> Table:
-        """The baskets of each node of `level`."""
-        run, encoded, nested = self._run, self._tree.encoded, level.depth > 1
-        weight = sizes.pairs * sizes.weight / sizes.baskets
-        buckets = int(_BUCKETS_PER_FULL_ONE * weight / self._least_count)
-        buckets = min(max(buckets, _FEWEST_BUCKETS), _MOST_BUCKETS)
-        stride = encoded.items.rows + 1
-        if nested or stride**2 > min(max(2 * buckets, sizes.pairs / 4), _MOST_EXACT_BUCKETS):
-            stride = 0
-        layout = {"buckets": stride**2 or buckets, "stride": stride, "nested": nested}
-        leaders = None if nested else encoded.leaders
-        lists, full = run.spread(baskets), None
-        # With fewer buckets than this, nearly all of them would be full.
-        if self._least_count > 1 and (stride or buckets * self._least_count > 2 * weight):
-            with run.engine.tuned("perfect_ht_threshold", layout["buckets"].bit_length() + 1):
-                full = run.table(
-                    "mining/packed/full_buckets",
-                    tails=run.view("mining/packed/tails", baskets=lists, leaders=leaders, **layout),
-                    least_count=self._least_count,
-                    weighted=sizes.heaviest > 1,
-                    **layout,
-                )
-            if stride and run.row("mining/packed/paired_items", full=full).items < 0.8 * stride:
-                lists = run.view("mining/packed/paired", baskets=lists, full=full)
-        return run.table(
-            "mining/packed/projections",
-            tails=run.view("mining/packed/tails", baskets=lists, leaders=leaders, **layout),
-            full=full,
-            nodes=level.nodes if nested else None,
-            **layout,
-        )
 
     def _sizes(self, baskets: Table) -> Any:
         return self._run.row("mining/packed/facts", baskets=baskets, parent="parent")
 
-    def _pack(self, level: Generation, baskets: Table, sizes: Any) -> Table:
+    def _pack(self, level: Generation, baskets: Table, sizes: Any, strings: int) -> Table:
         # Each plane adds to the cost of every join, so light weights are simply repeated.
         light = sizes.weight <= 2 * sizes.baskets + 5000
         self._planes = 1 if light else ceil(sizes.heaviest.bit_length() / 3)
         longest = sizes.most_weight if light else min(sizes.most_weight, 7 * sizes.most_baskets)
         lengths = [ceil(longest / 8) * 8]
-        while level.nodes.rows * lengths[0] > _BITS_TO_SPARE and lengths[0] > 2**10:
+        while strings * lengths[0] > _BITS_TO_SPARE and lengths[0] > 2**10:
             lengths.insert(0, lengths[0] // 64 * 8)
         return self._run.table(
             "mining/bitmaps/pack",
@@ -134,7 +99,7 @@ class PackedMiner:
         A join too large for memory is made in slices, each down to its leaves before the next.
         """
         tree, run = self._tree, self._run
-        if not (level.candidates and tree.reaches(level.depth + 1)):
+        if not tree.grows(level):
             return
         form = {"planes": self._planes, "row_bytes": _ROW_BYTES}
         load = run.row("mining/bitmaps/load", nodes=level.nodes, bitmaps=bitmaps, **form).bytes

@@ -69,6 +69,9 @@ class Tree:
     def reaches(self, depth: int) -> bool:
         return self.deepest is None or depth <= self.deepest
 
+    def grows(self, level: Generation) -> bool:
+        return bool(level.candidates) and self.reaches(level.depth + 1)
+
     def start(self, counted: Table, method: str) -> Generation:
         """Add the frequent ones of the counted items (item, count)."""
         encoded = self.encoded

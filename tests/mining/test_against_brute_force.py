@@ -3,7 +3,6 @@ import random
 import pandas as pd
 import pytest
 
-from corrsql.mining import packed
 from corrsql.mining.itemsets import ALGORITHMS
 from tests import oracle
 
@@ -19,11 +18,20 @@ def test_every_algorithm_finds_the_frequent_itemsets(db, algorithm, seed):
     )
 
 
+FREE_BITMAPS = {"packed._COST_OF_JOIN": 0, "packed._COST_OF_BIT": 0}
 STRATEGIES = {
-    "bitmaps at once": {"_LEAST_FILL": 0, "_COST_OF_JOIN": 0, "_COST_OF_BIT": 0},
-    "one projection": {"_LEAST_FILL": 1e9, "_COST_OF_JOIN": 0, "_COST_OF_BIT": 0},
-    "crowded buckets only": {"_COST_OF_JOIN": 1e15, "_MOST_EXACT_BUCKETS": 0, "_FEWEST_BUCKETS": 7},
-    "slices": {"_MOST_BYTES_A_LEVEL": 20_000, "_NODES_A_STATEMENT": 50},
+    "bitmaps at once": {"packed._LEAST_FILL": 0, **FREE_BITMAPS},
+    "exact buckets": {
+        "packed._LEAST_FILL": 1e9,
+        "projection._FEWEST_BUCKETS": 9999,
+        **FREE_BITMAPS,
+    },
+    "crowded buckets only": {
+        "packed._COST_OF_JOIN": 1e15,
+        "projection._MOST_EXACT_BUCKETS": 0,
+        "projection._FEWEST_BUCKETS": 7,
+    },
+    "slices": {"packed._MOST_BYTES_A_LEVEL": 20_000, "packed._NODES_A_STATEMENT": 50},
 }
 
 
@@ -31,7 +39,7 @@ STRATEGIES = {
 @pytest.mark.parametrize("seed", range(10, 16))
 def test_every_strategy_of_auto_gives_the_same_rows(db, monkeypatch, strategy, seed):
     for name, value in STRATEGIES[strategy].items():
-        monkeypatch.setattr(packed, name, value)
+        monkeypatch.setattr(f"corrsql.mining.{name}", value)
     baskets, least = oracle.random_baskets(seed)
     kind = ["all", "closed", "maximal"][seed % 3]
     found = db.baskets(baskets).itemsets(min_count=least, kind=kind)

@@ -14,7 +14,7 @@ lengths AS MATERIALIZED (
     SELECT parent, plane, CAST(sum(digit) AS INTEGER) AS places FROM digits GROUP BY parent, plane
 ),
 numbered AS (
-    SELECT parent, items, plane, CAST(row_number() OVER (PARTITION BY parent, plane) - 1 AS INTEGER) AS place
+    SELECT parent, items, plane, CAST(row_number() OVER (PARTITION BY parent{{ ', plane' if planes > 1 }}) - 1 AS INTEGER) AS place
     FROM (SELECT *, unnest(range(digit)) FROM digits)
 ),
 held AS (
@@ -23,19 +23,18 @@ held AS (
 ),
 -- The aggregate needs a constant length, so a string is made in a size that fits, then trimmed.
 strings AS (
-    SELECT node, plane, coalesce(
+    SELECT parent, item, plane, coalesce(
 {% for size in sizes %}
         bitstring_agg({{ "place" if loop.length == 1 else "CASE WHEN places BETWEEN %d AND %d THEN place END" % (loop.previtem | default(0) + 1, size) }}, 0, {{ size - 1 }}){{ "," if not loop.last }}
 {% endfor %}
     ) AS bits
     FROM held
-    JOIN growing USING (parent, item)
-    GROUP BY node, plane
+    GROUP BY parent, item, plane
 ),
 trimmed AS (
     SELECT node, plane, CAST(CAST(bits AS BLOB)[:(places + 7) // 8] AS BIT) AS bits
     FROM strings
-    JOIN growing USING (node)
+    JOIN growing USING (parent, item)
     JOIN lengths USING (parent, plane)
 )
 {% if planes > 1 %}

@@ -7,10 +7,4 @@ full_buckets AS (
     GROUP BY bucket
     HAVING {{ "sum(weight)" if weighted else "count(*)" }} >= {{ least_count }}
 )
-SELECT bitstring_agg(bucket, 0, {{ buckets - 1 }}) AS is_full
-{%- if stride %},
-    -- Each pair has a bucket to itself, so the items that are in any frequent pair are known.
-    bitstring_agg(bucket // {{ stride }}, 0, {{ stride - 1 }}) | bitstring_agg(bucket % {{ stride }}, 0, {{ stride - 1 }}) AS is_paired
-{% endif %}
-
-FROM full_buckets
+SELECT bitstring_agg(bucket, 0, {{ buckets - 1 }}) AS is_full FROM full_buckets

@@ -14,7 +14,7 @@ WITH cut AS (
 merged AS (
     SELECT {{ "parent, " if nodes }}first_item, items, CAST(sum(weight) AS BIGINT) AS weight
     FROM cut
-    WHERE len(items) > 0
+    WHERE len(items) >= {{ shortest | default(1) }}
     GROUP BY ALL
 )
 {% if nodes %}

@@ -9,7 +9,7 @@ SELECT {{ "parent, " if nested }}first_item, items[place + 1:] AS partners, weig
 {% endif %}
 FROM (
     SELECT *, items[place] AS first_item
-    FROM (SELECT *, unnest(range(1, len(items))) AS place FROM {{ baskets }})
+    FROM (SELECT *, unnest(range(1, len(items){{ " - %d" % (shortest - 1) if shortest | default(1) > 1 }})) AS place FROM {{ baskets }})
 )
 {% if leaders %}
 WHERE first_item <= {{ leaders }}
