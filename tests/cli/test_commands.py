@@ -214,5 +214,5 @@ def test_ctrl_c_ends_a_search_quietly():
     endless = "SELECT i AS b, i AS x FROM range(10_000_000_000) AS t(i) WHERE hash(i) = 0"
     arguments = ["rules", endless, "--basket", "b", "--item", "x", "--threads", "1"]
     status, screen = on_a_terminal(*arguments, interrupt_at=b"0:00:01")
-    assert status == 130
+    assert status == 130, screen[-2000:]
     assert "Traceback" not in screen
