@@ -1,0 +1,33 @@
+"""A biased query: is Endeavor (9E) really late more often than United (UA)?
+
+    python examples/biased_query.py flights.parquet OUTPUT_FOLDER
+
+The data is nycflights13: every flight that left New York in 2013.
+"""
+
+import sys
+from pathlib import Path
+
+import duckdb
+
+import corrsql
+
+flights, folder = Path(sys.argv[1]), Path(sys.argv[2])
+folder.mkdir(parents=True, exist_ok=True)
+
+with duckdb.connect() as connection, corrsql.connect(connection) as db:
+    connection.read_parquet(str(flights)).create("flights")
+    query = """
+        SELECT carrier, avg((arr_delay > 15)::INTEGER) AS late
+        FROM flights WHERE carrier IN ('9E', 'UA') GROUP BY carrier
+    """
+    # With nothing declared, the report says what differs between the carriers' flights.
+    print(db.bias(query))
+
+    # The airport is settled before a flight is late, so it is safe to adjust for.
+    report = db.bias(query, covariates=["origin"], mediators=[])
+    print(report)
+    report.export(folder / "carriers.html")
+
+    # The rewritten query runs by itself in any DuckDB client.
+    print(connection.sql(report.sql))
