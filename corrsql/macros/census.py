@@ -106,7 +106,7 @@ def take_census(
             needs_list=When(unless(either(given.basket.present, given.item.several))),
         )
         checked = query.named("groups", checked, stored=True)
-    groups = table_if(doubtful, checked, groups)
+    groups = query.named("groups", table_if(doubtful, checked, groups))
 
     lines = query.view("mining/encoding/grouped_lines", lines=raw, groups=groups, by=by, **shape)
     lines = query.named("lines", lines)

@@ -44,7 +44,7 @@ def correlated(query: Query, given: Arguments) -> Table:
             short = Value(f"least({given.max_len}, {_LONGEST_IN_TRIAL})")
             _, counts = _frequent(replace(census, groups=trial), scores, short)
             floors.lift(scores.rate(counts))
-            groups = table_if(floors.worth_a_trial, floors.least_counts(length), groups)
+        groups = floors.least_counts(length)
     encoded, counts = _frequent(replace(census, groups=groups), scores, given.max_len)
     return finish(encoded, scores, counts, _SIDES, top, threshold=given.threshold)
 

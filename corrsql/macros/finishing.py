@@ -7,7 +7,6 @@ from corrsql.macros.query import table_if
 from corrsql.macros.scoring import Scores
 from corrsql.macros.strata import Strata
 from corrsql.macros.text import Value, When, as_expression, pick
-
 from corrsql.strata.check import COLUMNS
 
 _spell = macros("macros/spelling")
@@ -75,7 +74,7 @@ def finish(
         scored=scores.score(counts),
         columns=["*"],
         order=order,
-        merit=scores.merit if threshold else None,
+        merit=scores.merit(scores.sort.identifier) if threshold else None,
         least_merit=threshold and When(threshold.present, scores.least_merit(threshold).double),
         per_item=per_item and per_item.whole_if_present,
         top=top.whole_if_present,

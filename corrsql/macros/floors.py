@@ -24,7 +24,8 @@ class Floors:
         self.known = either(self.worth_a_trial, both(prunes, threshold.present))
         floor = pick(threshold.present, scores.least_merit(threshold).double, "NULL")
         # grp, n, floor.
-        self.table = census.query.view("search/first_floors", groups=census.groups, floor=floor)
+        first = census.query.view("search/first_floors", groups=census.groups, floor=floor)
+        self.table = census.query.named("floors", first)
 
     def lift(self, rated: Table) -> None:
         """Raise the floors to the last place among the distinct rows of a trial."""
@@ -42,4 +43,4 @@ class Floors:
             raised = query.table(
                 "search/least_counts", groups=groups, floors=self.table, ideals=ideals
             )
-        return table_if(raises, raised, groups)
+        return query.named("groups", table_if(raises, raised, groups))

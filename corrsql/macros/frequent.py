@@ -1,6 +1,6 @@
 """corrsql_itemsets and corrsql_rules."""
 
-from corrsql.engine import Table, literal, macros
+from corrsql.engine import Table, literal
 from corrsql.macros.census import Census, take_census
 from corrsql.macros.finishing import Margins, finish
 from corrsql.macros.mining import ALL, SETS, Encoded, Focus, Goal, encode, mine

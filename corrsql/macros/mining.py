@@ -83,7 +83,7 @@ class Goal:
     remedies: str
 
 
-def encode(census: Census, focus: Focus = Focus()) -> Encoded:  # noqa: B008
+def encode(census: Census, focus: Focus = Focus()) -> Encoded:
     query, shape, required = census.query, census.shape, focus.required
     lines, tally, holding = census.lines, census.tally, None
     if required:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
-from corrsql.engine import Table, identifier, macros
+from corrsql.engine import Table, macros
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.text import Value, When, both, either, pick, unless
@@ -49,12 +49,20 @@ class Scores:
 
     @cached_property
     def order(self) -> str:
-        return self._query.shared(self._by_sort(lambda scoring: ", ".join(scoring.order)))
+        """ORDER BY terms over the scored rows, best first."""
+        terms = {
+            name: self._by_direction(lambda scoring: ", ".join(scoring.order), sort=name)
+            for name in [*self._offered, "count"]
+        }
+        return self._query.shared(self.sort.switch(terms))
 
-    @property
-    def merit(self) -> str:
-        """Of a scored row: the greater, the better."""
-        return self._by_sort(lambda scoring: scoring.merit(identifier(scoring.sort)))
+    def merit(self, value: str) -> str:
+        """Turns a value of the sort measure into one where greater is better."""
+        merits = {
+            name: self._by_direction(lambda scoring: scoring.merit(value), sort=name)
+            for name in [*self._offered, "count"]
+        }
+        return self._query.shared(self.sort.switch(merits))
 
     def least_merit(self, threshold: Value) -> Value:
         lower, further = (
@@ -64,15 +72,15 @@ class Scores:
         flipped = either(lower, self.negative) if self.negative else lower
         return self._query.derive(_spell.least_merit(threshold, further, flipped))
 
-    @property
+    @cached_property
     def prunes(self) -> str:
         positive, negative = (
             self.sort.among(name for name, measure in MEASURES.items() if way in measure.prunes)
             for way in ("positive", "negative")
         )
-        if not self.negative:
-            return positive
-        return either(both(self.negative, negative), both(unless(self.negative), positive))
+        if self.negative:
+            positive = _spell.case({self.negative: negative}, positive)
+        return self._query.derive(positive).sql
 
     def needs(self, *columns: str) -> str:
         """The condition that an itemset's measures read one of these columns."""
@@ -98,12 +106,9 @@ class Scores:
         """The rows with `corrsql_merit`. Itemsets need all their margins."""
         if self._base.of_itemset:
             counts = self._query.view("measures/chance", counts=counts)
-        merit = self._by_sort(
-            lambda scoring: scoring.merit(
-                self._formula(scoring.sort) if scoring.ranked_by else scoring.sort
-            )
-        )
-        return self._query.view("search/merits", scored=counts, merit=merit)
+        value = self.sort.switch({name: self._formula(name) for name in self._offered}, "count")
+        scored = self._query.view("measures/score", counts=counts, expressions={"score": value})
+        return self._query.view("search/merits", scored=scored, merit=self.merit("score"))
 
     def significant(self, counts: Table, hypotheses: Table, sets: object = None) -> Table:
         correction = self._given.correction.otherwise(_DEFAULT_CORRECTION)
@@ -127,17 +132,10 @@ class Scores:
             corrected = replace(scoring, cc=cc.double)  # type: ignore[arg-type]
             return pick(cc.present, corrected.expression(name), scoring.expression(name))
 
-        return self._query.shared(self._by_direction(formula, self._base))
+        return self._query.shared(self._by_direction(formula))
 
-    def _by_sort(self, text: Callable[[Scoring], str]) -> str:
-        return self.sort.switch(
-            {
-                name: self._by_direction(text, replace(self._base, sort=name))
-                for name in [*self._offered, "count"]
-            }
-        )
-
-    def _by_direction(self, text: Callable[[Scoring], str], scoring: Scoring) -> str:
+    def _by_direction(self, text: Callable[[Scoring], str], sort: str | None = None) -> str:
+        scoring = replace(self._base, sort=sort or self._base.sort)
         if not self.negative:
             return text(scoring)
         return pick(self.negative, text(replace(scoring, negative=True)), text(scoring))

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import count
+from statistics import mode
 
 from corrsql.engine import literal, macros
 from corrsql.engine.templates import Verbatim
@@ -139,7 +140,14 @@ class Value:
         body = as_expression(caller(Value(_spell.element)))
         return computed(_spell.each(self, body, separator))
 
-    def switch(self, texts: Mapping[str, str]) -> Verbatim:
-        """The text for the value."""
-        cases = {literal(choice): as_expression(text) for choice, text in texts.items()}
-        return computed(_spell.case(cases, subject=self))
+    def switch(self, texts: Mapping[str, str], otherwise: str | None = None) -> Verbatim:
+        """The text for the value. With no `otherwise`, the commonest text is stored once."""
+        otherwise = mode(texts.values()) if otherwise is None else otherwise
+        cases = {
+            literal(choice): as_expression(text)
+            for choice, text in texts.items()
+            if text != otherwise
+        }
+        if not cases:
+            return Verbatim(otherwise)
+        return computed(_spell.case(cases, as_expression(otherwise), subject=self))

@@ -1,3 +1,3 @@
 {{ name }} AS
 {{ "MATERIALIZED" if stored else "NOT MATERIALIZED" }}
-{{ view }}
+{{ view if view.sql.startswith("(") else "(SELECT * FROM %s)" % view }}
