@@ -1,14 +1,15 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint bench clients spark clean
 
 demo: $(VENV)/.core
 	@$(BIN)/corrsql demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .
@@ -20,16 +21,21 @@ SUITE ?= itemsets
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.$(SUITE) $(ARGS)
 
+# After these, `make test` also runs the tests of the SQL clients, and those of Spark.
+clients:
+	PYTHON=$(PYTHON) bash tests/clients/setup.sh
+spark: $(VENV)/.spark
+
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.core: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(INSTALL) .
 	@touch $@
 
-$(VENV)/.test $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[$*]"
+$(VENV)/.test $(VENV)/.bench $(VENV)/.spark: $(VENV)/.%: pyproject.toml | $(BIN)/pip
+	$(INSTALL) ".[$*]"
 	@touch $@
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info benchmarks/.cache
+	rm -rf $(VENV) .venv-clients build dist *.egg-info benchmarks/.cache
