@@ -8,7 +8,7 @@ from corrsql.engine.templates import Verbatim
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.text import Value, When, either, unless
-from corrsql.mining.census import _HEAVIEST
+from corrsql.mining.census import HEAVIEST
 
 _spell = macros("macros/spelling")
 
@@ -61,6 +61,9 @@ def take_census(
 ) -> Census:
     """`strata` lists the columns to carry as stratum_1."""
     query.refuse(unless(given.item.present), "Name the column of items, as item := 'product'.")
+    query.refuse(
+        _spell.overlap(given.basket, given.item), "A column cannot be both the basket and the item."
+    )
     source = read_source(query, given)
     weighted, grouped = When(given.weight.present), When(given.by.present)
     shape = {"keys": ["basket_1"], "weighted": weighted, "grouped": grouped}
@@ -92,7 +95,7 @@ def take_census(
     )
     groups = query.named("groups", groups, stored=True)
     fault = query.view(
-        "mining/encoding/weight_fault", lines=rows, heaviest=_HEAVIEST, by=by, **shape
+        "mining/encoding/weight_fault", lines=rows, heaviest=HEAVIEST, by=by, **shape
     )
     doubtful = either(given.weight.present, unless(given.basket.present))
     with query.only_if(doubtful):
@@ -102,7 +105,7 @@ def take_census(
             source=source,
             given=given,
             weight_fault=When(given.weight.present, fault),
-            heaviest=_HEAVIEST,
+            heaviest=HEAVIEST,
             needs_list=When(unless(either(given.basket.present, given.item.several))),
         )
         checked = query.named("groups", checked, stored=True)

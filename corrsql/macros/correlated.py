@@ -13,11 +13,11 @@ from corrsql.macros.query import Query, table_if
 from corrsql.macros.scoring import Scores
 from corrsql.macros.text import Value, When, pick, unless
 from corrsql.measures import Scoring
-from corrsql.search.correlated import _ITEMS_IN_FIRST_TRIAL, _REMEDIES
-from corrsql.search.fully import _JOINS_PER_CANDIDATE, _PLACE_OF_THRESHOLD
+from corrsql.search.fully import JOINS_PER_CANDIDATE, PLACE_OF_THRESHOLD
 
-# Each trial mines at the count of a common item, divided by one of these.
-_TRIAL_DIVISORS = (2, 6)
+_REMEDIES = "Raise min_count or threshold, lower max_len or top"
+# Each trial mines at the count of the item in this place, divided by one of these.
+_PLACE_OF_ITEM, _TRIAL_DIVISORS = 100, (2, 6)
 _LONGEST_IN_TRIAL = 4
 _SIDES = {"members": "itemset"}
 _spell = macros("macros/spelling")
@@ -36,9 +36,7 @@ def correlated(query: Query, given: Arguments) -> Table:
             trial = query.table(
                 "macros/trial_groups",
                 groups=groups,
-                starts=query.view(
-                    "search/sets/start", tally=census.tally, items=_ITEMS_IN_FIRST_TRIAL
-                ),
+                starts=query.view("search/sets/start", tally=census.tally, items=_PLACE_OF_ITEM),
                 divisor=divisor,
             )
             short = Value(f"least({given.max_len}, {_LONGEST_IN_TRIAL})")
@@ -52,7 +50,7 @@ def correlated(query: Query, given: Arguments) -> Table:
 def fully_correlated(query: Query, given: Arguments) -> Table:
     scores, census = _start(query, given)
     encoded, told = encode(census), given.threshold.present
-    place = Value(_spell.case({unless(told): _PLACE_OF_THRESHOLD}))
+    place = Value(_spell.case({unless(told): PLACE_OF_THRESHOLD}))
     floors = Floors(census, scores, place, scores.prunes)
     thresholds = floors.table
 
@@ -61,7 +59,7 @@ def fully_correlated(query: Query, given: Arguments) -> Table:
 
     tables = PairSearch(encoded, floors, rate, sign=When(told, None, ">")).tables()
     rated = query.named("rated", rate(tables), stored=When(told, False, True))
-    found = query.view("search/full/thresholds", rated=rated, place=_PLACE_OF_THRESHOLD)
+    found = query.view("search/full/thresholds", rated=rated, place=PLACE_OF_THRESHOLD)
     thresholds = query.named("thresholds", table_if(told, thresholds, found), stored=True)
     pairs = query.table("macros/full/pairs", rated=rated, floors=thresholds)
     margins = Margins(encoded, scores, pairs)
@@ -73,7 +71,7 @@ def fully_correlated(query: Query, given: Arguments) -> Table:
             level=level,
             max_len=given.max_len.whole_if_present,
             limit=given.max_itemsets.whole,
-            allowance=_JOINS_PER_CANDIDATE,
+            allowance=JOINS_PER_CANDIDATE,
         )
         counted = query.view(
             "macros/full/counted",

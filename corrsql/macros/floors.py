@@ -5,7 +5,7 @@ from corrsql.macros.census import Census
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.scoring import Scores
 from corrsql.macros.text import Value, both, either, pick
-from corrsql.search.ranking import _LARGEST_TOP_FOR_A_FLOOR, DEFAULT_TOP
+from corrsql.search.ranking import DEFAULT_TOP, LARGEST_TOP_FOR_A_FLOOR
 
 _spell = macros("macros/spelling")
 
@@ -20,7 +20,7 @@ class Floors:
         """Any `top` rows give a floor, by which the calls that meet `prunes` pass rows over."""
         self._census, self._scores, self._top = census, scores, top
         threshold = census.given.threshold
-        self.worth_a_trial = both(prunes, top.present, f"{top} <= {_LARGEST_TOP_FOR_A_FLOOR}")
+        self.worth_a_trial = both(prunes, top.present, f"{top} <= {LARGEST_TOP_FOR_A_FLOOR}")
         self.known = either(self.worth_a_trial, both(prunes, threshold.present))
         floor = pick(threshold.present, scores.least_merit(threshold).double, "NULL")
         # grp, n, floor.

@@ -36,6 +36,8 @@ def script(*, removing: bool = False) -> str:
 
 def _remove(run: Run) -> tuple[str, list[str]]:
     """The current schema, as the start of a name, and the macros of ours that it had."""
+    if run.engine.is_spark:
+        raise InputError("The macros are DuckDB's. Connect to a DuckDB file to install them.")
     place = run.row("storage/place")
     if place.read_only:
         raise InputError(

@@ -16,7 +16,7 @@ from corrsql.macros.scoring import Scores
 from corrsql.macros.strata import Strata
 from corrsql.macros.text import Value, When, both, either, unless
 from corrsql.measures import MEASURES, Scoring
-from corrsql.search.pairs import _SCORED_PER_ROW_KEPT
+from corrsql.search.pairs import SCORED_PER_ROW_KEPT
 
 _ITEMS_IN_TRIAL = 200
 _spell = macros("macros/spelling")
@@ -147,7 +147,7 @@ class PairSearch:
             ),
             bands=bands,
             limit=encoded.census.given.max_itemsets.whole,
-            allowance=_SCORED_PER_ROW_KEPT,
+            allowance=SCORED_PER_ROW_KEPT,
         )
         leaders = query.named("leaders", checked, stored=True)
         met = query.view(

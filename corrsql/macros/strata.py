@@ -6,7 +6,7 @@ from corrsql.engine import Table, macros
 from corrsql.macros.census import Census
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.text import Value, When
-from corrsql.strata.counting import _MOST_TERMS
+from corrsql.strata.counting import MOST_TERMS
 
 _BASKET_SIZE = "basket_size"
 _spell = macros("macros/spelling")
@@ -55,7 +55,7 @@ class Strata:
         with query.only_if(by_size):
             parts = query.table("strata/sizes/parts", rules=rules)
             needed = query.view("strata/sizes/term_count", parts=parts)
-            few = query.checked(parts, "macros/faults/terms", needed=needed, limit=_MOST_TERMS)
+            few = query.checked(parts, "macros/faults/terms", needed=needed, limit=MOST_TERMS)
             terms = query.table("strata/sizes/terms", parts=few)
         sets = query.view("analysis/holding/sides", rules=rules, sides=("lhs", "rhs", "items"))
         nodes = query.table(

@@ -11,7 +11,7 @@ from corrsql.errors import DataWarning, InputError
 from corrsql.sources import BasketSource, Lines
 
 DEFAULT_SUPPORT, DEFAULT_COUNT = 0.01, 3
-_HEAVIEST = 10**12
+HEAVIEST = 10**12
 _SPELLINGS_SHOWN = 5
 _FRACTIONAL = ("FLOAT", "DOUBLE", "DECIMAL")
 
@@ -156,12 +156,10 @@ def take_census(
 def _check_weights(run: Run, lines: Table, column: str, shape: dict[str, Any]) -> None:
     rule = f"The weight column {column!r} must hold one whole number for each basket"
     with run.engine.blame(rule):
-        fault = run.row("mining/encoding/weight_fault", lines=lines, heaviest=_HEAVIEST, **shape)
+        fault = run.row("mining/encoding/weight_fault", lines=lines, heaviest=HEAVIEST, **shape)
     if fault:
         held = " and ".join(as_list([fault.least, fault.greatest])) if not fault.missing else "NULL"
-        raise InputError(
-            f"{rule}, from 0 to {_HEAVIEST:,}, but basket {fault.basket!r} has {held}."
-        )
+        raise InputError(f"{rule}, from 0 to {HEAVIEST:,}, but basket {fault.basket!r} has {held}.")
 
 
 def _no_baskets(source: BasketSource, left_out: int | None) -> InputError:

@@ -17,9 +17,9 @@ from corrsql.search.ranking import Ranking
 # Each of these sets is counted from its items' own words, which costs more than a mined one.
 MAX_FULLY_CORRELATED = 1_000_000
 # With no threshold, the pair in this place sets it.
-_PLACE_OF_THRESHOLD = 100
+PLACE_OF_THRESHOLD = 100
 _REMEDIES = "Raise threshold or min_count, set max_len"
-_JOINS_PER_CANDIDATE = 20
+JOINS_PER_CANDIDATE = 20
 _BASKETS_PER_SLOT, _WIDEST = 1000, 16
 
 
@@ -36,7 +36,7 @@ def find_fully_correlated(
     pairs = _pairs(run, census, ranking)
     rated = ranking.rate(run, run.view("search/full/pairs", tables=pairs.tables))
     if ranking.threshold is None:
-        floors = run.table("search/full/thresholds", rated=rated, place=_PLACE_OF_THRESHOLD)
+        floors = run.table("search/full/thresholds", rated=rated, place=PLACE_OF_THRESHOLD)
         _tell_threshold(run, floors, ranking, summary)
     else:
         floors = ranking.first_floors(run, census)
@@ -80,7 +80,7 @@ def _pairs(run: Run, census: Census, ranking: Ranking) -> Pairs:
     wanted = replace(
         ranking,
         scoring=scoring,
-        top=None if given else _PLACE_OF_THRESHOLD,
+        top=None if given else PLACE_OF_THRESHOLD,
         limit=max(ranking.limit, MAX_ITEMSETS),
     )
     return PairSearch(run, census, wanted, one_sided=not given).candidates()
@@ -91,7 +91,7 @@ def _tell_threshold(run: Run, floors: Table, ranking: Ranking, summary: Summary)
         return
     found = run.row("search/full/threshold_range", floors=floors)
     lowest, highest = sorted(map(ranking.score_of, (found.lowest, found.highest)))
-    pair = f"{_PLACE_OF_THRESHOLD}th best positive pair"
+    pair = f"{PLACE_OF_THRESHOLD}th best positive pair"
     if found.too_few:
         pair += ", or of the last where there are fewer"
     if lowest == highest:
@@ -107,8 +107,8 @@ def _tell_threshold(run: Run, floors: Table, ranking: Ranking, summary: Summary)
 def _candidates(run: Run, levels: list[Table], limit: int) -> Table:
     length = len(levels) + 2
     joins = run.row("search/full/joins", level=levels[-1]).joins
-    if joins > limit * _JOINS_PER_CANDIDATE:
-        raise too_many("joins", joins, limit * _JOINS_PER_CANDIDATE, length, _REMEDIES)
+    if joins > limit * JOINS_PER_CANDIDATE:
+        raise too_many("joins", joins, limit * JOINS_PER_CANDIDATE, length, _REMEDIES)
     candidates = run.table(
         "mining/classic/candidates", large=levels[-1], length=length, leaders=None, prune=True
     )

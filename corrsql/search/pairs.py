@@ -20,7 +20,7 @@ _PAIRS_WORTH_A_TRIAL = 300_000
 # Beyond this, the rare items' lines are gathered only once they prove to be needed.
 _LINES_GATHERED_AT_ONCE = 2_000_000
 # Pairs that are scored and dropped at once cost far less than rows that are kept.
-_SCORED_PER_ROW_KEPT = 8
+SCORED_PER_ROW_KEPT = 8
 _TABLE = ["grp", "lhs", "rhs", "count", "lhs_count", "rhs_count", "n"]
 
 
@@ -189,7 +189,7 @@ class PairSearch:
         )
 
     def _check(self, pairs: int) -> None:
-        limit = self.ranking.limit * _SCORED_PER_ROW_KEPT
+        limit = self.ranking.limit * SCORED_PER_ROW_KEPT
         if pairs > limit:
             raise LimitError(
                 f"Up to {pairs:,} pairs would have to be scored by {self.ranking.scoring.sort}, "

@@ -20,7 +20,7 @@ class _Default(int):
 
 DEFAULT_TOP: int = _Default(100)
 # A floor is kept by a heap of `top` scores. So low a floor would prune little in any case.
-_LARGEST_TOP_FOR_A_FLOOR = 500_000
+LARGEST_TOP_FOR_A_FLOOR = 500_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Ranking:
     @property
     def has_a_last_place(self) -> bool:
         """Whether any `top` rows give a floor: the score of the last of them."""
-        return bool(self.top and self.top <= _LARGEST_TOP_FOR_A_FLOOR and not self.per_item)
+        return bool(self.top and self.top <= LARGEST_TOP_FOR_A_FLOOR and not self.per_item)
 
     @property
     def least_merit(self) -> float | None:

@@ -7,7 +7,7 @@ from corrsql.analysis.holding import Holding
 from corrsql.engine import Table
 from corrsql.errors import InputError, LimitError
 
-_MOST_TERMS = 5_000_000
+MOST_TERMS = 5_000_000
 _VALUES_SHOWN = 2
 
 
@@ -51,10 +51,10 @@ def _by_other_items(holding: Holding, totals: Table) -> tuple[Table, Table, Tabl
             "Stratify by a column."
         )
     parts = run.table("strata/sizes/parts", rules=holding.rules)
-    if (needed := run.row("strata/sizes/term_count", parts=parts).terms) > _MOST_TERMS:
+    if (needed := run.row("strata/sizes/term_count", parts=parts).terms) > MOST_TERMS:
         raise LimitError(
             f"Stratifying these rules by basket_size takes {needed:,.0f} counts of their subsets, "
-            f"and the limit is {_MOST_TERMS:,}. Keep fewer or shorter rules, with top= or max_len."
+            f"and the limit is {MOST_TERMS:,}. Keep fewer or shorter rules, with top= or max_len."
         )
     terms = run.table("strata/sizes/terms", parts=parts)
     held = holding.of(terms)

@@ -38,6 +38,8 @@ list_filter({{ asked }}, lambda corrsql_asked: len({{ columns }}) = 1 OR NOT lis
 
 {% macro lowered(names) %}list_transform({{ names }}, lambda corrsql_name: lower(corrsql_name)){% endmacro %}
 
+{% macro overlap(names, others) %}list_has_any({{ lowered(names) }}, {{ lowered(others) }}){% endmacro %}
+
 {% macro without_repeats(list) -%}
 list_transform([{{ list }}], lambda corrsql_list: list_filter(
     corrsql_list, lambda corrsql_entry, corrsql_place: list_position(corrsql_list, corrsql_entry) = corrsql_place

@@ -269,7 +269,7 @@ def test_refusals(db, monkeypatch):
         source.rules(0.2, stratify="store").strata("p0", "tea")
     with pytest.raises(corrsql.InputError, match="Every basket has the size 2"):
         db.baskets([["a", "b"], ["c", "d"]] * 3).rules(stratify="basket_size")
-    monkeypatch.setattr(counting, "_MOST_TERMS", 10)
+    monkeypatch.setattr(counting, "MOST_TERMS", 10)
     with pytest.raises(corrsql.LimitError, match="max_len"):
         source.rules(0.1, stratify="basket_size")
 
