@@ -9,6 +9,7 @@ from corrsql.causal import CausalVerbs
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
 from corrsql.installing import InstallVerbs
+from corrsql.errors import InputError
 from corrsql.result import Result, result_of
 from corrsql.sources import FileOptions, open_baskets
 from corrsql.storage import load, publish
@@ -57,6 +58,8 @@ class Database(CausalVerbs, InstallVerbs):
 
     def publish(self, target: FilePath) -> list[str]:
         """Copy the saved results to a DuckDB file or a folder of Parquet. Returns their names."""
+        if self._engine.is_spark:
+            raise InputError("publish is for DuckDB. Spark's saved tables can be read as they are.")
         with self._engine.run() as run:
             return publish(run, target)
 

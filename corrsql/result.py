@@ -1,6 +1,8 @@
 """A finished table, which stays in the database until it is asked for."""
 
 import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,9 +19,9 @@ from corrsql.report.terminal import as_text
 from corrsql.storage import save
 from corrsql.storage.export import WRITERS
 from corrsql.storage.files import FilePath, destination, replacing
+from corrsql.storage.local import local_copy
 
 if TYPE_CHECKING:
-    import duckdb
     import pandas
 
 ROWS_SHOWN = 20
@@ -39,8 +41,8 @@ class Result:
         return self._output.summary
 
     @property
-    def relation(self) -> "duckdb.DuckDBPyRelation":
-        """The rows as a DuckDB relation, for Arrow, Polars and further SQL."""
+    def relation(self) -> Any:
+        """The rows as a DuckDB relation, or on Spark as a DataFrame, for further work there."""
         return self._engine.relation(self._output.table)
 
     @property
@@ -55,6 +57,9 @@ class Result:
 
     def export(self, path: FilePath) -> None:
         """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending."""
+        if self._engine.is_spark:
+            with self._on_duckdb() as copy:
+                return copy.export(path)
         with self._engine.run() as run:
             ending = file_ending(path)
             # An argument such as the taxonomy may name a file too.
@@ -74,6 +79,9 @@ class Result:
         """
         from corrsql.report.charts import result_chart
 
+        if self._engine.is_spark:
+            with self._on_duckdb() as copy:
+                return copy.plot(kind, group=group, lhs=lhs, rhs=rhs)
         with self._engine.run() as run:
             return result_chart(
                 run, self._output, self._strata, kind, group=group, lhs=lhs, rhs=rhs
@@ -96,6 +104,12 @@ class Result:
 
     def _repr_html_(self) -> str:
         return as_html(self._blocks())
+
+    @contextmanager
+    def _on_duckdb(self) -> Iterator["Result"]:
+        whole = dataclasses.replace(self._output, extras=self._extras())
+        with local_copy(self._engine, whole) as (engine, output):
+            yield result_of(engine, output)
 
     def _extras(self) -> dict[str, Table]:
         """The further tables that belong to the result, such as its strata."""

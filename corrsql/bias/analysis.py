@@ -80,7 +80,7 @@ def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
         "responsibility": publish("responsibility", mixes=mixes),
         "explanations": publish("explanations", triples=triples, split=split),
     }
-    sql = rewritten_query(study, covariates)
+    sql = run.engine.native(rewritten_query(study, covariates))
     return Findings(study, adjustment, balance, outputs, adjusted, intervals, triples, sql)
 
 

@@ -43,11 +43,11 @@ def to_sql(node: exp.Expr) -> str:
     return node.sql("duckdb", comments=False, normalize_functions="lower")
 
 
-def parse(text: str) -> exp.Select:
+def parse(text: str, dialect: str) -> exp.Select:
     if not isinstance(text, str):
         raise _refusal(f"The query must be SQL text, not a {type(text).__name__}")
     try:
-        parsed = sqlglot.parse(text, read="duckdb")
+        parsed = sqlglot.parse(text, read=dialect)
     except sqlglot.ParseError as error:
         place = error.errors[0] if error.errors else {}
         raise _refusal(f"The query cannot be read near {place.get('highlight', '')!r}") from error

@@ -11,7 +11,7 @@ from corrsql.bias.query import to_sql
 from corrsql.bias.variables import Column
 from corrsql.engine import Run, Table, identifier
 from corrsql.sources import FileOptions, Source, open_source
-from corrsql.sources.queries import find_table
+from corrsql.sources.opening import find_table
 
 CANNOT_RUN = "Cannot run the query"
 

@@ -65,7 +65,7 @@ class Study:
 
 
 def open_study(run: Run, request: Request, options: FileOptions) -> Study:
-    select = parse(request.query)
+    select = parse(request.query, run.engine.dialect)
     scope = Scope(run, select, request.weight, options)
     inline_aliases(select, scope.resolve)
     shape = shape_of(select, scope.resolve)

@@ -80,8 +80,8 @@ class Engine(ABC):
         return nullcontext()
 
     @abstractmethod
-    def interruptible(self) -> AbstractContextManager[None]:
-        """A block in which Ctrl-C stops the running statement."""
+    def running(self) -> AbstractContextManager[None]:
+        """The span of one run, in which Ctrl-C stops the statement under way."""
 
     @abstractmethod
     def store(self, name: str, select: str, trace: Trace = None) -> int:

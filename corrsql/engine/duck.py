@@ -28,7 +28,7 @@ class DuckEngine(Engine):
         self._connection: duckdb.DuckDBPyConnection | None = connection
         self._lent = lent
 
-    def interruptible(self) -> AbstractContextManager[None]:
+    def running(self) -> AbstractContextManager[None]:
         return on_ctrl_c(self._interrupt)
 
     def store(self, name: str, select: str, trace: Trace = None) -> int:

@@ -51,7 +51,7 @@ class Run:
             cleanup.enter_context(self.engine.lock)
             cleanup.callback(lambda: self.engine.drop(self._working))
             # Left first, so that the interrupt cannot land on the dropping of tables.
-            cleanup.enter_context(self.engine.interruptible())
+            cleanup.enter_context(self.engine.running())
             self._cleanup = cleanup.pop_all()
         return self
 
@@ -61,7 +61,7 @@ class Run:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        self._cleanup.close()
+        self._cleanup.__exit__(kind, error, traceback)
 
     @property
     def seconds(self) -> float:

@@ -44,6 +44,10 @@ def open_source(
     return replace(opened, table=table, columns=run.columns(table), spelled=())
 
 
+def find_table(run: Run, name: str) -> Source | None:
+    return (spark.find_on_spark if run.engine.is_spark else queries.find_table)(run, name)
+
+
 def open_as_saved(run: Run, source: object, request: Request) -> Source:
     """Open `source`, leaving a file's text as typed."""
     for option, value in request.options.items():

@@ -6,7 +6,8 @@
 {% macro list_extract(list, place) %}try_element_at({{ list }}, int({{ place }})){% endmacro %}
 {% macro list_slice(list, first, last) -%}
 {% set start = "greatest(1, %s)" % _forwards(list, first) %}
-slice({{ list }}, {{ start }}, greatest(0, {{ _forwards(list, last) }} - {{ start }} + 1))
+{% set length = "array_size(%s)" % list if last == "-1" else "greatest(0, %s - %s + 1)" % (_forwards(list, last), start) %}
+slice({{ list }}, {{ start }}, {{ length }})
 {%- endmacro %}
 {% macro _forwards(list, place) %}int(if({{ place }} < 0, array_size({{ list }}) + 1, 0) + {{ place }}){% endmacro %}
 {% macro range(one, stop=none, step=1) -%}
@@ -79,5 +80,6 @@ transform(array(double({{ number }}) + 10), z ->
 {%- endmacro %}
 
 {# Text #}
+{% macro array_to_string(list, separator) %}array_join(CAST({{ list }} AS ARRAY<STRING>), {{ separator }}){% endmacro %}
 {% macro jaro_winkler_similarity(one, other) %}(-levenshtein({{ one }}, {{ other }})){% endmacro %}
 {% macro regexp_full_match(text, pattern) %}regexp_like({{ text }}, concat('^(?:', {{ pattern }}, ')\\z')){% endmacro %}

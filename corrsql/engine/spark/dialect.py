@@ -55,7 +55,7 @@ class _Spark(Spark):
         TRANSFORMS: ClassVar = {
             kind: writer
             for kind, writer in Spark.generator_class.TRANSFORMS.items()
-            if kind not in (exp.Select, exp.From, exp.Max)
+            if kind not in (exp.Select, exp.From, exp.Max, exp.CurrentCatalog)
         } | {kind: _operator(name) for kind, name in _OPERATORS.items()}
         EXPRESSIONS_WITHOUT_NESTED_CTES: ClassVar[set[Any]] = set()
         TYPE_MAPPING: ClassVar = Spark.generator_class.TYPE_MAPPING | {
@@ -71,6 +71,9 @@ class _Spark(Spark):
             if is_call(node, *_FUNCTIONS) and not isinstance(node.parent, exp.Table):
                 return self.expand(node.name.lower(), *node.expressions)
             return str(super().anonymous_sql(node))
+
+        def currentcatalog_sql(self, _: exp.CurrentCatalog) -> str:
+            return "current_catalog()"
 
         def max_sql(self, node: exp.Max) -> str:
             return self.expand("max", node.this, *node.expressions)

@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 from py4j.protocol import Py4JJavaError
-from pyspark.errors import PySparkException
+from pyspark.errors import AnalysisException, PySparkException
+from pyspark.logger import PySparkLogger
 from pyspark.sql import DataFrame, SparkSession, types
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
@@ -33,8 +34,10 @@ _TYPE_NAMES = {
     "timestamp_ntz": "TIMESTAMP",
     "void": "INTEGER",
 }
-# A statement changes its session's settings while it runs, so all engines take turns.
+# A run changes its session's settings, so all engines take turns.
 _LOCK = threading.RLock()
+# PySpark logs a page of Java frames for each error that it also raises.
+_QUERY_LOG = PySparkLogger.getLogger("SQLQueryContextLogger")
 
 
 class SparkEngine(Engine):
@@ -49,15 +52,32 @@ class SparkEngine(Engine):
         super().__init__()
         self.lock = _LOCK
         self._session = session
+        self._depth = 0
         self._opened: Workspace | None = Workspace(session)
 
     @property
     def session(self) -> SparkSession:
         return self._workspace.session
 
-    def interruptible(self) -> AbstractContextManager[None]:
-        # PySpark's own handler cancels the jobs.
-        return nullcontext()
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """The user's settings come back at the end. PySpark itself sees to Ctrl-C."""
+        with self.lock:
+            self._depth += 1
+            was_silent, _QUERY_LOG.disabled = _QUERY_LOG.disabled, True
+            try:
+                yield
+            except (AnalysisException, SqlglotError) as error:
+                if self._depth > 1:
+                    raise
+                raise InputError(
+                    f"Spark cannot run this, though DuckDB may: {_reason(error)}"
+                ) from error
+            finally:
+                self._depth -= 1
+                _QUERY_LOG.disabled = was_silent
+                if not self._depth and self._opened:
+                    self._opened.restore_settings()
 
     def store(self, name: str, select: str, trace: Trace = None) -> int:
         with self._statement(trace) as statement:
@@ -76,10 +96,8 @@ class SparkEngine(Engine):
             return frame.toPandas()
 
     def columns(self, select: str) -> dict[str, str]:
-        with (
-            self._statement(None) as statement,
-            statement.frame(statement.portable(_query(select))) as frame,
-        ):
+        with self._statement(None) as statement:
+            frame = statement.frame(statement.portable(_query(select)))
             return {field.name: _type_name(field.dataType) for field in frame.schema}
 
     def native(self, select: str) -> str:
@@ -106,7 +124,8 @@ class SparkEngine(Engine):
         """A name for a frame, or for a query in Spark's own SQL, which is then read afresh."""
         workspace, table = self._workspace, Table(f"corrsql_source_{token_hex(6)}")
         self.drop_when_unused(table)
-        with workspace.reading([table.sql]):
+        with self.running():
+            workspace.prepare_to_read([table.sql])
             if isinstance(rows, str):
                 self.session.sql(self.render("engine/view", name=table.sql, select=rows))
                 workspace.views[table.sql] = View(self.session.table(table.sql).columns)
@@ -119,13 +138,12 @@ class SparkEngine(Engine):
         try:
             yield
         except (PySparkException, Py4JJavaError, SqlglotError) as error:
-            text = str(error.java_exception if isinstance(error, Py4JJavaError) else error)
-            reason = text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
-            raise InputError(f"{cause}: {reason}") from error
+            raise InputError(f"{cause}: {_reason(error)}") from error
 
     @contextmanager
     def registered(self, frame: Any, name: str) -> Iterator[str]:
-        with self._workspace.reading([name]):
+        with self.running():
+            self._workspace.prepare_to_read([name])
             self._workspace.share(name, self.session.createDataFrame(frame))
         try:
             yield name
@@ -154,7 +172,7 @@ class SparkEngine(Engine):
 
     @contextmanager
     def _statement(self, trace: Trace) -> Iterator[Statement]:
-        with self.lock, closing(Statement(self._workspace, trace)) as statement:
+        with self.running(), closing(Statement(self._workspace, trace)) as statement:
             yield statement
 
     @contextmanager
@@ -164,14 +182,18 @@ class SparkEngine(Engine):
                 tree = statement.planned(tree)
             elif isinstance(query := tree.args.get("expression"), exp.Query):
                 tree.set("expression", statement.planned(query.pop()))
-            with statement.frame(tree) as frame:
-                yield frame
+            yield statement.frame(tree)
 
 
 def _query(text: str) -> exp.Query:
     (query,) = parse(text)
     assert isinstance(query, exp.Query)
     return query
+
+
+def _reason(error: Exception) -> str:
+    text = str(error.java_exception if isinstance(error, Py4JJavaError) else error)
+    return text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
 
 
 def _type_name(kind: types.DataType) -> str:

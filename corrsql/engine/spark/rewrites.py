@@ -67,7 +67,9 @@ def _qualified(query: exp.Query, columns_of: ColumnsOf) -> exp.Query:
         for part in originals[key]:
             table.set(part, exp.to_identifier(key) if part == "this" else None)
     for number, source in enumerate(list(query.find_all(exp.From, exp.Join))):
-        bracketed = isinstance(source.this, exp.Subquery) and isinstance(source.this.this, exp.Table)
+        bracketed = isinstance(source.this, exp.Subquery) and isinstance(
+            source.this.this, exp.Table
+        )
         if not bracketed:
             _name(source.this, source.this.name or f"corrsql_from_{number}")
     query = qualify_columns(
@@ -84,6 +86,20 @@ def _qualified(query: exp.Query, columns_of: ColumnsOf) -> exp.Query:
 def _name(relation: exp.Expr, alias: str) -> None:
     if not relation.alias:
         relation.set("alias", exp.TableAlias(this=exp.to_identifier(alias)))
+
+
+def _choose_a_side(select: exp.Select) -> None:
+    """sqlglot turns USING into ON, but in some clauses leaves the shared column ambiguous."""
+    sides: dict[str, str] = {}
+    for join in select.args.get("joins") or ():
+        for match in find_all_in_scope(join, exp.EQ):
+            if isinstance(match.left, exp.Column) and match.left.name == match.right.name:
+                sides.setdefault(match.left.name, match.left.table)
+    for column in find_all_in_scope(select, exp.Column) if sides else ():
+        order = column.find_ancestor(exp.Order)
+        is_output = order and order.parent is select and column.name in select.named_selects
+        if not column.table and column.name in sides and not is_output:
+            column.set("table", exp.to_identifier(sides[column.name]))
 
 
 def _count_places_from_one(function: exp.Lambda) -> None:
@@ -174,6 +190,12 @@ def _qualify_outside(select: exp.Select) -> None:
     select.set("limit", limit)
 
 
+def _drop_idle_alias(alias: exp.Alias) -> None:
+    """`x AS x` in a union can lead Spark's optimiser to lose the column."""
+    if isinstance(alias.this, exp.Column) and alias.this.name == alias.alias:
+        alias.replace(alias.this)
+
+
 def _flatten_grouping(group: exp.Group) -> None:
     keys = [key.expressions if isinstance(key, exp.Tuple) else [key] for key in group.expressions]
     group.set("expressions", [key for some in keys for key in some])
@@ -189,8 +211,10 @@ _RULES: list[tuple[type[exp.Expr], Callable[..., None]]] = [
     (exp.Anonymous, _gather_in_order),
     (exp.Filter, _filter_the_argument),
     (exp.Window, _complete_window),
+    (exp.Alias, _drop_idle_alias),
     (exp.Group, _flatten_grouping),
     (exp.Offset, _drop_empty_offset),
+    (exp.Select, _choose_a_side),
     (exp.Select, _unnest_side_by_side),
     (exp.Select, _qualify_outside),
 ]

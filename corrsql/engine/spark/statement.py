@@ -1,7 +1,6 @@
 """Runs one statement, first storing the parts that Spark could not run, or not in parallel."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from secrets import token_hex
 
 from pyspark.sql import DataFrame
@@ -14,6 +13,7 @@ from corrsql.engine.spark.rewrites import named, parse, portable, stored_tables,
 from corrsql.engine.spark.workspace import Workspace
 from corrsql.engine.templates import render
 
+_CATALOG = "corrsql_spark_catalog"
 _ARRIVAL = "monotonically_increasing_id"
 
 
@@ -27,6 +27,9 @@ class Statement:
             self._workspace.drop(name)
 
     def portable(self, query: exp.Query) -> exp.Query:
+        if any(table.name == _CATALOG for table in query.find_all(exp.Table)):
+            self._parts.append(_CATALOG)
+            self._workspace.share_catalog(_CATALOG)
         self._reveal_row_ids(query)
         return portable(query, self._columns_of)
 
@@ -41,9 +44,8 @@ class Statement:
                 self._number_in_parallel(node)
         return query
 
-    @contextmanager
-    def frame(self, tree: exp.Expr, heading: str = "") -> Iterator[DataFrame]:
-        """The rows, to be computed inside the block."""
+    def frame(self, tree: exp.Expr, heading: str = "") -> DataFrame:
+        """The rows, to be computed before the next statement changes the settings."""
         names = [table.name for table in stored_tables(tree)]
         tree = tree.copy()
         if self._workspace.are_small(names):
@@ -51,12 +53,12 @@ class Statement:
         text = to_spark(tree)
         if self._trace is not None:
             self._trace.append(heading + text)
-        with self._workspace.reading(names):
-            yield self._workspace.session.sql(text)
+        self._workspace.prepare_to_read(names)
+        return self._workspace.session.sql(text)
 
     def store(self, name: str, query: exp.Expr, columns: list[str] | None = None) -> int:
-        with self.frame(query, f"CACHE TABLE {name} AS\n") as frame:
-            return self._workspace.store(name, frame.toDF(*columns) if columns else frame)
+        frame = self.frame(query, f"CACHE TABLE {name} AS\n")
+        return self._workspace.store(name, frame.toDF(*columns) if columns else frame)
 
     def _store_part(self, query: exp.Expr, columns: list[str] | None = None) -> str:
         self._parts.append(name := f"corrsql_part_{token_hex(6)}")
@@ -108,7 +110,7 @@ class Statement:
                 for reader in readers:
                     reader.set("this", exp.to_identifier(parts[-1]))
                 parts.append(self._store_part(_standalone(body.right, without=name), columns))
-        elif cte.args.get("materialized") and any(map(_is_arbitrary, body.find_all(exp.Window))):
+        elif cte.args.get("materialized") and _may_change(body):
             parts = [self._store_part(_standalone(body))]
         else:
             parts = []
@@ -191,6 +193,13 @@ def _around(node: exp.Expr) -> Iterator[exp.Expr]:
 
 def _windows(column: exp.Expr) -> Iterator[exp.Window]:
     return find_all_in_scope(column, exp.Window)
+
+
+def _may_change(query: exp.Expr) -> bool:
+    """Whether it numbers rows as they come, or reads a saved table."""
+    return any(map(_is_arbitrary, query.find_all(exp.Window))) or any(
+        table.db for table in query.find_all(exp.Table)
+    )
 
 
 def _is_arbitrary(window: exp.Window) -> bool:
