@@ -22,7 +22,8 @@ class Held(NamedTuple):
 
 def numbered_rows(run: Run, output: Output) -> Table:
     """A result's rows, with their places in it as `corrsql_rule`."""
-    return run.view("analysis/holding/numbered", rows=run.engine.in_order(output.table))
+    preserved = run.engine.preserves_order
+    return run.view("analysis/holding/numbered", table=output.table, preserved=preserved)
 
 
 def sides_of(output: Output) -> dict[str, bool]:

@@ -18,21 +18,26 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
     return {name: value for name, value in told.items() if value}
 
 
-def read_alike(run: Run, source: object, summary: Summary) -> BasketSource:
-    """`source` with the columns that were mined, if it has them; else as its layout shows."""
+def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> BasketSource:
+    """`source` with the columns that were mined, if it has them; else as its layout shows.
+
+    What is `given` overrules them. `where` is not taken over: it may have chosen the period.
+    """
     if isinstance(source, list | tuple | set):
         is_one = source and all(isinstance(item, str | int | float) for item in source)
         return open_baskets(run, [source] if is_one else source)
-    try:
-        return open_baskets(run, source, **_among(summary, "basket", "item", "layout"))
-    except InputError as error:
+    if given.keys() & {"item", "layout"}:
+        return open_baskets(run, source, **given)
+    columns = _among(summary, "basket", "item", "layout")
+    for reading in (columns | _among(summary, "weight"), columns, {}):
         try:
-            return open_baskets(run, source)
-        except InputError:
-            raise InputError(
-                f"{error} To read the baskets in another way, name their columns with basket= and "
-                "item=, in db.baskets."
-            ) from error
+            return open_baskets(run, source, **(reading | given))
+        except InputError as error:
+            if reading is columns:
+                cause = error
+    raise InputError(
+        f"{cause} If these baskets have other columns, open them with basket= and item=."
+    ) from cause
 
 
 def read_again(run: Run, summary: Summary) -> BasketSource:

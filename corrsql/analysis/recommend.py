@@ -13,7 +13,7 @@ from corrsql.errors import InputError
 from corrsql.mining.census import Census
 
 _COLUMNS = ("basket", "item", "rank", "score")
-_SPARE_CANDIDATES, _FURTHER = 4, 4
+_SPARE_CANDIDATES, _FURTHER = 2, 4
 
 
 def recommend(run: Run, rules: Output, census: Census, top: int) -> Output:

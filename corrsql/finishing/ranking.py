@@ -63,7 +63,6 @@ def _finish(
         sides=list(sides),
         order=scoring.order,
         top=finish.top,
-        keep_group=False,
         **shape,
     )
     if ranked.rows < found:

@@ -5,12 +5,14 @@ WITH held AS MATERIALIZED (
     SELECT node, chunk, place, unnest(items) AS item FROM {{ holders }} AS holders JOIN {{ wanted }} AS wanted USING (node)
 ),
 amounts AS (
-    SELECT item, chunk, place, sum(CAST({{ factors | join(" AS DOUBLE) * CAST(") }} AS DOUBLE)) AS amount
+    -- Decimals add up exactly, in any order.
+    SELECT item, chunk, place,
+        sum(CAST(CAST({{ factors | join(" AS DOUBLE) * CAST(") }} AS DOUBLE) AS DECIMAL(38, 9))) AS amount
     FROM {{ lines }}
     GROUP BY item, chunk, place
 ),
 totals AS (
-    SELECT node, fsum(amount * {{ chunks.weight("chunk") }}) AS value
+    SELECT node, CAST(sum(amount * {{ chunks.weight("chunk") }}) AS DOUBLE) AS value
     FROM held
     JOIN amounts USING (item, chunk, place)
     GROUP BY node

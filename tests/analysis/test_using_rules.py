@@ -109,7 +109,7 @@ def test_scoring_on_the_same_baskets_changes_nothing(db, verb):
     rules = getattr(baskets, verb)(min_count=500, by="season", measures=measures, **added)
     rules.save("first")
     for source in (rules, db.result("first")):
-        pd.testing.assert_frame_equal(source.score(baskets, **added).df(), rules.df())
+        pd.testing.assert_frame_equal(source.score(SHOP, **added).df(), rules.df())
     assert len(rules.changes("first")) == 0
 
 
@@ -166,3 +166,27 @@ def test_changes_says_when_the_runs_differ(db):
         rules.changes(baskets.itemsets())
     with pytest.raises(corrsql.InputError, match="the same `by`"):
         rules.changes(baskets.rules(0.2, by="store"))
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "default_order = 'desc'",
+        "default_null_order = 'nulls_first'",
+        "integer_division = true",
+        "preserve_insertion_order = false",
+    ],
+)
+def test_a_lent_connections_settings_change_nothing(db, connection, setting):
+    def everything():
+        baskets = db.baskets(SHOP, **COLUMNS)
+        added = {"stratify": ["store", "basket_size"], "value": "price"}
+        rules = baskets.rules(0.15, taxonomy=AISLES, level=1, **added)
+        scored = rules.score(NEXT)
+        others = rules.strata(), rules.recommend(NEXT), rules.supporting("a0", "a1")
+        return [result.df() for result in (rules, scored, scored.changes(rules), *others)]
+
+    expected = everything()
+    connection.execute(f"SET {setting}")
+    for found, frame in zip(everything(), expected, strict=True):
+        pd.testing.assert_frame_equal(found, frame)

@@ -51,13 +51,11 @@ class Saved:
 
 def _opened(baskets: BasketOptions, db: "Database", rules: "Rules") -> object:
     """The baskets, with the columns that were mined unless the options name others."""
-    options = given(baskets)
-    if len(options) == 1:
-        return baskets.source
-    if not (baskets.item or baskets.layout):
-        mined = rules.summary.parameters
-        options = {name: mined.get(name) for name in ("basket", "item", "layout")} | options
-    return db.baskets(**options)
+    from corrsql import Baskets
+    from corrsql.analysis.reading import read_alike
+
+    with db._engine.run() as run:
+        return Baskets(db._engine, read_alike(run, summary=rules.summary, **given(baskets)))
 
 
 @app.command()

@@ -1,2 +1,2 @@
--- In: a result's rows, in order. Out: the same, numbered.
-SELECT row_number() OVER () AS corrsql_rule, * FROM ({{ rows }})
+-- In: a result. Out: its rows, numbered in their stored order.
+SELECT row_number() OVER ({{ "" if preserved else "ORDER BY rowid" }}) AS corrsql_rule, * FROM {{ table }}
