@@ -17,7 +17,7 @@ from benchmarks.pairs import TOP, best, fingerprint
 from benchmarks.peers import basket_lists
 
 # About the lowest min_count at which the peer finishes in a minute.
-MIN_COUNTS = {"retail": 2, "online_retail": 26, "movielens": 11, QUEST_20M: 200}
+MIN_COUNTS = {"retail": 2, "online_retail": 26, "movielens": 8, QUEST_20M: 200}
 MAX_LEN = 4
 
 

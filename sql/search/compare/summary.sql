@@ -1,12 +1,16 @@
 -- In: the measures' rankings, and perhaps the true itemsets. Out: a row for each group and measure.
 -- An overlap is the share of the row's itemsets that the column's measure also found.
 WITH marked AS (
-    SELECT *, list(position) OVER (PARTITION BY grp, itemset) AS finders
+    SELECT *,
 {% if truth %}
-        , list_sort(CAST(itemset AS VARCHAR[]), 'ASC') IN (SELECT items FROM {{ truth }}) AS is_true,
-        count(*) FILTER (WHERE is_true) OVER (PARTITION BY grp, position ORDER BY place ASC) AS hits
+        truth.items IS NOT NULL AS is_true,
+        count(truth.items) OVER (PARTITION BY grp, position ORDER BY place ASC) AS hits,
 {% endif %}
+        list(position) OVER (PARTITION BY grp, itemset) AS finders
     FROM {{ rankings }}
+{% if truth %}
+    LEFT JOIN {{ truth }} AS truth ON truth.items = list_sort(CAST(itemset AS VARCHAR[]), 'ASC')
+{% endif %}
 )
 SELECT
 {% for column in by %}
