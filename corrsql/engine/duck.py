@@ -151,7 +151,8 @@ class DuckEngine(Engine):
                     f"memory_limit, or narrow the search. ({str(error).splitlines()[0]})"
                 ) from error
             except RuntimeError as error:
-                if isinstance(error.__cause__, KeyboardInterrupt):
+                # DuckDB's word for a Ctrl-C that it saw before Python did.
+                if str(error) == "Query interrupted":
                     self._interrupt()
-                    raise error.__cause__ from None
+                    raise KeyboardInterrupt from None
                 raise

@@ -26,7 +26,7 @@ FROM (
             *,
             floor(
                 least({{ most_bins }}, greatest(3, floor(cbrt(sum(n) OVER ()) / 2)))
-                * (sum(n) OVER (ORDER BY value NULLS LAST) - n / 2)
+                * (sum(n) OVER (ORDER BY value NULLS LAST) - n / 2e0)
                 / sum(n) FILTER (value IS NOT NULL) OVER ()
             ) AS bin
         FROM (SELECT {{ column.key }} AS value, sum(weight) AS n FROM {{ rows }} GROUP BY ALL)

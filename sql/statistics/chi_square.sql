@@ -54,6 +54,6 @@ list_sum(list_transform(
                 least({{ df }} - 1, 2 * CAST({{ peak }} + {{ reach }} AS BIGINT)),
                 2
             ),
-            lambda twice_k: exp(twice_k / 2 * ln({{ x }}) - {{ x }} - lgamma(twice_k / 2 + 1))
+            lambda twice_k: exp(twice_k / 2e0 * ln({{ x }}) - {{ x }} - lgamma(twice_k / 2e0 + 1))
         ))
 {%- endmacro %}

@@ -173,10 +173,7 @@ def test_changes_says_when_the_runs_differ(db):
     [
         "default_order = 'desc'",
         "default_null_order = 'nulls_first'",
-        pytest.param(
-            "integer_division = true",
-            marks=pytest.mark.xfail(reason="the χ² tail divides an integer by 2"),
-        ),
+        "integer_division = true",
         "preserve_insertion_order = false",
     ],
 )

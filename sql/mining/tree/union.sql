@@ -1,3 +1,0 @@
-{% for table in tables %}
-{{ "UNION ALL " if not loop.first }}SELECT * FROM {{ table }}
-{% endfor %}
