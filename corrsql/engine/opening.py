@@ -51,7 +51,8 @@ def open_engine(
         return SparkEngine(database)
     if not isinstance(database, str | os.PathLike):
         raise InputError(
-            f"connect() takes a path, a DuckDB connection or a SparkSession, not a {type(database).__name__}."
+            "connect() takes a path, a DuckDB connection or a SparkSession, not a "
+            f"{type(database).__name__}."
         )
 
     engine = DuckEngine(_connect(os.fspath(database), read_only), lent=False)

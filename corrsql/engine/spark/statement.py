@@ -97,12 +97,11 @@ class Statement:
                         column.replace(value.as_(column.name) if column.parent is select else value)
 
     def _store_if_asked(self, cte: exp.CTE) -> None:
-        """Store a recursive CTE, and a MATERIALIZED one whose rows could differ a second time."""
+        """Store a recursive CTE, and a MATERIALIZED one that is read in rounds or could change."""
         body, name = cte.this, cte.alias
-        if isinstance(body, exp.Union) and cte.parent and cte.parent.args.get("recursive"):
-            readers = [each for each in body.right.find_all(exp.Table) if each.name == name]
-        else:
-            readers = []
+        recursive = cte.parent and cte.parent.args.get("recursive")
+        steps = body.right.find_all(exp.Table) if recursive and isinstance(body, exp.Union) else ()
+        readers = [table for table in steps if table.name == name]
         if readers:
             parts = [self._store_part(_standalone(body.left, without=name))]
             columns = self._workspace.views[parts[0]].columns
@@ -110,7 +109,7 @@ class Statement:
                 for reader in readers:
                     reader.set("this", exp.to_identifier(parts[-1]))
                 parts.append(self._store_part(_standalone(body.right, without=name), columns))
-        elif cte.args.get("materialized") and _may_change(body):
+        elif cte.args.get("materialized") and (recursive or _may_change(body)):
             parts = [self._store_part(_standalone(body))]
         else:
             parts = []

@@ -7,8 +7,8 @@ from typing import Any
 from pyspark.sql import DataFrame, SparkSession, functions
 
 # A table of no more rows is read by one task, or sent to all of them.
-SMALL_ROWS = 20_000
-_ROWS_WORTH_COMPILING = 5_000
+SMALL_ROWS = 100_000
+_ROWS_WORTH_COMPILING = 20_000
 _PARTITIONS_A_LOCAL_CORE = 2
 _PARTITIONS = "spark.sql.shuffle.partitions"
 
@@ -26,11 +26,9 @@ _IN_ONE_TASK = {
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.maxSinglePartitionBytes": str(2**63 - 1),
     "spark.sql.constraintPropagation.enabled": "false",
-}
-_INTERPRETED = {
     "spark.sql.codegen.wholeStage": "false",
-    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
 }
+_INTERPRETED = {"spark.sql.codegen.factoryMode": "NO_CODEGEN"}
 
 
 @dataclass(frozen=True)

@@ -1,2 +1,2 @@
--- In: what mining/bitmaps/grow made, which on Spark is one parked level or none.
-SELECT TRUE AS parked FROM {{ grown }} LIMIT 1
+-- In: what mining/bitmaps/grow made. Out: its levels, which on Spark are one that is parked, or none.
+SELECT parked FROM (VALUES (TRUE)) AS levels (parked) WHERE {{ grown.rows }} > 0

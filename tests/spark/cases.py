@@ -1,0 +1,68 @@
+"""Calls that must give the same rows, in the same order, on every engine."""
+
+import warnings
+
+import pandas as pd
+
+
+def shop(db, **options):
+    return db.baskets("sales", basket="invoice", item="product", **options)
+
+
+def with_strata(rules):
+    return [rules, rules.strata(top=2)]
+
+
+def bias(db, query, **options):
+    report = db.bias(query, **options)
+    return [report.covariates, report.averages, report.effects, report.responsibility]
+
+
+CASES = {
+    "itemsets": lambda db: shop(db).itemsets(0.05),
+    "closed": lambda db: shop(db).itemsets(0.15, kind="closed", measures="all"),
+    "classic": lambda db: shop(db).itemsets(0.1, algorithm="apriori_tid", contains=["p0"]),
+    "nothing_frequent": lambda db: shop(db).itemsets(0.99).summary.notes,
+    "rules_by_group": lambda db: shop(db, weight="times", where="price > 0").rules(
+        0.1, min_confidence=0.3, by="store", top=5, max_len=3
+    ),
+    "significant_rules": lambda db: shop(db).rules(
+        0.1, rhs=["p1"], max_len=3, nonredundant=True, alpha=0.05
+    ),
+    "pairs": lambda db: shop(db).pairs(top=10, measures="all"),
+    "negative_pairs": lambda db: db.baskets("sales", item=["store", "season"]).pairs(
+        direction="negative"
+    ),
+    "stratify": lambda db: with_strata(shop(db).pairs(top=10, stratify="store", value="price")),
+    "basket_size": lambda db: shop(db).pairs(top=5, stratify="basket_size"),
+    "correlated": lambda db: shop(db).correlated(top=10, max_len=3, min_count=20),
+    "fully_correlated": lambda db: shop(db).fully_correlated(threshold=5, max_len=3),
+    "bias": lambda db: bias(
+        db,
+        "SELECT store, avg(CASE WHEN product = 'p1' THEN 1 ELSE 0 END) AS share "
+        "FROM sales WHERE price > 0 GROUP BY store",
+        covariates=["season"],
+        exclude=["invoice", "product", "times"],
+    ),
+}
+
+
+def assert_conforms(call, on_duckdb, on_spark):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        expected, found = call(on_duckdb), call(on_spark)
+    assert len(expected)
+    _assert_same(expected, found)
+
+
+def _assert_same(expected, found):
+    if hasattr(expected, "df"):
+        assert found.summary.notes == expected.summary.notes
+        expected, found = expected.df(), found.df()
+    if isinstance(expected, pd.DataFrame):
+        pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-7)
+    elif isinstance(expected, list):
+        for one, other in zip(expected, found, strict=True):
+            _assert_same(one, other)
+    else:
+        assert found == expected

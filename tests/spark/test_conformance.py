@@ -1,0 +1,102 @@
+"""Spark gives DuckDB's rows, and leaves the session as it was."""
+
+import pandas as pd
+import pytest
+
+import corrsql
+from tests.spark.cases import CASES, assert_conforms, shop
+
+pytestmark = pytest.mark.xdist_group("spark")
+
+# Each is a place where sqlglot alone would change the meaning.
+EXPRESSIONS = [
+    "[5, 6, 7][n], [5, 6, 7][-1], [5, 6, 7][n + 9], [5, 6, 7][n + 1:], [5, 6, 7][:-2], [5][n:]",
+    "list_filter([5, 6, 7], lambda item, place: place > n), list_position([5], 6)",
+    "range(n, n), range(n), range(n, -1, -1), range(1, 6, n), 7 // n, 7 / n, 1 << 10 * n",
+    "list(n ORDER BY -n), list(n ORDER BY n) FILTER (n > 1), max(n, 2), count(*) FILTER (n > 2)",
+    "unnest([5, 6]), unnest(range(n, n + 2))",
+    "count(DISTINCT n % 2) OVER (), sum(n) FILTER (n > 1) OVER ()",
+    "round(lgamma(n + 0.5e0), 11), round(lgamma(n * 1000), 8)",
+    "get_bit(bitstring_agg(2 * n, 0, 9), 4), get_bit(bitstring_agg(2 * n, 0, 9), 9)",
+]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_same_rows(name, on_duckdb, on_spark):
+    assert_conforms(CASES[name], on_duckdb, on_spark)
+
+
+@pytest.mark.parametrize("expressions", EXPRESSIONS)
+def test_expressions_keep_their_meaning(expressions, on_duckdb, on_spark):
+    select = f"SELECT {expressions} FROM (VALUES (1), (3), (2)) AS numbers (n)"
+    expected, found = (db._engine.fetch(select)[1] for db in (on_duckdb, on_spark))
+    assert sorted(found, key=repr) == sorted(expected, key=repr)
+
+
+def test_odd_names_stay_text(on_duckdb, on_spark):
+    odd = "it's \\n ${env:HOME} `x`"
+    lines = pd.DataFrame({"Count": [1, 1, 2, 2], "a.b `c`": [odd, "é", odd, "é"], "N n": odd})
+
+    def call(db):
+        baskets = db.baskets(lines, basket="count", item="a.b `c`")
+        return baskets.itemsets(min_count=1, contains=[odd], by="N n")
+
+    assert_conforms(call, on_duckdb, on_spark)
+
+
+def test_a_result_is_saved_as_tables_and_read_back(spark, on_spark, on_duckdb, tmp_path):
+    pairs = shop(on_spark).pairs(top=4, by="season")
+    pairs.save("weekly")
+    with pytest.raises(corrsql.InputError, match="replace=True"):
+        pairs.save("weekly")
+    with pytest.raises(corrsql.InputError, match="will not replace"):
+        pairs.save("sales", replace=True)
+    pairs.save("weekly", replace=True)
+
+    assert spark.table("corrsql_runs").select("name", "result_rows").collect() == [("weekly", 8)]
+    pd.testing.assert_frame_equal(on_spark.result("weekly").df(), pairs.df())
+    same = shop(on_duckdb).pairs(top=4, by="season")
+    same.save("weekly")
+    items = on_duckdb._engine.fetch("FROM weekly_items")[1]
+    assert sorted(map(tuple, spark.table("weekly_items").collect())) == sorted(items)
+    assert repr(pairs).splitlines()[-9:] == repr(same).splitlines()[-9:]
+    pairs.export(tmp_path / "pairs.csv")
+    assert pd.read_csv(tmp_path / "pairs.csv")["lhs"].tolist() == pairs.df()["lhs"].tolist()
+
+
+def test_the_session_is_left_as_it_was_found(spark):
+    frame = spark.table("sales").cache()
+    frame.count()
+
+    def state():
+        stored = set(spark.sparkContext._jsc.getPersistentRDDs().keys())
+        return spark.conf.getAll, spark.sql("SHOW TABLES").collect(), stored
+
+    before = state()
+    with corrsql.connect(spark) as db:
+        found = db.baskets(frame, basket="invoice", item="product").itemsets(0.1, max_len=1)
+        assert found.relation.count() == len(found) > 0
+        assert spark.conf.getAll == before[0]
+    assert state() == before
+    assert frame.storageLevel.useMemory
+    frame.unpersist()
+    with pytest.raises(corrsql.InputError, match="closed"):
+        found.df()
+
+
+@pytest.mark.parametrize(
+    ("source", "where", "message"),
+    [
+        ("sale", None, "sales"),
+        ("data/sales.csv", None, "spark.read"),
+        ("DROP TABLE sales", None, "Cannot read"),
+        ("SELECT * FROM sales; DROP TABLE sales", None, "Cannot read"),
+        ("sales", "price >", "one SQL condition"),
+        ("sales", "TRUE) OR (TRUE", "one SQL condition"),
+        ("sales", "cost > 1", "The columns are"),
+    ],
+)
+def test_bad_sources_get_one_clear_error(spark, on_spark, source, where, message):
+    with pytest.raises(corrsql.InputError, match=message):
+        on_spark.baskets(source, basket="invoice", item="product", where=where)
+    assert spark.catalog.tableExists("sales")
