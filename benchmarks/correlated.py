@@ -16,8 +16,8 @@ from benchmarks.harness import Clock, print_row, race, run_once
 from benchmarks.pairs import TOP, best, fingerprint
 from benchmarks.peers import basket_lists
 
-# About the lowest min_count at which the peer finishes in a minute.
-MIN_COUNTS = {"retail": 2, "online_retail": 26, "movielens": 8, QUEST_20M: 200}
+# The aim is the lowest at which the peer finishes in a minute. The last can go lower.
+MIN_COUNTS = {"retail": 2, "online_retail": 26, "movielens": 6, QUEST_20M: 200}
 MAX_LEN = 4
 
 
