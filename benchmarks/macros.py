@@ -52,9 +52,7 @@ def main(cases: list[int], rounds: int) -> None:
     for kind, found in ratios.items():
         if found:
             python, peer = map(geometric_mean, zip(*found, strict=True))
-            print(
-                f"Over {len(found)} {kind} cases: {python:.2f} of Python's, {peer:.2f} of the peer's."
-            )
+            print(f"{len(found)} {kind} cases: {python:.2f} of Python's, {peer:.2f} of the peer's.")
 
 
 if __name__ == "__main__":

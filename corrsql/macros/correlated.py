@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from corrsql.engine import Table, macros
 from corrsql.macros.census import Census, take_census
-from corrsql.macros.finishing import Margins, finish
+from corrsql.macros.finishing import finish
 from corrsql.macros.floors import Floors, chosen_top
+from corrsql.macros.margins import Margins
 from corrsql.macros.mining import ALL, Encoded, Goal, encode, mine
 from corrsql.macros.pairs import PairSearch
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
-from corrsql.macros.scoring import Scores
-from corrsql.macros.text import Value, When, pick, unless
+from corrsql.macros.scoring import GENERAL, Scores
+from corrsql.macros.text import Value, When, both, pick, unless
 from corrsql.measures import Scoring
 from corrsql.search.fully import JOINS_PER_CANDIDATE, PLACE_OF_THRESHOLD
 
@@ -40,10 +41,12 @@ def correlated(query: Query, given: Arguments) -> Table:
                 divisor=divisor,
             )
             short = Value(f"least({given.max_len}, {_LONGEST_IN_TRIAL})")
-            _, counts = _frequent(replace(census, groups=trial), scores, short)
+            _, counts = _frequent(replace(census, groups=trial), scores, floors, short, short.whole)
             floors.lift(scores.rate(counts))
         groups = floors.least_counts(length)
-    encoded, counts = _frequent(replace(census, groups=groups), scores, given.max_len)
+    encoded, counts = _frequent(
+        replace(census, groups=groups), scores, floors, given.max_len, length
+    )
     return finish(encoded, scores, counts, _SIDES, top, threshold=given.threshold)
 
 
@@ -61,8 +64,10 @@ def fully_correlated(query: Query, given: Arguments) -> Table:
     rated = query.named("rated", rate(tables), stored=When(told, False, True))
     found = query.view("search/full/thresholds", rated=rated, place=PLACE_OF_THRESHOLD)
     thresholds = query.named("thresholds", table_if(told, thresholds, found), stored=True)
-    pairs = query.table("macros/full/pairs", rated=rated, floors=thresholds)
-    margins = Margins(encoded, scores, pairs)
+    pairs = query.table(
+        "macros/full/correlated", rated=rated, floors=thresholds, members="[item_1, item_2]"
+    )
+    margins = Margins(encoded, scores, pairs, with_words=True)
 
     def longer(level: Table) -> Table:
         joins = query.checked(
@@ -82,7 +87,9 @@ def fully_correlated(query: Query, given: Arguments) -> Table:
             limit=given.max_itemsets.whole,
         )
         rated = scores.rate(margins.of(counted))
-        return query.view("macros/full/correlated", rated=rated, floors=thresholds)
+        return query.view(
+            "macros/full/correlated", rated=rated, floors=thresholds, members="members"
+        )
 
     itemsets = query.recursion(pairs, longer)
     with query.only_if(given.maximal.sql):
@@ -96,9 +103,18 @@ def _start(query: Query, given: Arguments) -> tuple[Scores, Census]:
     return scores, take_census(query, given, "0", given.min_count.whole)
 
 
-def _frequent(census: Census, scores: Scores, max_len: Value) -> tuple[Encoded, Table]:
-    """The frequent itemsets of two or more items, with their margins."""
-    encoded = encode(census)
+def _frequent(
+    census: Census, scores: Scores, floors: Floors, max_len: Value, length: str
+) -> tuple[Encoded, Table]:
+    """The itemsets of two or more items that may reach the floors, with their margins."""
+    query, encoded = census.query, encode(census)
+    bounded = both(floors.known, scores.sort.among(GENERAL))
+    with query.only_if(bounded):
+        led = query.table("macros/bounds/rarest", items=encoded.items, counts=encoded.counts)
+        ladder = query.view("search/ideals", groups=census.groups, length=length)
+        ideals = scores.rate(query.view("macros/bounds/ideals", items=led, ladder=ladder))
+        items = query.table("macros/bounds/items", items=led, ideals=ideals, floors=floors.table)
+    encoded = replace(encoded, items=query.named("items", table_if(bounded, items, encoded.items)))
     found = mine(encoded, Goal(ALL, max_len, census.given.max_itemsets, _REMEDIES))
-    itemsets = census.query.table("search/sets/sorted", itemsets=found)
+    itemsets = query.table("search/sets/sorted", itemsets=found)
     return encoded, Margins(encoded, scores, itemsets).of(itemsets)

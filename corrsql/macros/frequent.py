@@ -2,8 +2,9 @@
 
 from corrsql.engine import Table, literal
 from corrsql.macros.census import Census, take_census
-from corrsql.macros.finishing import Margins, finish
-from corrsql.macros.mining import ALL, SETS, Encoded, Focus, Goal, encode, mine
+from corrsql.macros.finishing import finish
+from corrsql.macros.margins import Margins
+from corrsql.macros.mining import ALL, HASHED, SETS, Encoded, Focus, Goal, encode, mine
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.scoring import Scores
@@ -13,7 +14,6 @@ from corrsql.measures import Scoring
 from corrsql.mining.census import DEFAULT_COUNT, DEFAULT_SUPPORT
 
 _REMEDIES = "Raise min_support or min_count, set max_len"
-_BUCKETS = 2**24
 
 
 def itemsets(query: Query, given: Arguments) -> Table:
@@ -128,10 +128,10 @@ def _with_unanchored(encoded: Encoded, found: Table, sides: Sides) -> Table:
         projections = query.view(
             "mining/packed/projections",
             tails=query.view(
-                "mining/packed/tails", baskets=encoded.baskets, buckets=_BUCKETS, leaders=None
+                "mining/packed/tails", baskets=encoded.baskets, leaders=None, **HASHED
             ),
-            full=query.table("mining/given/wanted_buckets", wanted=wanted, buckets=_BUCKETS),
-            buckets=_BUCKETS,
+            full=query.table("mining/given/wanted_buckets", wanted=wanted, **HASHED),
+            **HASHED,
         )
         counted = query.view(
             "mining/given/counts",

@@ -11,18 +11,20 @@ from corrsql.engine import Table, macros
 from corrsql.macros.census import Census
 from corrsql.macros.query import table_if
 from corrsql.macros.text import Value, When, both, pick, unless
+from corrsql.mining.limits import MAX_ITEMSETS
 
 SETS = macros("mining/sets/lists")
-NEVER = "FALSE"
+# The kind of a search whose caller has no choice of one.
+ALL = Value("'all'")
 # With these, each pair of item numbers has a bucket to itself.
-_EXACT = {"stride": "CAST(2147483648 AS BIGINT)", "buckets": 2**62}
-_HASHED = {"buckets": 2**24}
+_EXACT = {"stride": "CAST(2147483648 AS BIGINT)", "buckets": None}
+HASHED = {"buckets": 2**24}
 _BITMAP_SIZES = [2**8, 2**11, 2**14, 2**17, 2**20, 2**23, 2**26, 2**29]
 # Enough digits in base 8 for the heaviest basket.
 _WEIGHTED_PLANES = 14
 _ROW_BYTES = 100
-# How much work each itemset that is allowed may take: bytes of bitmaps, and pairs in baskets.
-_BYTES_AN_ITEMSET, _PAIRS_AN_ITEMSET = 1000, 200
+# The work that each allowed itemset may take: bytes of one level's joins, and pairs in baskets.
+_BYTES_AN_ITEMSET, _PAIRS_AN_ITEMSET, _PAIRS_AN_ITEMSET_IN_ONE_BASKET = 1000, 200, 4
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ class Goal:
     remedies: str
 
 
-def encode(census: Census, focus: Focus = Focus()) -> Encoded:
+def encode(census: Census, focus: Focus | None = None) -> Encoded:
+    focus = focus or Focus()
     query, shape, required = census.query, census.shape, focus.required
     lines, tally, holding = census.lines, census.tally, None
     if required:
@@ -165,9 +168,6 @@ def mine(encoded: Encoded, goal: Goal) -> Table:
     return query.named("itemsets", found, stored=True)
 
 
-ALL = Value("'all'")
-
-
 class _Tree:
     """The steps of corrsql.mining.tree and corrsql.mining.packed."""
 
@@ -180,6 +180,8 @@ class _Tree:
         if required := encoded.required:
             deepest += pick(required.condition, f" - {self._count(required.yes)}")
         self._deepest = When(goal.max_len.present, f"({deepest})")
+        # A low limit is meant for the rows, and not for the work of finding them.
+        self._effort = Value(f"greatest({goal.limit}, {MAX_ITEMSETS})").double
 
     def grow(self) -> Table:
         encoded, query, anchored = self._encoded, self._query, self._encoded.leaders
@@ -196,7 +198,8 @@ class _Tree:
             "macros/faults/wide_baskets",
             baskets=encoded.baskets,
             goal=self._goal,
-            allowance=_PAIRS_AN_ITEMSET,
+            most=f"{self._effort} * {_PAIRS_AN_ITEMSET}",
+            most_in_one=f"{self._effort} * {_PAIRS_AN_ITEMSET_IN_ONE_BASKET}",
         )
         pairs = query.table(
             "mining/tree/next_level",
@@ -212,7 +215,13 @@ class _Tree:
     def _longer(self, pairs: Table, singles: Table) -> Table:
         encoded, query, limit = self._encoded, self._query, self._goal.limit.whole
         growing = query.view("macros/growing", nodes=pairs, deepest=self._deepest)
-        wanted = self._looked_ahead(growing, pairs, singles, 2)
+        wanted = query.checked(
+            self._looked_ahead(growing, pairs, singles, 2),
+            "macros/faults/triples",
+            growing=growing,
+            goal=self._goal,
+            most=f"{self._effort} * {_BYTES_AN_ITEMSET // _ROW_BYTES}",
+        )
         projections = query.table(
             "mining/packed/projections",
             tails=query.view(
@@ -220,11 +229,11 @@ class _Tree:
                 baskets=encoded.baskets,
                 leaders=encoded.leaders,
                 shortest=2,
-                **_HASHED,
+                **HASHED,
             ),
-            full=query.table("mining/given/wanted_buckets", wanted=wanted, **_HASHED),
+            full=query.table("mining/given/wanted_buckets", wanted=wanted, **HASHED),
             shortest=2,
-            **_HASHED,
+            **HASHED,
         )
         planes = When(encoded.census.given.weight.present, _WEIGHTED_PLANES, 1)
         last_node = f"({self._count(encoded.items)} + {self._count(pairs)})"
@@ -247,7 +256,7 @@ class _Tree:
             slices=1,
             slice=0,
             one_level=False,
-            most_bytes=f"{limit} * {_BYTES_AN_ITEMSET}e0",
+            most_bytes=f"{self._effort} * {_BYTES_AN_ITEMSET}",
             most_nodes=limit,
             planes=planes,
             row_bytes=_ROW_BYTES,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 from corrsql.engine import Table, macros
 from corrsql.macros.census import take_census
@@ -92,10 +91,20 @@ class PairSearch:
     negative: str = "FALSE"
     strangers: str = "FALSE"
 
+    def __post_init__(self) -> None:
+        census = self.encoded.census
+        self._items = census.query.table(
+            "search/pairs/items",
+            items=self.encoded.items,
+            counts=self.encoded.counts,
+            groups=census.groups,
+            **self.listed or dict.fromkeys(("left", "right", "exclusive")),
+        )
+
     def tables(self) -> Table:
         """The pairs that are wanted, and some that are not."""
         encoded, floors, query = self.encoded, self.floors, self.encoded.census.query
-        groups, _ = encoded.census.groups, self._items
+        groups = encoded.census.groups
         with query.only_if(floors.worth_a_trial):
             tried = query.table(
                 "search/pairs/commonest",
@@ -124,17 +133,6 @@ class PairSearch:
             "engine/union", tables=When(floors.worth_a_trial, [rest, first], [rest])
         )
         return query.named("tables", self._tables(counted, groups))
-
-    @cached_property
-    def _items(self) -> Table:
-        encoded = self.encoded
-        return encoded.census.query.table(
-            "search/pairs/items",
-            items=encoded.items,
-            counts=encoded.counts,
-            groups=encoded.census.groups,
-            **self.listed or dict.fromkeys(("left", "right", "exclusive")),
-        )
 
     def _count(self, leaders: Table, groups: Table, bands: When | None) -> Table:
         encoded, query = self.encoded, self.encoded.census.query

@@ -35,7 +35,7 @@ class Query:
         return table
 
     def recursion(self, first: Table, step: Callable[[Table], Table]) -> Table:
-        """The rows of `first`, and all that `step` makes of its own last rows. It adds no CTE."""
+        """The rows of `first`, and all that `step` makes of its last rows, by views alone."""
         level = self._new_name("level")
         return self.table("macros/recursion", level=level, first=first, following=step(level))
 

@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import count
 from statistics import mode
 
 from corrsql.engine import literal, macros
@@ -17,14 +16,13 @@ from corrsql.engine.templates import Verbatim
 
 _PLACEHOLDER = re.compile(r"⟦(\d+)⟧")
 _spell = macros("macros/spelling")
-_numbers = count()
 _placeholders: dict[str, int] = {}
 _expressions: dict[int, str] = {}
 
 
 def computed(expression: str) -> Verbatim:
     """The placeholder for an expression that gives text. NULL gives none."""
-    number = _placeholders.setdefault(expression, next(_numbers))
+    number = _placeholders.setdefault(expression, len(_placeholders))
     _expressions[number] = expression
     return Verbatim(f"⟦{number}⟧")
 

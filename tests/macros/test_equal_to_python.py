@@ -100,6 +100,16 @@ def test_a_trial_and_its_floor_lose_no_pair(sql, compare):
         assert compare("pairs", "wide", basket="basket", item="item", direction=direction) == 100
 
 
+@pytest.mark.parametrize("measure", ["bcpnn", "scws", "is_measure", "any_confidence", "ic025"])
+def test_the_bounds_lose_no_itemset(sql, compare, measure):
+    """Some items are mentioned far more often than they are held, which upsets their order."""
+    sql.execute(
+        """CREATE TEMP TABLE t AS
+           SELECT invoice, product FROM shop, range(4) AS again (i) WHERE i = 0 OR product < 'p3'"""
+    )
+    assert compare("correlated", "t", **SHOP, measure=measure, top=8) == 8
+
+
 @pytest.mark.parametrize(
     ("rows", "reading"),
     [

@@ -20,6 +20,7 @@ SHOP = {"basket": "invoice", "item": "product"}
         ("rules", {"nonredundant": "maybe"}, "nonredundant must be true or false"),
         ("rules", {"item": None}, "Name the column of items"),
         ("rules", {"basket": None}, "Name the column that tells the baskets apart"),
+        ("rules", {"item": "INVOICE"}, "both the basket and the item"),
         ("rules", {"item": "produce"}, "produce"),
         ("rules", {"rhs": "p11"}, "There is no item 'p11'. The nearest are 'p1'"),
         ("rules", {"weight": "price"}, "one whole number for each basket"),
@@ -83,7 +84,7 @@ def test_a_column_called_basket_size_is_not_mistaken_for_the_size(sql):
         sql.sql(call("rules", source, **SHOP, stratify="basket_size")).fetchall()
 
 
-@pytest.mark.parametrize("table", ["items", "source", "level", "lines", "order lines"])
+@pytest.mark.parametrize("table", ["items", "source", "level", "order", "order lines"])
 def test_users_names_are_not_captured(sql, compare, table):
     sql.execute(
         f"""CREATE TEMP TABLE "{table}" AS
@@ -108,8 +109,17 @@ def test_users_text_stays_text(sql, compare):
 def test_a_cte_filters_and_parameters_are_bound(sql):
     rows = sql.execute(
         """WITH items AS (FROM shop WHERE store = 'n')
-           FROM corrsql_itemsets('items', basket := 'invoice', item := 'product', min_support := ?)""",
-        [0.2],
+           FROM corrsql_itemsets(?, basket := 'invoice', item := 'product', min_support := ?)""",
+        ["items", 0.2],
     ).fetchall()
     expected = call("itemsets", "FROM shop WHERE store = 'n'", **SHOP, min_support=0.2)
     assert rows and rows == sql.sql(expected).fetchall()
+
+
+def test_calls_can_be_stored_in_views_and_joined(sql):
+    closed, maximal = (
+        call("itemsets", "shop", **SHOP, kind=kind) for kind in ("closed", "maximal")
+    )
+    sql.execute(f"CREATE TEMP VIEW closed AS {closed}")
+    joined = sql.sql(f"SELECT count(*) FROM closed JOIN ({maximal}) USING (itemset, count)")
+    assert joined.fetchall() == [(len(sql.sql(maximal).fetchall()),)]

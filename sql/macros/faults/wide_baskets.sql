@@ -5,4 +5,4 @@ FROM (
     SELECT sum(pairs) AS total, max(pairs) AS widest
     FROM (SELECT len(items) * (len(items) - 1) // 2 AS pairs FROM {{ baskets }})
 )
-WHERE total > greatest({{ goal.limit.whole }}, 1e6) * {{ allowance }} OR widest > greatest({{ goal.limit.whole }}, 1e6) * 4
+WHERE total > {{ most }} OR widest > {{ most_in_one }}
