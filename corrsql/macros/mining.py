@@ -24,7 +24,7 @@ _BITMAP_SIZES = [2**8, 2**11, 2**14, 2**17, 2**20, 2**23, 2**26, 2**29]
 _WEIGHTED_PLANES = 14
 _ROW_BYTES = 100
 # The work that each allowed itemset may take: bytes of one level's joins, and pairs in baskets.
-_BYTES_AN_ITEMSET, _PAIRS_AN_ITEMSET, _PAIRS_AN_ITEMSET_IN_ONE_BASKET = 1000, 200, 4
+_BYTES_AN_ITEMSET, _PAIRS_AN_ITEMSET, _PAIRS_AN_ITEMSET_IN_ONE_BASKET = 200, 200, 4
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,11 @@ def encode(census: Census, focus: Focus | None = None) -> Encoded:
         "mining/encoding/items", tally=tally, groups=census.groups, commonest=None, **vars(focus)
     )
     catalogue = query.table(
-        "mining/encoding/catalogue", items=numbered, required=required, sets=SETS
+        "mining/encoding/catalogue",
+        items=numbered,
+        required=required,
+        sets=SETS,
+        order=macros("macros/cells").ascending("name"),
     )
     items = query.table("mining/encoding/members", items=numbered, catalogue=catalogue)
     coded = query.view("mining/encoding/coded_lines", lines=lines, items=items, **shape)

@@ -6,6 +6,11 @@
 CASE WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE') AND ends_with(CAST({{ value }} AS VARCHAR), 'nan') THEN NULL ELSE {{ value }} END
 {%- endmacro %}
 
+{# ORDER BY terms by which an ENUM sorts as text. #}
+{% macro ascending(value) -%}
+CASE WHEN starts_with(typeof({{ value }}), 'ENUM') THEN CAST({{ value }} AS VARCHAR) END ASC, {{ value }} ASC
+{%- endmacro %}
+
 {% macro packed(columns) -%}
 struct_pack({% call(column) columns.each(", ") %}{{ column.identifier }} := {{ plain(cell(column)) }}{% endcall %})
 {%- endmacro %}

@@ -7,7 +7,7 @@ import pytest
 import corrsql
 from corrsql.macros.definitions import VERBS
 from corrsql.measures import MEASURES
-from tests.macros.calls import READING, assert_same, call
+from tests.macros.calls import READING, assert_same, assert_same_rows, call
 
 SHOP = {"basket": "invoice", "item": "product"}
 TWO_COLUMNS = {"item": ["product", "SEASON", "store"]}
@@ -123,6 +123,15 @@ def test_the_bounds_lose_no_itemset(sql, compare, measure):
 def test_layouts_and_missing_values(sql, compare, rows, reading):
     sql.execute(f"CREATE TEMP TABLE t AS FROM (VALUES {rows}) AS t (a, b)")
     assert compare("itemsets", "t", min_count=1, **reading)
+
+
+def test_enum_items_sort_as_text(sql):
+    text = "SELECT invoice, product FROM shop WHERE product IN ('p0', 'p1', 'p2')"
+    enum = f"SELECT invoice, CAST(product AS ENUM('p2', 'p0', 'p1')) AS product FROM ({text})"
+    found, expected = (
+        sql.sql(call("rules", one, **SHOP, lhs=["p2", "p0"])) for one in (enum, text)
+    )
+    assert assert_same_rows(found.fetchall(), expected.fetchall())
 
 
 def test_a_basket_needs_all_of_its_id(compare):

@@ -6,5 +6,5 @@ WITH names AS (
     UNION SELECT name FROM {{ required }}
 {% endif %}
 )
-SELECT name, {{ sets.member("row_number() OVER (ORDER BY name ASC)") }} AS member
+SELECT name, {{ sets.member("row_number() OVER (ORDER BY %s)" % order | default("name ASC")) }} AS member
 FROM names
