@@ -46,6 +46,9 @@ sort_array(collect_list(if({{ wanted }}, named_struct('key', struct({{ varargs |
 {% macro max(value, count=none) -%}
 {{ "slice(sort_array(collect_list(%s), FALSE), 1, %s)" % (value, count) if count else "max(%s)" % value }}
 {%- endmacro %}
+{% macro min(value, count=none) -%}
+{{ "slice(sort_array(collect_list(%s)), 1, %s)" % (value, count) if count else "min(%s)" % value }}
+{%- endmacro %}
 {% macro min_by(item, key, count=none) -%}
 {{ "slice(%s, 1, %s)" % (list_in_order(item, "TRUE", key), count) if count else "min_by(%s, %s)" % (item, key) }}
 {%- endmacro %}

@@ -30,7 +30,7 @@ def is_call(node: exp.Expr | None, *names: str) -> bool:
 
 
 def _left_to_sqlglot(parsers: dict[str, Any]) -> dict[str, Any]:
-    ours = {*_FUNCTIONS, "generate_subscripts"} - {"max"}
+    ours = {*_FUNCTIONS, "generate_subscripts"} - {"max", "min"}
     return {name: parser for name, parser in parsers.items() if name.lower() not in ours}
 
 
@@ -55,7 +55,7 @@ class _Spark(Spark):
         TRANSFORMS: ClassVar = {
             kind: writer
             for kind, writer in Spark.generator_class.TRANSFORMS.items()
-            if kind not in (exp.Select, exp.From, exp.Max, exp.CurrentCatalog)
+            if kind not in (exp.Select, exp.From, exp.Max, exp.Min, exp.CurrentCatalog)
         } | {kind: _operator(name) for kind, name in _OPERATORS.items()}
         EXPRESSIONS_WITHOUT_NESTED_CTES: ClassVar[set[Any]] = set()
         TYPE_MAPPING: ClassVar = Spark.generator_class.TYPE_MAPPING | {
@@ -75,8 +75,11 @@ class _Spark(Spark):
         def currentcatalog_sql(self, _: exp.CurrentCatalog) -> str:
             return "current_catalog()"
 
-        def max_sql(self, node: exp.Max) -> str:
-            return self.expand("max", node.this, *node.expressions)
+        def max_sql(self, node: exp.Max | exp.Min) -> str:
+            count = node.args.get("count")
+            return self.expand(node.key, node.this, *node.expressions, *([count] if count else []))
+
+        min_sql = max_sql
 
         def bitwiseor_sql(self, node: exp.BitwiseOr) -> str:
             if is_call(node.left, "bitstring_agg"):

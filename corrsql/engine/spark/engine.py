@@ -93,7 +93,13 @@ class SparkEngine(Engine):
 
     def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame":
         with self._frame(_query(select), trace) as frame:
-            return frame.toPandas()
+            rows = frame.toArrow()
+        found = rows.to_pandas()
+        for name, column in zip(rows.column_names, rows.columns, strict=True):
+            # As from DuckDB, whole numbers and truth values keep their type beside a NULL.
+            if column.null_count and str(column.type).startswith(("int", "bool")):
+                found[name] = found[name].convert_dtypes()
+        return found
 
     def columns(self, select: str) -> dict[str, str]:
         with self._statement(None) as statement:

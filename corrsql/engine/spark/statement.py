@@ -132,6 +132,7 @@ class Statement:
             return
         rows = _standalone(select)
         if self._workspace.are_small([table.name for table in stored_tables(rows)]):
+            _keep_windows_in_place(select)
             return
 
         (numbered,) = [column for column in select.expressions if any(_windows(column))]

@@ -11,11 +11,12 @@ SMALL_ROWS = 100_000
 _ROWS_WORTH_COMPILING = 20_000
 _PARTITIONS_A_LOCAL_CORE = 2
 _PARTITIONS = "spark.sql.shuffle.partitions"
+# Where it is on, no quote or backslash can be escaped. Setting it at all logs a warning.
+_RAW_TEXT = "spark.sql.parser.escapedStringLiterals"
 
 _ALWAYS = {
-    # Users' text stays text: '${name}' is not a variable, and a backslash is escaped.
+    # Users' text stays text: '${name}' is not a variable.
     "spark.sql.variable.substitute": "false",
-    "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.analyzer.allowSubqueryExpressionsInLambdasOrHigherOrderFunctions": "true",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
 }
@@ -95,6 +96,8 @@ class Workspace:
     def prepare_to_read(self, names: Collection[str]) -> None:
         """Change the settings to suit a statement that reads these tables."""
         settings = dict(_ALWAYS)
+        if self._users_setting(_RAW_TEXT):
+            settings[_RAW_TEXT] = "false"
         if self.are_small(names):
             settings |= _IN_ONE_TASK
             if sum(self.rows(name) or 0 for name in names) < _ROWS_WORTH_COMPILING:
