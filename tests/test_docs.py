@@ -41,8 +41,8 @@ def shell(command, folder, given=None):
 def test_examples_run(page, shop, tmp_path):
     blocks = BLOCK.findall(page.read_text())
     script = "\n".join(code for language, code in blocks if language == "python")
-    shell(f"{sys.executable} -", shutil.copytree(shop, tmp_path / "python"), script)
-    folder = shutil.copytree(shop, tmp_path / "sh")
+    folder = shutil.copytree(shop, tmp_path / "page")
+    shell(f"{sys.executable} -", folder, script)
     for code in (code for language, code in blocks if language == "sh"):
         for arguments in re.findall(r"^corrsql (.*)", code.replace("\\\n", ""), re.MULTILINE):
             shell(f"{COMMAND} {arguments}", folder)

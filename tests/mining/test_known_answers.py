@@ -70,9 +70,8 @@ def test_the_algorithms_agree_on_groceries_and_count_as_they_say(groceries):
 
 def test_a_result_of_many_row_groups_keeps_its_order(db, data):
     found = db.baskets(data / "fimi" / "mushroom.dat", layout="lines").itemsets(min_support=0.1)
-    keys = [
-        (-count, items) for count, items in found.relation.select("count", "itemset").fetchall()
-    ]
+    rows = found.df()
+    keys = list(zip(-rows["count"], rows["itemset"], strict=True))
     assert len(keys) > 150_000
     assert keys == sorted(keys)
 

@@ -55,7 +55,10 @@ def checked_rules(db, rules=60):
             1000 + 2000 * (k - 1) AS n
         FROM ({select}), (VALUES ('North', 1), ('South', 2)) AS stores(store, k)
         ORDER BY ALL"""
-    return made(db, select, "rules", extras={"strata": strata}, sort="likelihood_ratio")
+    summary = Summary("sales", parameters={"stratify": ["store"]})
+    return made(
+        db, select, "rules", extras={"strata": strata}, summary=summary, sort="likelihood_ratio"
+    )
 
 
 def hostile_baskets(db):
