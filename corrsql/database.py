@@ -8,8 +8,8 @@ from corrsql.baskets import Baskets
 from corrsql.causal import CausalVerbs
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
-from corrsql.installing import InstallVerbs
 from corrsql.errors import InputError
+from corrsql.installing import InstallVerbs
 from corrsql.result import Result, result_of
 from corrsql.sources import FileOptions, open_baskets
 from corrsql.storage import load, publish

@@ -59,7 +59,8 @@ class Result:
         """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending."""
         if self._engine.is_spark:
             with self._on_duckdb() as copy:
-                return copy.export(path)
+                copy.export(path)
+            return
         with self._engine.run() as run:
             ending = file_ending(path)
             # An argument such as the taxonomy may name a file too.

@@ -4,7 +4,7 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import duckdb
 
@@ -48,7 +48,7 @@ def open_engine(
             raise InputError(
                 "read_only, memory_limit and threads are DuckDB's. Configure the SparkSession."
             )
-        return SparkEngine(database)
+        return SparkEngine(cast("SparkSession", database))
     if not isinstance(database, str | os.PathLike):
         raise InputError(
             "connect() takes a path, a DuckDB connection or a SparkSession, not a "

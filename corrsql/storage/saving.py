@@ -9,6 +9,7 @@ from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.storage.catalog import FORMAT_VERSION, MARK, RUNS, Catalog, folded
 from corrsql.storage.comments import RUN_COLUMNS, column_comment
+from corrsql.storage.drafts import in_place_of
 
 _ITEM_COLUMNS = ("id", "side", "item")
 
@@ -24,21 +25,20 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
     in_order = run.engine.in_order
     with run.engine.blame(f"Cannot save {name!r}"), run.transaction():
         catalog = Catalog.read(run)
-        for old in _replaced(catalog, name, names, replace):
-            run.execute("storage/drop", table=catalog.table(old))
-        for (_, table), part in zip(tables, parts, strict=True):
-            rows = run.table("storage/identified", rows=in_order(table), sides=part["sides"])
-            stored = catalog.table(part["table"])
-            run.execute("storage/create_result", table=stored, rows=in_order(rows), part=part)
-            what = f"the {part['extra']} of {name}" if part["extra"] else output.kind
-            _comment(run, stored, f"{what}; see {RUNS}", _descriptions(part, output))
-            if items and not part["extra"]:
-                stored, repeats = catalog.table(items), bool(output.by) or output.kind == "table"
-                run.execute(
-                    "storage/create_items", table=stored, rows=rows, part=part, repeats=repeats
-                )
-                described = {column: column_comment(column) for column in _ITEM_COLUMNS}
-                _comment(run, stored, f"the items of {name}", described)
+        with in_place_of(run, catalog, _replaced(catalog, name, names, replace)) as new_table:
+            for (_, table), part in zip(tables, parts, strict=True):
+                rows = run.table("storage/identified", rows=in_order(table), sides=part["sides"])
+                stored = new_table(part["table"])
+                run.execute("storage/create_result", table=stored, rows=in_order(rows), part=part)
+                what = f"the {part['extra']} of {name}" if part["extra"] else output.kind
+                _comment(run, stored, f"{what}; see {RUNS}", _descriptions(part, output))
+                if items and not part["extra"]:
+                    stored, repeats = new_table(items), bool(output.by) or output.kind == "table"
+                    run.execute(
+                        "storage/create_items", table=stored, rows=rows, part=part, repeats=repeats
+                    )
+                    described = {column: column_comment(column) for column in _ITEM_COLUMNS}
+                    _comment(run, stored, f"the items of {name}", described)
         _record(run, catalog, name, output, layout)
 
 

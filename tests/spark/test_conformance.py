@@ -45,7 +45,9 @@ def test_odd_names_stay_text(on_duckdb, on_spark):
     assert_conforms(call, on_duckdb, on_spark)
 
 
-def test_a_result_is_saved_as_tables_and_read_back(spark, on_spark, on_duckdb, tmp_path):
+def test_a_result_is_saved_as_tables_and_read_back(
+    spark, on_spark, on_duckdb, tmp_path, monkeypatch
+):
     pairs = shop(on_spark).pairs(top=4, by="season")
     pairs.save("weekly")
     with pytest.raises(corrsql.InputError, match="replace=True"):
@@ -53,6 +55,11 @@ def test_a_result_is_saved_as_tables_and_read_back(spark, on_spark, on_duckdb, t
     with pytest.raises(corrsql.InputError, match="will not replace"):
         pairs.save("sales", replace=True)
     pairs.save("weekly", replace=True)
+    with monkeypatch.context() as patch:
+        patch.setattr("corrsql.storage.saving._comment", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            pairs.save("weekly", replace=True)
+    assert spark.sql("SHOW TABLES LIKE 'weekly*'").count() == 2
 
     assert spark.table("corrsql_runs").select("name", "result_rows").collect() == [("weekly", 8)]
     pd.testing.assert_frame_equal(on_spark.result("weekly").df(), pairs.df())

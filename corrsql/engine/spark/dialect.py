@@ -38,7 +38,7 @@ class Templates(DuckDB):
     # sqlglot would renumber only those places in a list that it knows to be integers.
     INDEX_OFFSET = 0
 
-    class Parser(DuckDB.parser_class):  # type: ignore[misc,name-defined]
+    class Parser(DuckDB.parser_class):  # type: ignore[misc,valid-type]
         FUNCTIONS: ClassVar = _left_to_sqlglot(DuckDB.parser_class.FUNCTIONS) | {
             name: function.from_arg_list for name, function in _SYNONYMS.items()
         }
@@ -50,7 +50,7 @@ def _operator(name: str) -> Callable[[Any, exp.Binary], str]:
 
 
 class _Spark(Spark):
-    class Generator(Spark.generator_class):  # type: ignore[misc,name-defined]
+    class Generator(Spark.generator_class):  # type: ignore[misc,valid-type]
         # Spark 4 nests WITH as DuckDB does, and rewrites.py has dealt with the rest.
         TRANSFORMS: ClassVar = {
             kind: writer

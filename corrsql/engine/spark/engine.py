@@ -16,7 +16,7 @@ from sqlglot.errors import SqlglotError
 from corrsql.engine.base import CLOSED, Engine, Trace
 from corrsql.engine.run import Table
 from corrsql.engine.spark.dialect import to_spark
-from corrsql.engine.spark.rewrites import parse
+from corrsql.engine.spark.rewrites import parse, parse_query
 from corrsql.engine.spark.statement import Statement
 from corrsql.engine.spark.workspace import View, Workspace
 from corrsql.errors import InputError
@@ -81,7 +81,7 @@ class SparkEngine(Engine):
 
     def store(self, name: str, select: str, trace: Trace = None) -> int:
         with self._statement(trace) as statement:
-            return statement.store(name, statement.planned(_query(select)))
+            return statement.store(name, statement.planned(parse_query(select)))
 
     def fetch(self, statement: str, trace: Trace = None) -> tuple[tuple[str, ...], list[Any]]:
         names: tuple[str, ...] = ()
@@ -92,7 +92,7 @@ class SparkEngine(Engine):
         return names, rows
 
     def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame":
-        with self._frame(_query(select), trace) as frame:
+        with self._frame(parse_query(select), trace) as frame:
             rows = frame.toArrow()
         found = rows.to_pandas()
         for name, column in zip(rows.column_names, rows.columns, strict=True):
@@ -103,12 +103,12 @@ class SparkEngine(Engine):
 
     def columns(self, select: str) -> dict[str, str]:
         with self._statement(None) as statement:
-            frame = statement.frame(statement.portable(_query(select)))
+            frame = statement.frame(statement.portable(parse_query(select)))
             return {field.name: _type_name(field.dataType) for field in frame.schema}
 
     def native(self, select: str) -> str:
         with self._statement(None) as statement:
-            return to_spark(statement.portable(_query(select)), pretty=True)
+            return to_spark(statement.portable(parse_query(select)), pretty=True)
 
     def relation(self, table: Table) -> DataFrame:
         self._pinned.append(table)
@@ -189,12 +189,6 @@ class SparkEngine(Engine):
             elif isinstance(query := tree.args.get("expression"), exp.Query):
                 tree.set("expression", statement.planned(query.pop()))
             yield statement.frame(tree)
-
-
-def _query(text: str) -> exp.Query:
-    (query,) = parse(text)
-    assert isinstance(query, exp.Query)
-    return query
 
 
 def _reason(error: Exception) -> str:

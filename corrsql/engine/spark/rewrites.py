@@ -17,6 +17,12 @@ def parse(text: str) -> list[exp.Expr]:
     return [tree for tree in sqlglot.parse(text, read=Templates) if tree]
 
 
+def parse_query(text: str) -> exp.Query:
+    (query,) = parse(text)
+    assert isinstance(query, exp.Query)
+    return query
+
+
 def portable(query: exp.Query, columns_of: ColumnsOf) -> exp.Query:
     """The query with every column named in full, and nothing left that only DuckDB can run."""
     query = _qualified(query, columns_of)
@@ -129,7 +135,7 @@ def _filter_the_argument(clause: exp.Filter) -> None:
     if is_call(function, "list_in_order"):
         function.expressions[1].replace(condition)
     else:
-        argument = next(function.iter_expressions(), None)
+        argument = next(function.iter_expressions())
         if isinstance(argument, exp.Distinct):
             argument = argument.expressions[0]
         value = exp.convert(1) if isinstance(argument, exp.Star) else argument.copy()

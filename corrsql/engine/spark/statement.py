@@ -9,7 +9,7 @@ from sqlglot.optimizer.scope import find_all_in_scope
 
 from corrsql.engine.base import Trace
 from corrsql.engine.spark.dialect import call, is_call, to_spark
-from corrsql.engine.spark.rewrites import named, parse, portable, stored_tables, visible_ctes
+from corrsql.engine.spark.rewrites import named, parse_query, portable, stored_tables, visible_ctes
 from corrsql.engine.spark.workspace import Workspace
 from corrsql.engine.templates import render
 
@@ -75,10 +75,12 @@ class Statement:
         for column in [each for each in query.find_all(exp.Column) if each.name == "rowid"]:
             select = column.parent_select
             table = select and select.args.get("from_") and select.args["from_"].this
-            if table in stored_tables(query) and "rowid" not in self._columns_of(table):
+            if not isinstance(table, exp.Table) or table not in stored_tables(query):
+                continue
+            if "rowid" not in self._columns_of(table):
                 stored = table.name in self._workspace.views
                 text = render("spark/engine/row_ids", table=table.sql("duckdb"), stored=stored)
-                table.replace(parse(text)[0].subquery(table.alias_or_name))
+                table.replace(parse_query(text).subquery(table.alias_or_name))
 
     def _read_single_rows_once(self, query: exp.Query) -> None:
         """A cross join would copy a table of one row, and its long lists, into every other row."""
@@ -114,7 +116,7 @@ class Statement:
         else:
             parts = []
         if parts:
-            cte.set("this", parse(render("engine/union", tables=parts))[0])
+            cte.set("this", parse_query(render("engine/union", tables=parts)))
         cte.set("materialized", None)
         if cte.parent and cte is cte.parent.expressions[-1]:
             cte.parent.set("recursive", None)
@@ -151,7 +153,7 @@ class Statement:
                 rows.select(column.as_(f"corrsql_input_{place}"), copy=False)
                 column.replace(named(f"corrsql_input_{place}"))
         text = render("spark/engine/numbered", rows=self._store_part(rows), families=bool(families))
-        source = self.portable(parse(text)[0]).subquery("corrsql_numbered", copy=False)
+        source = self.portable(parse_query(text)).subquery("corrsql_numbered", copy=False)
         select.args.clear()
         select.select(*outputs, copy=False).from_(source, copy=False)
 
@@ -175,6 +177,7 @@ def _is_step(node: exp.Expr) -> bool:
 def _standalone(query: exp.Expr, without: str = "") -> exp.Query:
     """A copy of a part of a statement, with the CTEs that it may read."""
     alone = query.unnest().copy()
+    assert isinstance(alone, exp.Query)
     read = {table.name.lower() for table in alone.find_all(exp.Table)}
     ctes: list[exp.CTE] = []
     for name, cte in reversed(list(visible_ctes(query).items())):
@@ -205,7 +208,7 @@ def _may_change(query: exp.Expr) -> bool:
 def _is_arbitrary(window: exp.Window) -> bool:
     """Whether it numbers the rows as they come."""
     order = window.args.get("order")
-    return bool(order) and is_call(order.expressions[0].this, _ARRIVAL)
+    return order is not None and is_call(order.expressions[0].this, _ARRIVAL)
 
 
 def _keep_windows_in_place(tree: exp.Expr) -> None:

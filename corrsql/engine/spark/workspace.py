@@ -50,7 +50,8 @@ class Workspace:
         self._context = session._jsparkSession.sparkContext()
         self._local_cores = self._context.isLocal() and self._context.defaultParallelism()
         self._count = functions.count("*")._jc
-        self._no_more_columns = session.sparkContext._jvm.PythonUtils.toSeq([])
+        java: Any = session.sparkContext._jvm
+        self._no_more_columns = java.PythonUtils.toSeq([])
         self._in_force: dict[str, str] = {}
         self._users: dict[str, str | None] = {}
 
