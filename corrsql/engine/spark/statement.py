@@ -69,7 +69,7 @@ class Statement:
         if not table.db and (view := self._workspace.views.get(table.name)):
             return view.columns
         path = ".".join(part.sql("spark", identify=True) for part in table.parts)
-        return self._workspace.session.table(path).columns
+        return list(self._workspace.session.table(path).columns)
 
     def _reveal_row_ids(self, query: exp.Query) -> None:
         for column in [each for each in query.find_all(exp.Column) if each.name == "rowid"]:
