@@ -42,7 +42,7 @@ DESIGNS = [
     Design(200, 5),
     Design(200, 500, trials=2_000),
     Design(200, 20, 3, 3, skewed=True),
-    Design(1_000, 20),
+    Design(1_000, 20, trials=2_000),
     Design(2_000, 5),
     Design(2_000, 20, skewed=True),
     Design(2_000, 2_500),
