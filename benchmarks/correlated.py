@@ -17,7 +17,7 @@ from benchmarks.pairs import TOP, best, fingerprint
 from benchmarks.peers import basket_lists
 
 # The aim is the lowest at which the peer finishes in a minute. The last can go lower.
-MIN_COUNTS = {"retail": 2, "online_retail": 26, "movielens": 6, QUEST_20M: 200}
+MIN_COUNTS = {"retail": 2, "online_retail": 24, "movielens": 6, QUEST_20M: 10}
 MAX_LEN = 4
 
 
