@@ -20,6 +20,15 @@ def as_list(value: Any) -> list[Any]:
     return list(dict.fromkeys(value))
 
 
+def side_items(value: Any) -> list[Any] | None:
+    """The items allowed on one side of a rule or a pair. None allows any."""
+    if value is None:
+        return None
+    if not (items := as_list(value)):
+        raise InputError("lhs and rhs cannot be empty. Leave one out to allow any item there.")
+    return items
+
+
 def unknown(what: str, name: object, choices: Collection[str]) -> InputError:
     """The error for a name that is not among the choices."""
     message = f"There is no {what} {name!r}."

@@ -3,9 +3,14 @@
 from typing import Any
 
 from corrsql.analysis.taxonomy import Levels
-from corrsql.arguments import Names, as_list, one_of, optional_whole_number, whole_number
+from corrsql.arguments import (
+    Names,
+    one_of,
+    optional_whole_number,
+    side_items,
+    whole_number,
+)
 from corrsql.engine import Output, Run, Summary
-from corrsql.errors import InputError
 from corrsql.finishing.emptiness import why_nothing_is_frequent
 from corrsql.finishing.ranking import Finish, finish_itemsets, finish_rules
 from corrsql.measures import Measures, Scoring
@@ -60,9 +65,7 @@ class CorrelationVerbs(Verbs):
         )
         ranking = Ranking.chosen(scoring, top, threshold, max_itemsets, per_item)
         min_count = optional_whole_number("min_count", min_count, least=0)
-        lhs, rhs = (None if side is None else as_list(side) for side in (lhs, rhs))
-        if [] in (lhs, rhs):
-            raise InputError("lhs and rhs cannot be empty. Leave one out to allow any item there.")
+        lhs, rhs = side_items(lhs), side_items(rhs)
 
         with self._engine.run() as run:
             source = self._enriched(

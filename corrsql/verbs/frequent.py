@@ -5,7 +5,15 @@ from typing import Any
 
 from corrsql.analysis.lineage import apart_from_required, without_relatives
 from corrsql.analysis.taxonomy import Levels
-from corrsql.arguments import Names, as_list, fraction, one_of, optional_whole_number, whole_number
+from corrsql.arguments import (
+    Names,
+    as_list,
+    fraction,
+    one_of,
+    optional_whole_number,
+    side_items,
+    whole_number,
+)
 from corrsql.errors import InputError
 from corrsql.finishing.emptiness import why_nothing_is_frequent
 from corrsql.finishing.ranking import Finish, finish_itemsets, finish_rules
@@ -129,9 +137,7 @@ class FrequentVerbs(Verbs):
         goal = Goal("all", max_len, whole_number("max_itemsets", max_itemsets))
         scoring = Scoring.for_rules(measures, sort, cc, alpha=alpha, correction=correction)
         finish = Finish("rules", scoring, optional_whole_number("top", top))
-        lhs, rhs = (None if side is None else as_list(side) for side in (lhs, rhs))
-        if [] in (lhs, rhs):
-            raise InputError("lhs and rhs cannot be empty. Leave one out to allow any item there.")
+        lhs, rhs = side_items(lhs), side_items(rhs)
 
         with self._engine.run() as run:
             source = self._enriched(
