@@ -68,6 +68,11 @@ class Engine(ABC):
         """Whether a plain scan of a working table gives its rows in their stored order."""
         return True
 
+    @property
+    def parts(self) -> int:
+        """How many parts of a union it takes to fill the cores."""
+        return 1
+
     def native(self, select: str) -> str:
         """A SELECT that reads no working table, for the database's own clients."""
         return select

@@ -61,11 +61,15 @@ class DuckEngine(Engine):
     def preserves_order(self) -> bool:
         return bool(self.setting("preserve_insertion_order"))
 
+    @property
+    def parts(self) -> int:
+        return min(int(self.setting("threads")), _MOST_PARTS)
+
     def spread(self, table: Table) -> Table:
-        threads = self.setting("threads")
-        if not _FEWEST_ROWS_TO_SPREAD < table.rows < _ROW_GROUP * 2 * threads or threads == 1:
+        parts = self.parts if table.rows > _FEWEST_ROWS_TO_SPREAD else 1
+        if parts == 1 or table.rows >= _ROW_GROUP * 2 * parts:
             return table
-        return Table.of(render("engine/spread", table=table, parts=min(threads, _MOST_PARTS)))
+        return Table.of(render("engine/spread", table=table, parts=parts))
 
     def setting(self, name: str) -> Any:
         return self.fetch(render("engine/setting", name=name))[1][0][0]

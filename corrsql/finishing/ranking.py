@@ -6,6 +6,7 @@ from corrsql.engine import Output, Run, Summary, Table
 from corrsql.errors import InputError
 from corrsql.finishing.additions import with_additions
 from corrsql.measures import Scoring
+from corrsql.mining.census import Census
 from corrsql.mining.encoding import Encoded
 from corrsql.mining.given import with_margins
 
@@ -17,6 +18,8 @@ class Finish:
     scoring: Scoring
     # How many rows of each group to keep.
     top: int | None = None
+    # Whether every subset of an itemset that was found was found too.
+    complete: bool = False
 
 
 def finish_itemsets(
@@ -32,51 +35,65 @@ def finish_itemsets(
         n=census.baskets,
         sets=encoded.sets,
     )
-    counts = with_margins(run, encoded, sized, finish.scoring.needs)
-    return _finish(run, encoded, counts, itemsets.rows, {"members": "itemset"}, finish, summary)
+    counts = with_margins(run, encoded, sized, finish.scoring.needs, complete=finish.complete)
+    order = {"members": encoded.sets.sort_key("members")}
+    table = run.table(
+        "finishing/named_itemsets",
+        ranked=_ranked(run, census, Table(counts.sql, itemsets.rows), order, finish, summary),
+        dictionary=encoded.dictionary,
+        sets=encoded.sets,
+        by=census.by,
+        columns=finish.scoring.columns,
+    )
+    return _output(run, census, table, finish, summary)
 
 
 def finish_rules(
-    run: Run, encoded: Encoded, rules: Table, finish: Finish, summary: Summary
+    run: Run, census: Census, rules: Table, names: Table, finish: Finish, summary: Summary
 ) -> Output:
-    """`rules` is a working table of grp, lhs, rhs, count, lhs_count, rhs_count, n."""
-    return _finish(run, encoded, rules, rules.rows, {"lhs": "lhs", "rhs": "rhs"}, finish, summary)
+    """`rules` is a working table of grp, lhs, rhs, count, lhs_count, rhs_count, n.
+
+    A side is a `member` of `names`, which are numbered from 1 in their order.
+    """
+    ranked = _ranked(run, census, rules, {"lhs": "lhs", "rhs": "rhs"}, finish, summary)
+    table = run.table(
+        "finishing/named_rules",
+        ranked=ranked,
+        names=names,
+        # One list of all the names saves sorting again, but on Spark it would fill a single row.
+        by_place=ranked.rows > names.rows and not run.engine.is_spark,
+        by=census.by,
+        columns=finish.scoring.columns,
+    )
+    return _output(run, census, table, finish, summary)
 
 
-def _finish(
-    run: Run,
-    encoded: Encoded,
-    counts: Table,
-    found: int,
-    sides: dict[str, str],
-    finish: Finish,
-    summary: Summary,
-) -> Output:
+def _ranked(
+    run: Run, census: Census, counts: Table, sides: dict[str, str], finish: Finish, summary: Summary
+) -> Table:
+    """`sides` gives each column of items the expression that sorts it as its names would."""
     run.progress("Ranking")
-    census, scoring = encoded.census, finish.scoring
-    _check_group_names(census.by, [*sides.values(), *scoring.columns])
-    shape = {"by": census.by, "columns": scoring.columns, "sets": encoded.sets}
+    scoring = finish.scoring
+    items = ["itemset"] if scoring.of_itemset else ["lhs", "rhs"]
+    _check_group_names(census.by, [*items, *scoring.columns])
     ranked = run.table(
         "finishing/ranked",
         scored=scoring.score(run, counts),
         groups=census.groups,
-        sides=list(sides),
+        sides=sides,
         order=scoring.order,
         top=finish.top,
-        **shape,
+        by=census.by,
+        columns=scoring.columns,
     )
-    if ranked.rows < found:
+    if ranked.rows < counts.rows:
         each = " of each group" if census.by else ""
-        summary.notes.append(f"Kept the best {finish.top:,}{each}, of {found:,} found.")
-    table = run.table(
-        "finishing/decoded",
-        ranked=ranked,
-        dictionary=encoded.dictionary,
-        sides=sides,
-        single=finish.kind == "pairs",
-        **shape,
-    )
-    output = Output(finish.kind, table, summary, census.by, scoring.sort, run.statements)
+        summary.notes.append(f"Kept the best {finish.top:,}{each}, of {counts.rows:,} found.")
+    return ranked
+
+
+def _output(run: Run, census: Census, table: Table, finish: Finish, summary: Summary) -> Output:
+    output = Output(finish.kind, table, summary, census.by, finish.scoring.sort, run.statements)
     return with_additions(run, census, output)
 
 

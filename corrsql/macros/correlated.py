@@ -20,7 +20,6 @@ _REMEDIES = "Raise min_count or threshold, lower max_len or top"
 # Each trial mines at the count of the item in this place, divided by one of these.
 _PLACE_OF_ITEM, _TRIAL_DIVISORS = 100, (2, 6)
 _LONGEST_IN_TRIAL = 4
-_SIDES = {"members": "itemset"}
 _spell = macros("macros/spelling")
 
 
@@ -47,7 +46,7 @@ def correlated(query: Query, given: Arguments) -> Table:
     encoded, counts = _frequent(
         replace(census, groups=groups), scores, floors, given.max_len, length
     )
-    return finish(encoded, scores, counts, _SIDES, top, threshold=given.threshold)
+    return finish(encoded, scores, counts, top, threshold=given.threshold)
 
 
 def fully_correlated(query: Query, given: Arguments) -> Table:
@@ -95,7 +94,7 @@ def fully_correlated(query: Query, given: Arguments) -> Table:
     with query.only_if(given.maximal.sql):
         numbered = query.table("macros/full/numbered", itemsets=itemsets)
     itemsets = table_if(given.maximal.sql, encoded.outermost(numbered, ["grp"]), itemsets)
-    return finish(encoded, scores, margins.of(itemsets), _SIDES, given.top)
+    return finish(encoded, scores, margins.of(itemsets), given.top)
 
 
 def _start(query: Query, given: Arguments) -> tuple[Scores, Census]:

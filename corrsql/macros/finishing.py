@@ -15,15 +15,16 @@ def finish(
     encoded: Encoded,
     scores: Scores,
     counts: Table,
-    sides: dict[str, str],
     top: Value,
     *,
+    names: Table | None = None,
     threshold: Value | None = None,
     per_item: Value | None = None,
     strata: Strata | None = None,
     single: bool = False,
 ) -> Table:
-    """Score, cut, name and order the rows. `sides` gives each itemset's public column."""
+    """Score, cut, name and order the rows. Rules and pairs come with their sides' `names`."""
+    sides = {"lhs": "lhs", "rhs": "rhs"} if names else {"members": "itemset"}
     census, query = encoded.census, encoded.census.query
     by, columns = census.given.by, scores.columns
     if strata:
@@ -40,33 +41,28 @@ def finish(
         scored=scores.score(counts),
         columns=["*"],
         order=order,
-        merit=scores.merit(scores.sort.identifier) if threshold else None,
+        merit=scores.merit(scores.sort.identifier),
         least_merit=threshold and When(threshold.present, scores.least_merit(threshold).double),
         per_item=per_item and per_item.whole_if_present,
         top=top.whole_if_present,
         grouped=When(by.present),
         limit=When(top.present, When(by.present, "ALL", top.whole), "ALL"),
     )
-    if single:
-        best = query.view("search/pairs/as_rules", pairs=best)
-    names = {side: f"{side}_names" for side in sides}
-    rows = query.view(
-        "finishing/decoded",
-        ranked=best,
-        sides=names,
-        single=single,
-        by=[],
-        columns=[Verbatim("*")],
-        **encoded.form,
-    )
+    if names:
+        rows = query.view("macros/named_rules", rows=best, names=names)
+        shown = {"lhs_names": "lhs", "rhs_names": "rhs"}
+    else:
+        everything = {"by": [], "columns": [Verbatim("*")]}
+        rows = query.view("finishing/named_itemsets", ranked=best, **everything, **encoded.form)
+        shown = {"itemset": "itemset"}
     rows = query.named("rows", rows)
     if strata:
-        rows = strata.added(encoded.census, rows, dict.fromkeys(names.values(), not single))
+        rows = strata.added(encoded.census, rows, dict.fromkeys(shown, not single))
     return query.view(
         "macros/result",
         rows=rows,
         groups=When(by.present, census.groups),
-        sides={names[side]: column for side, column in sides.items()},
+        sides=shown,
         columns=columns,
         order=[scores.order, *(f"result.{side} ASC" for side in sides)],
     )

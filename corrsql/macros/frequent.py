@@ -26,7 +26,7 @@ def itemsets(query: Query, given: Arguments) -> Table:
     remedies = _REMEDIES + pick(given.kind.equals("all"), ", ask for closed or maximal itemsets")
     found = mine(encoded, Goal(given.kind, given.max_len, given.max_itemsets, remedies))
     counts = Margins(encoded, scores, found).of(found)
-    return finish(encoded, scores, counts, {"members": "itemset"}, given.top)
+    return finish(encoded, scores, counts, given.top)
 
 
 def rules(query: Query, given: Arguments) -> Table:
@@ -36,7 +36,10 @@ def rules(query: Query, given: Arguments) -> Table:
     sides = Sides(census)
     encoded = encode(census, sides.focus)
     found = mine(encoded, Goal(ALL, given.max_len, given.max_itemsets, _REMEDIES))
-    made = _make_rules(encoded, found, sides)
+    itemsets = _with_unanchored(encoded, found, sides)
+    numbered = query.table("mining/rules/known", itemsets=itemsets, groups=census.groups, sets=SETS)
+    known = {"known": numbered, **encoded.form}
+    made = _make_rules(encoded, known, sides)
 
     assert scores.tested
     with query.only_if(scores.tested):
@@ -45,17 +48,16 @@ def rules(query: Query, given: Arguments) -> Table:
             rules=made,
             items=query.view("mining/rules/sides", tally=census.tally, **sides.tables),
             max_rhs=given.max_rhs.whole_if_present,
-            sets=SETS,
         )
-        significant = scores.significant(made, hypotheses, SETS)
+        significant = scores.significant(made, hypotheses, of_pairs=False)
     made = table_if(scores.tested, significant, made)
 
     with query.only_if(given.nonredundant.sql):
-        numbered = query.table("mining/rules/numbered", rules=made)
-        within = encoded.within(numbered, ["grp", "rhs"])
-        nonredundant = query.table("mining/rules/nonredundant", rules=numbered, within=within)
+        steps = query.table("mining/rules/steps", right=None, **known)
+        nonredundant = query.table("mining/rules/nonredundant", rules=made, steps=steps)
     made = table_if(given.nonredundant.sql, nonredundant, made)
-    return finish(encoded, scores, made, {"lhs": "lhs", "rhs": "rhs"}, given.top, strata=strata)
+    names = query.view("mining/rules/names", **known)
+    return finish(encoded, scores, made, given.top, names=names, strata=strata)
 
 
 class Sides:
@@ -79,39 +81,27 @@ def _census(query: Query, given: Arguments, strata: Value | None = None) -> Cens
     return take_census(query, given, min_support, min_count, strata)
 
 
-def _make_rules(encoded: Encoded, found: Table, sides: Sides) -> Table:
+def _make_rules(encoded: Encoded, known: dict[str, Table], sides: Sides) -> Table:
     query, given = encoded.census.query, encoded.census.given
-    form = {"sets": SETS, "max_rhs": given.max_rhs.whole_if_present}
-    known = _with_unanchored(encoded, found, sides)
-
-    def confident(splits: Table) -> Table:
-        least = given.min_confidence.double
-        return query.view(
-            "mining/rules/confident", splits=splits, known=known, min_confidence=least
-        )
+    limits = {
+        "max_rhs": given.max_rhs.whole_if_present,
+        "min_confidence": given.min_confidence.double,
+    }
+    allowed = {side: encoded.named_set(names) for side, names in sides.tables.items()}
+    steps = query.table("mining/rules/steps", right=allowed["right"], **known)
 
     def moved(splits: Table) -> Table:
         few = query.checked(
             splits,
             "macros/faults/rules",
-            moves=query.view("mining/rules/moves_left", splits=splits, **form),
+            moves=query.view("mining/rules/moves_left", splits=splits, **limits),
             all_are_kept=When(given.min_confidence.equals(0)),
             limit=given.max_itemsets.whole,
         )
-        return confident(query.view("mining/rules/move", splits=few, **form))
+        return query.view("mining/rules/move", splits=few, steps=steps, **limits)
 
-    allowed = {side: encoded.named_set(names) for side, names in sides.tables.items()}
-    seeds = query.view(
-        "mining/rules/seeds", itemsets=found, dictionary=encoded.dictionary, **allowed, **form
-    )
-    return query.table(
-        "mining/rules/counts",
-        splits=query.recursion(confident(seeds), moved),
-        known=known,
-        groups=encoded.census.groups,
-        unsorted=When(given.lhs.present),
-        sets=SETS,
-    )
+    splits = query.recursion(query.view("mining/rules/seeds", **allowed, **known, **limits), moved)
+    return query.table("mining/rules/counts", splits=splits, groups=encoded.census.groups)
 
 
 def _with_unanchored(encoded: Encoded, found: Table, sides: Sides) -> Table:

@@ -40,6 +40,8 @@ class Margins:
             itemsets=sized,
             counts=self._counts,
             words=When(self._unions, self.words),
+            width=1,
+            unions=None,
             **encoded.form,
         )
         return table_if(self._needed, margins, sized)

@@ -63,17 +63,9 @@ class Encoded:
         )
         return When(names.condition, members)
 
-    def within(self, itemsets: Table, alike: object) -> Table:
-        query = self.census.query
-        return query.view("mining/tree/within", itemsets=itemsets, alike=alike, **self.form)
-
     def outermost(self, itemsets: Table, alike: object, max_len: When | None = None) -> Table:
         return self.census.query.view(
-            "mining/tree/outermost",
-            itemsets=itemsets,
-            within=self.within(itemsets, alike),
-            max_len=max_len,
-            sets=SETS,
+            "mining/tree/outermost", itemsets=itemsets, alike=alike, max_len=max_len, **self.form
         )
 
 
@@ -130,14 +122,13 @@ def count_pairs(encoded: Encoded, baskets: Table, groups: Table, leaders: Table 
     """parent, item, count: the pairs that may be frequent, of all items or of the `leaders`."""
     query = encoded.census.query
     tails = query.view("mining/packed/tails", baskets=baskets, leaders=encoded.leaders, **_EXACT)
-    counted = query.view(
+    return query.view(
         "mining/packed/pair_counts",
         tails=query.view("macros/led", tails=tails, leaders=leaders) if leaders else tails,
         weighted=encoded.census.shape["weighted"],
         least_count=query.view("search/lowest_count", groups=groups),
         **_EXACT,
     )
-    return query.view("macros/pair_counts", counted=counted)
 
 
 def mine(encoded: Encoded, goal: Goal) -> Table:
@@ -259,7 +250,7 @@ class _Tree:
             leaders=None,
             slices=1,
             slice=0,
-            one_level=False,
+            top_heavy=None,
             most_bytes=f"{self._effort} * {_BYTES_AN_ITEMSET}",
             most_nodes=limit,
             planes=planes,

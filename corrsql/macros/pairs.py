@@ -62,13 +62,13 @@ def pairs(query: Query, given: Arguments) -> Table:
 
     with query.only_if(scores.tested):
         hypotheses = query.table("search/pairs/hypotheses", tally=census.tally, **listed)
-        significant = scores.significant(tables, hypotheses)
+        significant = scores.significant(tables, hypotheses, of_pairs=True)
     return finish(
         encoded,
         scores,
         table_if(scores.tested, significant, tables),
-        {"lhs": "lhs", "rhs": "rhs"},
         top,
+        names=encoded.catalogue,
         threshold=given.threshold,
         per_item=given.per_item,
         strata=strata,

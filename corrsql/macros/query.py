@@ -37,7 +37,7 @@ class Query:
     def recursion(self, first: Table, step: Callable[[Table], Table]) -> Table:
         """The rows of `first`, and all that `step` makes of its last rows, by views alone."""
         level = self._new_name("level")
-        return self.table("macros/recursion", level=level, first=first, following=step(level))
+        return self.table("engine/recursion", level=level, first=first, following=step(level))
 
     def checked(self, rows: Table, template: str, /, **parameters: Any) -> Table:
         """The rows, unless the template finds a `fault`, which is then the error's message."""

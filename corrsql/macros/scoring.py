@@ -110,7 +110,7 @@ class Scores:
         scored = self._query.view("measures/score", counts=counts, expressions={"score": value})
         return self._query.view("search/merits", scored=scored, merit=self.merit("score"))
 
-    def significant(self, counts: Table, hypotheses: Table, sets: object = None) -> Table:
+    def significant(self, counts: Table, hypotheses: Table, *, of_pairs: bool) -> Table:
         correction = self._given.correction.otherwise(_DEFAULT_CORRECTION)
         chosen: object = None
         for name in CORRECTIONS:
@@ -119,8 +119,9 @@ class Scores:
             "measures/significant",
             counts=counts,
             hypotheses=hypotheses,
-            sets=sets,
+            of_pairs=of_pairs,
             log_p=self._formula("log_fisher_p"),
+            least_log_p=self._formula("least_log_fisher_p"),
             alpha=self._given.alpha.otherwise(_DEFAULT_ALPHA).double,
             correction=chosen,
         )

@@ -1,7 +1,7 @@
 """Keeps the rules or pairs that pass Fisher's test, corrected for all that were searched."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from corrsql.arguments import fraction, one_of
 from corrsql.engine import Run, Summary, Table
@@ -33,31 +33,29 @@ class Significance:
         )
 
     def keep_rules(
-        self, run: Run, rules: Table, items: Table, summary: Summary, max_rhs: int | None, sets: Any
+        self, run: Run, rules: Table, items: Table, summary: Summary, max_rhs: int | None
     ) -> Table:
         """The significant rows, with `corrected_p`.
 
         `items` has grp, on_lhs and on_rhs for every item of every group, frequent or not.
         """
         hypotheses = run.table(
-            "measures/rule_hypotheses", rules=rules, items=items, max_rhs=max_rhs, sets=sets
+            "measures/rule_hypotheses", rules=rules, items=items, max_rhs=max_rhs
         )
-        return self.keep(run, rules, hypotheses, summary, sets)
+        return self.keep(run, rules, hypotheses, summary, of_pairs=False)
 
     def keep(
-        self, run: Run, counts: Table, hypotheses: Table, summary: Summary, sets: Any = None
+        self, run: Run, counts: Table, hypotheses: Table, summary: Summary, *, of_pairs: bool
     ) -> Table:
-        """`hypotheses` has grp, length, tables and share_of_alpha for each family of tests.
-
-        The sides are single items, or itemsets in the form that the macros `sets` read.
-        """
+        """`hypotheses` has grp, length, tables and share_of_alpha for each family of tests."""
         run.progress("Testing significance")
         kept = run.table(
             "measures/significant",
             counts=counts,
             hypotheses=hypotheses,
-            sets=sets,
+            of_pairs=of_pairs,
             log_p=formula_sql("log_fisher_p", negative=self.negative),
+            least_log_p=formula_sql("least_log_fisher_p", negative=self.negative),
             alpha=self.alpha,
             correction=self.correction,
         )

@@ -1,6 +1,5 @@
 """Grows the prefix tree with the chosen algorithm, and reads the itemsets off it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from corrsql.engine import Level, Run, Table
@@ -43,17 +42,6 @@ def mine(
     return Itemsets(table, tree.levels)
 
 
-def within(run: Run, encoded: Encoded, itemsets: Table, alike: Sequence[str]) -> Table:
-    """The ids (subset, superset) of the itemsets, equal in `alike`, that lie one in the other."""
-    return run.view(
-        "mining/tree/within",
-        itemsets=itemsets,
-        alike=alike,
-        dictionary=encoded.dictionary,
-        sets=encoded.sets,
-    )
-
-
 def _all_sets(tree: Tree, paths: Table) -> Table:
     run, sets, max_len = tree.run, tree.encoded.sets, tree.goal.max_len
     total = sum(
@@ -72,7 +60,8 @@ def _outermost(tree: Tree, paths: Table) -> Table:
     return run.table(
         "mining/tree/outermost",
         itemsets=widest,
-        within=within(run, tree.encoded, widest, ["grp", "count"] if kind == "closed" else ["grp"]),
+        alike=["grp", "count"] if kind == "closed" else ["grp"],
+        dictionary=tree.encoded.dictionary,
         max_len=tree.goal.max_len,
         sets=sets,
     )

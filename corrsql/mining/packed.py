@@ -4,7 +4,7 @@ Dense data is packed as it stands. Sparse data would leave the bitmaps nearly em
 projected: each item gets its own baskets, cut down to the partners with which it is frequent.
 """
 
-from math import ceil
+from math import ceil, sqrt
 from typing import Any
 
 from corrsql.engine import Table
@@ -25,6 +25,10 @@ _LINES_TO_A_STRAY = 20
 # Between statements, progress is shown and the limit is checked.
 _NODES_A_STATEMENT = 1_000_000
 _SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
+# A recursion joins a level of so few nodes on one core, so if it is this heavy it is joined apart.
+_FEW_NODES, _HEAVY_BYTES = 4096, 2**25
+# The levels from the third on, as a multiple of the third's likely work.
+_DEEP_WORK = 2
 
 
 class PackedMiner:
@@ -71,8 +75,17 @@ class PackedMiner:
             return False
         # The lower the least count, the more buckets there are to clear, and to miss in the cache.
         pair = _COST_OF_PAIR + _COST_OF_BUCKET * BUCKETS_PER_FULL_ONE / self._least_count
-        joins = level.candidates * (_COST_OF_JOIN + _COST_OF_BIT * bits)
-        return bool(joins <= sizes.pairs * pair + _COST_OF_STEP)
+        join = _COST_OF_JOIN + _COST_OF_BIT * bits
+        saving = sizes.pairs * pair + _COST_OF_STEP - level.candidates * join
+        # There are under n³ / 6 triples of n items, which mostly settles it without a look.
+        most_triples = level.candidates * sqrt(2 * level.candidates / sizes.parents) / 3
+        deep_levels_matter = 0 <= saving < _DEEP_WORK * most_triples * join
+        if level.depth == 1 and self._tree.reaches(3) and deep_levels_matter:
+            triples = self._run.row(
+                "mining/packed/likely_triples", nodes=level.nodes, roots=level.parents
+            )
+            saving -= _DEEP_WORK * triples.candidates * join
+        return bool(saving >= 0)
 
     def _sizes(self, baskets: Table) -> Any:
         return self._run.row("mining/packed/facts", baskets=baskets, parent="parent")
@@ -101,29 +114,45 @@ class PackedMiner:
         tree, run = self._tree, self._run
         if not tree.grows(level):
             return
-        form = {"planes": self._planes, "row_bytes": _ROW_BYTES}
-        load = run.row("mining/bitmaps/load", nodes=level.nodes, bitmaps=bitmaps, **form).bytes
+        form = {"nodes": level.nodes, "bitmaps": bitmaps, "planes": self._planes}
+        load = run.row("mining/bitmaps/load", row_bytes=_ROW_BYTES, **form).bytes
         slices = min(ceil(load / self._most_bytes), level.nodes.rows)
         if load > self._most_bytes / 8:
             tree.look_ahead(level)
+        heavy = load > _HEAVY_BYTES
+        apart = tree.goal.narrow or run.engine.is_spark or (heavy and level.nodes.rows < _FEW_NODES)
         for number in range(slices):
-            grown = run.table(
-                "mining/bitmaps/grow",
-                nodes=level.nodes,
-                bitmaps=bitmaps,
-                depth=level.depth,
-                deepest=tree.deepest,
-                last_node=tree.last_node,
-                carry=tree.carry,
-                only_closed=tree.only_closed,
-                leaders=tree.encoded.leaders,
-                slices=slices,
-                slice=number,
-                one_level=bool(tree.goal.narrow),
-                most_bytes=self._most_bytes // 4,
-                most_nodes=tree.last_node + _NODES_A_STATEMENT,
-                **form,
-            )
-            if parked := tree.graft(level, grown, level.candidates // slices):
-                self._descend(parked, grown)
-                run.drop(grown)
+            join = form | {"depth": level.depth, "leaders": tree.encoded.leaders}
+            join |= {"slices": slices, "slice": number}
+            if apart:
+                self._grow_one_level(level, join | {"parts": run.engine.parts if heavy else 1})
+            else:
+                self._grow_by_recursion(level, join)
+
+    def _grow_one_level(self, level: Generation, join: dict[str, Any]) -> None:
+        """Only the nodes that are kept, and will be joined in their turn, get bitmaps."""
+        tree, run = self._tree, self._run
+        counted = run.view("mining/bitmaps/count", **join)
+        below = tree.extend(level, counted, "bitmaps", level.candidates // join["slices"])
+        if tree.grows(below):
+            bitmaps = run.table("mining/bitmaps/intersect", **join | {"nodes": below.nodes})
+            self._descend(below, bitmaps)
+            run.drop(bitmaps)
+
+    def _grow_by_recursion(self, level: Generation, join: dict[str, Any]) -> None:
+        tree, run = self._tree, self._run
+        grown = run.table(
+            "mining/bitmaps/grow",
+            deepest=tree.deepest,
+            last_node=tree.last_node,
+            carry=tree.carry,
+            only_closed=tree.only_closed,
+            top_heavy=(_FEW_NODES, _HEAVY_BYTES),
+            most_bytes=self._most_bytes // 4,
+            most_nodes=tree.last_node + _NODES_A_STATEMENT,
+            row_bytes=_ROW_BYTES,
+            **join,
+        )
+        if parked := tree.graft(level, grown, level.candidates // join["slices"]):
+            self._descend(parked, grown)
+            run.drop(grown)

@@ -1,12 +1,12 @@
 """Splits frequent itemsets into rules, by Agrawal and Srikant's ap-genrules."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any
 
 from corrsql.engine import Run, Table, literal
 from corrsql.mining.encoding import Encoded, Focus
 from corrsql.mining.given import count_sets
-from corrsql.mining.itemsets import within
 from corrsql.mining.limits import subsets, too_many
 
 _REMEDIES = "Raise min_confidence, min_support or min_count, set max_len or max_rhs"
@@ -29,6 +29,8 @@ class Sides:
 
 
 class RuleMaker:
+    """A rule's side is the number of an itemset, which `names` turns into its items."""
+
     def __init__(
         self,
         run: Run,
@@ -38,9 +40,7 @@ class RuleMaker:
         sides: Sides,
         max_rhs: int | None,
     ) -> None:
-        self._run, self._encoded, self._sides = run, encoded, sides
-        self._form: dict[str, Any] = {"sets": encoded.sets, "max_rhs": max_rhs}
-        self._known = itemsets
+        self._run, self._groups, self._max_rhs = run, encoded.census.groups, max_rhs
         if anchors := sides.focus(run).anchors:
             missing = run.table(
                 "mining/rules/unanchored",
@@ -49,65 +49,74 @@ class RuleMaker:
                 sets=encoded.sets,
             )
             counted = count_sets(run, encoded, baskets, missing)
-            self._known = run.table("engine/union", tables=[itemsets, counted])
-        self._seeds = run.view(
-            "mining/rules/seeds",
-            itemsets=itemsets,
-            left=sides.left and encoded.named_set(run, sides.left),
-            right=sides.right and encoded.named_set(run, sides.right),
-            dictionary=encoded.dictionary,
-            **self._form,
+            itemsets = run.view("engine/union", tables=[itemsets, counted])
+        known = run.table(
+            "mining/rules/known", itemsets=itemsets, groups=self._groups, sets=encoded.sets
         )
+        self._known = {"known": known, "dictionary": encoded.dictionary, "sets": encoded.sets}
+        self._left = sides.left and encoded.named_set(run, sides.left)
+        self._right = sides.right and encoded.named_set(run, sides.right)
+        self._steps = run.table("mining/rules/steps", right=self._right, **self._known)
+        self.names = Table(run.view("mining/rules/names", **self._known).sql, known.rows)
 
     def rules(self, min_confidence: float, limit: int) -> Table:
-        """grp, lhs, rhs, count, lhs_count, rhs_count, n."""
+        """grp, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length."""
         run = self._run
         run.progress("Making rules")
-        found = [self._confident(self._seeds, min_confidence)] if self._sides.left else []
-        splits = found[0] if found else run.table("engine/rows", table=self._seeds)
-        while moves := self._moves_left(splits, min_confidence):
-            if (total := moves + sum(table.rows for table in found)) > limit:
-                raise too_many("rules to test", total, limit, len(found) + 1, _REMEDIES)
-            splits = self._confident(self._moved(run.spread(splits)), min_confidence)
-            found.append(splits)
-        return run.table(
-            "mining/rules/counts",
-            splits=run.view("engine/union", tables=found or [self._confident(splits, 2)]),
-            known=self._known,
-            groups=self._encoded.census.groups,
-            unsorted=bool(self._sides.left),
-            sets=self._encoded.sets,
-        )
+        spent: list[Table] = []
+        splits, made = self._seeds(min_confidence), 0
+        # While the limit could yet be passed, the splits are made a level at a time.
+        while True:
+            shapes = run.rows("mining/rules/moves_left", splits=splits, max_rhs=self._max_rhs)
+            if (at_most := made + _moves(shapes)) <= limit:
+                break
+            at_least = made + _moves(shapes, 1) if min_confidence else at_most
+            if at_least > limit:
+                raise too_many("rules to test", at_least, limit, len(spent) + 1, _REMEDIES)
+            spent.append(splits)
+            splits = run.table("engine/rows", table=self._moved(run.spread(splits), min_confidence))
+            made += splits.rows
+        level = Table("corrsql_level")
+        following = self._moved(level, min_confidence)
+        rest = run.view("engine/recursion", level=level, first=splits, following=following)
+        every = run.view("engine/union", tables=[*spent, rest])
+        rules = run.table("mining/rules/counts", splits=every, groups=self._groups)
+        run.drop(*spent, splits)
+        return rules
 
     def best_confidence(self) -> float | None:
         """The highest confidence of any rule, if there is a rule."""
-        simplest = self._confident(self._moved(self._seeds), 0)
-        counts = [simplest, self._confident(self._seeds, 0)] if self._sides.left else [simplest]
-        splits = self._run.view("engine/union", tables=counts)
-        best = self._run.row("finishing/best_confidence", splits=splits, sets=self._encoded.sets)
+        seeds = self._seeds(0)
+        simplest = self._run.view("engine/union", tables=[seeds, self._moved(seeds, 0)])
+        best = self._run.row("mining/rules/best_confidence", splits=simplest)
         return None if best.confidence is None else float(best.confidence)
 
-    def _moved(self, splits: Table) -> Table:
-        return self._run.view("mining/rules/move", splits=splits, **self._form)
+    def without_redundant(self, rules: Table) -> Table:
+        run, steps = self._run, self._steps
+        if self._right:
+            steps = run.table("mining/rules/steps", right=None, **self._known)
+        return run.table("mining/rules/nonredundant", rules=rules, steps=steps)
 
-    def _confident(self, splits: Table, min_confidence: float) -> Table:
+    def _seeds(self, min_confidence: float) -> Table:
         return self._run.table(
-            "mining/rules/confident",
+            "mining/rules/seeds",
+            left=self._left,
+            right=self._right,
+            max_rhs=self._max_rhs,
+            min_confidence=literal(min_confidence),
+            **self._known,
+        )
+
+    def _moved(self, splits: Table, min_confidence: float) -> Table:
+        return self._run.view(
+            "mining/rules/move",
             splits=splits,
-            known=self._known,
+            steps=self._steps,
+            max_rhs=self._max_rhs,
             min_confidence=literal(min_confidence),
         )
 
-    def _moves_left(self, splits: Table, min_confidence: float) -> int:
-        """The splits that the next step makes; or all later steps, if none can be dropped."""
-        return sum(
-            row.splits
-            * (subsets(row.movable, min(row.room, 1) if min_confidence else row.room) - 1)
-            for row in self._run.rows("mining/rules/moves_left", splits=splits, **self._form)
-        )
 
-
-def without_redundant(run: Run, encoded: Encoded, rules: Table) -> Table:
-    numbered = run.table("mining/rules/numbered", rules=rules)
-    containment = within(run, encoded, numbered, ["grp", "rhs"])
-    return run.table("mining/rules/nonredundant", rules=numbered, within=containment)
+def _moves(shapes: list[Any], levels: int = sys.maxsize) -> int:
+    """How many splits the next levels make, if none is dropped."""
+    return sum(row.splits * (subsets(row.movable, min(row.room, levels)) - 1) for row in shapes)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from corrsql.engine import Level, Run, Summary, Table
 from corrsql.measures import Scoring
 from corrsql.mining.census import Census
+from corrsql.mining.given import words_a_row
 from corrsql.mining.limits import MAX_ITEMSETS, too_many
 from corrsql.search.correlated import Sets
 from corrsql.search.pairs import Pairs, PairSearch
@@ -20,7 +21,6 @@ MAX_FULLY_CORRELATED = 1_000_000
 PLACE_OF_THRESHOLD = 100
 _REMEDIES = "Raise threshold or min_count, set max_len"
 JOINS_PER_CANDIDATE = 20
-_BASKETS_PER_SLOT, _WIDEST = 1000, 16
 
 
 def find_fully_correlated(
@@ -133,7 +133,7 @@ class _Counter:
             items=pairs.encoded.items.rows,
             with_unions=self._with_unions,
         )
-        self._width = min(1 + baskets.rows // census.groups.rows // _BASKETS_PER_SLOT, _WIDEST)
+        self._width = words_a_row(baskets.rows // census.groups.rows)
         self._words = run.table("mining/packed/pack", baskets=baskets, width=self._width)
 
     def count(self, candidates: Table, length: int) -> Table:

@@ -45,8 +45,8 @@ class PairSearch:
     one_sided: bool = True
     _gathered: Gathered | None = field(default=None, init=False)
 
-    def best(self, summary: Summary) -> tuple[Encoded, Table]:
-        """The pairs that are wanted, as rules."""
+    def best(self, summary: Summary) -> tuple[Table, Table]:
+        """The pairs that are wanted, and the names of their members."""
         run, ranking = self.run, self.ranking
         test = ranking.scoring.significance
         # A correction depends on all the significant pairs, whatever else is asked of them.
@@ -60,11 +60,11 @@ class PairSearch:
                 exclusive=self._exclusive,
                 **vars(self.sides),
             )
-            tables = test.keep(run, tables, hypotheses, summary)
+            tables = test.keep(run, tables, hypotheses, summary, of_pairs=True)
         keep = [*_TABLE, "corrected_p"] if test else _TABLE
         best = ranking.best(run, tables, ["lhs", "rhs"], self.census.grouped, keep)
         summary.notes += ranking.notes(run, best, self.census.grouped)
-        return found.encoded, run.table("search/pairs/as_rules", pairs=best)
+        return best, found.encoded.catalogue
 
     def candidates(self, *, both_ways: bool = False) -> Pairs:
         """The pairs that are wanted, and some that are not."""

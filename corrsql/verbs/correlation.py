@@ -81,10 +81,10 @@ class CorrelationVerbs(Verbs):
             )
             sides = Sides(census.find(run, lhs), census.find(run, rhs))
             search = PairSearch(run, census, ranking, sides, strangers=negative and not min_count)
-            encoded, found = search.best(summary)
+            found, names = search.best(summary)
             if not found.rows:
                 summary.notes.append(_why_no_pairs(summary))
-            output = finish_rules(run, encoded, found, Finish("pairs", scoring), summary)
+            output = finish_rules(run, census, found, names, Finish("pairs", scoring), summary)
         return result_of(self._engine, output)
 
     def correlated(

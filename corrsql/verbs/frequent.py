@@ -22,7 +22,7 @@ from corrsql.mining.census import Threshold, take_census
 from corrsql.mining.encoding import Focus, basket_lists, encode
 from corrsql.mining.itemsets import ALGORITHMS, KINDS, mine
 from corrsql.mining.limits import MAX_ITEMSETS
-from corrsql.mining.rules import RuleMaker, Sides, without_redundant
+from corrsql.mining.rules import RuleMaker, Sides
 from corrsql.mining.tree import Goal
 from corrsql.result import Result, result_of
 from corrsql.verbs.base import Verbs
@@ -68,8 +68,9 @@ class FrequentVerbs(Verbs):
         limit = whole_number("max_itemsets", max_itemsets)
         goal = Goal(kind, max_len, limit, _ITEMSET_REMEDIES if kind == "all" else Goal.remedies)
         scoring = Scoring.for_itemsets(measures, sort, cc, max_len=max_len)
-        finish = Finish("itemsets", scoring, optional_whole_number("top", top))
         contains = as_list(contains)
+        complete = kind == "all" and not contains
+        finish = Finish("itemsets", scoring, optional_whole_number("top", top), complete)
         if max_len and len(contains) > max_len:
             raise InputError(f"max_len is {max_len}, but `contains` lists {len(contains)} items.")
 
@@ -168,11 +169,9 @@ class FrequentVerbs(Verbs):
                 summary.notes.append(why_nothing_is_frequent(run, census, sides.focus(run), 2))
             if scoring.significance:
                 items = run.view("mining/rules/sides", tally=census.tally, **vars(sides))
-                rules = scoring.significance.keep_rules(
-                    run, rules, items, summary, max_rhs, encoded.sets
-                )
+                rules = scoring.significance.keep_rules(run, rules, items, summary, max_rhs)
             if nonredundant:
-                before, rules = rules.rows, without_redundant(run, encoded, rules)
+                before, rules = rules.rows, maker.without_redundant(rules)
                 summary.notes.append(f"Left out {before - rules.rows:,} redundant rules.")
-            output = finish_rules(run, encoded, rules, finish, summary)
+            output = finish_rules(run, census, rules, maker.names, finish, summary)
         return result_of(self._engine, output)

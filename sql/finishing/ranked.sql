@@ -1,5 +1,5 @@
 -- In: scored rows. Out: the best of each group, best first, with ties broken by the items.
-{% set ranking %}{{ order | join(", ") }}{% for side in sides %}, {{ sets.sort_key(side) }} ASC{% endfor %}{% endset %}
+{% set ranking %}{{ order | join(", ") }}{% for key in sides.values() %}, {{ key }} ASC{% endfor %}{% endset %}
 SELECT {% for column in by %}groups.group_{{ loop.index }} AS corrsql_group_{{ loop.index }}, {% endfor %}
 
     {{ sides | join(", ") }}, {% for column in columns %}scored.{{ column | identifier }}{{ ", " if not loop.last }}{% endfor %}

@@ -1,5 +1,5 @@
--- In: the frequent pairs. Out: those that will be joined, with the number of their partners.
-SELECT parent, item, count(*) OVER (PARTITION BY parent) - 1 AS partners
+-- In: the frequent pairs. Out: those that will be joined, with the number of their partners as `length`.
+SELECT parent, item, count(*) OVER (PARTITION BY parent) - 1 AS length
 FROM {{ nodes }}
 WHERE NOT perfect
 {% if deepest %}

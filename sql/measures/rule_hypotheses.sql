@@ -21,7 +21,7 @@ WITH pools AS (
 ),
 
 lengths AS (
-    SELECT unnest(range(2, greatest(max({{ sets.length("lhs") }} + {{ sets.length("rhs") }}), 2) + 1)) AS length
+    SELECT unnest(range(2, greatest(max(lhs_length + rhs_length), 2) + 1)) AS length
     FROM {{ rules }}
 ),
 

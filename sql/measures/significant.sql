@@ -3,16 +3,43 @@
 -- A table that the search did not reach counts as having p = 1.
 {# A p-value that equals alpha must not be lost to the rounding of lgamma. #}
 {% set limit = "(%s * (1 + 1e-10))" % alpha | literal %}
-WITH tested AS MATERIALIZED (
-    SELECT *, {{ sets.length("lhs") ~ " + " ~ sets.length("rhs") if sets else 2 }} AS length, {{ log_p }} AS log_p
-    FROM {{ counts }}
+WITH sized AS MATERIALIZED (SELECT *, {{ 2 if of_pairs else "lhs_length + rhs_length" }} AS length FROM {{ counts }}),
+
+-- The highest p that could pass, even if every row were to.
+families AS (
+    SELECT grp, length, tables, share_of_alpha, {{ limit }} * least(1,
+{% if correction == "holm" %}
+        share_of_alpha / greatest(tables - found + 1, 1)
+{% elif correction == "bh" %}
+        share_of_alpha * found / tables
+{% else %}
+        {{ "share_of_alpha / tables" if correction == "bonferroni" else 1 }}
+{% endif %}
+    ) AS highest_p
+    FROM {{ hypotheses }} AS hypotheses
+    JOIN (SELECT grp, length, count(*) AS found FROM sized GROUP BY grp, length) AS sizes USING (grp, length)
+),
+
+counted AS MATERIALIZED (
+    SELECT * FROM sized JOIN families USING (grp, length) WHERE exp({{ least_log_p }}) <= highest_p
+),
+
+-- The test is slow, and many rows have the same table, or its transpose.
+tested AS MATERIALIZED (
+    SELECT *, {{ log_p }} AS log_p
+    FROM (
+        SELECT DISTINCT count, least(lhs_count, rhs_count) AS lhs_count, greatest(lhs_count, rhs_count) AS rhs_count, n
+        FROM counted
+    )
 ),
 
 hopeful AS (
-    SELECT tested.*, family.tables, family.share_of_alpha
-    FROM tested
-    JOIN {{ hypotheses }} AS family ON family.grp = tested.grp AND family.length = tested.length
-    WHERE exp(log_p) <= {{ limit }}
+    SELECT counted.*, log_p
+    FROM counted
+    JOIN tested ON tested.count = counted.count AND tested.n = counted.n
+        AND tested.lhs_count = least(counted.lhs_count, counted.rhs_count)
+        AND tested.rhs_count = greatest(counted.lhs_count, counted.rhs_count)
+    WHERE exp(log_p) <= highest_p
 ),
 
 ranked AS (
@@ -46,7 +73,7 @@ corrected AS (
 )
 
 SELECT * EXCLUDE (
-    length, log_p, tables, share_of_alpha, bonferroni_p{{ ", place" if correction in ("holm", "bh") }}
+    length, log_p, tables, share_of_alpha, highest_p, bonferroni_p{{ ", place" if correction in ("holm", "bh") }}
 )
 FROM corrected
 WHERE corrected_p <= {{ limit }}

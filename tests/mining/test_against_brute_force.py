@@ -31,6 +31,8 @@ STRATEGIES = {
         "projection._MOST_EXACT_BUCKETS": 0,
         "projection._FEWEST_BUCKETS": 7,
     },
+    "heavy levels apart": {"packed._HEAVY_BYTES": 3000, "packed._FEW_NODES": 40},
+    "slices, each apart": {"packed._MOST_BYTES_A_LEVEL": 20_000, "packed._HEAVY_BYTES": 0},
     "slices": {"packed._MOST_BYTES_A_LEVEL": 20_000, "packed._NODES_A_STATEMENT": 50},
 }
 
@@ -109,6 +111,36 @@ def test_rules(db, seed):
         algorithm=chance.choice(["auto", "auto", *ALGORITHMS]),
     )
     assert oracle.rules_of(found) == expected
+
+
+def test_rules_near_the_limit_are_made_a_level_at_a_time(db):
+    chance = random.Random(1)
+    baskets = [[item for item in "abcdefg" if chance.random() < 0.8] for _ in range(200)]
+    itemsets = oracle.frequent(baskets, 1)
+    limit = len(oracle.rules(itemsets)) - 200
+    found = db.baskets(baskets).rules(min_count=1, min_confidence=0.68, max_itemsets=limit)
+    assert "corrsql_rows_" in found.sql
+    assert oracle.rules_of(found) == oracle.rules(itemsets, 0.68)
+
+
+def test_a_rule_is_redundant_across_a_gap_of_unconfident_ones(db):
+    # a → z is as confident as abc → z, while no rule with two items on the left is confident.
+    held = {"abcz": 4, "abc": 1, "ab": 3, "ac": 3, "bc": 3, "az": 30}
+    baskets = db.baskets([list(items) for items, times in held.items() for _ in range(times)])
+    asked = {"min_count": 1, "min_confidence": 0.8, "rhs": "z"}
+    assert baskets.rules(**asked).df()["lhs"].map("".join).sort_values().tolist() == ["a", "abc"]
+    assert baskets.rules(**asked, nonredundant=True).df()["lhs"].tolist() == [["a"]]
+
+
+@pytest.mark.parametrize("kind", ["all", "closed"])
+@pytest.mark.parametrize("seed", range(92, 96))
+def test_the_bond_counts_the_baskets_with_any_of_the_items(db, seed, kind):
+    baskets, least = oracle.random_baskets(seed)
+    found = db.baskets(baskets).itemsets(min_count=least, kind=kind, max_len=4, measures="bond")
+    rows = found.relation.select("itemset", "count", "bond").fetchall()
+    assert len(rows) == len(db.baskets(baskets).itemsets(min_count=least, kind=kind, max_len=4))
+    for itemset, count, bond in rows:
+        assert bond == count / sum(not set(itemset).isdisjoint(basket) for basket in baskets)
 
 
 @pytest.mark.parametrize("seed", range(80, 92))

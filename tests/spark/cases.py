@@ -18,6 +18,22 @@ def bias(db, query, **options):
     return [report.covariates, report.averages, report.effects, report.responsibility]
 
 
+def in_use(db):
+    """All that is done with rules once they are found, in one case since they share the mining."""
+    rules = shop(db, where="season = 'dry'").rules(0.1, max_len=2, min_confidence=0.5)
+    wet = shop(db, where="season = 'wet'")
+    scored = rules.score(wet)
+    return [
+        rules.recommend(wet, top=2),
+        scored,
+        scored.changes(rules),
+        rules.supporting("p0", "p1").df().sort_values(["invoice", "product"], ignore_index=True),
+        rules.plot("matrix").data,
+    ]
+
+
+AISLES = {"p0": "fresh", "p1": "fresh", "p2": "frozen", "p3": "frozen"}
+
 CASES = {
     "itemsets": lambda db: shop(db).itemsets(0.05),
     "closed": lambda db: shop(db).itemsets(0.15, kind="closed", measures="all"),
@@ -37,6 +53,11 @@ CASES = {
     "basket_size": lambda db: shop(db).pairs(top=5, stratify="basket_size"),
     "correlated": lambda db: shop(db).correlated(top=10, max_len=3, min_count=20),
     "fully_correlated": lambda db: shop(db).fully_correlated(threshold=5, max_len=3),
+    "taxonomy": lambda db: shop(db).itemsets(0.2, taxonomy=AISLES, max_len=3, measures="bond"),
+    "in_use": in_use,
+    "compare_measures": lambda db: shop(db).compare_measures(
+        ["leverage", "bcpnn"], top=5, max_len=2, truth=[["p0", "p1"], ["p2", "p3"]]
+    ),
     "bias": lambda db: bias(
         db,
         "SELECT store, avg(CASE WHEN product = 'p1' THEN 1 ELSE 0 END) AS share "

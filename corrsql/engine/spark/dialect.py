@@ -61,7 +61,7 @@ class _Spark(Spark):
         TYPE_MAPPING: ClassVar = Spark.generator_class.TYPE_MAPPING | {
             exp.DType.UTINYINT: "SMALLINT",
             exp.DType.USMALLINT: "INT",
-            exp.DType.UINT: "BIGINT",
+            exp.DType.UBIGINT: "BIGINT",
         }
 
         def expand(self, name: str, *arguments: exp.Expr) -> str:

@@ -1,4 +1,5 @@
 {% from "macros/faults/limits.sql" import stopped %}
+{% from "mining/given/count.sql" import holding_all %}
 -- In: one level's itemsets, and the members' words. Out: the frequent ones of Apriori's candidates.
 -- The sets are lists, since a recursion cannot add a column at each level.
 WITH level AS MATERIALIZED (SELECT grp, members FROM {{ level }}{{ " WHERE len(members) < %s" % max_len if max_len }}),
@@ -25,11 +26,10 @@ candidates AS MATERIALIZED (
         ELSE error({{ stopped("count(*) OVER ()", "itemsets to test", limit, "Raise threshold or min_count, set max_len") }})
     END
 ),
-wanted AS (SELECT id, grp AS parent, unnest(members) AS item, len(members) AS partners FROM candidates),
-found AS (
-{% with itemsets="candidates", wanted="wanted", singles=none %}
-{% include "mining/given/counts.sql" %}
-{% endwith %}
-
-)
-SELECT grp, members, count FROM found JOIN {{ groups }} AS groups USING (grp) WHERE count >= min_count
+wanted AS (SELECT id, grp AS parent, unnest(members) AS item, len(members) AS length FROM candidates),
+found AS ({{ holding_all("wanted", words) }})
+SELECT grp, members, count
+FROM candidates
+JOIN found USING (id)
+JOIN {{ groups }} AS groups USING (grp)
+WHERE count >= min_count

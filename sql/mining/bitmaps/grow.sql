@@ -1,14 +1,14 @@
 {% import "mining/bitmaps/bitmap.sql" as bitmap %}
+{% from "mining/bitmaps/order.sql" import turn %}
 -- In: one level's nodes and their bitmaps. Out: the levels below. Each is Apriori's join of the
 -- nodes that share a parent, counted by the bits that they share. A level whose own join would be
--- too large is `parked`: it keeps its bitmaps, and the search stops there.
+-- too large, or too heavy for its few nodes, is `parked`: it keeps its bitmaps, and the search stops.
 WITH RECURSIVE level AS (
     SELECT CAST(node AS INTEGER) AS node, CAST(nodes.parent AS INTEGER) AS parent, nodes.item, nodes.count,
         CAST(nodes.min_count AS BIGINT) AS min_count, nodes.perfect, CAST(NULL AS INTEGER) AS sibling,
         CAST({{ depth }} AS INTEGER) AS depth, CAST({{ last_node }} AS BIGINT) AS last_node,
         CAST(0 AS BIGINT) AS candidates, CAST(NULL AS BIGINT) AS clock, FALSE AS parked,
-        -- Rarer siblings lead, which keeps families small. Level one is in that order already.
-        {{ "CAST(nodes.item AS BIGINT)" if depth == 1 else "(least(nodes.count, 2000000000) << 31) + nodes.item" }} AS turn,
+        {{ turn("nodes.count", "nodes.item", depth) }} AS turn,
         {{ bitmap.columns(planes) }}
     FROM {{ bitmaps }} AS bitmaps
     JOIN {{ nodes }} AS nodes USING (node)
@@ -19,9 +19,7 @@ WITH RECURSIVE level AS (
         joined AS (
             SELECT one.node AS parent, other.node AS sibling, other.item, one.min_count,
                 one.count AS parent_count, other.count AS sibling_count, one.depth + 1 AS depth, one.last_node,
-{% for plane in range(planes) %}
-                one.bits_{{ plane }} & other.bits_{{ plane }} AS bits_{{ plane }}{{ "," if not loop.last }}
-{% endfor %}
+                {{ bitmap.shared(planes) }}
             FROM growing AS one
             JOIN growing AS other ON other.parent = one.parent AND one.turn < other.turn
 {% if leaders %}
@@ -33,7 +31,7 @@ WITH RECURSIVE level AS (
         ),
         {{ "counted" if only_closed else "frequent" }} AS MATERIALIZED (
             SELECT *, {{ "count = parent_count" if carry else "FALSE" }} AS perfect
-            FROM (SELECT *, {{ bitmap.count(planes) }} AS count FROM joined)
+            FROM {{ bitmap.counted("joined", planes) }}
             WHERE count >= min_count
         ),
 {% if only_closed %}
@@ -55,8 +53,8 @@ WITH RECURSIVE level AS (
         )
         SELECT CAST(last_node + row_number() OVER () AS INTEGER), parent, item, count, min_count, perfect, sibling,
             depth, last_node + born, candidates, clock,
-            {{ "TRUE" if one_level else "(bytes > %s OR last_node + born > %s)" % (most_bytes, most_nodes) }},
-            (least(count, 2000000000) << 31) + item, {{ bitmap.columns(planes) }}
+            bytes > {{ most_bytes }} OR last_node + born > {{ most_nodes }}{{ " OR (born < %d AND bytes > %d)" % top_heavy if top_heavy }},
+            {{ turn("count", "item") }}, {{ bitmap.columns(planes) }}
         FROM frequent, outlook
     )
 )

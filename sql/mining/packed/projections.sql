@@ -13,8 +13,9 @@ WITH cut AS (
 ),
 merged AS (
     SELECT {{ "parent, " if nodes }}first_item, items, CAST(sum(weight) AS BIGINT) AS weight
-    FROM cut
-    WHERE len(items) >= {{ shortest | default(1) }}
+    -- But for the unnest, the test would move into the join, and each list be filtered twice.
+    FROM (SELECT *, unnest([{{ shortest | default(1) }}]) AS shortest FROM cut)
+    WHERE len(items) >= shortest
     GROUP BY ALL
 )
 {% if nodes %}

@@ -1,30 +1,30 @@
--- In: frequent itemsets, and the items allowed on each side. Out: for each, the split with all
--- that can stand there on the left, and the items that may yet move to the right.
+-- In: numbered itemsets, and the items allowed on each side. Out: for each, if it is confident, the
+-- split with all that can stand there on the left, and how many of those may yet move to the right.
 WITH split AS (
 {% if left %}
-    SELECT grp, count, {{ sets.minus("itemsets.members", "allowed.members") }} AS rhs, itemsets.members
-    FROM {{ itemsets }} AS itemsets, {{ left }} AS allowed
+    SELECT wholes.grp, wholes.count, lhs.id, lhs.members, lhs.count AS lhs_count, lhs.length, others
+    FROM (
+        SELECT known.grp, known.count, {{ sets.common("known.members", "allowed.members") }} AS members,
+            {{ sets.minus("known.members", "allowed.members") }} AS others
+        FROM {{ known }} AS known, {{ left }} AS allowed
+    ) AS wholes
+    JOIN {{ known }} AS lhs ON lhs.grp = wholes.grp AND lhs.members = wholes.members
 {% else %}
-    SELECT grp, count, {{ sets.empty() }} AS rhs, members FROM {{ itemsets }}
+    SELECT *, count AS lhs_count FROM {{ known }}
 {% endif %}
-),
-sides AS (
-    SELECT grp, count, {{ sets.minus("members", "rhs") if left else "members" }} AS lhs, rhs
-    FROM split
-    WHERE {{ sets.length("members") }} > 1
-),
-choices AS (
+)
+SELECT split.grp, split.count, split.id AS lhs, rhs.id AS rhs, split.lhs_count, rhs.count AS rhs_count,
+    split.length AS lhs_length, rhs.length AS rhs_length,
+    CAST({{ sets.length(sets.common("split.members", "allowed.members")) if right else "split.length" }} AS INTEGER) AS movable
+FROM split
+JOIN {{ known }} AS rhs ON rhs.grp = split.grp AND {{ "rhs.members = others" if left else "rhs.length = 0" }}
 {% if right %}
-    SELECT sides.*, {{ sets.minus("lhs", "allowed.members") }} AS fixed FROM sides, {{ right }} AS allowed
-    WHERE {{ sets.length(sets.minus("rhs", "allowed.members")) }} = 0
-{% else %}
-    SELECT * FROM sides
+CROSS JOIN {{ right }} AS allowed
 {% endif %}
-),
-free AS (SELECT *, {{ sets.minus("lhs", "fixed") if right else "lhs" }} AS free FROM choices)
-SELECT grp, count, lhs, rhs, {{ sets.members("free") }} AS movable
-FROM free, {{ dictionary }} AS dictionary
-WHERE {{ sets.length("lhs") }} > 0
+WHERE split.length > 0 AND CAST(split.count AS DOUBLE) / split.lhs_count >= {{ min_confidence }}
+{% if right %}
+    AND {{ sets.holds("allowed.members", "rhs.members") }}
+{% endif %}
 {% if max_rhs %}
-    AND {{ sets.length("rhs") }} <= {{ max_rhs }}
+    AND rhs.length <= {{ max_rhs }}
 {% endif %}

@@ -1,6 +1,5 @@
 {# Itemsets as integers with one bit for each of `size` items, the first name on the highest bit.
    lists.sql has the same macros for any catalogue. #}
-{% set name = "masks" %}
 {% set type = "BIGINT" if size <= 62 else "HUGEINT" %}
 {% set bytes = range((size + 7) // 8 or 1) | reverse | list %}
 {% macro member(code) %}(CAST(1 AS {{ type }}) << ({{ size }} - {{ code }})){% endmacro %}
@@ -10,6 +9,7 @@
 {% macro remove(set, member) %}xor({{ set }}, {{ member }}){% endmacro %}
 {% macro union(one, other) %}({{ one }} | {{ other }}){% endmacro %}
 {% macro minus(one, other) %}({{ one }} & ~{{ other }}){% endmacro %}
+{% macro common(one, other) %}({{ one }} & {{ other }}){% endmacro %}
 {% macro first(set) %}({{ set }} & -{{ set }}){% endmacro %}
 {% macro rest(set) %}({{ set }} & ({{ set }} - 1)){% endmacro %}
 {% macro tidy(set) %}{{ set }}{% endmacro %}

@@ -1,17 +1,17 @@
-{% from "search/pairs/place.sql" import counter %}
+{% from "mining/packed/bucket.sql" import bucket %}
 -- In: tails, and perhaps the full buckets. Out: the count of each two items that meet often enough.
 WITH pairs AS (SELECT row_end, weight, unnest(partners) AS partner FROM {{ tails }}),
 counted AS (
 {% if in_array %}
     -- The remainder changes nothing, but shows DuckDB that the places fit in an array.
-    SELECT {{ counter(places, narrow) }} AS place,
+    SELECT {{ bucket("row_end - partner", places) }} AS place,
 {% else %}
     SELECT row_end - partner AS place,
 {% endif %}
         {{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }} AS count
     FROM pairs
 {% if full %}
-    WHERE get_bit((SELECT is_full FROM {{ full }}), CAST({{ counter(buckets, narrow) }} AS INTEGER)) = 1
+    WHERE get_bit((SELECT is_full FROM {{ full }}), CAST({{ bucket("row_end - partner", buckets) }} AS INTEGER)) = 1
 {% endif %}
     GROUP BY place
     HAVING count >= {{ least_count }}
