@@ -10,7 +10,7 @@ from corrsql.errors import InputError
 from corrsql.sources.layouts import LAYOUTS, Layout, choose_layout
 from corrsql.sources.opening import open_as_saved
 from corrsql.sources.queries import condition_uses
-from corrsql.sources.source import FileOptions, Request, Source
+from corrsql.sources.source import FileOptions, Request, Source, is_list
 from corrsql.sources.spark import filtered
 from corrsql.sources.values import find_readings, number_reading
 
@@ -99,6 +99,7 @@ class BasketSource:
                 form=self.layout.form,
                 item=self.item,
                 headings=[self.source.headings.get(name, name) for name in self.item],
+                holds_lists=any(is_list(self.source.columns[name]) for name in self.item),
                 mixed=len({self.source.columns[name] for name in self.item}) > 1,
             )
         return Lines(table, tuple(keys), bool(self.weight))
@@ -163,8 +164,9 @@ def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> T
     uses = {} if where is None else condition_uses(run, where)
     used = {name: uses[name.casefold()] for name in source.spelled if name.casefold() in uses}
     readings = find_readings(run, source, used)
-    # Row numbers are stored, since a second scan might deal them out differently.
-    step = run.table if numbered else run.view
+    # Row numbers are stored, unless a second scan is sure to deal them out in the same way.
+    steady = source.repeatable and not where and not run.engine.is_spark
+    step = run.table if numbered and not (steady and run.engine.preserves_order) else run.view
     try:
         with run.engine.blame(f"Cannot read {source.label}" + (f" where {where}" if where else "")):
             selected = step(

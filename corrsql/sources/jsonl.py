@@ -16,6 +16,10 @@ _LONGEST_FIRST_LINE = 1 << 20
 def holds_json(text: Text, original: Path) -> bool:
     if _SUFFIXES & {suffix.lower() for suffix in original.suffixes[-2:]}:
         return original.suffix.lower() != ".csv"
+    return _starts_with_a_record(text)
+
+
+def _starts_with_a_record(text: Text) -> bool:
     with text.open() as stream:
         try:
             return isinstance(json.loads(stream.readline(_LONGEST_FIRST_LINE)), dict | list)
@@ -25,8 +29,11 @@ def holds_json(text: Text, original: Path) -> bool:
 
 def read(run: Run, text: Text) -> Source:
     with text.open() as stream:
-        is_array = bool(re.match(r"\s*\[\s*[\[{]", stream.read(_LONGEST_FIRST_LINE)))
-    records = run.table("sources/json_records", pattern=text.pattern, is_array=is_array)
+        is_array = re.match(r"\s*\[\s*[\[{]", stream.read(_LONGEST_FIRST_LINE))
+    # Only whole lines can be read on several cores.
+    loose = "newline_delimited" if _starts_with_a_record(text) else "unstructured"
+    layout = "array" if is_array else loose
+    records = run.table("sources/json_records", pattern=text.pattern, layout=layout)
     fields = run.rows("sources/json_fields", records=records)
     if not fields:
         raise InputError(f"{text.label} has no rows.")

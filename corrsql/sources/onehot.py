@@ -31,6 +31,8 @@ def names_an_id(name: str) -> bool:
 
 def is_evident(run: Run, source: Source, names: tuple[str, ...]) -> bool:
     """Whether the first rows are ticks or sparse quantities, but for an id and the odd remark."""
+    if all(source.columns[name] == "BOOLEAN" for name in names):
+        return True
     columns = _profile(run, source, names, _ROWS_TO_RECOGNISE)
     ids = [column for column in columns if _is_id(column, columns)]
     rest = [column for column in columns if column not in ids]

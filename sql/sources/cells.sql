@@ -12,12 +12,15 @@ CAST({{ value }} AS VARCHAR)
 {%- endmacro %}
 
 {# One row a cell: its column's position among the names, and its text. #}
-{% macro unpivoted(names) -%}
-unnest(range(1, {{ names | length + 1 }})) AS position, unnest([
+{% macro unpivoted(names, source) -%}
+SELECT CAST(place AS INTEGER) AS position, cell
+FROM (
+    SELECT
 {% for name in names %}
-    CAST({{ name | identifier }} AS VARCHAR){{ "," if not loop.last }}
+        CAST({{ name | identifier }} AS VARCHAR) AS "{{ loop.index }}"{{ "," if not loop.last }}
 {% endfor %}
-]) AS cell
+    FROM {{ source }}
+) UNPIVOT INCLUDE NULLS (cell FOR place IN ("{{ range(1, names | length + 1) | join('", "') }}"))
 {%- endmacro %}
 
 {# Whether the text of a one-hot cell means that the item is there; NULL if it means nothing. #}

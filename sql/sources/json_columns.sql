@@ -5,12 +5,13 @@ WITH cells AS (
     {% for field in fields %}
         {% set value = "(record -> %s)" % field.path | literal %}
         {% if field.is_list %}
-        CASE json_type({{ value }}) WHEN 'ARRAY' THEN {{ value }} ->> '$[*]' ELSE [{{ value }} ->> '$'] END
+        CASE json_type({{ value }}) WHEN 'ARRAY' THEN {{ value }} ->> '$[*]' ELSE [texts[{{ loop.index }}]] END
         {%- else %}
-        {{ value }} ->> '$'
+        texts[{{ loop.index }}]
         {%- endif %} AS cell_{{ loop.index }}{{ "," if not loop.last }}
     {% endfor %}
-    FROM {{ records }}
+    -- Asked for together, the values cost one parse.
+    FROM (SELECT record, record ->> {{ fields | map(attribute="path") | list | literal }} AS texts FROM {{ records }})
 )
 
 SELECT

@@ -2,6 +2,6 @@
 SELECT CASE WHEN json_type(json) = 'OBJECT' THEN json ELSE json_object('items', json) END AS record
 FROM read_json_objects(
     {{ pattern | literal }},
-    format = {{ "'array'" if is_array else "'unstructured'" }},
+    format = {{ layout | literal }},
     compression = 'uncompressed', hive_partitioning = FALSE
 )

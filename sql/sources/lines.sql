@@ -4,6 +4,7 @@
 {% macro elements(name, prefix="") -%}
 list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
 {%- endmacro %}
+{% macro prefix(name) %}{{ (name ~ "=") | literal }} || {% endmacro %}
 {% set items %}
 {% if separator %}
 {{ listed(item[0] | identifier, separator) }}
@@ -11,26 +12,26 @@ list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ pl
 {{ cell(item[0]) }}
 {% elif form == "list" %}
 {{ elements(item[0]) }}
-{% elif form == "named" %}
+{% elif form == "named" and holds_lists %}
 list_concat(
 {% for name in item %}
-    {% set prefix = (name ~ "=") | literal ~ " || " %}
-    {{ elements(name, prefix) if types[name].endswith("]") else "[" ~ prefix ~ cell(name) ~ "]" }}{{ "," if not loop.last }}
+    {{ elements(name, prefix(name)) if types[name].endswith("]") else "[" ~ prefix(name) ~ cell(name) ~ "]" }}{{ "," if not loop.last }}
 {% endfor %}
 )
 {% elif form == "onehot" and not mixed and types[item[0]] == "VARCHAR" %}
-list_transform(
-    [{{ item | map("identifier") | join(", ") }}],
-    lambda cell, position: CASE WHEN {{ ticked("cell") | indent(4) }} THEN {{ headings | literal }}[position] END
-)
+list_where({{ headings | literal }}, list_transform(
+    [{{ item | map("identifier") | join(", ") }}], lambda cell: coalesce({{ ticked("cell") | indent(4) }}, FALSE)
+))
+{% elif form == "onehot" %}
+list_where({{ headings | literal }}, [
+{% for name in item %}
+    coalesce({{ is_present(cell(name), types[name]) | indent(4) }}, FALSE){{ "," if not loop.last }}
+{% endfor %}
+])
 {% else %}
 [
 {% for name in item %}
-    {% if form == "fields" %}
-    {{ "CAST(%s AS VARCHAR)" % cell(name) if mixed else cell(name) }}{{ "," if not loop.last }}
-    {% else %}
-    CASE WHEN {{ is_present(cell(name), types[name]) | indent(4) }} THEN {{ headings[loop.index0] | literal }} END{{ "," if not loop.last }}
-    {% endif %}
+    {{ prefix(name) ~ cell(name) if form == "named" else "CAST(%s AS VARCHAR)" % cell(name) if mixed else cell(name) }}{{ "," if not loop.last }}
 {% endfor %}
 ]
 {% endif %}
@@ -49,7 +50,7 @@ SELECT
     {{ cell(item[0]) }} AS item
 FROM {{ source }} AS source
 {% else %}
-    list_filter({{ items | trim | indent(4) }}, lambda mention: mention IS NOT NULL) AS item
+    {{ ("%s" if form in ("named", "onehot") else "list_filter(%s, lambda mention: mention IS NOT NULL)") % items | trim | indent(4) }} AS item
 FROM {{ source }} AS source
 )
 {% endif %}

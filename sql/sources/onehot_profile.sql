@@ -1,8 +1,7 @@
 {% from "sources/cells.sql" import ticked, unpivoted %}
 -- In: a table that may be one-hot. Out: what each of the named columns holds, in their order.
 WITH cells AS (
-    SELECT {{ unpivoted(names) | indent(4) }}
-    FROM (SELECT * FROM {{ source }}{{ " LIMIT %d" % limit if limit }})
+    {{ unpivoted(names, "(SELECT * FROM %s LIMIT %d)" % (source, limit) if limit else source) }}
 ),
 
 spellings AS (

@@ -3,7 +3,7 @@
 -- In: columns of a file's text. Out: for each, how many of its spellings fit each reading.
 WITH spellings AS (
     SELECT {{ names | literal }}[position] AS name, position, cell
-    FROM (SELECT DISTINCT {{ unpivoted(names) | indent(4) }} FROM {{ source }})
+    FROM (SELECT DISTINCT * FROM ({{ unpivoted(names, source) }}))
 ),
 
 signs AS (

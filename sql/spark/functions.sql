@@ -27,6 +27,7 @@ if(
 {% macro list_position(list, item) %}nullif(array_position({{ list }}, {{ item }}), 0){% endmacro %}
 {% macro list_distinct(list) %}array_distinct(array_compact({{ list }})){% endmacro %}
 {% macro list_filter(list, lambda) %}filter({{ list }}, {{ lambda }}){% endmacro %}
+{% macro list_where(list, wanted) %}array_compact(zip_with({{ list }}, {{ wanted }}, (element, is_wanted) -> if(is_wanted, element, NULL))){% endmacro %}
 {% macro list_transform(list, lambda) %}transform({{ list }}, {{ lambda }}){% endmacro %}
 {% macro list_reduce(list, lambda, first) %}aggregate({{ list }}, {{ first }}, {{ lambda }}){% endmacro %}
 {% macro list_sum(list) %}aggregate({{ list }}, double(NULL), (so_far, term) -> coalesce(so_far, 0) + term){% endmacro %}

@@ -101,6 +101,14 @@ def test_a_named_encoding_overrules_the_detected_one(opened, read, save):
     assert read(save(b"invoice,product\n1,\xe9\n"), **LONG, encoding="cp1251") == [{"й"}]
 
 
+def test_a_table_of_many_columns_is_tidied_like_any_other(read, save):
+    names = [f"item {number}" for number in range(80)]
+    held = [set(names[start::7]) for start in range(5)]
+    rows = [[f" {int(name in basket)} " for name in names] for basket in held]
+    path = save(written([names, *rows[:2], [""] * 80, names, *rows[2:]]))
+    assert read(path, layout="onehot") == held
+
+
 def test_a_value_may_start_with_a_quote_or_hold_a_line_break(read, save):
     path = save('invoice,product\n1,"Best" butter\n1,"two\nlines"\n')
     assert read(path, **LONG) == [{'"Best" butter', "two\nlines"}]
