@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CLOSED = "The database is closed. Read, export or save results before it is closed."
 
+LEAST_WORK_TO_SPREAD = 100_000
 # Gains each statement, in the form in which the database ran it.
 Trace = list[str] | None
 
@@ -108,8 +109,8 @@ class Engine(ABC):
         """The rows as the database's own lazy table, which may outlive whatever holds `table`."""
 
     @abstractmethod
-    def spread(self, table: Table) -> Table:
-        """A working table, read so that a step with heavy work for each row fills every core."""
+    def spread(self, table: Table, work: int) -> Table:
+        """A working table, read so that a step that makes `work` rows of it fills every core."""
 
     @abstractmethod
     def memory(self) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from corrsql.engine.base import CLOSED, Engine, Trace
+from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.interrupts import on_ctrl_c
 from corrsql.engine.run import Table
 from corrsql.engine.templates import render
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     import pandas
 
 _ROW_GROUP = 122_880
-_FEWEST_ROWS_TO_SPREAD = 2_000
 _MOST_PARTS = 8
 
 
@@ -65,8 +64,8 @@ class DuckEngine(Engine):
     def parts(self) -> int:
         return min(int(self.setting("threads")), _MOST_PARTS)
 
-    def spread(self, table: Table) -> Table:
-        parts = self.parts if table.rows > _FEWEST_ROWS_TO_SPREAD else 1
+    def spread(self, table: Table, work: int) -> Table:
+        parts = self.parts if work > LEAST_WORK_TO_SPREAD else 1
         if parts == 1 or table.rows >= _ROW_GROUP * 2 * parts:
             return table
         return Table.of(render("engine/spread", table=table, parts=parts))

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from corrsql.engine.base import Engine
 
 
+_USUAL_WORK_A_ROW = 50
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Anything that can stand after FROM. A template writes it as `{{ table }}`."""
@@ -77,9 +80,9 @@ class Run:
         """A SELECT as a subquery: nothing runs until a step reads it."""
         return Table.of(self.engine.render(template, **parameters))
 
-    def spread(self, table: Table) -> Table:
-        """A working table, read so that a step with heavy work for each row fills every core."""
-        return self.engine.spread(table)
+    def spread(self, table: Table, work: int | None = None) -> Table:
+        """A working table, read so that a step that makes `work` rows of it fills every core."""
+        return self.engine.spread(table, table.rows * _USUAL_WORK_A_ROW if work is None else work)
 
     def load(self, frame: object) -> Table:
         """Copy a pandas, Polars or Arrow table into a working table."""

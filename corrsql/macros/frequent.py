@@ -9,7 +9,7 @@ from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.scoring import Scores
 from corrsql.macros.strata import Strata
-from corrsql.macros.text import Value, When, both, either, pick
+from corrsql.macros.text import Value, When, both, either, pick, unless
 from corrsql.measures import Scoring
 from corrsql.mining.census import DEFAULT_COUNT, DEFAULT_SUPPORT
 
@@ -25,7 +25,8 @@ def itemsets(query: Query, given: Arguments) -> Table:
     encoded = encode(census, Focus(When(given.contains.present, census.find(given.contains))))
     remedies = _REMEDIES + pick(given.kind.equals("all"), ", ask for closed or maximal itemsets")
     found = mine(encoded, Goal(given.kind, given.max_len, given.max_itemsets, remedies))
-    counts = Margins(encoded, scores, found).of(found)
+    complete = both(given.kind.equals("all"), unless(given.contains.present))
+    counts = Margins(encoded, scores, found, complete=complete).of(found)
     return finish(encoded, scores, counts, given.top)
 
 

@@ -250,6 +250,7 @@ class _Tree:
             leaders=None,
             slices=1,
             slice=0,
+            look_ahead=When(both(self._every, unless(self._goal.max_len.present))),
             top_heavy=None,
             most_bytes=f"{self._effort} * {_BYTES_AN_ITEMSET}",
             most_nodes=limit,

@@ -147,6 +147,7 @@ class PackedMiner:
             last_node=tree.last_node,
             carry=tree.carry,
             only_closed=tree.only_closed,
+            look_ahead=False,
             top_heavy=(_FEW_NODES, _HEAVY_BYTES),
             most_bytes=self._most_bytes // 4,
             most_nodes=tree.last_node + _NODES_A_STATEMENT,

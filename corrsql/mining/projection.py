@@ -27,7 +27,9 @@ def project(tree: Tree, level: Generation, baskets: Table, sizes: Any) -> Projec
     buckets = max(int(BUCKETS_PER_FULL_ONE * occurrences / least_count), _FEWEST_BUCKETS)
     stride = tree.encoded.items.rows + 1
     affordable = max(2 * buckets, sizes.pairs / _FEWEST_PAIRS_AN_EXACT_BUCKET)
-    step = _Projection(tree, level, baskets, weighted=sizes.heaviest > 1)
+    step = _Projection(
+        tree, level, tree.run.spread(baskets, sizes.pairs), weighted=sizes.heaviest > 1
+    )
     if level.depth == 1 and stride**2 <= min(affordable, _MOST_EXACT_BUCKETS):
         return step.by_exact_buckets(stride)
     buckets = min(buckets, _MOST_BUCKETS)
@@ -39,7 +41,7 @@ def project(tree: Tree, level: Generation, baskets: Table, sizes: Any) -> Projec
 class _Projection:
     def __init__(self, tree: Tree, level: Generation, baskets: Table, *, weighted: bool) -> None:
         self._tree, self._run, self._level = tree, tree.run, level
-        self._lists = tree.run.spread(baskets)
+        self._lists = baskets
         nested = level.depth > 1
         self._settings: dict[str, Any] = {
             "least_count": tree.encoded.census.least_count,

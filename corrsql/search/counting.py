@@ -43,7 +43,7 @@ class Gathered:
         step["narrow"] = places + self._items < 2**31
         step["tails"] = run.view(
             "search/pairs/tails",
-            baskets=run.spread(self.baskets),
+            baskets=run.spread(self.baskets, int(pairs)),
             leaders=leaders,
             narrow=step["narrow"],
             **shape,

@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame, SparkSession, types
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from corrsql.engine.base import CLOSED, Engine, Trace
+from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.run import Table
 from corrsql.engine.spark.dialect import to_spark
 from corrsql.engine.spark.rewrites import parse, parse_query
@@ -24,7 +24,6 @@ from corrsql.errors import InputError
 if TYPE_CHECKING:
     import pandas
 
-_FEWEST_ROWS_TO_SPREAD = 2_000
 # Spark spills to disk what does not fit, so the searches need not hold back.
 _MEMORY = 2**40
 _TYPE_NAMES = {
@@ -114,9 +113,9 @@ class SparkEngine(Engine):
         self._pinned.append(table)
         return self.session.table(table.sql)
 
-    def spread(self, table: Table) -> Table:
+    def spread(self, table: Table, work: int) -> Table:
         workspace, name = self._workspace, f"{table.sql}_spread"
-        if table.rows < _FEWEST_ROWS_TO_SPREAD or not workspace.are_small([table.sql]):
+        if work <= LEAST_WORK_TO_SPREAD or not workspace.are_small([table.sql]):
             return table
         if name not in workspace.views:
             tasks = self.session.sparkContext.defaultParallelism

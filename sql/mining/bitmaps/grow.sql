@@ -42,18 +42,23 @@ WITH RECURSIVE level AS (
 {% endif %}
         families AS (
             SELECT count(*) AS born, sum(CAST(NOT perfect AS INTEGER)) AS size,
+{% if look_ahead %}
+                -- Any k children that each lose a kth of their parent's slack are frequent together.
+                pow(2, greatest({% for k in (8, 12, 16, 20, 26) %}least({{ k }}, count(*) FILTER (WHERE {{ k }} * (parent_count - count) <= parent_count - min_count)){{ ", " if not loop.last }}{% endfor %})) - 1 AS sure,
+{% endif %}
                 max({{ bitmap.bytes(planes) }}) + {{ row_bytes }} AS bytes
             FROM frequent
             GROUP BY parent
         ),
         outlook AS (
             SELECT CAST(sum(born) AS BIGINT) AS born, CAST(sum(size * (size - 1) // 2) AS BIGINT) AS candidates,
+                CAST({{ "sum(sure)" if look_ahead else 0 }} AS BIGINT) AS sure,
                 sum(size * (size - 1) // 2 * bytes) AS bytes, epoch_ms(uuid_extract_timestamp(uuidv7())) AS clock
             FROM families
         )
         SELECT CAST(last_node + row_number() OVER () AS INTEGER), parent, item, count, min_count, perfect, sibling,
-            depth, last_node + born, candidates, clock,
-            bytes > {{ most_bytes }} OR last_node + born > {{ most_nodes }}{{ " OR (born < %d AND bytes > %d)" % top_heavy if top_heavy }},
+            depth, last_node + born, greatest(candidates, sure), clock,
+            bytes > {{ most_bytes }} OR greatest(last_node + born, sure) > {{ most_nodes }}{{ " OR (born < %d AND bytes > %d)" % top_heavy if top_heavy }},
             {{ turn("count", "item") }}, {{ bitmap.columns(planes) }}
         FROM frequent, outlook
     )
