@@ -1,6 +1,7 @@
 """The benchmarks' inputs, each as a DuckDB file with one table `lines` (basket, item as text)."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -15,6 +16,42 @@ PARQUET = {
 # 20M rows, 10,000 items of skewed popularity.
 QUEST_20M = "T10.I4.D2M"
 QUEST_ITEMS, QUEST_SKEW = 10_000, 0.5
+
+
+class Shape(NamedTuple):
+    support: float
+    # A change to the generated `lines`.
+    select: str = "FROM lines"
+    baskets: str = "T10.I4.D100K"
+    items: int = 2000
+    skew: float = 0.4
+
+
+SHAPES = {
+    "as generated": Shape(0.002),
+    "a steep catalogue": Shape(0.002, items=20_000, skew=1.0),
+    "baskets of 40 items": Shape(0.01, baskets="T40.I10.D25K"),
+    "UUIDs as text for ids": Shape(0.002, "SELECT md5(basket::TEXT)::UUID::TEXT, item FROM lines"),
+    "rows in random order": Shape(0.002, "FROM lines ORDER BY hash(basket, item)"),
+    "every line twice": Shape(0.002, "FROM lines UNION ALL FROM lines"),
+    "a million more items": Shape(
+        0.002,
+        "FROM lines UNION ALL SELECT range % 100000, 'rare ' || range FROM range(1000000)",
+    ),
+    "five baskets of 2,000 items": Shape(
+        0.002,
+        "FROM lines UNION ALL SELECT -1 - range // 2000, (range % 2000)::TEXT FROM range(10000)",
+    ),
+    "100 categories": Shape(0.01, "SELECT basket, (hash(item) % 100)::TEXT FROM lines"),
+    "a survey of 25 questions": Shape(
+        0.1,
+        """SELECT person, question || '=' || CASE
+               WHEN hash(person, question) % 2 = 0 THEN (hash(person) % 4 + question) % 3
+               ELSE hash(question, person, 1) % 10 // 7
+           END
+           FROM range(40000) AS a (person), range(25) AS b (question)""",
+    ),
+}
 
 
 def database(name: str) -> Path:
@@ -56,12 +93,19 @@ def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
             FROM read_parquet(?) WHERE {where}""",
             [str(data_folder() / "baskets" / f"{file}.parquet")],
         )
+    elif shape := SHAPES.get(name):
+        _generate(connection, shape.baskets, items=shape.items, skew=shape.skew, seed=23)
+        connection.execute(f"CREATE OR REPLACE TABLE lines (basket, item) AS {shape.select}")
     else:
-        from corrsql.synthetic.quest import Quest
+        _generate(connection, name, items=QUEST_ITEMS, skew=QUEST_SKEW)
 
-        connection.execute("CREATE TABLE lines (basket BIGINT, item VARCHAR)")
-        for batch in Quest.named(name, items=QUEST_ITEMS, skew=QUEST_SKEW).batches():
-            connection.append("lines", batch)
+
+def _generate(connection: duckdb.DuckDBPyConnection, name: str, **settings: float) -> None:
+    from corrsql.synthetic.quest import Quest
+
+    connection.execute("CREATE TABLE lines (basket BIGINT, item VARCHAR)")
+    for batch in Quest.named(name, **settings).batches():
+        connection.append("lines", batch)
 
 
 def parquet(name: str) -> Path:

@@ -18,6 +18,12 @@ from pathlib import Path
 from typing import Any
 
 CACHE = Path(__file__).parent / ".cache"
+# An installed package has its compiled code at hand, so let a checkout keep its own too.
+COMPILED = {
+    **os.environ,
+    "PYTHONDONTWRITEBYTECODE": "",
+    "PYTHONPYCACHEPREFIX": str(CACHE / "compiled"),
+}
 
 Contender = Callable[..., Any]
 

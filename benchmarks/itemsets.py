@@ -55,18 +55,12 @@ def corrsql_rules(clock: Clock, name: str, support: float, confidence: float) ->
 
 
 def mlxtend_rules(clock: Clock, name: str, support: float, confidence: float) -> int:
-    from mlxtend.frequent_patterns import association_rules
+    import mlxtend.frequent_patterns  # noqa: F401
 
     connection = in_memory(name)
     gc.disable()
     with clock:
-        found, n = peers.mlxtend_itemsets(connection, support, clock)
-        # mlxtend divides rounded supports, which loses rules that lie exactly on the threshold.
-        rules = association_rules(found, n, min_threshold=confidence - 1e-12)
-        for side in ("antecedents", "consequents"):
-            rules[side] = list(map(list, rules[side]))
-        connection.from_df(rules).create("found")
-    return len(rules)
+        return peers.mlxtend_rules(connection, support, confidence, clock)
 
 
 PEERS = {

@@ -38,7 +38,7 @@ def basket_lists(connection: duckdb.DuckDBPyConnection) -> list[list[str]]:
     return [row[0] for row in rows]
 
 
-def _store(connection: duckdb.DuckDBPyConnection, itemsets: Any, counts: Any) -> None:
+def store(connection: duckdb.DuckDBPyConnection, itemsets: Any, counts: Any) -> None:
     table = pa.table({"itemset": pa.array(itemsets, pa.list_(pa.string())), "count": counts})
     connection.from_arrow(table).create("found")
 
@@ -53,7 +53,7 @@ def pyfim(clock: Clock, name: str, support: float, method: str) -> Any:
         with clock.part("mining"):
             least = least_count(support, len(baskets))
             found = getattr(fim, method)(baskets, target="s", supp=-least, report="a")
-        _store(connection, [row[0] for row in found], [row[1] for row in found])
+        store(connection, [row[0] for row in found], [row[1] for row in found])
     return fingerprint(connection)
 
 
@@ -80,7 +80,7 @@ def rusket(clock: Clock, name: str, support: float, method: str) -> Any:
         with clock.part("mining"):
             least = least_count(support, n)
             found = miner.mine((least - 0.5) / n, column_names=names, method=method)
-        _store(connection, found["itemsets"], (found["support"] * n).round())
+        store(connection, found["itemsets"], (found["support"] * n).round())
     return fingerprint(connection)
 
 
@@ -102,8 +102,22 @@ def mlxtend(clock: Clock, name: str, support: float) -> Any:
     gc.disable()
     with clock:
         found, n = mlxtend_itemsets(connection, support, clock)
-        _store(connection, list(map(list, found["itemsets"])), (found["support"] * n).round())
+        store(connection, list(map(list, found["itemsets"])), (found["support"] * n).round())
     return fingerprint(connection)
+
+
+def mlxtend_rules(
+    connection: duckdb.DuckDBPyConnection, support: float, confidence: float, clock: Clock
+) -> int:
+    from mlxtend.frequent_patterns import association_rules
+
+    found, n = mlxtend_itemsets(connection, support, clock)
+    # mlxtend divides rounded supports, which loses rules that lie exactly on the threshold.
+    rules = association_rules(found, n, min_threshold=confidence - 1e-12)
+    for side in ("antecedents", "consequents"):
+        rules[side] = list(map(list, rules[side]))
+    connection.from_df(rules).create("found")
+    return len(rules)
 
 
 def rusket_one_hot(clock: Clock, name: str, support: float) -> Any:
@@ -117,5 +131,5 @@ def rusket_one_hot(clock: Clock, name: str, support: float) -> Any:
         n = len(onehot)
         with clock.part("mining"):
             found = rusket.mine(onehot, (least_count(support, n) - 0.5) / n, use_colnames=True)
-        _store(connection, found["itemsets"], (found["support"] * n).round())
+        store(connection, found["itemsets"], (found["support"] * n).round())
     return fingerprint(connection)

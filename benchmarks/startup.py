@@ -2,23 +2,16 @@
 
 import csv
 import io
-import os
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from benchmarks.harness import CACHE, data_folder, print_row
+from benchmarks.harness import COMPILED, data_folder, print_row
 
 ROUNDS = 7
 MIN_SUPPORT = "0.01"
-# An installed package has its compiled code at hand, so let a checkout keep its own too.
-ENVIRONMENT = {
-    **os.environ,
-    "PYTHONDONTWRITEBYTECODE": "",
-    "PYTHONPYCACHEPREFIX": str(CACHE / "compiled"),
-}
 
 MLXTEND = """
 import sys
@@ -49,7 +42,7 @@ association_rules(itemsets, metric="confidence", min_threshold=0).to_csv(sys.std
 def timed(command: list[str]) -> tuple[float, str]:
     started = time.perf_counter()
     output = subprocess.run(
-        command, capture_output=True, text=True, check=True, env=ENVIRONMENT
+        command, capture_output=True, text=True, check=True, env=COMPILED
     ).stdout
     return time.perf_counter() - started, output
 
