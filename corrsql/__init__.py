@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from corrsql.baskets import Baskets
     from corrsql.bias_report import BiasReport
     from corrsql.database import Database, connect
-    from corrsql.measures.guide import describe_measures, plot_bounds
+    from corrsql.guide import describe_measures, plot_bounds
     from corrsql.result import Result
     from corrsql.rules import Rules
 
@@ -37,8 +37,8 @@ _MODULE_OF = {
     "Result": "result",
     "Rules": "rules",
     "connect": "database",
-    "describe_measures": "measures.guide",
-    "plot_bounds": "measures.guide",
+    "describe_measures": "guide",
+    "plot_bounds": "guide",
 }
 
 

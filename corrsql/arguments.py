@@ -8,7 +8,7 @@ from typing import Any
 from corrsql.errors import InputError
 
 Names = str | Iterable[str] | None
-_MOST_CHOICES_SHOWN = 40
+_MOST_NAMES_SHOWN = 40
 
 
 def as_list(value: Any) -> list[Any]:
@@ -20,6 +20,11 @@ def as_list(value: Any) -> list[Any]:
     return list(dict.fromkeys(value))
 
 
+def item_texts(items: Any) -> list[str]:
+    """One item or several, each as SQL would write it as text."""
+    return [str(item).lower() if isinstance(item, bool) else str(item) for item in as_list(items)]
+
+
 def side_items(value: Any) -> list[Any] | None:
     """The items allowed on one side of a rule or a pair. None allows any."""
     if value is None:
@@ -29,17 +34,20 @@ def side_items(value: Any) -> list[Any] | None:
     return items
 
 
-def unknown(what: str, name: object, choices: Collection[str]) -> InputError:
+def listing(names: Collection[str]) -> str:
+    """The first of the names, for a message."""
+    shown = ", ".join(map(repr, list(names)[:_MOST_NAMES_SHOWN]))
+    hidden = len(names) - _MOST_NAMES_SHOWN
+    return f"{shown} and {hidden:,} more" if hidden > 0 else shown
+
+
+def unknown(what: str, name: object, choices: Collection[str], lead: str = "choices") -> InputError:
     """The error for a name that is not among the choices."""
     message = f"There is no {what} {name!r}."
     by_folded = {choice.casefold(): choice for choice in choices}
     if close := get_close_matches(str(name).casefold(), by_folded, n=1):
         message += f" Did you mean {by_folded[close[0]]!r}?"
-    if choices:
-        shown = ", ".join(repr(choice) for choice in list(choices)[:_MOST_CHOICES_SHOWN])
-        hidden = len(choices) - _MOST_CHOICES_SHOWN
-        message += f" The choices are {shown}{f' and {hidden:,} more' if hidden > 0 else ''}."
-    return InputError(message)
+    return InputError(f"{message} The {lead} are {listing(choices)}." if choices else message)
 
 
 def one_of(what: str, name: object, choices: Collection[str]) -> str:

@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING, Any, Unpack
 
 from corrsql.arguments import Names, as_list, fraction, one_of, whole_number
-from corrsql.engine import Engine
+from corrsql.engine import Engine, Run
 from corrsql.errors import InputError
 from corrsql.sources import FileOptions, open_source
 
 if TYPE_CHECKING:
+    from corrsql.bias.discovery import Discovery
     from corrsql.bias.independence import Independence
+    from corrsql.bias.variables import Variable
     from corrsql.bias_report import BiasReport
 
 
@@ -78,12 +80,10 @@ class CausalVerbs:
         **options: Unpack[FileOptions],
     ) -> list[str]:
         """The columns given which `column` is independent of all the others."""
-        from corrsql.bias.structure import discovery_around
-
-        testing = _testing(alpha, seed)
         with self._engine.run() as run:
-            opened = open_source(run, source, computed=as_list(weight), **options)
-            discovery, target = discovery_around(run, opened, column, exclude, weight, *testing)
+            discovery, target = _discovery(
+                run, source, column, exclude, weight, alpha, seed, options
+            )
             return [each.name for each in discovery.boundary(target)]
 
     def parents(
@@ -98,12 +98,10 @@ class CausalVerbs:
         **options: Unpack[FileOptions],
     ) -> list[str]:
         """The direct causes of `column`. Data shows them only if two are not directly linked."""
-        from corrsql.bias.structure import discovery_around
-
-        testing = _testing(alpha, seed)
         with self._engine.run() as run:
-            opened = open_source(run, source, computed=as_list(weight), **options)
-            discovery, target = discovery_around(run, opened, column, exclude, weight, *testing)
+            discovery, target = _discovery(
+                run, source, column, exclude, weight, alpha, seed, options
+            )
             return [each.name for each in discovery.parents(target)]
 
     def independence(
@@ -131,6 +129,23 @@ class CausalVerbs:
         with self._engine.run() as run:
             opened = open_source(run, source, computed=as_list(weight), **options)
             return independence(run, opened, [x, y, *as_list(given)], weight, *testing)
+
+
+def _discovery(
+    run: Run,
+    source: object,
+    column: str,
+    exclude: Names,
+    weight: str | None,
+    alpha: float,
+    seed: int,
+    options: FileOptions,
+) -> tuple["Discovery", "Variable"]:
+    from corrsql.bias.structure import discovery_around
+
+    testing = _testing(alpha, seed)
+    opened = open_source(run, source, computed=as_list(weight), **options)
+    return discovery_around(run, opened, column, exclude, weight, *testing)
 
 
 def _testing(alpha: float, seed: int) -> tuple[float, int]:

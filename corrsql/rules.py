@@ -10,7 +10,7 @@ from corrsql.analysis.recommend import recommend
 from corrsql.analysis.rescoring import rescore
 from corrsql.analysis.supporting import supporting_rows
 from corrsql.analysis.taxonomy import Taxonomy
-from corrsql.arguments import Names, as_list, fraction, optional_whole_number, whole_number
+from corrsql.arguments import Names, fraction, item_texts, optional_whole_number, whole_number
 from corrsql.engine import Output, Run, Summary, Table
 from corrsql.errors import InputError
 from corrsql.finishing.additions import with_additions
@@ -134,9 +134,4 @@ class Rules(Result):
 
 
 def _sides(lhs: Any, rhs: Any) -> dict[str, list[str]]:
-    return {
-        side: [
-            str(item).lower() if isinstance(item, bool) else str(item) for item in as_list(items)
-        ]
-        for side, items in (("lhs", lhs), ("rhs", rhs))
-    }
+    return {"lhs": item_texts(lhs), "rhs": item_texts(rhs)}

@@ -2,7 +2,7 @@
 
 from corrsql.engine.base import Engine
 from corrsql.engine.output import Level, Output, Summary
-from corrsql.engine.run import Run, Table
+from corrsql.engine.run import Run, Steps, Table
 from corrsql.engine.templates import identifier, literal, macros, render
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Level",
     "Output",
     "Run",
+    "Steps",
     "Summary",
     "Table",
     "identifier",

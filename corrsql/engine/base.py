@@ -74,6 +74,10 @@ class Engine(ABC):
         """How many parts of a union it takes to fill the cores."""
         return 1
 
+    @property
+    def in_transaction(self) -> bool:
+        return False
+
     def native(self, select: str) -> str:
         """A SELECT that reads no working table, for the database's own clients."""
         return select

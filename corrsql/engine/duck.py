@@ -106,12 +106,16 @@ class DuckEngine(Engine):
             finally:
                 connection.unregister(name)
 
+    @property
+    def in_transaction(self) -> bool:
+        # Outside a transaction, each statement gets an id of its own.
+        first, second = (self.fetch(render("engine/transaction_id"))[1] for _ in range(2))
+        return first == second
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self._open() as connection:
-            # Outside a transaction, each statement gets an id of its own.
-            first, second = (self.fetch(render("engine/transaction_id"))[1] for _ in range(2))
-            if first == second:
+            if self.in_transaction:
                 yield
                 return
             connection.begin()

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from secrets import token_hex
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 if TYPE_CHECKING:
     import pandas
@@ -33,6 +33,14 @@ class Table:
     @classmethod
     def of(cls, select: str) -> Self:
         return cls(f"(\n{select}\n)")
+
+
+class Steps(Protocol):
+    """What a `Run`, which executes steps, shares with the recorder of a macro's query."""
+
+    def table(self, template: str, /, **parameters: Any) -> Table: ...
+
+    def view(self, template: str, /, **parameters: Any) -> Table: ...
 
 
 @cache

@@ -31,8 +31,7 @@ def finish_itemsets(
         "finishing/sized",
         itemsets=itemsets,
         groups=census.groups,
-        grouped=census.grouped,
-        n=census.baskets,
+        n=None if census.grouped else census.baskets,
         sets=encoded.sets,
     )
     counts = with_margins(run, encoded, sized, finish.scoring.needs, complete=finish.complete)
@@ -40,10 +39,9 @@ def finish_itemsets(
     table = run.table(
         "finishing/named_itemsets",
         ranked=_ranked(run, census, Table(counts.sql, itemsets.rows), order, finish, summary),
-        dictionary=encoded.dictionary,
-        sets=encoded.sets,
         by=census.by,
         columns=finish.scoring.columns,
+        **encoded.form,
     )
     return _output(run, census, table, finish, summary)
 

@@ -11,12 +11,12 @@ from corrsql.macros.mining import ALL, Encoded, Goal, encode, mine
 from corrsql.macros.pairs import PairSearch
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
-from corrsql.macros.scoring import GENERAL, Scores
+from corrsql.macros.scoring import Scores
 from corrsql.macros.text import Value, When, both, pick, unless
-from corrsql.measures import Scoring
+from corrsql.measures import GENERAL, Scoring
+from corrsql.search.correlated import REMEDIES
 from corrsql.search.fully import JOINS_PER_CANDIDATE, PLACE_OF_THRESHOLD
 
-_REMEDIES = "Raise min_count or threshold, lower max_len or top"
 # Each trial mines at the count of the item in this place, divided by one of these.
 _PLACE_OF_ITEM, _TRIAL_DIVISORS = 100, (2, 6)
 _LONGEST_IN_TRIAL = 4
@@ -92,7 +92,7 @@ def fully_correlated(query: Query, given: Arguments) -> Table:
 
     itemsets = query.recursion(pairs, longer)
     with query.only_if(given.maximal.sql):
-        numbered = query.table("macros/full/numbered", itemsets=itemsets)
+        numbered = query.table("macros/numbered", rows=itemsets, name="id")
     itemsets = table_if(given.maximal.sql, encoded.outermost(numbered, ["grp"]), itemsets)
     return finish(encoded, scores, margins.of(itemsets), given.top)
 
@@ -114,6 +114,6 @@ def _frequent(
         ideals = scores.rate(query.view("macros/bounds/ideals", items=led, ladder=ladder))
         items = query.table("macros/bounds/items", items=led, ideals=ideals, floors=floors.table)
     encoded = replace(encoded, items=query.named("items", table_if(bounded, items, encoded.items)))
-    found = mine(encoded, Goal(ALL, max_len, census.given.max_itemsets, _REMEDIES))
+    found = mine(encoded, Goal(ALL, max_len, census.given.max_itemsets, REMEDIES))
     itemsets = query.table("search/sets/sorted", itemsets=found)
     return encoded, Margins(encoded, scores, itemsets).of(itemsets)

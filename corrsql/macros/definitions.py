@@ -9,9 +9,8 @@ from corrsql.engine import Table, render
 from corrsql.macros import adjusted, correlated, frequent, pairs
 from corrsql.macros.parameters import Arguments, Parameter, parameter
 from corrsql.macros.query import Query
-from corrsql.macros.scoring import GENERAL
 from corrsql.macros.text import as_expression
-from corrsql.measures import MEASURES, Measure
+from corrsql.measures import GENERAL, MEASURES, Measure
 from corrsql.measures.significance import CORRECTIONS
 from corrsql.mining.itemsets import KINDS
 from corrsql.mining.limits import MAX_ITEMSETS

@@ -1,10 +1,12 @@
 """corrsql_itemsets and corrsql_rules."""
 
+from typing import cast
+
 from corrsql.engine import Table, literal
 from corrsql.macros.census import Census, take_census
 from corrsql.macros.finishing import finish
 from corrsql.macros.margins import Margins
-from corrsql.macros.mining import ALL, HASHED, SETS, Encoded, Focus, Goal, encode, mine
+from corrsql.macros.mining import ALL, SETS, Encoded, Focus, Goal, encode, mine
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.scoring import Scores
@@ -12,8 +14,8 @@ from corrsql.macros.strata import Strata
 from corrsql.macros.text import Value, When, both, either, pick, unless
 from corrsql.measures import Scoring
 from corrsql.mining.census import DEFAULT_COUNT, DEFAULT_SUPPORT
-
-_REMEDIES = "Raise min_support or min_count, set max_len"
+from corrsql.mining.given import with_unanchored
+from corrsql.mining.limits import REMEDIES
 
 
 def itemsets(query: Query, given: Arguments) -> Table:
@@ -23,7 +25,7 @@ def itemsets(query: Query, given: Arguments) -> Table:
     )
     census = _census(query, given)
     encoded = encode(census, Focus(When(given.contains.present, census.find(given.contains))))
-    remedies = _REMEDIES + pick(given.kind.equals("all"), ", ask for closed or maximal itemsets")
+    remedies = REMEDIES + pick(given.kind.equals("all"), ", ask for closed or maximal itemsets")
     found = mine(encoded, Goal(given.kind, given.max_len, given.max_itemsets, remedies))
     complete = both(given.kind.equals("all"), unless(given.contains.present))
     counts = Margins(encoded, scores, found, complete=complete).of(found)
@@ -36,9 +38,11 @@ def rules(query: Query, given: Arguments) -> Table:
     census = _census(query, given, strata.columns)
     sides = Sides(census)
     encoded = encode(census, sides.focus)
-    found = mine(encoded, Goal(ALL, given.max_len, given.max_itemsets, _REMEDIES))
+    found = mine(encoded, Goal(ALL, given.max_len, given.max_itemsets, REMEDIES))
     itemsets = _with_unanchored(encoded, found, sides)
-    numbered = query.table("mining/rules/known", itemsets=itemsets, groups=census.groups, sets=SETS)
+    numbered = query.table(
+        "mining/lattice/known", itemsets=itemsets, groups=census.groups, sets=SETS
+    )
     known = {"known": numbered, **encoded.form}
     made = _make_rules(encoded, known, sides)
 
@@ -54,7 +58,7 @@ def rules(query: Query, given: Arguments) -> Table:
     made = table_if(scores.tested, significant, made)
 
     with query.only_if(given.nonredundant.sql):
-        steps = query.table("mining/rules/steps", right=None, **known)
+        steps = query.table("mining/lattice/steps", right=None, **known)
         nonredundant = query.table("mining/rules/nonredundant", rules=made, steps=steps)
     made = table_if(given.nonredundant.sql, nonredundant, made)
     names = query.view("mining/rules/names", **known)
@@ -89,7 +93,7 @@ def _make_rules(encoded: Encoded, known: dict[str, Table], sides: Sides) -> Tabl
         "min_confidence": given.min_confidence.double,
     }
     allowed = {side: encoded.named_set(names) for side, names in sides.tables.items()}
-    steps = query.table("mining/rules/steps", right=allowed["right"], **known)
+    steps = query.table("mining/lattice/steps", right=allowed["right"], **known)
 
     def moved(splits: Table) -> Table:
         few = query.checked(
@@ -110,26 +114,6 @@ def _with_unanchored(encoded: Encoded, found: Table, sides: Sides) -> Table:
     query, anchors = encoded.census.query, encoded.named_set(sides.focus.anchors)
     assert anchors
     with query.only_if(anchors.condition):
-        missing = query.table(
-            "mining/rules/unanchored", itemsets=found, anchors=anchors.yes, sets=SETS
-        )
-        wanted = query.table(
-            "mining/given/wanted", itemsets=missing, items=encoded.items, **encoded.form
-        )
-        projections = query.view(
-            "mining/packed/projections",
-            tails=query.view(
-                "mining/packed/tails", baskets=encoded.baskets, leaders=None, **HASHED
-            ),
-            full=query.table("mining/given/wanted_buckets", wanted=wanted, **HASHED),
-            **HASHED,
-        )
-        counted = query.view(
-            "mining/given/counts",
-            itemsets=missing,
-            wanted=wanted,
-            words=query.table("mining/packed/pack", baskets=projections, width=1),
-            singles=encoded.counts,
-        )
-        known = query.table("engine/union", tables=[found, counted])
+        members = cast(Table, anchors.yes)
+        known = with_unanchored(query, found, members, encoded.baskets, encoded.items, encoded.form)
     return table_if(anchors.condition, known, found)

@@ -5,6 +5,7 @@ from corrsql.macros.mining import SETS, Encoded
 from corrsql.macros.query import table_if
 from corrsql.macros.scoring import Scores
 from corrsql.macros.text import When, both, unless
+from corrsql.mining.given import unions_by_subsets
 
 
 class Margins:
@@ -29,7 +30,8 @@ class Margins:
             by_subsets = both(self._by_words, complete)
             self._by_words = both(self._by_words, unless(complete))
             with query.only_if(by_subsets):
-                self._unions = When(by_subsets, _unions(encoded, itemsets))
+                unions = unions_by_subsets(query, itemsets, census.groups, encoded.form)
+            self._unions = When(by_subsets, unions)
         with query.only_if(self._needed):
             used = query.table("search/sets/used", catalogue=encoded.catalogue, itemsets=itemsets)
             lines = {"lines": census.lines, "catalogue": used, **census.shape}
@@ -37,7 +39,7 @@ class Margins:
         with query.only_if(self._needed if with_words else self._by_words):
             baskets = query.view("mining/given/member_lists", **lines)
             # parent (the group), item (the member), chunk, word_0.
-            self.words = query.table("mining/packed/pack", baskets=baskets, width=1)
+            self.words = query.table("mining/words/pack", baskets=baskets, width=1)
 
     def of(self, itemsets: Table) -> Table:
         """The itemsets (grp, members, count) with their length, n and margins."""
@@ -46,7 +48,7 @@ class Margins:
             "finishing/sized",
             itemsets=itemsets,
             groups=encoded.census.groups,
-            grouped=True,
+            n=None,
             sets=SETS,
         )
         margins = query.view(
@@ -59,10 +61,3 @@ class Margins:
             **encoded.form,
         )
         return table_if(self._needed, margins, sized)
-
-
-def _unions(encoded: Encoded, itemsets: Table) -> Table:
-    query, groups = encoded.census.query, encoded.census.groups
-    known = query.table("mining/rules/known", itemsets=itemsets, groups=groups, sets=SETS)
-    steps = query.table("mining/rules/steps", known=known, right=None, **encoded.form)
-    return query.table("mining/given/unions", known=known, steps=steps, groups=groups)

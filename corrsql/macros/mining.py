@@ -12,17 +12,17 @@ from corrsql.macros.census import Census
 from corrsql.macros.query import table_if
 from corrsql.macros.text import Value, When, both, pick, unless
 from corrsql.mining.limits import MAX_ITEMSETS
+from corrsql.mining.packed import ROW_BYTES
 
 SETS = macros("mining/sets/lists")
 # The kind of a search whose caller has no choice of one.
 ALL = Value("'all'")
 # With these, each pair of item numbers has a bucket to itself.
 _EXACT = {"stride": "CAST(2147483648 AS BIGINT)", "buckets": None}
-HASHED = {"buckets": 2**24}
+_HASHED = {"buckets": 2**24}
 _BITMAP_SIZES = [2**8, 2**11, 2**14, 2**17, 2**20, 2**23, 2**26, 2**29]
 # Enough digits in base 8 for the heaviest basket.
 _WEIGHTED_PLANES = 14
-_ROW_BYTES = 100
 # The work that each allowed itemset may take: bytes of one level's joins, and pairs in baskets.
 _BYTES_AN_ITEMSET, _PAIRS_AN_ITEMSET, _PAIRS_AN_ITEMSET_IN_ONE_BASKET = 200, 200, 4
 
@@ -215,7 +215,7 @@ class _Tree:
             "macros/faults/triples",
             growing=growing,
             goal=self._goal,
-            most=f"{self._effort} * {_BYTES_AN_ITEMSET // _ROW_BYTES}",
+            most=f"{self._effort} * {_BYTES_AN_ITEMSET // ROW_BYTES}",
         )
         projections = query.table(
             "mining/packed/projections",
@@ -224,11 +224,11 @@ class _Tree:
                 baskets=encoded.baskets,
                 leaders=encoded.leaders,
                 shortest=2,
-                **HASHED,
+                **_HASHED,
             ),
-            full=query.table("mining/given/wanted_buckets", wanted=wanted, **HASHED),
+            full=query.table("mining/given/wanted_buckets", wanted=wanted, **_HASHED),
             shortest=2,
-            **HASHED,
+            **_HASHED,
         )
         planes = When(encoded.census.given.weight.present, _WEIGHTED_PLANES, 1)
         last_node = f"({self._count(encoded.items)} + {self._count(pairs)})"
@@ -255,7 +255,7 @@ class _Tree:
             most_bytes=f"{self._effort} * {_BYTES_AN_ITEMSET}",
             most_nodes=limit,
             planes=planes,
-            row_bytes=_ROW_BYTES,
+            row_bytes=ROW_BYTES,
         )
         return query.view("macros/finished", grown=grown, goal=self._goal, deepest=self._deepest)
 

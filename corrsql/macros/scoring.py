@@ -4,15 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
-from corrsql.engine import Table, macros
+from corrsql.engine import Table, literal, macros
 from corrsql.macros.parameters import Arguments
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.text import Value, When, both, either, pick, unless
-from corrsql.measures import MEASURES, Scoring
-from corrsql.measures.significance import CORRECTIONS
+from corrsql.measures import GENERAL, MEASURES, Scoring
+from corrsql.measures.significance import CORRECTIONS, DEFAULT_ALPHA, DEFAULT_CORRECTION
 
-GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
-_DEFAULT_ALPHA, _DEFAULT_CORRECTION = "0.05e0", "'holm'"
 _spell = macros("macros/spelling")
 
 
@@ -111,7 +109,7 @@ class Scores:
         return self._query.view("search/merits", scored=scored, merit=self.merit("score"))
 
     def significant(self, counts: Table, hypotheses: Table, *, of_pairs: bool) -> Table:
-        correction = self._given.correction.otherwise(_DEFAULT_CORRECTION)
+        correction = self._given.correction.otherwise(literal(DEFAULT_CORRECTION))
         chosen: object = None
         for name in CORRECTIONS:
             chosen = When(correction.equals(name), name, chosen) if chosen else name
@@ -122,7 +120,7 @@ class Scores:
             of_pairs=of_pairs,
             log_p=self._formula("log_fisher_p"),
             least_log_p=self._formula("least_log_fisher_p"),
-            alpha=self._given.alpha.otherwise(_DEFAULT_ALPHA).double,
+            alpha=self._given.alpha.otherwise(literal(DEFAULT_ALPHA)).double,
             correction=chosen,
         )
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from corrsql.analysis.enriched import BASKET_SIZE
 from corrsql.engine import Table, macros
 from corrsql.macros.census import Census
 from corrsql.macros.query import Query, table_if
 from corrsql.macros.text import Value, When
 from corrsql.strata.counting import MOST_TERMS
 
-_BASKET_SIZE = "basket_size"
 _spell = macros("macros/spelling")
 
 
@@ -17,14 +17,14 @@ class Strata:
         self._query = query
         self.asked = stratify.present
         # The source's columns among those named.
-        self.columns = query.derive(_spell.without(stratify, _BASKET_SIZE))
+        self.columns = query.derive(_spell.without(stratify, BASKET_SIZE))
         self._by_size = f"({self.columns.length} < {stratify.length})"
 
     def added(self, census: Census, rows: Table, sides: dict[str, bool]) -> Table:
         """The rules or pairs with the check's columns. `sides` tells which hold lists of names."""
         query = self._query
         with query.only_if(self.asked):
-            numbered = query.table("macros/numbered", rows=rows)
+            numbered = query.table("macros/numbered", rows=rows, name="corrsql_rule")
             rules, counts, totals = self._count(census, numbered, sides)
             tests = query.table("strata/tests", rules=rules, counts=counts)
             whole = {"tests": tests, "slices": 1, "slice": 0}

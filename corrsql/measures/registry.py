@@ -290,3 +290,5 @@ _MEASURES = (
 )
 
 MEASURES = {measure.name: measure for measure in _MEASURES}
+# Those that take an itemset of any length.
+GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]

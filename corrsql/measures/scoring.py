@@ -10,7 +10,7 @@ from typing import Any, Self
 from corrsql.arguments import one_of
 from corrsql.engine import Run, Table, identifier, render
 from corrsql.errors import DataWarning, InputError
-from corrsql.measures.registry import MEASURES, Measure, formula_sql
+from corrsql.measures.registry import GENERAL, MEASURES, Measure, formula_sql
 from corrsql.measures.significance import Significance
 
 # Names, "all", and the user's own measures as {name: SQL} or "name=SQL", alone or in a list.
@@ -19,7 +19,6 @@ Measures = str | Mapping[str, str] | Iterable[str | Mapping[str, str]] | None
 _RULE_COUNTS = ("count", "lhs_count", "rhs_count", "n")
 _RULE_MEASURES = ("support", "confidence", "lift", "leverage", "likelihood_ratio")
 _ITEMSET_COUNTS = ("length", "count")
-_GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
 _TAKEN_NAMES = {
     *MEASURES,
     *_RULE_COUNTS,
@@ -70,7 +69,7 @@ class Scoring:
         expected: bool = False,
     ) -> Self:
         """For rows with count, n, length and the columns in `needs`."""
-        names, own, sort = _chosen(measures, sort or "count", everything=_GENERAL)
+        names, own, sort = _chosen(measures, sort or "count", everything=GENERAL)
         for name in names:
             _check_takes_itemsets(MEASURES[name], max_len)
         names = tuple(dict.fromkeys(["support", *(["expected"] if expected else []), *names]))
@@ -168,7 +167,7 @@ class Scoring:
 
 def each_measure(measures: Measures, *, of_pairs: bool) -> dict[str, Measures]:
     """By name, each of these measures in the form in which it can be ranked by."""
-    names, own, _ = _chosen(measures, "count", MEASURES if of_pairs else _GENERAL)
+    names, own, _ = _chosen(measures, "count", MEASURES if of_pairs else GENERAL)
     return {name: name for name in names} | {name: {name: sql} for name, sql in own.items()}
 
 
@@ -223,7 +222,7 @@ def _check_takes_itemsets(measure: Measure, max_len: int | None) -> None:
     remedy = "Set max_len to 2, use" if measure.symmetric else "Use"
     raise InputError(
         f"{measure.name} takes only a pair or a rule (a 2x2 table), not a longer itemset. {remedy} "
-        f"pairs or rules, or choose a measure of any itemset: {', '.join(_GENERAL)}."
+        f"pairs or rules, or choose a measure of any itemset: {', '.join(GENERAL)}."
     )
 
 

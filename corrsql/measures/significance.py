@@ -7,6 +7,7 @@ from corrsql.arguments import fraction, one_of
 from corrsql.engine import Run, Summary, Table
 from corrsql.measures.registry import formula_sql
 
+DEFAULT_ALPHA, DEFAULT_CORRECTION = 0.05, "holm"
 CORRECTIONS = {
     "holm": "Holm's correction",
     "bonferroni": "Bonferroni's correction",
@@ -27,8 +28,10 @@ class Significance:
         if alpha is None and correction is None:
             return None
         return cls(
-            0.05 if alpha is None else fraction("alpha", alpha),
-            one_of("correction", "holm" if correction is None else correction, CORRECTIONS),
+            DEFAULT_ALPHA if alpha is None else fraction("alpha", alpha),
+            one_of(
+                "correction", DEFAULT_CORRECTION if correction is None else correction, CORRECTIONS
+            ),
             negative,
         )
 

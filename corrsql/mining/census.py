@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from corrsql.arguments import Names, as_list, fraction, unknown, whole_number
+from corrsql.arguments import Names, as_list, fraction, item_texts, unknown, whole_number
 from corrsql.engine import Run, Summary, Table, literal
 from corrsql.errors import DataWarning, InputError
 from corrsql.sources import BasketSource, Lines
@@ -87,7 +87,7 @@ class Census:
         """
         if asked is None:
             return None
-        texts = [str(one).lower() if isinstance(one, bool) else str(one) for one in as_list(asked)]
+        texts = item_texts(asked)
         columns = {name.casefold(): prefix for name, prefix in self.source.prefixes.items()}
         found = run.table(
             "mining/encoding/asked",
@@ -97,23 +97,16 @@ class Census:
             fractional=self.item_type.startswith(_FRACTIONAL),
         )
         if near := run.rows("mining/encoding/unknown_item", asked=found, tally=self.tally):
-            error = unknown("item", near[0].asked, [*self.source.prefixes, *(r.name for r in near)])
-            raise InputError(str(error).replace("The choices are", "The nearest are"))
+            nearest = [*self.source.prefixes, *(row.name for row in near)]
+            raise unknown("item", near[0].asked, nearest, "nearest")
         return found
 
 
-def take_census(
-    run: Run,
-    source: BasketSource,
-    threshold: Threshold,
-    by: Names = None,
-    carry: dict[str, str] | None = None,
-) -> Census:
-    """`carry` adds columns of the source to the lines, as in `BasketSource.lines`."""
+def take_census(run: Run, source: BasketSource, threshold: Threshold, by: Names = None) -> Census:
     run.progress("Counting baskets and items")
     names = tuple(as_list(map(source.source.column, as_list(by))))
     aliases = [f"group_{place}" for place in range(1, len(names) + 1)]
-    raw = source.lines(run, dict(zip(aliases, names, strict=True)) | (carry or {}))
+    raw = source.lines(run, dict(zip(aliases, names, strict=True)))
     shape: dict[str, Any] = {"keys": list(raw.keys), "weighted": raw.weighted, "by": aliases}
     with run.engine.blame(f"Cannot read {source.source.label}"):
         if raw.weighted:

@@ -48,6 +48,11 @@ class Encoded:
     # With anchors, the number of the last one: no other item starts an itemset.
     leaders: int | None
 
+    @property
+    def form(self) -> dict[str, Any]:
+        """What a template needs to read an itemset."""
+        return {"dictionary": self.dictionary, "sets": self.sets}
+
     def named_set(self, run: Run, names: Table | None) -> Table:
         """One row, whose `members` are these items, or all items."""
         return _named_set(run, names, self.catalogue, self.sets)

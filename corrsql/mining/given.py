@@ -1,8 +1,9 @@
 """Counts itemsets that are given, not searched for."""
 
 from collections.abc import Collection
+from typing import Any
 
-from corrsql.engine import Run, Table
+from corrsql.engine import Run, Steps, Table
 from corrsql.mining.encoding import Encoded
 
 _BUCKETS = 2**22
@@ -14,29 +15,38 @@ def words_a_row(baskets: int) -> int:
     return min(1 + baskets // _BASKETS_A_WORD_IN_A_ROW, _MOST_WORDS_A_ROW)
 
 
-def count_sets(run: Run, encoded: Encoded, baskets: Table, itemsets: Table) -> Table:
-    """The itemsets (id, grp, members), all of encoded items, as grp, members, count."""
-    wanted = run.table(
-        "mining/given/wanted",
-        itemsets=itemsets,
-        items=encoded.items,
-        dictionary=encoded.dictionary,
-        sets=encoded.sets,
-    )
-    baskets = run.spread(baskets)
-    projections = run.view(
+def with_unanchored(
+    steps: Steps,
+    itemsets: Table,
+    anchors: Table,
+    baskets: Table,
+    items: Table,
+    form: dict[str, Any],
+) -> Table:
+    """The itemsets, which all hold an anchor, and what is left of each without its anchors."""
+    missing = steps.table("mining/given/unanchored", itemsets=itemsets, anchors=anchors, **form)
+    wanted = steps.table("mining/given/wanted", itemsets=missing, items=items, **form)
+    projections = steps.view(
         "mining/packed/projections",
-        tails=run.view("mining/packed/tails", baskets=baskets, buckets=_BUCKETS, leaders=None),
-        full=run.table("mining/given/wanted_buckets", wanted=wanted, buckets=_BUCKETS),
+        tails=steps.view("mining/packed/tails", baskets=baskets, buckets=_BUCKETS, leaders=None),
+        full=steps.table("mining/given/wanted_buckets", wanted=wanted, buckets=_BUCKETS),
         buckets=_BUCKETS,
     )
-    return run.table(
+    counted = steps.table(
         "mining/given/counts",
-        itemsets=itemsets,
+        itemsets=missing,
         wanted=wanted,
-        words=run.table("mining/packed/pack", baskets=projections, width=1),
-        singles=run.view("mining/packed/item_counts", baskets=baskets),
+        words=steps.table("mining/words/pack", baskets=projections, width=1),
+        singles=steps.view("mining/packed/item_counts", baskets=baskets),
     )
+    return steps.view("engine/union", tables=[itemsets, counted])
+
+
+def unions_by_subsets(steps: Steps, itemsets: Table, groups: Table, form: dict[str, Any]) -> Table:
+    """grp, members, any_count, for itemsets whose subsets are all among them."""
+    known = steps.table("mining/lattice/known", itemsets=itemsets, groups=groups, **form)
+    between = steps.table("mining/lattice/steps", known=known, right=None, **form)
+    return steps.table("mining/lattice/unions", known=known, steps=between, groups=groups)
 
 
 def with_margins(
@@ -48,17 +58,15 @@ def with_margins(
     """
     if not needs:
         return itemsets
-    census, form = encoded.census, {"dictionary": encoded.dictionary, "sets": encoded.sets}
+    census, form = encoded.census, encoded.form
     over_all_baskets = {"lines": census.lines.table, "catalogue": encoded.catalogue, **census.shape}
     words = unions = None
     width = words_a_row(census.baskets // census.groups.rows)
     if "any_count" in needs and complete:
-        known = run.table("mining/rules/known", itemsets=itemsets, groups=census.groups, **form)
-        steps = run.table("mining/rules/steps", known=known, right=None, **form)
-        unions = run.view("mining/given/unions", known=known, steps=steps, groups=census.groups)
+        unions = unions_by_subsets(run, itemsets, census.groups, form)
     elif "any_count" in needs:
         baskets = run.view("mining/given/member_lists", **over_all_baskets)
-        words = run.table("mining/packed/pack", baskets=baskets, width=width)
+        words = run.table("mining/words/pack", baskets=baskets, width=width)
     return run.table(
         "mining/given/margins",
         itemsets=itemsets,

@@ -5,6 +5,7 @@ from math import comb
 from corrsql.errors import LimitError
 
 MAX_ITEMSETS = 25_000_000
+REMEDIES = "Raise min_support or min_count, set max_len"
 _LARGEST_SHOWN = 10**15
 
 

@@ -18,7 +18,7 @@ _COST_OF_STEP = 40_000_000
 # Where a barely frequent itemset fills less of a bitmap than this, deep levels repay a projection.
 _LEAST_FILL = 0.003
 _PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
-_ROW_BYTES = 100
+ROW_BYTES = 100
 _BITS_TO_SPARE = 2**28
 # An infrequent pair that shared a full bucket is packed too, and only then thrown away.
 _LINES_TO_A_STRAY = 20
@@ -115,7 +115,7 @@ class PackedMiner:
         if not tree.grows(level):
             return
         form = {"nodes": level.nodes, "bitmaps": bitmaps, "planes": self._planes}
-        load = run.row("mining/bitmaps/load", row_bytes=_ROW_BYTES, **form).bytes
+        load = run.row("mining/bitmaps/load", row_bytes=ROW_BYTES, **form).bytes
         slices = min(ceil(load / self._most_bytes), level.nodes.rows)
         if load > self._most_bytes / 8:
             tree.look_ahead(level)
@@ -151,7 +151,7 @@ class PackedMiner:
             top_heavy=(_FEW_NODES, _HEAVY_BYTES),
             most_bytes=self._most_bytes // 4,
             most_nodes=tree.last_node + _NODES_A_STATEMENT,
-            row_bytes=_ROW_BYTES,
+            row_bytes=ROW_BYTES,
             **join,
         )
         if parked := tree.graft(level, grown, level.candidates // join["slices"]):

@@ -6,7 +6,7 @@ from typing import Any
 
 from corrsql.engine import Run, Table, literal
 from corrsql.mining.encoding import Encoded, Focus
-from corrsql.mining.given import count_sets
+from corrsql.mining.given import with_unanchored
 from corrsql.mining.limits import subsets, too_many
 
 _REMEDIES = "Raise min_confidence, min_support or min_count, set max_len or max_rhs"
@@ -42,21 +42,15 @@ class RuleMaker:
     ) -> None:
         self._run, self._groups, self._max_rhs = run, encoded.census.groups, max_rhs
         if anchors := sides.focus(run).anchors:
-            missing = run.table(
-                "mining/rules/unanchored",
-                itemsets=itemsets,
-                anchors=encoded.named_set(run, anchors),
-                sets=encoded.sets,
-            )
-            counted = count_sets(run, encoded, baskets, missing)
-            itemsets = run.view("engine/union", tables=[itemsets, counted])
+            listed, baskets = encoded.named_set(run, anchors), run.spread(baskets)
+            itemsets = with_unanchored(run, itemsets, listed, baskets, encoded.items, encoded.form)
         known = run.table(
-            "mining/rules/known", itemsets=itemsets, groups=self._groups, sets=encoded.sets
+            "mining/lattice/known", itemsets=itemsets, groups=self._groups, sets=encoded.sets
         )
-        self._known = {"known": known, "dictionary": encoded.dictionary, "sets": encoded.sets}
+        self._known = {"known": known, **encoded.form}
         self._left = sides.left and encoded.named_set(run, sides.left)
         self._right = sides.right and encoded.named_set(run, sides.right)
-        self._steps = run.table("mining/rules/steps", right=self._right, **self._known)
+        self._steps = run.table("mining/lattice/steps", right=self._right, **self._known)
         self.names = Table(run.view("mining/rules/names", **self._known).sql, known.rows)
 
     def rules(self, min_confidence: float, limit: int) -> Table:
@@ -94,7 +88,7 @@ class RuleMaker:
     def without_redundant(self, rules: Table) -> Table:
         run, steps = self._run, self._steps
         if self._right:
-            steps = run.table("mining/rules/steps", right=None, **self._known)
+            steps = run.table("mining/lattice/steps", right=None, **self._known)
         return run.table("mining/rules/nonredundant", rules=rules, steps=steps)
 
     def _seeds(self, min_confidence: float) -> Table:

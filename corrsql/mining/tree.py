@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from corrsql.engine import Level, Run, Table
 from corrsql.errors import LimitError
 from corrsql.mining.encoding import Encoded
-from corrsql.mining.limits import MAX_ITEMSETS, subsets, too_many
+from corrsql.mining.limits import MAX_ITEMSETS, REMEDIES, subsets, too_many
 
 # Node numbers are 32-bit.
 _MOST_NODES = 2_000_000_000
@@ -19,7 +19,7 @@ class Goal:
     max_len: int | None = None
     max_itemsets: int = MAX_ITEMSETS
     # What the verb offers to narrow a search that is too large.
-    remedies: str = "Raise min_support or min_count, set max_len"
+    remedies: str = REMEDIES
     # Given a level's depth and frequent nodes, returns the ones to keep. A node that is left out
     # is not extended, and extends none of its siblings. Perfect items are then not carried.
     narrow: Callable[[int, Table], Table] | None = None

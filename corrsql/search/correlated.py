@@ -15,7 +15,7 @@ from corrsql.mining.packed import PackedMiner
 from corrsql.mining.tree import Goal, Tree
 from corrsql.search.ranking import Ranking, with_groups
 
-_REMEDIES = "Raise min_count or threshold, lower max_len or top"
+REMEDIES = "Raise min_count or threshold, lower max_len or top"
 # The first trial's least count is that of the item in this place, and each next one's is lower.
 _ITEMS_IN_FIRST_TRIAL, _STEP_BETWEEN_TRIALS = 100, 4
 # A trial at nearly the exact search's least counts would cost as much as it does.
@@ -34,7 +34,7 @@ class Sets(NamedTuple):
 
 def find_correlated(run: Run, census: Census, ranking: Ranking, max_len: int | None) -> Sets:
     """The itemsets that are wanted, and some that are not."""
-    goal = Goal("all", max_len, ranking.limit, _REMEDIES)
+    goal = Goal("all", max_len, ranking.limit, REMEDIES)
     if not ranking.prunes:
         encoded = encode(run, census, masks=False)
         goal = replace(goal, narrow=without_relatives(run, encoded))
@@ -73,7 +73,9 @@ def best_sets(run: Run, found: Sets, ranking: Ranking) -> Sets:
     encoded = replace(found.encoded, catalogue=used)
     if ranking.top or ranking.threshold is not None:
         ranking = replace(ranking, scoring=ranking.scoring.only_sort())
-        sized = run.view("search/sets/sized", itemsets=itemsets, groups=census.groups)
+        sized = run.view(
+            "finishing/sized", itemsets=itemsets, groups=census.groups, n=None, sets=encoded.sets
+        )
         counts = with_margins(run, encoded, sized, ranking.scoring.needs)
         itemsets = ranking.best(run, counts, ["members"], census.grouped, keep=_ITEMSET)
     return Sets(encoded, itemsets, found.levels)
@@ -160,9 +162,7 @@ class _BoundedSearch:
             self._possible.append(self._contenders(hopes))
         found = sum(table.rows for table in self._possible or self._sure)
         if found > ranking.limit:
-            raise too_many(
-                "itemsets that score well enough", found, ranking.limit, depth, _REMEDIES
-            )
+            raise too_many("itemsets that score well enough", found, ranking.limit, depth, REMEDIES)
 
     def _contenders(self, itemsets: Table) -> Table:
         rated = self._ranking.rate(self._run, itemsets)
@@ -185,7 +185,7 @@ class _BoundedSearch:
         limit = self._ranking.limit * _JOINS_PER_ITEMSET
         if self._joins > limit:
             what = f"candidates that the bounds of {self._ranking.scoring.sort} cannot rule out"
-            raise too_many(what, self._joins, limit, depth + 1, _REMEDIES)
+            raise too_many(what, self._joins, limit, depth + 1, REMEDIES)
         run.drop(leaders, partners)
         return kept
 

@@ -106,7 +106,7 @@ def _tell_threshold(run: Run, floors: Table, ranking: Ranking, summary: Summary)
 
 def _candidates(run: Run, levels: list[Table], limit: int) -> Table:
     length = len(levels) + 2
-    joins = run.row("search/full/joins", level=levels[-1]).joins
+    joins = run.row("mining/tree/level_facts", nodes=levels[-1]).candidates
     if joins > limit * JOINS_PER_CANDIDATE:
         raise too_many("joins", joins, limit * JOINS_PER_CANDIDATE, length, _REMEDIES)
     candidates = run.table(
@@ -134,7 +134,7 @@ class _Counter:
             with_unions=self._with_unions,
         )
         self._width = words_a_row(baskets.rows // census.groups.rows)
-        self._words = run.table("mining/packed/pack", baskets=baskets, width=self._width)
+        self._words = run.table("mining/words/pack", baskets=baskets, width=self._width)
 
     def count(self, candidates: Table, length: int) -> Table:
         return self._run.view(

@@ -72,7 +72,7 @@ class BasketSource:
         self,
         run: Run,
         carry: Mapping[str, str] | None = None,
-        numbers: Collection[str] = ("value",),
+        numbers: Collection[str] = (),
     ) -> Lines:
         """`carry` maps further output columns to the source's columns that fill them.
 

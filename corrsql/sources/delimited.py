@@ -131,8 +131,7 @@ def _cut_footer(text: Text, separator: str, width: int, copy: Path) -> tuple[Tex
 def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
     """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
     # A short file is as quick to tidy, and a failure would abort a transaction that is open.
-    in_transaction = run.row("engine/transaction_id") == run.row("engine/transaction_id")
-    if in_transaction or text.path.stat().st_size < _HEAD_BYTES:
+    if text.path.stat().st_size < _HEAD_BYTES or run.engine.in_transaction:
         return None
     try:
         return run.table(template, text=text, **parameters)

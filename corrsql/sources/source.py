@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from corrsql.arguments import one_of
+from corrsql.arguments import listing, one_of
 from corrsql.engine import Run, Table
-
-_MOST_SHOWN = 40
 
 
 class FileOptions(TypedDict, total=False):
@@ -59,9 +57,7 @@ class Source:
     @property
     def choices(self) -> str:
         """A sentence that lists the columns, for an error."""
-        names = [repr(name) for name in self.columns]
-        more = f" and {len(names) - _MOST_SHOWN:,} more" if len(names) > _MOST_SHOWN else ""
-        return f"The columns are {', '.join(names[:_MOST_SHOWN])}{more}."
+        return f"The columns are {listing(self.columns)}."
 
 
 def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> Source:

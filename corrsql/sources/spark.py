@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, cast
 
 from corrsql.arguments import unknown
-from corrsql.engine import Run, Table
+from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources import files, frames, queries
 from corrsql.sources.source import Source, describe
@@ -13,17 +13,13 @@ from corrsql.sources.source import Source, describe
 if TYPE_CHECKING:
     from corrsql.engine.spark import SparkEngine
 
-# A smaller source is copied, so that each step on it runs as one task.
-_BYTES_WORTH_SCANNING_AGAIN = 2**20
-_PLAIN_STEPS = ("Project", "Filter", "Repartition", "RepartitionByExpression")
-
 
 def open_on_spark(run: Run, source: Any) -> Source:
     from pyspark.sql import DataFrame
 
-    session = _engine(run).session
+    catalog = _engine(run).catalog
     if isinstance(source, DataFrame):
-        if source.sparkSession._jsparkSession != session._jsparkSession or source.isStreaming:
+        if not catalog.can_read(source):
             raise InputError(
                 "The data frame must be a batch frame of the SparkSession given to connect()."
             )
@@ -44,19 +40,13 @@ def open_on_spark(run: Run, source: Any) -> Source:
         raise InputError(
             f"On Spark, corrsql reads no files. Read {name!r} with spark.read, and pass the frame."
         )
-    tables = [table.tableName for table in session.sql("SHOW TABLES").collect()]
-    raise unknown("table", name, [table for table in tables if not table.startswith("corrsql_")])
+    raise unknown("table", name, catalog.table_names())
 
 
 def find_on_spark(run: Run, name: str) -> Source | None:
-    from pyspark.errors import AnalysisException
-
-    try:
-        # Parses the name, so nothing but a name goes into the query.
-        found = _engine(run).session.catalog.tableExists(name)
-    except AnalysisException:
+    if not _engine(run).catalog.has_table(name):
         return None
-    return _open(run, run.engine.render("engine/rows", table=name), name) if found else None
+    return _open(run, run.engine.render("engine/rows", table=name), name)
 
 
 def filtered(run: Run, source: Source, where: object) -> Source:
@@ -65,7 +55,7 @@ def filtered(run: Run, source: Source, where: object) -> Source:
     if not isinstance(where, str):
         raise InputError(f"{queries.ONE_CONDITION}, not {where!r}.")
     with engine.blame(queries.ONE_CONDITION):
-        engine.session._jsparkSession.sessionState().sqlParser().parseExpression(where)
+        engine.catalog.parse_condition(where)
     alias = source.label.rpartition(".")[2]
     select = engine.render(
         "sources/filtered",
@@ -84,18 +74,7 @@ def _open(run: Run, rows: Any, label: str) -> Source:
     engine = _engine(run)
     with engine.blame(f"Cannot read {label}"):
         table = engine.view(rows)
-        return describe(run, table, label, repeatable=_is_a_large_scan(engine, table))
-
-
-def _is_a_large_scan(engine: "SparkEngine", table: Table) -> bool:
-    plan = engine.session.table(table.sql)._jdf.queryExecution().optimizedPlan()
-    if not plan.deterministic():
-        return False
-    while plan.nodeName() in _PLAIN_STEPS:
-        plan = plan.child()
-    return bool(plan.children().isEmpty()) and (
-        int(str(plan.stats().sizeInBytes())) > _BYTES_WORTH_SCANNING_AGAIN
-    )
+        return describe(run, table, label, repeatable=engine.catalog.is_a_large_scan(table.sql))
 
 
 def _engine(run: Run) -> "SparkEngine":

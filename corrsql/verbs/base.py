@@ -4,6 +4,7 @@ from corrsql.analysis.enriched import EnrichedSource
 from corrsql.analysis.taxonomy import Levels, read_taxonomy
 from corrsql.arguments import Names
 from corrsql.engine import Engine, Run
+from corrsql.mining.census import Census, Threshold, take_census
 from corrsql.sources import BasketSource
 
 
@@ -12,8 +13,16 @@ class Verbs:
         self._engine = engine
         self._source = source
 
-    def _enriched(
-        self, run: Run, *, taxonomy: object, level: Levels, value: Names, stratify: Names = None
-    ) -> EnrichedSource:
+    def _census(
+        self,
+        run: Run,
+        threshold: Threshold,
+        by: Names,
+        taxonomy: object,
+        level: Levels,
+        value: Names,
+        stratify: Names = None,
+    ) -> Census:
         categories = read_taxonomy(run, self._source, taxonomy, level)
-        return EnrichedSource.of(self._source, categories, stratify, value)
+        source = EnrichedSource.of(self._source, categories, stratify, value)
+        return take_census(run, source, threshold, by)

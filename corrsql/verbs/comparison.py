@@ -9,8 +9,8 @@ from typing import Any
 from corrsql.arguments import optional_whole_number
 from corrsql.engine import Output
 from corrsql.errors import LimitError
+from corrsql.guide import ADVISED
 from corrsql.measures import Measures
-from corrsql.measures.guide import ADVISED
 from corrsql.measures.scoring import each_measure
 from corrsql.result import Result, result_of
 from corrsql.search.comparing import compare, true_itemsets

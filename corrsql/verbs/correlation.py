@@ -14,7 +14,7 @@ from corrsql.engine import Output, Run, Summary
 from corrsql.finishing.emptiness import why_nothing_is_frequent
 from corrsql.finishing.ranking import Finish, finish_itemsets, finish_rules
 from corrsql.measures import Measures, Scoring
-from corrsql.mining.census import Census, Threshold, take_census
+from corrsql.mining.census import Census, Threshold
 from corrsql.mining.encoding import Focus
 from corrsql.mining.limits import MAX_ITEMSETS
 from corrsql.mining.rules import Sides
@@ -68,10 +68,8 @@ class CorrelationVerbs(Verbs):
         lhs, rhs = side_items(lhs), side_items(rhs)
 
         with self._engine.run() as run:
-            source = self._enriched(
-                run, taxonomy=taxonomy, level=level, value=value, stratify=stratify
-            )
-            census = take_census(run, source, Threshold(min_count=min_count or 1), by)
+            least = Threshold(min_count=min_count or 1)
+            census = self._census(run, least, by, taxonomy, level, value, stratify)
             if not negative and not scoring.significance:
                 scoring.warn_of_coincidences(census.least_count)
             summary = census.summary(
@@ -114,8 +112,7 @@ class CorrelationVerbs(Verbs):
         least = Threshold(min_count=whole_number("min_count", min_count))
 
         with self._engine.run() as run:
-            source = self._enriched(run, taxonomy=taxonomy, level=level, value=value)
-            census = take_census(run, source, least, by)
+            census = self._census(run, least, by, taxonomy, level, value)
             scoring.warn_of_coincidences(census.least_count)
             summary = census.summary(ranking.parameters | least.parameters | {"max_len": max_len})
             found = find_correlated(run, census, ranking, max_len)
@@ -150,8 +147,7 @@ class CorrelationVerbs(Verbs):
         least = Threshold(min_count=whole_number("min_count", min_count))
 
         with self._engine.run() as run:
-            source = self._enriched(run, taxonomy=taxonomy, level=level, value=value)
-            census = take_census(run, source, least, by)
+            census = self._census(run, least, by, taxonomy, level, value)
             scoring.warn_of_coincidences(census.least_count)
             summary = census.summary(
                 ranking.parameters | least.parameters | {"max_len": max_len, "maximal": maximal}

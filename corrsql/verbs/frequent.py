@@ -18,18 +18,16 @@ from corrsql.errors import InputError
 from corrsql.finishing.emptiness import why_nothing_is_frequent
 from corrsql.finishing.ranking import Finish, finish_itemsets, finish_rules
 from corrsql.measures import Measures, Scoring
-from corrsql.mining.census import Threshold, take_census
+from corrsql.mining.census import Threshold
 from corrsql.mining.encoding import Focus, basket_lists, encode
 from corrsql.mining.itemsets import ALGORITHMS, KINDS, mine
-from corrsql.mining.limits import MAX_ITEMSETS
+from corrsql.mining.limits import MAX_ITEMSETS, REMEDIES
 from corrsql.mining.rules import RuleMaker, Sides
 from corrsql.mining.tree import Goal
 from corrsql.result import Result, result_of
 from corrsql.verbs.base import Verbs
 
-_ITEMSET_REMEDIES = (
-    "Raise min_support or min_count, set max_len, ask for kind='closed' or 'maximal'"
-)
+_REMEDIES_FOR_ALL = f"{REMEDIES}, ask for kind='closed' or 'maximal'"
 
 
 class FrequentVerbs(Verbs):
@@ -66,7 +64,7 @@ class FrequentVerbs(Verbs):
         algorithm, kind = one_of("algorithm", algorithm, ALGORITHMS), one_of("kind", kind, KINDS)
         max_len = optional_whole_number("max_len", max_len)
         limit = whole_number("max_itemsets", max_itemsets)
-        goal = Goal(kind, max_len, limit, _ITEMSET_REMEDIES if kind == "all" else Goal.remedies)
+        goal = Goal(kind, max_len, limit, _REMEDIES_FOR_ALL if kind == "all" else REMEDIES)
         scoring = Scoring.for_itemsets(measures, sort, cc, max_len=max_len)
         contains = as_list(contains)
         complete = kind == "all" and not contains
@@ -75,8 +73,7 @@ class FrequentVerbs(Verbs):
             raise InputError(f"max_len is {max_len}, but `contains` lists {len(contains)} items.")
 
         with self._engine.run() as run:
-            source = self._enriched(run, taxonomy=taxonomy, level=level, value=value)
-            census = take_census(run, source, threshold, by)
+            census = self._census(run, threshold, by, taxonomy, level, value)
             scoring.warn_of_coincidences(census.least_count)
             focus = Focus(required=census.find(run, contains or None))
             focus = apart_from_required(run, census, focus)
@@ -141,10 +138,7 @@ class FrequentVerbs(Verbs):
         lhs, rhs = side_items(lhs), side_items(rhs)
 
         with self._engine.run() as run:
-            source = self._enriched(
-                run, taxonomy=taxonomy, level=level, value=value, stratify=stratify
-            )
-            census = take_census(run, source, threshold, by)
+            census = self._census(run, threshold, by, taxonomy, level, value, stratify)
             scoring.warn_of_coincidences(census.least_count)
             sides = Sides(census.find(run, lhs), census.find(run, rhs))
             encoded = encode(run, census, sides.focus(run))

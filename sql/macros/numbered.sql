@@ -1,2 +1,2 @@
--- In: rules or pairs. Out: the same, with the columns by which the stratified check knows them.
-SELECT row_number() OVER () AS corrsql_rule, grp AS corrsql_grp, * FROM {{ rows }}
+-- In: rows of groups. Out: the same, numbered, and with `grp` as the stratified check knows it too.
+SELECT row_number() OVER () AS {{ name }}, grp AS corrsql_grp, * FROM {{ rows }}

@@ -23,7 +23,6 @@ if(
 {% macro list_prepend(item, list) %}concat(array({{ item }}), {{ list }}){% endmacro %}
 {% macro list_concat() %}flatten(array_compact(array({{ varargs | join(", ") }}))){% endmacro %}
 {% macro list_contains(list, item) %}array_contains({{ list }}, {{ item }}){% endmacro %}
-{% macro list_has_all(list, items) %}(array_size(array_except({{ items }}, {{ list }})) = 0){% endmacro %}
 {% macro list_position(list, item) %}nullif(array_position({{ list }}, {{ item }}), 0){% endmacro %}
 {% macro list_distinct(list) %}array_distinct(array_compact({{ list }})){% endmacro %}
 {% macro list_filter(list, lambda) %}filter({{ list }}, {{ lambda }}){% endmacro %}

@@ -59,13 +59,13 @@ def test_rows_and_lines_agree_on_keys_even_for_a_random_query(engine, opened, li
 def test_carried_codes_stay_apart_and_amounts_are_numbers(opened, lines, save):
     path = save("id;item;store;price;n\n1;a;007;1,5;2\n2;b;7;1.200,25;03\n")
     source = opened(path, basket="id", item="item", weight="N")
-    carried = lines(source, carry={"grp": "STORE", "value": "price"})
+    carried = lines(source, carry={"grp": "STORE", "value": "price"}, numbers=["value"])
     assert [(line["grp"], line["value"], line["weight"]) for line in carried] == [
         ("007", 1.5, 2),
         ("7", 1200.25, 3),
     ]
     with pytest.raises(InputError, match="holds 'a'"):
-        lines(source, carry={"value": "item"})
+        lines(source, carry={"value": "item"}, numbers=["value"])
 
 
 @pytest.mark.parametrize("ticks", ["1/0", "TRUE/FALSE", "y/n", "t/?", "3/0", "x/", "1.0/0.0"])

@@ -107,8 +107,8 @@ def _entries(described: "pandas.DataFrame") -> list[Block]:
 
 
 def _guidance() -> list[Block]:
+    from corrsql.guide import ADVICE
     from corrsql.measures import PROPERTIES
-    from corrsql.measures.guide import ADVICE
 
     return [
         Heading("Properties"),

@@ -60,7 +60,6 @@ class _Spark(Spark):
         EXPRESSIONS_WITHOUT_NESTED_CTES: ClassVar[set[Any]] = set()
         TYPE_MAPPING: ClassVar = Spark.generator_class.TYPE_MAPPING | {
             exp.DType.UTINYINT: "SMALLINT",
-            exp.DType.USMALLINT: "INT",
             exp.DType.UBIGINT: "BIGINT",
         }
 

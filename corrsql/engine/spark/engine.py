@@ -15,6 +15,7 @@ from sqlglot.errors import SqlglotError
 
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.run import Table
+from corrsql.engine.spark.catalog import Catalog
 from corrsql.engine.spark.dialect import to_spark
 from corrsql.engine.spark.rewrites import parse, parse_query
 from corrsql.engine.spark.statement import Statement
@@ -57,6 +58,10 @@ class SparkEngine(Engine):
     @property
     def session(self) -> SparkSession:
         return self._workspace.session
+
+    @property
+    def catalog(self) -> Catalog:
+        return Catalog(self.session)
 
     @contextmanager
     def running(self) -> Iterator[None]:

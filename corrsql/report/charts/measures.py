@@ -10,8 +10,8 @@ _PANELS_IN_A_ROW = 4
 
 
 def bounds(table: DataFrame) -> Chart:
-    """One panel a measure, from the columns measure, support, lower, upper and perhaps length."""
-    keys = [name for name in ("measure", "length", "support") if name in table]
+    """One panel a measure, from the columns measure, support, lower and upper."""
+    keys = ["measure", "support"]
     # Inline rows are not subject to Altair's limit on a data frame's length.
     curves = table.melt(keys, ["upper", "lower"], var_name="bound", value_name="score").dropna()
     finite = curves["score"].abs() < math.inf
@@ -27,8 +27,6 @@ def bounds(table: DataFrame) -> Chart:
             ),
         )
     )
-    if "length" in table:
-        lines = lines.encode(strokeDash=alt.StrokeDash("length:O", title="items"))
     panels = lines.facet(alt.Facet("measure:N", title=None, sort=None), columns=_PANELS_IN_A_ROW)
     return finished(
         panels.resolve_scale(x="independent", y="independent"),

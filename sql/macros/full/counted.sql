@@ -1,5 +1,5 @@
 {% from "macros/faults/limits.sql" import stopped %}
-{% from "mining/given/count.sql" import holding_all %}
+{% from "mining/words/count.sql" import holding_all %}
 -- In: one level's itemsets, and the members' words. Out: the frequent ones of Apriori's candidates.
 -- The sets are lists, since a recursion cannot add a column at each level.
 WITH level AS MATERIALIZED (SELECT grp, members FROM {{ level }}{{ " WHERE len(members) < %s" % max_len if max_len }}),

@@ -13,6 +13,6 @@ SELECT totals.*, (SELECT count(*) FROM names) AS items,
     (SELECT list_sort(list([one, other])) FROM spellings) AS spellings
 FROM (
     SELECT CAST(sum(n) AS BIGINT) AS baskets, CAST(sum(left_out) AS BIGINT) AS left_out,
-        count(*) AS groups, min(min_count) FILTER (WHERE n > 0) AS least_count
+        min(min_count) FILTER (WHERE n > 0) AS least_count
     FROM {{ groups }}
 ) AS totals

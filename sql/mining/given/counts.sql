@@ -1,4 +1,4 @@
-{% from "mining/given/count.sql" import holding_all %}
+{% from "mining/words/count.sql" import holding_all %}
 -- In: itemsets, their wanted pairs, those pairs' words, and the counts of single items.
 -- Out: the itemsets with their counts.
 WITH counted AS (

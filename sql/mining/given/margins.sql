@@ -1,4 +1,4 @@
-{% from "mining/given/count.sql" import holding_any %}
+{% from "mining/words/count.sql" import holding_any %}
 -- In: itemsets, and the count of each member. Out: the itemsets with what measures need to know
 -- of their items; with the members' words or the sets' unions, also `any_count`.
 WITH itemsets AS MATERIALIZED (SELECT row_number() OVER () AS id, * FROM {{ itemsets }}),

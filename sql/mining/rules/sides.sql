@@ -1,5 +1,5 @@
+{% from "mining/rules/allowed.sql" import sides %}
 -- In: the tally of items. Out: for every item of every group, the sides on which it may stand.
 SELECT grp,
-    {{ "name IN (SELECT name FROM %s)" % left if left else "TRUE" }} AS on_lhs,
-    {{ "name IN (SELECT name FROM %s)" % right if right else "TRUE" }} AS on_rhs
+    {{ sides(left, right) }}
 FROM {{ tally }}

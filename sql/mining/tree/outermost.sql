@@ -1,4 +1,4 @@
-{% from "mining/given/count.sql" import holding_all %}
+{% from "mining/words/count.sql" import holding_all %}
 {% set family = alike | join(", ") %}
 -- In: distinct itemsets with ids. Out: those that lie within no other that is alike in
 -- `{{ family }}`. The itemsets serve as baskets here, and each is counted among those that hold its
@@ -25,7 +25,7 @@ holders AS (
 ),
 words AS (
 {% with baskets="holders", width=1 %}
-{% include "mining/packed/pack.sql" %}
+{% include "mining/words/pack.sql" %}
 {% endwith %}
 
 ),

@@ -1,6 +1,6 @@
 -- In: pairs of members with their merits. Out: those that reach the threshold, as the nodes of a
 -- level, with their items' numbers.
-SELECT row_number() OVER () AS node, least(one.item, other.item) AS parent, rated.grp, rated.count,
+SELECT row_number() OVER () AS node, least(one.item, other.item) AS parent, FALSE AS perfect, rated.grp, rated.count,
     least(one.item, other.item) AS item_1, greatest(one.item, other.item) AS item_2
 FROM {{ rated }} AS rated
 JOIN {{ floors }} AS floors ON floors.grp = rated.grp

@@ -1,4 +1,4 @@
-{% from "mining/given/count.sql" import holding_all, holding_any %}
+{% from "mining/words/count.sql" import holding_all, holding_any %}
 -- In: candidates of {{ length }} items, and their items' words. Out: the frequent candidates, with
 -- their counts and all that a measure needs.
 {% set columns = "item_" ~ range(1, length + 1) | join(", item_") %}

@@ -1,9 +1,9 @@
+{% from "mining/rules/allowed.sql" import exclusive_column, sides %}
 -- In: the tally of every item. Out: for each group, how many pairs could have been found.
 WITH items AS (
     SELECT grp,
-        {{ "name IN (SELECT name FROM %s)" % left if left else "TRUE" }} AS on_lhs,
-        {{ "name IN (SELECT name FROM %s)" % right if right else "TRUE" }} AS on_rhs,
-        {{ "(SELECT prefix FROM %s WHERE starts_with(name, prefix))" % exclusive if exclusive else "CAST(NULL AS VARCHAR)" }} AS exclusive
+        {{ sides(left, right) }},
+        {{ exclusive_column(exclusive) }}
     FROM {{ tally }}
 ),
 -- Each group as a whole, and then each of its columns whose values cannot pair with each other.

@@ -1,6 +1,6 @@
 {% from "mining/bitmaps/bitmap.sql" import width %}
 {% from "mining/bitmaps/order.sql" import turn %}
-{% from "mining/packed/words.sql" import count_bits %}
+{% from "mining/words/count.sql" import count_bits %}
 -- In: one level's nodes and their words. Out: the count of each node in a slice with each later
 -- sibling's item. Siblings meet chunk by chunk, so a very common parent is spread over many tasks.
 WITH words AS (

@@ -3,7 +3,7 @@
 {% set baskets = "(SELECT * FROM %s WHERE len(items) > 1)" % baskets %}
 SELECT nodes.node, words.* EXCLUDE (parent, item)
 FROM (
-{% include "mining/packed/pack.sql" %}
+{% include "mining/words/pack.sql" %}
 
 ) AS words
 JOIN {{ nodes }} AS nodes USING (parent, item)

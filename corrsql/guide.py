@@ -85,7 +85,7 @@ def _chosen(measures: Names, goal: str | None) -> list[str]:
 
 def _bounds(supports: list[float], length: int, n: int, cc: float | None) -> "pandas.DataFrame":
     scoring = Scoring.for_itemsets("all", cc=cc)
-    engine = open_engine(":memory:", read_only=False, memory_limit=None, threads=None)
+    engine = open_engine(":memory:")
     with closing(engine), engine.run() as run:
         return run.df(
             "measures/bounds",

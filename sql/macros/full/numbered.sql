@@ -1,1 +1,0 @@
-SELECT row_number() OVER () AS id, * FROM {{ itemsets }}
