@@ -99,6 +99,12 @@ class Holding:
     def item_words(self) -> Table:
         return self.run.table("analysis/holding/item_words", lines=self.lines)
 
+    @property
+    def notes(self) -> list[str]:
+        unsold = self.run.row("analysis/holding/unsold", items=self.items)
+        note = "These baskets hold none of the rules' items, such as {!r}. Check their spelling."
+        return [note.format(unsold.name)] if unsold else []
+
     def of_sides(self, *sides: str) -> Held:
         """The baskets that hold these columns of `rules`."""
         return self.of(self.run.view("analysis/holding/sides", rules=self.rules, sides=sides))

@@ -38,6 +38,7 @@ def recommend(run: Run, rules: Output, census: Census, top: int) -> Output:
     )
     run.keep(table)
     summary = census.summary({"top": top, "score": rules.sort})
+    summary.notes += holding.notes
     summary.seconds = run.seconds
     return Output("table", table, summary, rules.by, "score", run.statements)
 

@@ -40,6 +40,7 @@ def rescore(run: Run, rules: Output, census: Census) -> Output:
     told = {name: rules.summary.parameters.get(name) for name in _INHERITED}
     summary = census.summary(told | scoring.parameters)
     summary.notes.append(f"These are the rules found in {rules.summary.source}, in their order.")
+    summary.notes += holding.notes
     if unplaced := table.rows - holding.rules.rows:
         summary.notes.append(f"{unplaced:,} of them are of groups that have no baskets here.")
     return Output(rules.kind, table, summary, rules.by, rules.sort, run.statements)

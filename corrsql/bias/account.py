@@ -129,6 +129,9 @@ class Account:
         )
 
     def _warnings(self) -> Iterator[str]:
+        for outcome in self._study.outcomes:
+            if outcome.distinct == 1:
+                yield f"{outcome.name} is the same in every row. Check how its values are spelled."
         if not self._covariates:
             return
         study, first = self._study, self._comparisons[0]

@@ -22,7 +22,7 @@ def why_nothing_is_frequent(run: Run, census: Census, focus: Focus, length: int)
     best = run.row(
         "finishing/commonest",
         itemsets=mine(run, encoded, basket_lists(run, encoded), goal).table,
-        groups=groups,
+        groups=census.groups,
         length=length,
         dictionary=encoded.dictionary,
         sets=encoded.sets,
@@ -40,6 +40,8 @@ def why_nothing_is_frequent(run: Run, census: Census, focus: Focus, length: int)
     what = "the itemset in `contains`" if encoded.required_count else "the commonest item"
     if length == 2 and not encoded.required_count:
         what = f"the commonest pair{among}"
+    if census.grouped:
+        what += " of the group that comes nearest"
     return (
         f"Nothing is frequent enough: {what}, {' and '.join(map(repr, best.names))}, has a count "
         f"of {best.count:,} and a support of {best.support:.3g}. Lower min_support or min_count."

@@ -292,3 +292,10 @@ _MEASURES = (
 MEASURES = {measure.name: measure for measure in _MEASURES}
 # Those that take an itemset of any length.
 GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
+ALSO_CALLED = {
+    "prr": "relative_risk",
+    "ror": "odds_ratio",
+    "jaccard": "bond",
+    "cosine": "is_measure",
+    "zhangs_metric": "zhang",
+}

@@ -10,7 +10,7 @@ from typing import Any, Self
 from corrsql.arguments import one_of
 from corrsql.engine import Run, Table, identifier, render
 from corrsql.errors import DataWarning, InputError
-from corrsql.measures.registry import GENERAL, MEASURES, Measure, formula_sql
+from corrsql.measures.registry import ALSO_CALLED, GENERAL, MEASURES, Measure, formula_sql
 from corrsql.measures.significance import Significance
 
 # Names, "all", and the user's own measures as {name: SQL} or "name=SQL", alone or in a list.
@@ -183,12 +183,24 @@ def _chosen(
         if sql is not None:
             _check_free(name, _TAKEN_NAMES | {other.casefold() for other in own})
             own[name] = sql
-    sort = one_of("measure", ranking[0][0], [*MEASURES, *own, "count"])
+    sort = _measure(ranking[0][0], [*MEASURES, *own, "count"])
     names = [sort]
     for name, _ in asked:
-        name = one_of("measure", name, [*MEASURES, *own, "all"])
+        name = _measure(name, [*MEASURES, *own, "all"])
         names.extend(everything if name == "all" else [name])
     return tuple(name for name in names if name in MEASURES), own, sort
+
+
+def _measure(name: str, choices: list[str]) -> str:
+    if name.casefold() not in map(str.casefold, choices):
+        if ours := ALSO_CALLED.get(name.casefold()):
+            raise InputError(f"The measure {name!r} is called {ours!r} here.")
+        if name.casefold() == "value":
+            raise InputError(
+                "value is no measure: it is added up for the rows that are kept. Leave top out, "
+                "and sort the result by that column."
+            )
+    return one_of("measure", name, choices)
 
 
 def _entries(measures: Any) -> Iterator[tuple[str, str | None]]:

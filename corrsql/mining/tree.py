@@ -9,6 +9,7 @@ from corrsql.errors import LimitError
 from corrsql.mining.encoding import Encoded
 from corrsql.mining.limits import MAX_ITEMSETS, REMEDIES, subsets, too_many
 
+_FEW_BASKETS = 10
 # Node numbers are 32-bit.
 _MOST_NODES = 2_000_000_000
 
@@ -139,7 +140,13 @@ class Tree:
 
     def refusal(self, what: str, count: int, limit: int) -> LimitError:
         length = self.depth + self.encoded.required_count
-        return too_many(what, count, limit, length, self.goal.remedies)
+        remedies, census = self.goal.remedies, self.encoded.census
+        if census.grouped and census.least_count < _FEW_BASKETS:
+            remedies = (
+                f"In the smallest group, an itemset needs a count of only {census.least_count}, "
+                f"so set a higher min_count too. {remedies}"
+            )
+        return too_many(what, count, limit, length, remedies)
 
     def record(
         self, depth: int, method: str, candidates: int, survivors: int, when: float | None = None

@@ -11,6 +11,8 @@ from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources.source import Source, describe
 
+_TICKS = {"0", "1", "0.0", "1.0", "False", "True"}
+
 
 @dataclass
 class _Stream:
@@ -24,7 +26,8 @@ def open_object(run: Run, data: Any) -> Source:
         return _open_relation(run, data)
     library = type(data).__module__.partition(".")[0]
     if hasattr(data, "isetitem"):
-        return _open_frame(run, frame := _from_pandas(data), frame.columns)
+        source = _open_frame(run, frame := _from_pandas(data), frame.columns)
+        return replace(source, index=tuple(source.columns)[: frame.shape[1] - data.shape[1]])
     if hasattr(data, "collect_schema"):
         frame = data.lazy().collect()
         return _open_frame(run, _Stream(frame.__arrow_c_stream__), frame.columns)
@@ -99,6 +102,11 @@ def _open_lists(run: Run, baskets: list[Any]) -> Source:
                 f"['tea']], not {kind.__name__}."
             )
     baskets = list(map(list, baskets))
+    if _is_a_matrix_of_ticks(baskets):
+        raise InputError(
+            "These rows hold only ticks, as a one-hot matrix does, but the items have no names. "
+            "Pass pandas.DataFrame(matrix, columns=names)."
+        )
     items = _of_one_type(pandas.Series(list(chain.from_iterable(baskets)), dtype=object))
     if items.dtype == object and any(isinstance(item, list) for item in items.dropna()[:1]):
         raise InputError("An item must be a single value, such as a name or a number, not a list.")
@@ -108,3 +116,10 @@ def _open_lists(run: Run, baskets: list[Any]) -> Source:
     table = run.table("sources/lists", mentions=mentions, baskets=len(baskets))
     run.drop(mentions)
     return describe(run, table, "a list of baskets")
+
+
+def _is_a_matrix_of_ticks(rows: list[list[Any]]) -> bool:
+    """Baskets may hold 0 and 1 as items, but not each the same long run of them."""
+    widths = set(map(len, rows))
+    cells = chain.from_iterable(rows)
+    return len(widths) == 1 and max(widths) > 2 and all(str(cell) in _TICKS for cell in cells)

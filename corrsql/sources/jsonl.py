@@ -39,4 +39,6 @@ def read(run: Run, text: Text) -> Source:
         raise InputError(f"{text.label} has no rows.")
     table = run.table("sources/json_columns", records=records, fields=fields)
     run.drop(records)
-    return Source(table, run.columns(table), text.label, decimal_point=True)
+    columns = run.columns(table)
+    nested = tuple(name for name, field in zip(columns, fields, strict=True) if field.is_nested)
+    return Source(table, columns, text.label, nested=nested, decimal_point=True)

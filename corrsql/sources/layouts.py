@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from corrsql.engine import Run
+from corrsql.engine import Run, identifier, literal
 from corrsql.errors import InputError
 from corrsql.sources import onehot
 from corrsql.sources.source import Source, is_list
@@ -42,10 +42,18 @@ def choose_layout(
         raise InputError(f"No column of {source.label} is left to hold the items.")
     lists = tuple(name for name in columns if is_list(source.columns[name]))
 
+    if nested := [name for name in lists if name in source.nested]:
+        raise InputError(
+            f"The lists in {nested[0]!r} hold objects, not items. Pick a field of theirs in a "
+            f"SELECT, such as: SELECT [x.name FOR x IN {identifier(nested[0])}] FROM "
+            f"read_json({literal(source.label)})."
+        )
     undecided = not (layout or item or lists) and len(columns) > 1
     if layout == "onehot" or (undecided and onehot.is_evident(run, source, columns)):
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
-        return Layout("onehot", basket or found.ids, found.items, _skipped(found.others))
+        unannounced = [name for name in found.ids if not onehot.names_an_id(name)]
+        notes = _skipped([*unannounced, *found.others])
+        return Layout("onehot", basket or found.ids, found.items, notes)
     places = [] if item else numbered_columns(columns)
     # Bare numbers may as well head a table that had no header, or be its first row.
     if places and (layout or source.numbered or not places[0].isdigit()):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources.source import Source
-from corrsql.sources.structure import is_unnamed
+from corrsql.sources.structure import is_unnamed, names_a_total
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row|txn)\.?|column\d+|unnamed: 0|#"
@@ -34,7 +34,7 @@ def is_evident(run: Run, source: Source, names: tuple[str, ...]) -> bool:
     if all(source.columns[name] == "BOOLEAN" for name in names):
         return True
     columns = _profile(run, source, names, _ROWS_TO_RECOGNISE)
-    ids = [column for column in columns if _is_id(column, columns)]
+    ids = [column for column in columns if _is_id(column, columns, source)]
     rest = [column for column in columns if column not in ids]
     items = [c for c in rest if c.stray is None and not (c.quantities and c.ticked == c.rows)]
     if len(items) < max(2, _ITEMS_FOR_EACH_OTHER_COLUMN * (len(rest) - len(items))):
@@ -53,7 +53,7 @@ def split_columns(
     """Sort out the columns. Those that the user has `given` as items must all be items."""
     unsure = tuple(name for name in names if source.columns[name] != "BOOLEAN")
     columns = _profile(run, source, unsure) if unsure else []
-    ids = [] if given else [column for column in columns if _is_id(column, columns)]
+    ids = [] if given else [column for column in columns if _is_id(column, columns, source)]
     # An unnamed column is a data frame's index, which need not be unique.
     named = [column for column in ids if not is_unnamed(column.name)]
     if not has_id and named and not any(column.all_differ for column in ids):
@@ -87,8 +87,10 @@ def _profile(
         return run.rows("sources/onehot_profile", source=source.table, names=names, limit=limit)
 
 
-def _is_id(column: Any, columns: list[Any]) -> bool:
-    """Whether the column is named as an id, or comes first and never repeats."""
+def _is_id(column: Any, columns: list[Any], source: Source) -> bool:
+    """Whether the column is an index or named as an id, or comes first and never repeats."""
+    if column.name in source.index:
+        return True
     is_more_than_ticks = column.quantities or column.stray is not None
     if names_an_id(column.name) and (is_more_than_ticks or column.all_differ):
         # An item that happens to be named like an id is absent from some rows.
@@ -107,4 +109,4 @@ def _is_description(column: Any, columns: list[Any]) -> bool:
     amounts = [other for other in columns if other.quantities and other.stray is None]
     if column not in amounts or any(other.ticked < other.rows for other in amounts):
         return False
-    return bool(column.fractions or column.rows >= _MANY_ROWS)
+    return bool(column.fractions or column.rows >= _MANY_ROWS or names_a_total(column.name))

@@ -42,6 +42,10 @@ class Source:
     headings: dict[str, str] = field(default_factory=dict)
     # The columns that hold a file's text as typed, in which numbers and dates may be spelled.
     spelled: tuple[str, ...] = ()
+    # The columns that were a data frame's index, and so name its rows.
+    index: tuple[str, ...] = ()
+    # The columns whose lists hold JSON objects.
+    nested: tuple[str, ...] = ()
     # Whether a file's header was seen to count off a basket's places, as in 0, 1, 2.
     numbered: bool = False
     options: FileOptions = field(default_factory=FileOptions)

@@ -147,6 +147,10 @@ def _form(cell: str) -> str:
     return re.sub(r"\d+", "0", cell)
 
 
+def names_a_total(label: str) -> bool:
+    return bool(_TOTAL.fullmatch(label))
+
+
 def is_unnamed(name: str) -> bool:
     return bool(_UNNAMED.fullmatch(name))
 
@@ -165,7 +169,7 @@ def _is_header(rows: list[Row], place: int) -> bool:
 def _is_total(row: Row, above: list[Row]) -> bool:
     label, *figures = filled(row)
     return bool(
-        _TOTAL.fullmatch(label)
+        names_a_total(label)
         and all(map(_FIGURE.fullmatch, figures))
         and not _recurs([label], above[1:])
         # Otherwise it may be a line for a product called Total.

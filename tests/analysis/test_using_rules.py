@@ -190,3 +190,10 @@ def test_a_lent_connections_settings_change_nothing(db, connection, setting):
     connection.execute(f"SET {setting}")
     for found, frame in zip(everything(), expected, strict=True):
         pd.testing.assert_frame_equal(found, frame)
+
+
+def test_baskets_with_none_of_the_items_are_remarked_on(db):
+    rules = db.baskets([["tea", "jam"]] * 3 + [["gin"]]).rules()
+    for result in (rules.recommend(["TEA"]), rules.score([["TEA", "JAM"]])):
+        assert "none of the rules' items, such as 'jam'" in result.summary.notes[-1]
+    assert rules.recommend(["tea"]).summary.notes == []

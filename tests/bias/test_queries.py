@@ -162,3 +162,9 @@ def test_nothing_is_left_behind(connection, trial):
         report = db.bias(QUERY)
     assert connection.sql("SELECT table_name FROM duckdb_tables()").fetchall() == [("t",)]
     assert str(report).startswith("Biased")
+
+
+def test_an_outcome_that_never_varies_is_warned_of(db, connection):
+    connection.execute("CREATE TABLE u AS SELECT range % 2 AS drug, 'Yes' AS cured FROM range(40)")
+    query = "SELECT drug, avg(cured = '{}') AS share FROM u GROUP BY drug"
+    assert "share is the same in every row" in str(db.bias(query.format("yes")))

@@ -168,3 +168,23 @@ def test_an_empty_result_says_why(db, verb, arguments, reason):
     found = getattr(db.baskets([AB] * 2 + [["a"], ["b"]] + [["c"]] * 6), verb)(**arguments)
     assert len(found) == 0
     assert reason in " ".join(found.summary.notes)
+
+
+def test_an_empty_search_by_groups_names_the_nearest_miss(db):
+    frame = pd.DataFrame({"store": [1, 2, 2, 2, 2], "items": [AB] + [["c", "d"]] * 4})
+    found = db.baskets(frame, item="items").rules(by="store", min_count=5)
+    assert "'c' and 'd', has a count of 4" in found.summary.notes[-1]
+
+
+def test_a_refusal_by_groups_blames_the_small_group(db):
+    frame = pd.DataFrame({"store": [1] + [2] * 500, "items": WIDE + [AB] * 500})
+    with pytest.raises(
+        corrsql.LimitError, match="smallest group, an itemset needs a count of only 1"
+    ):
+        db.baskets(frame, item="items").itemsets(min_support=0.5, by="store")
+
+
+@pytest.mark.parametrize(("sort", "message"), [("PRR", "'relative_risk'"), ("value", "sort the")])
+def test_a_familiar_name_for_a_measure_gets_a_pointer(db, sort, message):
+    with pytest.raises(corrsql.InputError, match=message):
+        db.baskets([AB]).rules(sort=sort)

@@ -143,7 +143,7 @@ def test_a_broken_row_is_named(read, save, filler, tail, message):
         (b"\x89PNG\r\n\x1a\n" + bytes(200), {}, "not text"),
         (b"PK\x03\x04 cut short", {}, "workbook"),
         (b"PAR1 cut short", {}, "Cannot read"),
-        (gzip.compress(b"invoice,product\n1,a\n")[:-9], {}, "Cannot read"),
+        (gzip.compress(b"invoice,product\n1,a\n", mtime=0)[:-9], {}, "Cannot read"),
         (b"invoice,product\n1,caf\xe9\n", {"encoding": "utf-8"}, "encoding="),
         ("invoice,product\n1,a\n", {"encoding": "klingon"}, "no encoding"),
         ("invoice,product\n1,a\n", {"separator": "::"}, "one character"),

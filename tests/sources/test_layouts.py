@@ -192,3 +192,27 @@ def test_lines_that_start_with_an_id(read, save):
 def test_a_layout_in_doubt_is_not_guessed(read, save, text):
     with pytest.raises(InputError, match="layout="):
         read(save(text))
+
+
+def test_a_matrix_of_ticks_is_not_mined_as_the_items_true_and_false(read):
+    matrix = pandas.DataFrame([[True, False, True], [False, False, True]])
+    for rows in (matrix.to_numpy(), matrix.astype(int).to_numpy().tolist()):
+        with pytest.raises(InputError, match="columns=names"):
+            read(rows)
+    assert read([[0, 1], [1, 0]]) == [{0, 1}, {0, 1}]
+
+
+def test_an_index_or_a_total_is_no_item_however_few_the_rows(opened, read):
+    frame = pandas.DataFrame({"tea": [1, 1, 0], "jam": [1, 0, 1], "Total": [2, 1, 1]})
+    frame.index = pandas.Index([7, 5, 9], name="shopper")
+    assert sorted(map(sorted, read(frame, layout="onehot"))) == [["jam"], ["jam", "tea"], ["tea"]]
+    assert opened(frame, layout="onehot").notes == [
+        "These columns are not items: 'shopper', 'Total'."
+    ]
+
+
+def test_objects_in_a_json_list_are_not_mined_as_text(read, save):
+    path = save('{"id": 1, "lines": [{"name": "tea", "n": 1}, {"name": "tea", "n": 2}]}', "a.jsonl")
+    with pytest.raises(InputError, match="hold objects") as refusal:
+        read(path)
+    assert read(str(refusal.value).partition("such as: ")[2].rstrip(".")) == [{"tea"}]
