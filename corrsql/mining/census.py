@@ -174,5 +174,5 @@ def _warn_of_spellings(spellings: Sequence[Sequence[str]]) -> None:
         f"{f'; and {hidden:,} more' if hidden > 0 else ''}. To merge them, mine a SELECT that "
         "applies lower() to the item.",
         DataWarning,
-        stacklevel=4,
+        stacklevel=5,
     )
