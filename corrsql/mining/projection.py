@@ -6,7 +6,7 @@ from corrsql.engine import Table
 from corrsql.mining.tree import Generation, Tree
 
 BUCKETS_PER_FULL_ONE = 5
-_FEWEST_BUCKETS, _MOST_EXACT_BUCKETS, _MOST_BUCKETS = 2**10, 2**20, 2**22
+_FEWEST_BUCKETS, _MOST_EXACT_BUCKETS, _MOST_BUCKETS = 2**10, 2**22, 2**22
 _FEWEST_PAIRS_AN_EXACT_BUCKET = 4
 # Dropping the unpaired items from every list costs a pass, which fewer than this would not repay.
 _MOST_PAIRED = 0.8
