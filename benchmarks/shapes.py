@@ -1,4 +1,4 @@
-"""Itemsets on shapes of data that no strategy was tuned to, beside the fastest peers."""
+"""Itemsets on other shapes of data than the main suite has, beside the fastest peers."""
 
 import argparse
 from functools import partial

@@ -20,7 +20,7 @@ FROM (
         CAST({{ name | identifier }} AS VARCHAR) AS "{{ loop.index }}"{{ "," if not loop.last }}
 {% endfor %}
     FROM {{ source }}
-) UNPIVOT INCLUDE NULLS (cell FOR place IN ("{{ range(1, names | length + 1) | join('", "') }}"))
+) AS texts UNPIVOT INCLUDE NULLS (cell FOR place IN ("{{ range(1, names | length + 1) | join('", "') }}")) AS unpivoted
 {%- endmacro %}
 
 {# Whether the text of a one-hot cell means that the item is there; NULL if it means nothing. #}

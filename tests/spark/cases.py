@@ -34,6 +34,9 @@ def in_use(db):
 
 AISLES = {"p0": "fresh", "p1": "fresh", "p2": "frozen", "p3": "frozen"}
 
+TICKS = pd.DataFrame({"tea": [1, 0, 1, 1, 0], "jam": [1, 1, 0, 1, 0], "a b": [0, 1, 1, 1, 0]})
+ONEHOTS = [TICKS.assign(id=range(5)), TICKS > 0, TICKS.replace({0: "n", 1: "y"}).astype(str)]
+
 CASES = {
     "itemsets": lambda db: shop(db).itemsets(0.05),
     "closed": lambda db: shop(db).itemsets(0.15, kind="closed", measures="all"),
@@ -54,6 +57,7 @@ CASES = {
     "correlated": lambda db: shop(db).correlated(top=10, max_len=3, min_count=20),
     "fully_correlated": lambda db: shop(db).fully_correlated(threshold=5, max_len=3),
     "taxonomy": lambda db: shop(db).itemsets(0.2, taxonomy=AISLES, max_len=3, measures="bond"),
+    "onehot": lambda db: [db.baskets(frame).itemsets(max_len=1) for frame in ONEHOTS],
     "in_use": in_use,
     "compare_measures": lambda db: shop(db).compare_measures(
         ["leverage", "bcpnn"], top=5, max_len=2, truth=[["p0", "p1"], ["p2", "p3"]]
