@@ -15,7 +15,7 @@ class Catalog:
     def has_table(self, name: str) -> bool:
         """The name is parsed, so what passes is nothing but a name."""
         try:
-            return self._session.catalog.tableExists(name)
+            return bool(self._session.catalog.tableExists(name))
         except AnalysisException:
             return False
 
