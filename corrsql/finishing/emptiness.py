@@ -24,8 +24,7 @@ def why_nothing_is_frequent(run: Run, census: Census, focus: Focus, length: int)
         itemsets=mine(run, encoded, basket_lists(run, encoded), goal).table,
         groups=census.groups,
         length=length,
-        dictionary=encoded.dictionary,
-        sets=encoded.sets,
+        **encoded.form,
     )
     if best is None and not census.items:
         return "No basket holds an item."

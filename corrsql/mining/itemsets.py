@@ -61,7 +61,6 @@ def _outermost(tree: Tree, paths: Table) -> Table:
         "mining/tree/outermost",
         itemsets=widest,
         alike=["grp", "count"] if kind == "closed" else ["grp"],
-        dictionary=tree.encoded.dictionary,
         max_len=tree.goal.max_len,
-        sets=sets,
+        **tree.encoded.form,
     )

@@ -40,12 +40,11 @@ class Gathered:
         pairs = work.pairs * (span.lines**2 - span.later_lines**2) / work.lines**2
         shape = {"items": self._items, "offset": offset}
         step: dict[str, Any] = {"least_count": least_count, "weighted": work.mean_weight > 1}
-        step["narrow"] = places + self._items < 2**31
         step["tails"] = run.view(
             "search/pairs/tails",
             baskets=run.spread(self.baskets, int(pairs)),
             leaders=leaders,
-            narrow=step["narrow"],
+            narrow=places + self._items < 2**31,
             **shape,
         )
 

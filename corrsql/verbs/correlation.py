@@ -3,13 +3,7 @@
 from typing import Any
 
 from corrsql.analysis.taxonomy import Levels
-from corrsql.arguments import (
-    Names,
-    one_of,
-    optional_whole_number,
-    side_items,
-    whole_number,
-)
+from corrsql.arguments import Names, one_of, optional_whole_number, side_items, whole_number
 from corrsql.engine import Output, Run, Summary
 from corrsql.finishing.emptiness import why_nothing_is_frequent
 from corrsql.finishing.ranking import Finish, finish_itemsets, finish_rules
