@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from corrsql.errors import DataWarning, Error, InputError, LimitError
 
 if TYPE_CHECKING:
-    from corrsql.baskets import Baskets
-    from corrsql.bias_report import BiasReport
-    from corrsql.database import Database, connect
-    from corrsql.guide import describe_measures, plot_bounds
-    from corrsql.result import Result
-    from corrsql.rules import Rules
+    from corrsql.api.baskets import Baskets
+    from corrsql.api.bias_report import BiasReport
+    from corrsql.api.database import Database, connect
+    from corrsql.api.guide import describe_measures, plot_bounds
+    from corrsql.api.result import Result
+    from corrsql.api.rules import Rules
 
 __version__ = "0.1.0"
 __all__ = [
@@ -45,7 +45,7 @@ _MODULE_OF = {
 def __getattr__(name: str) -> object:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'corrsql' has no attribute {name!r}")
-    return getattr(import_module(f"corrsql.{_MODULE_OF[name]}"), name)
+    return getattr(import_module(f"corrsql.api.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,1 +1,1 @@
-"""The SQL templates, shipped as `corrsql.sql`."""
+"""The SQL templates, which a wheel holds as `corrsql/sql`."""

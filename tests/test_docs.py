@@ -11,8 +11,8 @@ import pytest
 import typer.main
 
 import corrsql
+from corrsql.api.rules import Rules
 from corrsql.cli.app import app
-from corrsql.rules import Rules
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -15,7 +15,7 @@ JOBS, NOUNS, COMMANDS = 2, 3, 4
 def layer(name):
     if name in ("cli", "__main__"):
         return COMMANDS
-    is_job = (PACKAGE / name).is_dir() and name != "verbs"
+    is_job = (PACKAGE / name).is_dir() and name not in ("api", "verbs")
     return BOTTOM.get(name, JOBS if is_job else NOUNS)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from corrsql.analysis.taxonomy import Taxonomy
 from corrsql.arguments import Names, as_list, one_of
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources import BasketSource, Lines
+from corrsql.transactions.taxonomy import Taxonomy
 
 BASKET_SIZE = "basket_size"
 
@@ -88,7 +88,7 @@ class EnrichedSource(BasketSource):
             return lines
         names = self.taxonomy.names
         return replace(
-            lines, table=run.view("analysis/taxonomy/lines", lines=lines.table, names=names)
+            lines, table=run.view("transactions/taxonomy/lines", lines=lines.table, names=names)
         )
 
 

@@ -15,7 +15,7 @@ def related_items(run: Run, encoded: Encoded) -> Table | None:
     related = _related(encoded.census)
     if not related:
         return None
-    return run.table("analysis/taxonomy/related_items", related=related, items=encoded.items)
+    return run.table("transactions/taxonomy/related_items", related=related, items=encoded.items)
 
 
 def without_relatives(run: Run, encoded: Encoded) -> Callable[[int, Table], Table] | None:
@@ -29,7 +29,10 @@ def without_relatives(run: Run, encoded: Encoded) -> Callable[[int, Table], Tabl
     def narrow(depth: int, nodes: Table) -> Table:
         if depth > 1:
             nodes = run.table(
-                "analysis/taxonomy/unrelated", nodes=nodes, parents=latest[depth - 1], pairs=pairs
+                "transactions/taxonomy/unrelated",
+                nodes=nodes,
+                parents=latest[depth - 1],
+                pairs=pairs,
             )
         latest[depth] = nodes
         return nodes
@@ -42,13 +45,13 @@ def apart_from_required(run: Run, census: Census, focus: Focus) -> Focus:
     related = _related(census)
     if not (related and focus.required):
         return focus
-    relatives = run.table("analysis/taxonomy/relatives", related=related, names=focus.required)
-    if clash := run.row("analysis/taxonomy/clash", relatives=relatives, names=focus.required):
+    relatives = run.table("transactions/taxonomy/relatives", related=related, names=focus.required)
+    if clash := run.row("transactions/taxonomy/clash", relatives=relatives, names=focus.required):
         raise InputError(
             f"No itemset holds both {clash.name!r} and {clash.relative!r}, since one is the "
             "other's category. Leave one out of contains."
         )
-    allowed = run.table("analysis/taxonomy/strangers", tally=census.tally, relatives=relatives)
+    allowed = run.table("transactions/taxonomy/strangers", tally=census.tally, relatives=relatives)
     return replace(focus, allowed=allowed)
 
 

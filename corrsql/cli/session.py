@@ -82,7 +82,7 @@ def say(blocks: Iterable[Block], *, aside: bool = False) -> None:
 
 def _check_ahead(db: "Database", output: OutputOptions) -> None:
     """Refuse a name or a path now, rather than after a long search."""
-    from corrsql.result import file_ending
+    from corrsql.api.result import file_ending
     from corrsql.storage import check_name
     from corrsql.storage.files import destination
 

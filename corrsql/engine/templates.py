@@ -6,11 +6,15 @@ never itself rendered.
 
 import math
 from functools import cache
-from importlib.resources import files
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
 
 import jinja2
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds the templates inside the package, and a clone beside it.
+_ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
 
 
 class Verbatim(str):
@@ -46,9 +50,8 @@ def literal(value: object) -> str:
 
 @cache
 def _environment(overrides: str | None = None) -> jinja2.Environment:
-    root = str(files("corrsql.sql"))
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([f"{root}/{overrides}", root] if overrides else root),
+        loader=jinja2.FileSystemLoader([_ROOT / overrides, _ROOT] if overrides else _ROOT),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

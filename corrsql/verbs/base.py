@@ -1,11 +1,11 @@
 """What the verbs of `Baskets` share."""
 
 from corrsql.analysis.enriched import EnrichedSource
-from corrsql.analysis.taxonomy import Levels, read_taxonomy
 from corrsql.arguments import Names
 from corrsql.engine import Engine, Run
 from corrsql.mining.census import Census, Threshold, take_census
 from corrsql.sources import BasketSource
+from corrsql.transactions.taxonomy import Levels, read_taxonomy
 
 
 class Verbs:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from corrsql.api.guide import ADVISED
+from corrsql.api.result import Result, result_of
 from corrsql.arguments import optional_whole_number
 from corrsql.engine import Output
 from corrsql.errors import LimitError
-from corrsql.guide import ADVISED
 from corrsql.measures import Measures
 from corrsql.measures.scoring import each_measure
-from corrsql.result import Result, result_of
 from corrsql.search.comparing import compare, true_itemsets
 from corrsql.search.ranking import DEFAULT_TOP
 from corrsql.verbs.correlation import CorrelationVerbs

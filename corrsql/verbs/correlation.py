@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from corrsql.analysis.taxonomy import Levels
+from corrsql.api.result import Result, result_of
 from corrsql.arguments import Names, one_of, optional_whole_number, side_items, whole_number
 from corrsql.engine import Output, Run, Summary
 from corrsql.finishing.emptiness import why_nothing_is_frequent
@@ -12,11 +12,11 @@ from corrsql.mining.census import Census, Threshold
 from corrsql.mining.encoding import Focus
 from corrsql.mining.limits import MAX_ITEMSETS
 from corrsql.mining.rules import Sides
-from corrsql.result import Result, result_of
 from corrsql.search.correlated import Sets, best_sets, find_correlated
 from corrsql.search.fully import MAX_FULLY_CORRELATED, find_fully_correlated
 from corrsql.search.pairs import PairSearch
 from corrsql.search.ranking import DEFAULT_TOP, Ranking
+from corrsql.transactions.taxonomy import Levels
 from corrsql.verbs.base import Verbs
 
 DIRECTIONS = ("positive", "negative")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from corrsql.analysis.lineage import apart_from_required, without_relatives
-from corrsql.analysis.taxonomy import Levels
+from corrsql.api.result import Result, result_of
 from corrsql.arguments import (
     Names,
     as_list,
@@ -24,7 +24,7 @@ from corrsql.mining.itemsets import ALGORITHMS, KINDS, mine
 from corrsql.mining.limits import MAX_ITEMSETS, REMEDIES
 from corrsql.mining.rules import RuleMaker, Sides
 from corrsql.mining.tree import Goal
-from corrsql.result import Result, result_of
+from corrsql.transactions.taxonomy import Levels
 from corrsql.verbs.base import Verbs
 
 _REMEDIES_FOR_ALL = f"{REMEDIES}, ask for kind='closed' or 'maximal'"

@@ -1,7 +1,7 @@
 """Results made from a SELECT, so that a test controls every value."""
 
+from corrsql.api.result import result_of
 from corrsql.engine import Output, Summary, Table
-from corrsql.result import result_of
 
 HOSTILE = [
     "=SUM(A1:A9)",

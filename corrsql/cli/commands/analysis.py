@@ -20,7 +20,7 @@ from corrsql.errors import InputError
 
 if TYPE_CHECKING:
     from corrsql import Database, Result
-    from corrsql.rules import Rules
+    from corrsql.api.rules import Rules
 
 app = typer.Typer()
 
@@ -41,7 +41,7 @@ class Saved:
         produce(self.database, self.output, lambda db: job(db, self._read(db)))
 
     def _read(self, db: "Database") -> "Rules":
-        from corrsql.rules import Rules
+        from corrsql.api.rules import Rules
 
         result = db.result(self.name)
         if not isinstance(result, Rules):

@@ -24,7 +24,7 @@ from corrsql.report.blocks import Block, harmless_lines
 
 if TYPE_CHECKING:
     from corrsql import Database
-    from corrsql.bias_report import BiasReport
+    from corrsql.api.bias_report import BiasReport
 
 app = typer.Typer()
 

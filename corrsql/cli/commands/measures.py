@@ -107,7 +107,7 @@ def _entries(described: "pandas.DataFrame") -> list[Block]:
 
 
 def _guidance() -> list[Block]:
-    from corrsql.guide import ADVICE
+    from corrsql.api.guide import ADVICE
     from corrsql.measures import PROPERTIES
 
     return [

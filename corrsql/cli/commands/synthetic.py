@@ -43,7 +43,7 @@ def generate(
     ] = None,
 ) -> None:
     """Make seeded synthetic baskets, as rows of basket and item."""
-    from corrsql.result import result_of
+    from corrsql.api.result import result_of
     from corrsql.synthetic.causal import CauseAndEffect
     from corrsql.synthetic.quest import Quest
     from corrsql.synthetic.tables import generated
@@ -74,7 +74,7 @@ def demo(
     ] = None,
 ) -> None:
     """Mine a small made-up shop, and catch a pattern that is only Simpson's paradox."""
-    from corrsql.result import result_of
+    from corrsql.api.result import result_of
     from corrsql.synthetic.shop import shop
     from corrsql.synthetic.tables import generated, store
 

@@ -42,10 +42,10 @@ def read_taxonomy(
     item, parents = _columns(source, baskets)
     prefix = {name.casefold(): text for name, text in baskets.prefixes.items()}.get(item.casefold())
     with run.engine.blame(f"Cannot read {baskets.source.label}"):
-        sold = run.table("analysis/taxonomy/sold", lines=baskets.lines(run).table)
+        sold = run.table("transactions/taxonomy/sold", lines=baskets.lines(run).table)
     with run.engine.blame(f"Cannot read the taxonomy {source.label}"):
         paths = run.table(
-            "analysis/taxonomy/rows",
+            "transactions/taxonomy/rows",
             source=source.table,
             item=item,
             parents=parents,
@@ -55,7 +55,7 @@ def read_taxonomy(
 
     edges = len(parents) == 1 and (
         parents[0].casefold() == "parent"
-        or run.row("analysis/taxonomy/chained", rows=paths, sold=sold)
+        or run.row("transactions/taxonomy/chained", rows=paths, sold=sold)
     )
     if edges:
         paths, depth = _followed(run, paths, sold)
@@ -68,16 +68,21 @@ def read_taxonomy(
         return None
 
     entries = run.table(
-        "analysis/taxonomy/entries", paths=paths, sold=sold, places=places, kinds=kinds, edges=edges
+        "transactions/taxonomy/entries",
+        paths=paths,
+        sold=sold,
+        places=places,
+        kinds=kinds,
+        edges=edges,
     )
-    facts = run.row("analysis/taxonomy/facts", entries=entries, sold=sold, shown=_NAMES_SHOWN)
+    facts = run.row("transactions/taxonomy/facts", entries=entries, sold=sold, shown=_NAMES_SHOWN)
     if sold.rows and facts.missing == sold.rows:
         raise InputError(
             f"The taxonomy {source.label} gives no item a category: its column {item!r} should "
             f"hold items such as {_listed(facts.some_missing)}. Put the items' column first."
         )
-    names = run.table("analysis/taxonomy/names", entries=entries)
-    related = run.table("analysis/taxonomy/related", entries=entries)
+    names = run.table("transactions/taxonomy/names", entries=entries)
+    related = run.table("transactions/taxonomy/related", entries=entries)
     run.keep(names, related)
     levels = places if edges else [[item, *parents][place] for place in places]
     return Taxonomy(
@@ -120,8 +125,8 @@ def _columns(source: Source, baskets: BasketSource) -> tuple[str, list[str]]:
 
 def _followed(run: Run, rows: Table, sold: Table) -> tuple[Table, int]:
     """Child-parent edges as paths from each item to a root, and the length of the longest."""
-    paths = run.table("analysis/taxonomy/paths", rows=rows, sold=sold)
-    longest = run.row("analysis/taxonomy/longest", paths=paths)
+    paths = run.table("transactions/taxonomy/paths", rows=rows, sold=sold)
+    longest = run.row("transactions/taxonomy/longest", paths=paths)
     if longest and longest.circular:
         raise InputError(
             f"The taxonomy goes round in a circle: {' → '.join(map(repr, longest.parents))}. "

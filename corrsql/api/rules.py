@@ -9,16 +9,16 @@ from corrsql.analysis.reading import read_again, read_alike
 from corrsql.analysis.recommend import recommend
 from corrsql.analysis.rescoring import rescore
 from corrsql.analysis.supporting import supporting_rows
-from corrsql.analysis.taxonomy import Taxonomy
+from corrsql.api.result import Result
 from corrsql.arguments import Names, fraction, item_texts, optional_whole_number, whole_number
 from corrsql.engine import Output, Run, Summary, Table
 from corrsql.errors import InputError
 from corrsql.finishing.additions import with_additions
 from corrsql.mining.census import Census, Threshold, take_census
-from corrsql.result import Result
 from corrsql.sources import BasketSource
 from corrsql.storage import load
 from corrsql.strata.tables import note_on_saving, tables_of, tables_to_save
+from corrsql.transactions.taxonomy import Taxonomy
 from corrsql.verbs.base import Verbs
 
 

@@ -152,6 +152,6 @@ def file_ending(path: FilePath) -> str:
 
 def result_of(engine: Engine, output: Output) -> Result:
     """`output`, whose table its run has kept, as the class that suits its kind."""
-    from corrsql.rules import Rules
+    from corrsql.api.rules import Rules
 
     return (Rules if output.kind in ("rules", "pairs") else Result)(engine, output)

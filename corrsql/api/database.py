@@ -3,14 +3,14 @@
 from types import TracebackType
 from typing import Self, Unpack
 
+from corrsql.api.baskets import Baskets
+from corrsql.api.causal import CausalVerbs
+from corrsql.api.installing import InstallVerbs
+from corrsql.api.result import Result, result_of
 from corrsql.arguments import Names
-from corrsql.baskets import Baskets
-from corrsql.causal import CausalVerbs
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
 from corrsql.errors import InputError
-from corrsql.installing import InstallVerbs
-from corrsql.result import Result, result_of
 from corrsql.sources import FileOptions, open_baskets
 from corrsql.storage import load, publish
 from corrsql.storage.files import FilePath

@@ -8,10 +8,10 @@ from corrsql.errors import InputError
 from corrsql.sources import FileOptions, open_source
 
 if TYPE_CHECKING:
+    from corrsql.api.bias_report import BiasReport
     from corrsql.bias.discovery import Discovery
     from corrsql.bias.independence import Independence
     from corrsql.bias.variables import Variable
-    from corrsql.bias_report import BiasReport
 
 
 class CausalVerbs:
@@ -48,10 +48,10 @@ class CausalVerbs:
             seed: Seeds the permutation tests.
             options: How to read a file named in FROM, as for `baskets`.
         """
+        from corrsql.api.bias_report import BiasReport
         from corrsql.bias.account import Account
         from corrsql.bias.analysis import analyse
         from corrsql.bias.study import Request
-        from corrsql.bias_report import BiasReport
 
         request = Request(
             query,

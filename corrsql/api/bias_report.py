@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+from corrsql.api.result import result_of
 from corrsql.arguments import one_of
 from corrsql.engine import Engine
 from corrsql.report.blocks import Block
 from corrsql.report.html import as_html
-from corrsql.result import result_of
 from corrsql.storage.files import FilePath
 
 if TYPE_CHECKING:
