@@ -18,7 +18,7 @@ from corrsql.storage.files import FilePath
 
 class Database(CausalVerbs, InstallVerbs):
     def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+        self.engine = self._engine = engine
 
     def baskets(
         self,
@@ -38,7 +38,7 @@ class Database(CausalVerbs, InstallVerbs):
         that says how many times a basket counts. `encoding`, `separator`, `decimal`,
         `date_order` and `sheet` overrule what is detected of a file.
         """
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             opened = open_baskets(
                 run,
                 source,
@@ -49,23 +49,23 @@ class Database(CausalVerbs, InstallVerbs):
                 weight=weight,
                 **options,
             )
-        return Baskets(self._engine, opened)
+        return Baskets(self.engine, opened)
 
     def result(self, name: str) -> Result:
         """A result that was saved in this database."""
-        with self._engine.run() as run:
-            return result_of(self._engine, load(run, name))
+        with self.engine.run() as run:
+            return result_of(self.engine, load(run, name))
 
     def publish(self, target: FilePath) -> list[str]:
         """Copy the saved results to a DuckDB file or a folder of Parquet. Returns their names."""
-        if self._engine.is_spark:
+        if self.engine.is_spark:
             raise InputError("publish is for DuckDB. Spark's saved tables can be read as they are.")
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             return publish(run, target)
 
     def close(self) -> None:
         """Drop the working tables, and close the connection unless it was lent."""
-        self._engine.close()
+        self.engine.close()
 
     def __enter__(self) -> Self:
         return self

@@ -4,7 +4,7 @@ from corrsql.engine import Engine
 
 
 class InstallVerbs:
-    _engine: Engine
+    engine: Engine
 
     def install(self) -> list[str]:
         """Store the macros, which any DuckDB client can then call. Returns their names.
@@ -13,12 +13,12 @@ class InstallVerbs:
         """
         from corrsql.macros.installation import install
 
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             return install(run)
 
     def uninstall(self) -> list[str]:
         """Remove the macros that `install` stored, and nothing else. Returns their names."""
         from corrsql.macros.installation import uninstall
 
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             return uninstall(run)

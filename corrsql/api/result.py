@@ -29,47 +29,47 @@ ROWS_SHOWN = 20
 
 class Result:
     def __init__(self, engine: Engine, output: Output) -> None:
-        self._engine = engine
-        self._output = output
+        self.engine = engine
+        self.output = output
 
     def __len__(self) -> int:
-        return self._output.table.rows
+        return self.output.table.rows
 
     @property
     def summary(self) -> Summary:
         """The baskets, items, rows left out, thresholds, notes and time."""
-        return self._output.summary
+        return self.output.summary
 
     @property
     def relation(self) -> Any:
         """The rows as a DuckDB relation, or on Spark as a DataFrame, for further work there."""
-        return self._engine.relation(self._output.table)
+        return self.engine.relation(self.output.table)
 
     @property
     def sql(self) -> str:
         """The statements that made the result."""
-        return "".join(f"{statement};\n\n" for statement in self._output.statements)
+        return "".join(f"{statement};\n\n" for statement in self.output.statements)
 
     def df(self) -> "pandas.DataFrame":
         """The rows as a pandas data frame, with items in Python lists."""
-        with self._engine.run() as run:
-            return data_frame(run, self._output.table)
+        with self.engine.run() as run:
+            return data_frame(run, self.output.table)
 
     def export(self, path: FilePath) -> None:
         """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending."""
-        if self._engine.is_spark:
+        if self.engine.is_spark:
             with self._on_duckdb() as copy:
                 copy.export(path)
             return
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             ending = file_ending(path)
             # An argument such as the taxonomy may name a file too.
             named = [value for value in self.summary.parameters.values() if isinstance(value, str)]
             with replacing(run, destination(run, path, self.summary.source, *named)) as draft:
                 if ending in WRITERS:
-                    WRITERS[ending](run, self._output.table, draft)
+                    WRITERS[ending](run, self.output.table, draft)
                 else:
-                    page.write_page(run, self._output, self._charts, draft)
+                    page.write_page(run, self.output, self._charts, draft)
 
     def plot(
         self, kind: str | None = None, *, group: Any = None, lhs: Any = None, rhs: Any = None
@@ -80,19 +80,17 @@ class Result:
         """
         from corrsql.report.charts import result_chart
 
-        if self._engine.is_spark:
+        if self.engine.is_spark:
             with self._on_duckdb() as copy:
                 return copy.plot(kind, group=group, lhs=lhs, rhs=rhs)
-        with self._engine.run() as run:
-            return result_chart(
-                run, self._output, self._strata, kind, group=group, lhs=lhs, rhs=rhs
-            )
+        with self.engine.run() as run:
+            return result_chart(run, self.output, self._strata, kind, group=group, lhs=lhs, rhs=rhs)
 
     def save(self, name: str, replace: bool = False) -> None:
         """Store the rows as the tables `<name>` and `<name>_items`, for `db.result` and for SQL."""
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             save(
-                run, dataclasses.replace(self._output, extras=self._extras()), name, replace=replace
+                run, dataclasses.replace(self.output, extras=self._extras()), name, replace=replace
             )
 
     def show(self, rows: int = ROWS_SHOWN, *, levels: bool = False) -> None:
@@ -108,13 +106,13 @@ class Result:
 
     @contextmanager
     def _on_duckdb(self) -> Iterator["Result"]:
-        whole = dataclasses.replace(self._output, extras=self._extras())
-        with local_copy(self._engine, whole) as (engine, output):
+        whole = dataclasses.replace(self.output, extras=self._extras())
+        with local_copy(self.engine, whole) as (engine, output):
             yield result_of(engine, output)
 
     def _extras(self) -> dict[str, Table]:
         """The further tables that belong to the result, such as its strata."""
-        return self._output.extras
+        return self.output.extras
 
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         """A table that has this rule's strata among its rows. The items come as text."""
@@ -123,22 +121,22 @@ class Result:
     def _charts(self) -> list[Any]:
         from corrsql.report.charts import kinds_for
 
-        with self._engine.run() as run:
-            return [self.plot(kind) for kind in kinds_for(run, self._output) if len(self)]
+        with self.engine.run() as run:
+            return [self.plot(kind) for kind in kinds_for(run, self.output) if len(self)]
 
     def _blocks(self, rows: int = ROWS_SHOWN) -> list[Block]:
         try:
             return self._summary_blocks() + self._row_blocks(rows)
         except InputError as closed:
-            return [headline(self._output), str(closed)]
+            return [headline(self.output), str(closed)]
 
     def _summary_blocks(self) -> list[Block]:
-        with self._engine.run() as run:
-            return summary_blocks(run, self._output)
+        with self.engine.run() as run:
+            return summary_blocks(run, self.output)
 
     def _row_blocks(self, rows: int) -> list[Block]:
-        with self._engine.run() as run:
-            return preview(run, self._output, rows)
+        with self.engine.run() as run:
+            return preview(run, self.output, rows)
 
 
 def file_ending(path: FilePath) -> str:

@@ -33,42 +33,40 @@ class Rules(Result):
         `lhs` and `rhs` choose the rules with just those sides, and `top` the first rules.
         """
         sides = {side: items for side, items in _sides(lhs, rhs).items() if items}
-        top, output = optional_whole_number("top", top), self._output
-        with self._engine.run() as run:
+        top, output = optional_whole_number("top", top), self.output
+        with self.engine.run() as run:
             table = tables_of(run, output, sides, top)
             run.keep(table)
         told = {"stratify": self.summary.parameters["stratify"], **sides, "top": top}
         summary = Summary(self.summary.source, parameters=told, seconds=run.seconds)
-        return Result(
-            self._engine, Output("table", table, summary, output.by, None, run.statements)
-        )
+        return Result(self.engine, Output("table", table, summary, output.by, None, run.statements))
 
     def recommend(self, baskets: object, top: int = 5) -> Result:
         """For each basket, the best `top` items that it lacks, each with the rule behind it."""
         top = whole_number("top", top)
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             census = self._census(run, self._read(run, baskets))
-            return Result(self._engine, recommend(run, self._output, census, top))
+            return Result(self.engine, recommend(run, self.output, census, top))
 
     def supporting(self, lhs: Any, rhs: Any, *, source: object = None) -> Result:
         """The source's rows for the baskets that hold the rule; or those of another `source`."""
         sides = _sides(lhs, rhs)
         if not all(sides.values()):
             raise InputError("Name the rule by the items of both its lhs and its rhs.")
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             if source is None:
-                baskets = self._output.baskets or read_again(run, self.summary)
+                baskets = self.output.baskets or read_again(run, self.summary)
             else:
                 baskets = self._read(run, source)
             rows = supporting_rows(run, self._census(run, baskets), sides["lhs"] + sides["rhs"])
-        return Result(self._engine, rows)
+        return Result(self.engine, rows)
 
     def score(self, baskets: object, *, stratify: Names = None, value: Names = None) -> "Rules":
         """The same rules in the same order, counted and measured on other baskets."""
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             census = self._census(run, self._read(run, baskets), stratify, value)
-            output = with_additions(run, census, rescore(run, self._output, census))
-        return Rules(self._engine, output)
+            output = with_additions(run, census, rescore(run, self.output, census))
+        return Rules(self.engine, output)
 
     def changes(self, old: "Rules | str", *, tolerance: float = 0) -> Result:
         """The rules that are new, gone or changed since `old`: a result, or a saved one's name.
@@ -77,49 +75,49 @@ class Rules(Result):
         by more than the share `tolerance` of its old value.
         """
         tolerance = fraction("tolerance", tolerance)
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             if isinstance(old, str):
                 earlier = load(run, old)
             elif not isinstance(old, Result):
                 raise InputError(
                     f"Compare with rules or their saved name, not {type(old).__name__}."
                 )
-            elif old._engine is self._engine:
-                earlier = old._output
+            elif old.engine is self.engine:
+                earlier = old.output
             else:
-                earlier = replace(old._output, table=run.load(old.df()))
-            return Result(self._engine, changes(run, self._output, earlier, tolerance))
+                earlier = replace(old.output, table=run.load(old.df()))
+            return Result(self.engine, changes(run, self.output, earlier, tolerance))
 
     def save(self, name: str, replace: bool = False) -> None:
         """Store the rules as tables, with any `<name>_strata` and `<name>_taxonomy`."""
-        if self._output.strata:
-            with self._engine.run() as run:
-                notes = note_on_saving(run, self._output)
+        if self.output.strata:
+            with self.engine.run() as run:
+                notes = note_on_saving(run, self.output)
             self.summary.notes += [note for note in notes if note not in self.summary.notes]
         super().save(name, replace)
 
     def _extras(self) -> dict[str, Table]:
-        if not self._output.strata:
-            return self._output.extras
-        with self._engine.run() as run:
-            strata = tables_to_save(run, self._output)
+        if not self.output.strata:
+            return self.output.extras
+        with self.engine.run() as run:
+            strata = tables_to_save(run, self.output)
             run.keep(strata)
-        return self._output.extras | {"strata": strata}
+        return self.output.extras | {"strata": strata}
 
     def _strata(self, lhs: Any, rhs: Any) -> Table:
-        return self.strata(lhs, rhs)._output.table
+        return self.strata(lhs, rhs).output.table
 
     def _read(self, run: Run, baskets: object) -> BasketSource:
         if not isinstance(baskets, Verbs):
             return read_alike(run, baskets, self.summary)
-        if baskets._engine is not self._engine:
+        if baskets.engine is not self.engine:
             raise InputError("These baskets are in another database. Open them in the rules' own.")
         return baskets._source
 
     def _census(
         self, run: Run, baskets: BasketSource, stratify: Names = None, value: Names = None
     ) -> Census:
-        output = self._output
+        output = self.output
         for name in output.by:
             if name.casefold() not in map(str.casefold, baskets.source.columns):
                 raise InputError(

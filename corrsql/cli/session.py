@@ -66,11 +66,11 @@ def progress(db: "Database", *, quiet: bool = False) -> Iterator[Callable[[str],
         def step(message: str) -> None:
             display.update(task, description=harmless(message), refresh=True)
 
-        db._engine.on_progress = step
+        db.engine.on_progress = step
         try:
             yield step
         finally:
-            db._engine.on_progress = None
+            db.engine.on_progress = None
 
 
 def say(blocks: Iterable[Block], *, aside: bool = False) -> None:
@@ -86,7 +86,7 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
     from corrsql.storage import check_name
     from corrsql.storage.files import destination
 
-    with db._engine.run() as run:
+    with db.engine.run() as run:
         if output.save is not None:
             check_name(run, output.save, replace=output.replace)
         if output.output:

@@ -53,7 +53,7 @@ class ComparisonVerbs(CorrelationVerbs):
             refusals: dict[str, LimitError] = {}
             for name, measure in each_measure(measures or ADVISED, of_pairs=of_pairs).items():
                 try:
-                    outputs[name] = search(measure, top=top, min_count=min_count, **options)._output
+                    outputs[name] = search(measure, top=top, min_count=min_count, **options).output
                 except LimitError as refusal:
                     refusals[name] = refusal
             if not outputs:

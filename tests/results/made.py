@@ -28,7 +28,7 @@ HOSTILE = [
 
 
 def made(db, select, kind="table", *, extras=None, summary=None, **fields):
-    with db._engine.run() as run:
+    with db.engine.run() as run:
         table, *others = (
             run.table("engine/rows", table=Table(f"({each})"))
             for each in (select, *(extras or {}).values())
@@ -36,7 +36,7 @@ def made(db, select, kind="table", *, extras=None, summary=None, **fields):
         run.keep(table, *others)
     if extras:
         fields["extras"] = dict(zip(extras, others, strict=True))
-    return result_of(db._engine, Output(kind, table, summary or Summary("sales"), **fields))
+    return result_of(db.engine, Output(kind, table, summary or Summary("sales"), **fields))
 
 
 def checked_rules(db, rules=60):

@@ -85,7 +85,7 @@ def test_types_and_groups_come_back(db, kind, by, select):
     back = db.result("kept")
     assert back.relation.description == result.relation.description
     assert back.relation.fetchall() == result.relation.fetchall()
-    assert back._output.by == by
+    assert back.output.by == by
 
 
 def test_items_are_not_repeated_from_group_to_group(db, connection):

@@ -54,8 +54,8 @@ def _opened(baskets: BasketOptions, db: "Database", rules: "Rules") -> object:
     from corrsql import Baskets
     from corrsql.analysis.reading import read_alike
 
-    with db._engine.run() as run:
-        return Baskets(db._engine, read_alike(run, summary=rules.summary, **given(baskets)))
+    with db.engine.run() as run:
+        return Baskets(db.engine, read_alike(run, summary=rules.summary, **given(baskets)))
 
 
 @app.command()

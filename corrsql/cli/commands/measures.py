@@ -127,7 +127,7 @@ def _save(chart: Any, path: Path) -> None:
         )
     with (
         opened(DatabaseOptions()) as db,
-        db._engine.run() as run,
+        db.engine.run() as run,
         replacing(run, destination(run, path)) as draft,
     ):
         chart.save(draft, format=path.suffix.lower()[1:])

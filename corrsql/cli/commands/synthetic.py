@@ -59,10 +59,10 @@ def generate(
     model = CauseAndEffect(**settings) if causal else Quest.named(name, **settings)
 
     def job(db: "Database") -> "Result":
-        with db._engine.run() as run:
+        with db.engine.run() as run:
             if truth and isinstance(model, CauseAndEffect):
-                result_of(db._engine, generated(run, name, [model.truth()])).export(truth)
-            return result_of(db._engine, generated(run, name, model.batches()))
+                result_of(db.engine, generated(run, name, [model.truth()])).export(truth)
+            return result_of(db.engine, generated(run, name, model.batches()))
 
     produce(database, output, job)
 
@@ -84,10 +84,10 @@ def demo(
             raise InputError(f"{str(file)!r} exists already. Remove it, or choose another folder.")
     tables = shop()
     with corrsql.connect(files[0] if files else ":memory:") as db:
-        with db._engine.run() as run:
+        with db.engine.run() as run:
             store(run, tables)
             if files:
-                result_of(db._engine, generated(run, "sales", [tables["sales"]])).export(files[1])
+                result_of(db.engine, generated(run, "sales", [tables["sales"]])).export(files[1])
         baskets = db.baskets("sales", basket="invoice", item="product")
         rules = baskets.rules(min_support=0.02, max_len=2, stratify="store")
         say([Heading("What sells together, checked store by store"), *rules._blocks(10)])
