@@ -1,14 +1,40 @@
 """Checks of users' arguments, each with one message that shows the choices or the range."""
 
-from collections.abc import Collection, Iterable
+import inspect
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec, TypeVar, get_args
 
-from corrsql.errors import InputError
+from corrsql.errors import InputError, UnknownArgumentError
 
 Names = str | Iterable[str] | None
 _MOST_NAMES_SHOWN = 40
+_P, _T = ParamSpec("_P"), TypeVar("_T")
+
+
+def strict(call: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Make a public call refuse an argument that it lacks, and name the nearest that it has.
+
+    Its `**options` must be annotated `Unpack[a TypedDict]`, whose keys it then takes.
+    """
+    known: list[str] = []
+    for each in inspect.signature(call).parameters.values():
+        if each.kind is each.VAR_KEYWORD:
+            known += get_args(each.annotation)[0].__annotations__
+        elif each.name != "self":
+            known.append(each.name)
+
+    @wraps(call)
+    def checked(*values: _P.args, **named: _P.kwargs) -> _T:
+        for name in named:
+            if name not in known:
+                lead = f"arguments of {call.__name__}"
+                raise UnknownArgumentError(*unknown("argument", name, known, lead).args)
+        return call(*values, **named)
+
+    return checked
 
 
 def as_list(value: Any) -> list[Any]:

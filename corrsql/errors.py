@@ -9,6 +9,10 @@ class InputError(Error):
     """The data or an argument cannot be used. The message names the cause and the remedy."""
 
 
+class UnknownArgumentError(InputError, TypeError):
+    """A call was given an argument that it does not have."""
+
+
 class LimitError(Error):
     """The job is larger than a limit allows. The message names the ways to narrow it."""
 

@@ -140,6 +140,6 @@ class Run:
             yield
 
     def _new_name(self, template: str) -> str:
-        name = f"corrsql_{template.rpartition('/')[2]}_{token_hex(6)}"
+        name = f"corrsql_{template.rpartition('/')[2].replace('.', '_')}_{token_hex(6)}"
         self._working.add(name)
         return name

@@ -49,9 +49,9 @@ def literal(value: object) -> str:
 
 
 @cache
-def _environment(overrides: str | None = None) -> jinja2.Environment:
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([_ROOT / overrides, _ROOT] if overrides else _ROOT),
+        loader=jinja2.FileSystemLoader(_ROOT),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -63,9 +63,25 @@ def _environment(overrides: str | None = None) -> jinja2.Environment:
     return environment
 
 
-def render(template: str, overrides: str | None = None, /, **parameters: Any) -> str:
-    """Render `sql/<overrides>/<template>.sql` if there is one, or else `sql/<template>.sql`."""
-    return _environment(overrides).get_template(f"{template}.sql").render(parameters).strip()
+def render(step: str, overrides: str | None = None, /, **parameters: Any) -> str:
+    """Render "folder/file", a template under sql/, or "folder/file.macro", one of its macros.
+
+    A step of the same name in the folder `overrides` takes its place.
+    """
+    file, _, name = (_overridden(step, overrides) if overrides else step).partition(".")
+    template = _environment().get_template(f"{file}.sql")
+    if not name:
+        return template.render(parameters).strip()
+    macro = getattr(template.module, name)
+    taken = {key: parameters[key] for key in macro.arguments if key in parameters}
+    return str(macro(**taken)).strip()
+
+
+@cache
+def _overridden(step: str, overrides: str) -> str:
+    file, _, name = f"{overrides}/{step}".partition(".")
+    exists = (_ROOT / f"{file}.sql").exists() and (not name or hasattr(macros(file), name))
+    return f"{overrides}/{step}" if exists else step
 
 
 @cache

@@ -1,4 +1,4 @@
-{% from "mining/bitmaps/bitmap.sql" import width %}
+{% from "spark/mining/bitmaps/bitmap.sql" import width %}
 {% from "mining/bitmaps/order.sql" import turn %}
 {% from "mining/words/count.sql" import count_bits %}
 -- In: one level's nodes and their words. Out: the count of each node in a slice with each later

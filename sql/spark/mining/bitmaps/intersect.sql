@@ -1,4 +1,4 @@
-{% from "mining/bitmaps/bitmap.sql" import width %}
+{% from "spark/mining/bitmaps/bitmap.sql" import width %}
 -- In: one level's nodes, and the words of the level above. Out: the words of those that branch.
 SELECT nodes.node, one.chunk{% for slot in range(width) %}, one.word_{{ slot }} & other.word_{{ slot }} AS word_{{ slot }}{% endfor %}
 

@@ -1,4 +1,4 @@
-{% from "mining/bitmaps/bitmap.sql" import width %}
+{% from "spark/mining/bitmaps/bitmap.sql" import width %}
 -- In: one level's nodes, and their parents' weighted baskets. Out: the nodes' words.
 {% set baskets = "(SELECT * FROM %s WHERE len(items) > 1)" % baskets %}
 SELECT nodes.node, words.* EXCLUDE (parent, item)
