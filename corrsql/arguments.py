@@ -11,7 +11,8 @@ from corrsql.errors import InputError, UnknownArgumentError
 
 Names = str | Iterable[str] | None
 _MOST_NAMES_SHOWN = 40
-_P, _T = ParamSpec("_P"), TypeVar("_T")
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 def strict(call: Callable[_P, _T]) -> Callable[_P, _T]:
