@@ -1,8 +1,35 @@
 """The errors that a user can mend."""
 
+import re
+import sys
+
+HIDDEN = "********"
+# In a URL, where it may itself hold an @, or as the value of a key.
+_PASSWORD = re.compile(
+    r"(?<=://)([^\s:/'\"]*:)(?!\d+/)(?:[^\s'\"]|'(?![\s,);]))+(?=@)"
+    r"|(\b(?:ssl)?password=)[^\s&;'\"]+",
+    re.IGNORECASE,
+)
+
+
+def without_passwords(text: str) -> str:
+    if "://" not in text and "password=" not in text.lower():
+        return text
+    return _PASSWORD.sub(lambda found: (found[1] or found[2]) + HIDDEN, text)
+
 
 class Error(Exception):
     """The base of corrsql's errors."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(without_passwords(message))
+        # A traceback also prints the errors that led to this one.
+        cause = sys.exception()
+        while cause:
+            cause.args = tuple(
+                without_passwords(a) if isinstance(a, str) else a for a in cause.args
+            )
+            cause = cause.__context__
 
 
 class InputError(Error):

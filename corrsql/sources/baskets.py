@@ -1,18 +1,20 @@
 """Reads a source's rows as basket lines, whatever their layout."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Unpack
+from weakref import WeakKeyDictionary
 
 from corrsql.arguments import Names, as_list, one_of
 from corrsql.engine import Run, Table
-from corrsql.errors import InputError
+from corrsql.errors import InputError, without_passwords
+from corrsql.sources import syntax
 from corrsql.sources.layouts import LAYOUTS, Layout, choose_layout
 from corrsql.sources.opening import open_as_saved
-from corrsql.sources.queries import condition_uses
+from corrsql.sources.queries import with_files_opened
 from corrsql.sources.source import FileOptions, Request, Source, is_list
 from corrsql.sources.spark import filtered
-from corrsql.sources.values import find_readings, number_reading
+from corrsql.sources.values import Use, find_readings, number_reading
 
 _ROW_NUMBER = "corrsql_row"
 
@@ -45,8 +47,9 @@ class BasketSource:
     where: str | None
     weight: str | None
     # The source's rows that pass `where`, numbered if each is a basket.
-    _selected: Table
-    _repeatable: bool
+    selected: Source
+    # For each run under way, the rows with the numbers that they were dealt in it.
+    _numbered: WeakKeyDictionary[Run, Table] = field(default_factory=WeakKeyDictionary)
 
     @property
     def basket(self) -> tuple[str, ...]:
@@ -82,16 +85,17 @@ class BasketSource:
         carried = {alias: self.source.column(name) for alias, name in (carry or {}).items()}
         if self.weight:
             carried["weight"] = self.weight
+        selected = self._read(run)
         readings = {
-            alias: number_reading(run, replace(self.source, table=self._selected), name)
+            alias: number_reading(run, replace(self.selected, table=selected), name)
             for alias, name in carried.items()
             if alias in (*numbers, "weight") and name in self.source.spelled
         }
-        step = run.view if self._repeatable and self.layout.form == "value" else run.table
-        with run.engine.blame(f"Cannot read {self._described}"):
+        step = run.view if self.selected.repeatable and self.layout.form == "value" else run.table
+        with run.engine.blame(f"Cannot read {self.selected.label}"):
             table = step(
                 "sources/lines",
-                source=self._selected,
+                source=selected,
                 types=self.source.columns,
                 columns=keys | carried,
                 readings=readings,
@@ -106,18 +110,22 @@ class BasketSource:
 
     def rows(self, run: Run) -> Rows:
         keys = self._keys("corrsql_basket")
-        columns = self.source.columns
-        return Rows(
-            run.view("sources/rows", source=self._selected, types=columns, keys=keys), (*keys,)
-        )
+        reading = {"source": self._read(run), "types": self.source.columns, "keys": keys}
+        return Rows(run.view("sources/baskets.rows", **reading), tuple(keys))
+
+    def _read(self, run: Run) -> Table:
+        """The selected rows as they are now, numbered alike throughout the run."""
+        steady = self.selected.repeatable and not run.engine.is_spark and run.engine.preserves_order
+        if self.basket or steady:
+            return self.selected.table
+        if run not in self._numbered:
+            with run.engine.blame(f"Cannot read {self.selected.label}"):
+                self._numbered[run] = run.table("engine/rows", table=self.selected.table)
+        return self._numbered[run]
 
     def _keys(self, prefix: str) -> dict[str, str]:
         names = self.basket or (_ROW_NUMBER,)
         return {f"{prefix}_{position}": name for position, name in enumerate(names, 1)}
-
-    @property
-    def _described(self) -> str:
-        return self.source.label + (f" where {self.where}" if self.where else "")
 
 
 def open_baskets(
@@ -134,12 +142,21 @@ def open_baskets(
     layout = None if layout is None else one_of("layout", layout, LAYOUTS)
     baskets, items = as_list(basket), as_list(item)
     names = tuple(str(name) for name in (*baskets, *items, *as_list(weight)))
-    request = Request(options, names)
+    if not isinstance(where, str | None):
+        raise InputError(f"{syntax.ONE_CONDITION}, not {where!r}.")
+    where = where if where and where.strip() else None
+    syntax.check_whole(where)
+    may_be_onehot = not baskets and (layout == "onehot" or not (layout or items))
+    codes = tuple(map(str, (*baskets, *items)))
+    request = Request(options, names, keeps_blank_rows=may_be_onehot, codes=codes)
     if layout == "lines":
         request = replace(request, shape="ragged" if names else "lines")
     elif not (layout or names):
         request = replace(request, shape=None)
-    opened = open_as_saved(run, source, request)
+    whole = opened = open_as_saved(run, source, request)
+    if whole.blank_rows:
+        filled = run.view("sources/delimited.filled_rows", source=whole.table, names=whole.columns)
+        opened = replace(whole, table=filled, parts=(whole.table,))
     weight = None if weight is None else opened.column(weight)
     chosen = choose_layout(
         run,
@@ -149,36 +166,47 @@ def open_baskets(
         tuple(as_list(map(opened.column, items))),
         weight,
     )
-    where = None if isinstance(where, str) and not where.strip() else where
-    rows, condition = opened, where
-    if where is not None and run.engine.is_spark:
-        rows, condition = filtered(run, opened, where), None
-    selected = _select(run, rows, condition, numbered=not chosen.basket)
-    repeatable = not chosen.basket or (rows.repeatable and not condition)
-    return BasketSource(opened, chosen, where, weight, selected, repeatable)
+    if whole.blank_rows and chosen.leaves_absence_blank and not (chosen.basket or weight):
+        note = f"{whole.blank_rows:,} of the baskets are rows with every cell empty."
+        opened = replace(whole, notes=(*whole.notes, note))
+    return BasketSource(
+        opened,
+        chosen,
+        where and without_passwords(where),
+        weight,
+        _select(run, opened, where, numbered=not chosen.basket),
+    )
 
 
-def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> Table:
+def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> Source:
+    """The source's rows that pass `where`, perhaps with their row numbers."""
     if where is None and not numbered:
-        return source.table
-    uses = {} if where is None else condition_uses(run, where)
-    used = {name: uses[name.casefold()] for name in source.spelled if name.casefold() in uses}
-    readings = find_readings(run, source, used)
-    # Row numbers are stored, unless a second scan is sure to deal them out in the same way.
-    steady = source.repeatable and not where and not run.engine.is_spark
-    step = run.table if numbered and not (steady and run.engine.preserves_order) else run.view
+        return source
+    uses: dict[str, Use] = {}
+    rows, label = source, source.label + (f" where {where}" if where else "")
     try:
-        with run.engine.blame(f"Cannot read {source.label}" + (f" where {where}" if where else "")):
-            selected = step(
-                "sources/select",
-                source=source.table,
-                alias=source.label.rpartition(".")[2] or "source",
-                number=_ROW_NUMBER if numbered else None,
-                readings=readings,
-                where=where,
+        if where and run.engine.is_spark:
+            rows, where = filtered(run, source, where), None
+        elif where:
+            uses = syntax.condition_uses(run, where)
+            select, files = with_files_opened(run, syntax.FILTER + where, Request(source.options))
+            where = select.removeprefix(syntax.FILTER)
+            rows = replace(
+                source, repeatable=False, parts=(*source.parts, *(file.table for file in files))
             )
-            run.columns(selected)
+        used = {name: uses[name.casefold()] for name in source.spelled if name.casefold() in uses}
+        table = run.view(
+            "sources/baskets.selected",
+            source=rows.table,
+            alias=source.label.rpartition(".")[2] or "source",
+            number=_ROW_NUMBER if numbered else None,
+            readings=find_readings(run, source, used),
+            where=where,
+        )
+        with run.engine.blame(f"Cannot read {label}"):
+            run.columns(table)
     except InputError as error:
         raise InputError(f"{error}\n{source.choices}") from error
-    run.keep(selected)
-    return selected
+    return replace(
+        rows, table=table, label=without_passwords(label), parts=(*rows.parts, rows.table)
+    )

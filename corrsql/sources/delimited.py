@@ -68,11 +68,11 @@ def _read_lines(
     """One column: each line's fields as a list or, if `whole`, its one cell as text."""
     skip = structure.count_titles(rows)
     loading = {"separator": None if whole else separator, "skip": skip}
-    table = None if text.has_quotes else _try(run, "sources/text_lines", text, **loading)
+    table = None if text.has_quotes else _try(run, "sources/delimited.lines", text, **loading)
     if table is None:
         joined = ([_JOINT.join(filled(row))] for row in _rows(text, separator, skip))
         loading = {"separator": None if whole else _JOINT, "skip": 0}
-        table = run.table("sources/text_lines", text=_tidy(text, joined, copy), **loading)
+        table = run.table("sources/delimited.lines", text=_tidy(text, joined, copy), **loading)
     return Source(table, run.columns(table), text.label, notes=_left_out(text, rows[:skip]))
 
 
@@ -90,24 +90,37 @@ def _read_table(
         width = max(width, max(map(len, _rows(text, separator, skip)), default=0))
     names = structure.column_names(header, width)
     text, footer = _cut_footer(text, separator, width, copy.with_name("body"))
-    loading = {"names": names, "header": header if width > 1 else []}
+    keeps_blank_rows = request.keeps_blank_rows and width > 1 and separator != " "
+    loading = {
+        "names": names,
+        "header": header if width > 1 else [],
+        "keeps_blank_rows": keeps_blank_rows,
+    }
 
     table = None
     if separator != " " and not any('  "' in line for line in lines):
-        table = _try(run, "sources/text_table", text, separator=separator, skip=skip, **loading)
+        table = _try(
+            run, "sources/delimited.table", text, separator=separator, skip=skip, **loading
+        )
     if table is None:
         padded = _padded(_rows(text, separator, skip), width, skip)
         tidy = _tidy(text, padded, copy)
-        table = run.table("sources/text_table", text=tidy, separator=",", skip=0, **loading)
-    if not table.rows:
+        table = run.table("sources/delimited.table", text=tidy, separator=",", skip=0, **loading)
+    unnamed = [name for name, cell in zip_longest(names, header) if not cell]
+    filled_rows = loaded_rows = table.rows
+    if unnamed or keeps_blank_rows:
+        empty = run.row("sources/delimited.emptiness", source=table, names=names, unnamed=unnamed)
+        filled_rows, used = empty.filled, [name for name in names if name not in empty.columns]
+        if filled_rows and (empty.columns or empty.last_filled < table.rows):
+            trimming = {"source": table, "names": used, "rows": empty.last_filled}
+            full, table = table, run.table("sources/delimited.trimmed", **trimming)
+            run.drop(full)
+    if not filled_rows:
         hint = "" if request.shape else " If its one line is a basket, pass layout='lines'."
         raise InputError(f"{text.label} has no rows below its header.{hint}")
-
-    unnamed = [name for name, cell in zip_longest(names, header) if not cell]
-    if unnamed and (empty := run.row("sources/empty_columns", source=table, names=unnamed).names):
-        full, table = table, run.table("sources/without", source=table, names=empty)
-        run.drop(full)
     notes = _left_out(text, [*rows[: place or 0], *footer])
+    if last := loaded_rows - table.rows:
+        notes += (f"The {last:,} empty rows at the end of {text.label} were not read as data.",)
     return Source(
         table,
         run.columns(table),
@@ -115,6 +128,7 @@ def _read_table(
         headings={name: cell for name, cell in zip(names, header, strict=False) if cell},
         decimal_point=separator == ",",
         notes=notes,
+        blank_rows=table.rows - filled_rows,
     )
 
 
@@ -158,7 +172,8 @@ def _padded(rows: Iterable[Row], width: int, skip: int) -> Iterator[Row]:
                 "any value that holds the separator, or pass separator=. If each line is a "
                 "basket, pass layout='lines'"
             )
-        yield row if len(row) == width else (row + [""] * width)[:width]
+        if len(row) >= width or any(row):
+            yield row if len(row) == width else (row + [""] * width)[:width]
 
 
 def _tidy(text: Text, rows: Iterable[Row], copy: Path) -> Text:

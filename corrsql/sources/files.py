@@ -3,11 +3,15 @@
 import csv
 import glob
 import os
+import re
 import shutil
 import zlib
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote
 
 from corrsql.engine import Run
 from corrsql.errors import InputError
@@ -15,6 +19,11 @@ from corrsql.sources import delimited, jsonl, workbooks
 from corrsql.sources.source import Request, Source, describe
 from corrsql.sources.text import not_text, open_text
 
+_NO_PARTITION = ("__HIVE_DEFAULT_PARTITION__", "NULL", "")
+_PARTITION_TYPES = {
+    "BIGINT": re.compile(r"0|-?[1-9]\d{0,17}").fullmatch,
+    "DATE": re.compile(r"\d{4}-[01]\d-[0-3]\d").fullmatch,
+}
 _PARQUET = b"PAR1"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -37,11 +46,7 @@ def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Sou
             if not paths[0].is_file():
                 paths = [_spool(paths[0], Path(scratch))]
             elif all(_signature(path) == _PARQUET for path in paths):
-                patterns = [glob.escape(str(path)) for path in paths]
-                is_glob = paths[0].name != Path(label).name or len(paths) > 1
-                return describe(
-                    run, run.view("sources/parquet", paths=patterns, is_glob=is_glob), label
-                )
+                return _open_parquet(run, paths, label)
             parts = [
                 _open_file(run, path, str(path) if paths[1:] else label, request, Path(scratch))
                 for path in paths
@@ -54,6 +59,44 @@ def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Sou
     run.keep(source.table)
     spelled = tuple(name for name, kind in source.columns.items() if kind == "VARCHAR")
     return replace(source, spelled=spelled, options=request.options)
+
+
+def _open_parquet(run: Run, paths: list[Path], label: str) -> Source:
+    names = list(map(str, paths))
+    files = {"paths": names, "patterns": list(map(glob.escape, names))}
+    source = describe(run, run.view("sources/files.parquet", **files, partitions={}), label)
+    if partitions := _partitions(paths, label, source.columns):
+        return describe(
+            run, run.view("sources/files.parquet", **files, partitions=partitions), label
+        )
+    return source
+
+
+def _partitions(
+    paths: list[Path], pattern: str, columns: Iterable[str]
+) -> dict[str, tuple[str, list[str | None]]]:
+    """The type and the files' values of each column that folders such as `store=North` add.
+
+    Only the folders that the pattern's wildcards match count, and never over a file's own column.
+    """
+    parts = Path(pattern).expanduser().parts
+    root = Path(*takewhile(lambda part: not re.search(r"[*?[]", part), parts)).absolute()
+    if Path(*parts).exists():
+        return {}
+    folders = [
+        {unquote(key): unquote(value) for key, value in re.findall("([^/=]+)=([^/]*)", below)}
+        for below in (path.relative_to(root).parent.as_posix() for path in paths)
+    ]
+    taken = set(map(str.casefold, columns))
+    partitions = {}
+    for name in dict.fromkeys(chain.from_iterable(folders)):
+        values = [None if (v := keys.get(name)) in _NO_PARTITION else v for keys in folders]
+        fits = (
+            kind for kind, form in _PARTITION_TYPES.items() if all(map(form, filter(None, values)))
+        )
+        if name.casefold() not in taken:
+            partitions[name] = next(fits, "VARCHAR"), values
+    return partitions
 
 
 def _spool(pipe: Path, scratch: Path) -> Path:
@@ -92,7 +135,8 @@ def _stack(run: Run, parts: list[Source], label: str) -> Source:
                 "Narrow the pattern, or pass layout='lines' if each line is a basket."
             )
     with run.engine.blame(f"Cannot read {label}"):
-        table = run.table("sources/stack", tables=[part.table for part in parts])
+        table = run.table("sources/files.stacked", tables=[part.table for part in parts])
     run.drop(*(part.table for part in parts))
     notes = tuple(note for part in parts for note in part.notes)
-    return replace(first, table=table, label=label, notes=notes)
+    blank_rows = sum(part.blank_rows for part in parts)
+    return replace(first, table=table, label=label, notes=notes, blank_rows=blank_rows)

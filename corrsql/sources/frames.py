@@ -113,7 +113,7 @@ def _open_lists(run: Run, baskets: list[Any]) -> Source:
     positions = numpy.arange(len(baskets)).repeat(list(map(len, baskets)))
     with run.engine.blame("Cannot read the list of baskets"):
         mentions = run.load(pandas.DataFrame({"position": positions, "item": items}))
-    table = run.table("sources/lists", mentions=mentions, baskets=len(baskets))
+    table = run.table("sources/baskets.of_lists", mentions=mentions, baskets=len(baskets))
     run.drop(mentions)
     return describe(run, table, "a list of baskets")
 

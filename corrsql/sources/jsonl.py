@@ -33,11 +33,11 @@ def read(run: Run, text: Text) -> Source:
     # Only whole lines can be read on several cores.
     loose = "newline_delimited" if _starts_with_a_record(text) else "unstructured"
     layout = "array" if is_array else loose
-    records = run.table("sources/json_records", pattern=text.pattern, layout=layout)
-    fields = run.rows("sources/json_fields", records=records)
+    records = run.table("sources/json.records", pattern=text.pattern, layout=layout)
+    fields = run.rows("sources/json.fields", records=records)
     if not fields:
         raise InputError(f"{text.label} has no rows.")
-    table = run.table("sources/json_columns", records=records, fields=fields)
+    table = run.table("sources/json.columns", records=records, fields=fields)
     run.drop(records)
     columns = run.columns(table)
     nested = tuple(name for name, field in zip(columns, fields, strict=True) if field.is_nested)

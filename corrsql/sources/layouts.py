@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from corrsql.arguments import listing
 from corrsql.engine import Run, identifier, literal
 from corrsql.errors import InputError
 from corrsql.sources import onehot
@@ -25,6 +26,8 @@ class Layout:
     notes: tuple[str, ...] = ()
     # What parts the items of a list that is written as text.
     separator: str | None = None
+    # Whether a one-hot table has no 0 or `no`, so that a row of empty cells is an empty basket.
+    leaves_absence_blank: bool = False
 
 
 def choose_layout(
@@ -53,7 +56,9 @@ def choose_layout(
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
         unannounced = [name for name in found.ids if not onehot.names_an_id(name)]
         notes = _skipped([*unannounced, *found.others])
-        return Layout("onehot", basket or found.ids, found.items, notes)
+        return Layout(
+            "onehot", basket or found.ids, found.items, notes, leaves_absence_blank=found.blank
+        )
     places = [] if item else numbered_columns(columns)
     # Bare numbers may as well head a table that had no header, or be its first row.
     if places and (layout or source.numbered or not places[0].isdigit()):
@@ -82,7 +87,7 @@ def choose_layout(
 
 
 def _skipped(names: Sequence[str]) -> tuple[str, ...]:
-    return (f"These columns are not items: {', '.join(map(repr, names))}.",) if names else ()
+    return (f"These columns are not items: {listing(names)}.",) if names else ()
 
 
 def _list_separator(
@@ -96,9 +101,11 @@ def _list_separator(
     step = {"source": source.table, "basket": basket, "name": name, "expected": expected}
     with run.engine.blame(f"Cannot read {source.label}"):
         # The first rows settle it for a table with one item a row, however long it is.
-        if not expected and not run.row("sources/list_separator", **step, limit=_FIRST_ROWS):
+        if not expected and not run.row(
+            "sources/layouts.list_separator", **step, limit=_FIRST_ROWS
+        ):
             return None
-        found = run.row("sources/list_separator", **step, limit=None)
+        found = run.row("sources/layouts.list_separator", **step, limit=None)
     return str(found.separator) if found else None
 
 

@@ -23,6 +23,8 @@ class Columns(NamedTuple):
     ids: tuple[str, ...]
     items: tuple[str, ...]
     others: tuple[str, ...]
+    # Whether the items' cells are either ticked or empty.
+    blank: bool
 
 
 def names_an_id(name: str) -> bool:
@@ -77,14 +79,15 @@ def split_columns(
             f"Name the columns with basket= and item=. {source.choices}"
         )
     keys = [] if has_id else [column.name for column in ids if column.all_differ][:1]
-    return Columns(tuple(keys), items, tuple(name for name in left_out if name not in keys))
+    blank = not (left_out or any(column.marks_absence for column in columns))
+    return Columns(tuple(keys), items, tuple(name for name in left_out if name not in keys), blank)
 
 
 def _profile(
     run: Run, source: Source, names: tuple[str, ...], limit: int | None = None
 ) -> list[Any]:
     with run.engine.blame(f"Cannot read {source.label}"):
-        return run.rows("sources/onehot_profile", source=source.table, names=names, limit=limit)
+        return run.rows("sources/layouts.ticks", source=source.table, names=names, limit=limit)
 
 
 def _is_id(column: Any, columns: list[Any], source: Source) -> bool:

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Unpack
 
 from corrsql.arguments import unknown
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.sources import files, frames, queries, spark
+from corrsql.sources import files, frames, queries, spark, syntax
 from corrsql.sources.source import FileOptions, Request, Source
-from corrsql.sources.values import Use, find_readings
+from corrsql.sources.values import Use, typed
 
 _CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
 
@@ -33,15 +32,12 @@ def open_source(
     uses |= {name.casefold(): Use.COMPUTED for name in computed}
     if where and not run.engine.is_spark:
         # The condition tells more about its columns than that they are computed with.
-        for name, use in queries.condition_uses(run, where).items():
+        for name, use in syntax.condition_uses(run, where).items():
             uses[name] = max(use, Use.LABEL) if uses.get(name) is Use.LABEL else use
     opened = open_as_saved(run, source, Request(options, tuple(uses)))
-    used = {name: uses.get(name.casefold(), Use.UNKNOWN) for name in opened.spelled}
-    if not (readings := find_readings(run, opened, used)):
-        return opened
-    table = run.table("sources/typed", source=opened.table, readings=readings)
-    run.keep(table)
-    return replace(opened, table=table, columns=run.columns(table), spelled=())
+    return typed(
+        run, opened, {name: uses.get(name.casefold(), Use.UNKNOWN) for name in opened.spelled}
+    )
 
 
 def find_table(run: Run, name: str) -> Source | None:
@@ -55,6 +51,7 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
             raise TypeError(f"There is no argument {option!r}.")
         if value is not None and value not in _CHOICES.get(option, [value]):
             raise unknown(option, value, _CHOICES[option])
+    syntax.check_whole(source)
     if run.engine.is_spark:
         return spark.open_on_spark(run, source)
     if not isinstance(source, str | os.PathLike):
@@ -66,6 +63,6 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
         return files.open_files(run, paths, name, request)
     if not isinstance(source, str):
         raise InputError(f"There is no file {name!r}.")
-    if queries.looks_like_sql(name):
-        return queries.open_query(run, name)
+    if syntax.looks_like_sql(name):
+        return queries.open_query(run, name, request)
     raise queries.no_such_table(run, name)

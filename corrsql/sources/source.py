@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 
 from corrsql.arguments import listing, one_of
 from corrsql.engine import Run, Table
+from corrsql.errors import without_passwords
 
 
 class FileOptions(TypedDict, total=False):
@@ -27,6 +28,10 @@ class Request:
     # "lines" has no header, and comes as one column of lists. A "ragged" table's rows may be
     # longer than its header. With None, the file's first lines decide.
     shape: Literal["table", "ragged", "lines"] | None = "table"
+    # Whether rows of nothing but separators are kept: in a one-hot table, they are baskets.
+    keeps_blank_rows: bool = False
+    # The columns whose values are ids or items, which a query must not change by reading them.
+    codes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Source:
     table: Table
     # Names, in order, with their SQL types.
     columns: dict[str, str]
-    # How the summary names the source.
+    # How the summary names the source, and a saved result opens it again: as the user typed it.
     label: str
     # Whether a second scan is cheap and gives the same rows.
     repeatable: bool = True
@@ -53,6 +58,10 @@ class Source:
     decimal_point: bool = False
     # Whole sentences for the summary: what was assumed or left out in reading.
     notes: tuple[str, ...] = ()
+    # How many of the rows hold no value, if the request kept such rows.
+    blank_rows: int = 0
+    # The working tables that `table` reads, which last as long as they are held.
+    parts: tuple[Table, ...] = ()
 
     def column(self, name: object) -> str:
         """The column that the user means by `name`."""
@@ -68,7 +77,7 @@ def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> 
     """`table` as a source, which outlives the run."""
     run.keep(table)
     with run.engine.blame(f"Cannot read {label}"):
-        return Source(table, run.columns(table), label, repeatable)
+        return Source(table, run.columns(table), without_passwords(label), repeatable)
 
 
 def is_list(sql_type: str) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 from corrsql.arguments import unknown
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.sources import files, frames, queries
+from corrsql.sources import files, frames, syntax
 from corrsql.sources.source import Source, describe
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ def open_on_spark(run: Run, source: Any) -> Source:
     name = os.fsdecode(source)
     if table := find_on_spark(run, name):
         return table
-    if queries.looks_like_sql(name):
-        return _open(run, name.strip().rstrip(";"), " ".join(name.split()))
+    if syntax.looks_like_sql(name):
+        return _open(run, name.strip().rstrip(";"), name.strip())
     if files.find(name) or "/" in name:
         raise InputError(
             f"On Spark, corrsql reads no files. Read {name!r} with spark.read, and pass the frame."
@@ -49,12 +49,10 @@ def find_on_spark(run: Run, name: str) -> Source | None:
     return _open(run, run.engine.render("engine/rows", table=name), name)
 
 
-def filtered(run: Run, source: Source, where: object) -> Source:
+def filtered(run: Run, source: Source, where: str) -> Source:
     """The source's rows that pass a condition in Spark's SQL."""
     engine = _engine(run)
-    if not isinstance(where, str):
-        raise InputError(f"{queries.ONE_CONDITION}, not {where!r}.")
-    with engine.blame(queries.ONE_CONDITION):
+    with engine.blame(syntax.ONE_CONDITION):
         engine.catalog.parse_condition(where)
     alias = source.label.rpartition(".")[2]
     select = engine.render(
@@ -63,10 +61,7 @@ def filtered(run: Run, source: Source, where: object) -> Source:
         alias=alias if alias.isidentifier() else "source",
         where=where,
     )
-    try:
-        passing = _open(run, select, f"{source.label} where {where}")
-    except InputError as error:
-        raise InputError(f"{error}\n{source.choices}") from error
+    passing = _open(run, select, f"{source.label} where {where}")
     return replace(source, table=passing.table, repeatable=passing.repeatable)
 
 

@@ -10,9 +10,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TextIO
 
+import cchardet
+
 from corrsql.errors import InputError
 
 _GZIP = b"\x1f\x8b"
+_WIDE = ("UTF-16", "UTF-32")
 _BLOCK = 1 << 18
 _SAMPLE = 1 << 25
 _MARKS = b'"\t;|, '
@@ -62,7 +65,7 @@ def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
         compressed = raw.read(2) == _GZIP
     opener = gzip.open if compressed else open
     with opener(path, "rb") as stream:
-        name = encoding or _detect(stream.read(_SAMPLE), label)
+        name = encoding or _detect(stream.read(_SAMPLE) + stream.readline(_BLOCK), label)
     try:
         codec = codecs.lookup(name).name
         is_unicode = codec.startswith("utf")
@@ -101,12 +104,10 @@ def not_text(label: str, encoding: str, error: UnicodeError) -> InputError:
 
 
 def _detect(sample: bytes, label: str) -> str:
-    import chardet
-
-    found = chardet.detect(sample, max_bytes=_SAMPLE, encoding_era=chardet.EncodingEra.MODERN_WEB)
-    if name := found["encoding"]:
-        return "utf-8" if name == "ascii" else name
-    raise InputError(
-        f"{label} is not text, Parquet or a workbook. If it is text, pass its encoding, as in "
-        "encoding='utf-8'."
-    )
+    name = cchardet.detect(sample)["encoding"] or "ASCII"
+    if 10 * sample.count(0, 0, _BLOCK) > len(sample[:_BLOCK]) and name[:6] not in _WIDE:
+        raise InputError(
+            f"{label} is not text, Parquet or a workbook. If it is text, pass its encoding, as "
+            "in encoding='utf-16-le'."
+        )
+    return "utf-8" if name == "ASCII" else name

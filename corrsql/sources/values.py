@@ -1,12 +1,15 @@
 """Finds the numbers and dates that a file spells, and never guesses between two readings."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources.source import Source
+
+_NUMBERS = ("BIGINT", "HUGEINT", "DOUBLE")
 
 
 class Use(IntEnum):
@@ -28,12 +31,29 @@ class Reading(NamedTuple):
     style: str = "plain"
 
 
-def find_readings(run: Run, source: Source, uses: Mapping[str, Use]) -> dict[str, Reading]:
+def typed(run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[str] = ()) -> Source:
+    """`source` with numbers and dates as such, in the columns that are used."""
+    if not (readings := find_readings(run, source, uses, codes)):
+        return source
+    table = run.table("sources/values.typed", source=source.table, readings=readings)
+    run.keep(table)
+    spelled = tuple(name for name in source.spelled if name not in readings)
+    return replace(source, table=table, columns=run.columns(table), spelled=spelled)
+
+
+def find_readings(
+    run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[str] = ()
+) -> dict[str, Reading]:
     """How to read those of the columns that hold numbers, dates, times or truth values."""
     names = [name for name, use in uses.items() if use is not Use.TEXT]
     readings = {}
     for column in _profile(run, source, names):
         if reading := _reading(run, source, column, uses[column.name]):
+            if column.name in codes and column.coded and reading.type in _NUMBERS:
+                raise InputError(
+                    f"The query computes with {column.name!r}, whose codes would change as "
+                    "numbers, as 007 to 7 or 250.10 to 250.1. Put a condition on it in where=."
+                )
             readings[column.name] = reading
     return readings
 
@@ -50,12 +70,9 @@ def number_reading(run: Run, source: Source, name: str) -> Reading:
 def _profile(run: Run, source: Source, names: list[str]) -> list[Any]:
     if not names:
         return []
+    settled = {"decimal": source.options.get("decimal"), "order": source.options.get("date_order")}
     with run.engine.blame(f"Cannot read {source.label}"):
-        return run.rows("sources/spellings", source=source.table, names=names, **_settled(source))
-
-
-def _settled(source: Source) -> dict[str, str | None]:
-    return {"decimal": source.options.get("decimal"), "order": source.options.get("date_order")}
+        return run.rows("sources/values.spellings", source=source.table, names=names, **settled)
 
 
 def _reading(run: Run, source: Source, column: Any, use: Use) -> Reading | None:

@@ -5,7 +5,7 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from corrsql.arguments import one_of
+from corrsql.arguments import listing, one_of
 from corrsql.errors import InputError
 from corrsql.sources.source import Request
 from corrsql.sources.structure import ROWS_ABOVE_HEADER, names_in
@@ -38,7 +38,7 @@ def sheet_as_csv(path: Path, label: str, request: Request, target: Path) -> Path
     best = [title for title in fit if fit[title] == max(fit.values())]
     if len(best) > 1:
         raise InputError(
-            f"Several sheets of {label} could hold the data: {', '.join(map(repr, best))}. "
+            f"Several sheets of {label} could hold the data: {listing(best)}. "
             f"Choose one, as in sheet={best[0]!r}."
         )
     with target.open("w", encoding="utf-8", newline="") as out:

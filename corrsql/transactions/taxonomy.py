@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from corrsql.arguments import as_list, one_of, whole_number
+from corrsql.arguments import as_list, listing, one_of, whole_number
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources import BasketSource, Source
@@ -42,10 +42,10 @@ def read_taxonomy(
     item, parents = _columns(source, baskets)
     prefix = {name.casefold(): text for name, text in baskets.prefixes.items()}.get(item.casefold())
     with run.engine.blame(f"Cannot read {baskets.source.label}"):
-        sold = run.table("transactions/taxonomy/sold", lines=baskets.lines(run).table)
+        sold = run.table("transactions/taxonomy.sold", lines=baskets.lines(run).table)
     with run.engine.blame(f"Cannot read the taxonomy {source.label}"):
         paths = run.table(
-            "transactions/taxonomy/rows",
+            "transactions/taxonomy.rows",
             source=source.table,
             item=item,
             parents=parents,
@@ -55,34 +55,36 @@ def read_taxonomy(
 
     edges = len(parents) == 1 and (
         parents[0].casefold() == "parent"
-        or run.row("transactions/taxonomy/chained", rows=paths, sold=sold)
+        or run.row("transactions/taxonomy.chained", rows=paths, sold=sold)
     )
     if edges:
         paths, depth = _followed(run, paths, sold)
         places = _chosen(level, [item, *parents], depth)
         kinds = dict.fromkeys(range(1, depth + 1), "category")
     else:
+        if len(parents) > 1 and not as_list(level):
+            _check_nesting(run, paths, [item, *parents], source.label)
         places = _chosen(level, [item, *parents], len(parents))
         kinds = dict(enumerate(parents, 1))
     if places == [0]:
         return None
 
     entries = run.table(
-        "transactions/taxonomy/entries",
+        "transactions/taxonomy.entries",
         paths=paths,
         sold=sold,
         places=places,
         kinds=kinds,
         edges=edges,
     )
-    facts = run.row("transactions/taxonomy/facts", entries=entries, sold=sold, shown=_NAMES_SHOWN)
+    facts = run.row("transactions/taxonomy.facts", entries=entries, sold=sold, shown=_NAMES_SHOWN)
     if sold.rows and facts.missing == sold.rows:
         raise InputError(
             f"The taxonomy {source.label} gives no item a category: its column {item!r} should "
-            f"hold items such as {_listed(facts.some_missing)}. Put the items' column first."
+            f"hold items such as {listing(facts.some_missing)}. Put the items' column first."
         )
-    names = run.table("transactions/taxonomy/names", entries=entries)
-    related = run.table("transactions/taxonomy/related", entries=entries)
+    names = run.table("transactions/taxonomy.names", entries=entries)
+    related = run.table("transactions/taxonomy.related", entries=entries)
     run.keep(names, related)
     levels = places if edges else [[item, *parents][place] for place in places]
     return Taxonomy(
@@ -123,10 +125,25 @@ def _columns(source: Source, baskets: BasketSource) -> tuple[str, list[str]]:
     return item, parents
 
 
+def _check_nesting(run: Run, rows: Table, columns: list[str], label: str) -> None:
+    """Levels group the items, and of any two, one lies within the other. A cost is no level."""
+    found = run.rows("transactions/taxonomy.nesting", rows=rows)
+    levels: list[Any] = []
+    for one in found:
+        if one.groups and all(o.place in one.lies_in or one.place in o.lies_in for o in levels):
+            levels.append(one)
+    if others := [columns[one.place] for one in found if one not in levels]:
+        nested = [columns[0], *(columns[one.place] for one in levels)]
+        raise InputError(
+            f"In the taxonomy {label}, these columns do not nest as levels do: {listing(others)}. "
+            f"Name the levels to mine, as in level={nested!r}."
+        )
+
+
 def _followed(run: Run, rows: Table, sold: Table) -> tuple[Table, int]:
     """Child-parent edges as paths from each item to a root, and the length of the longest."""
-    paths = run.table("transactions/taxonomy/paths", rows=rows, sold=sold)
-    longest = run.row("transactions/taxonomy/longest", paths=paths)
+    paths = run.table("transactions/taxonomy.paths", rows=rows, sold=sold)
+    longest = run.row("transactions/taxonomy.longest", paths=paths)
     if longest and longest.circular:
         raise InputError(
             f"The taxonomy goes round in a circle: {' → '.join(map(repr, longest.parents))}. "
@@ -153,15 +170,11 @@ def _notes(facts: Any, items: int) -> tuple[str, ...]:
     if facts.missing:
         notes.append(
             f"The taxonomy gives no category to {facts.missing:,} of the {items:,} items, such as "
-            f"{_listed(facts.some_missing)}. They are mined as they are."
+            f"{listing(facts.some_missing)}. They are mined as they are."
         )
     if facts.some_renamed:
         notes.append(
             "A category that shares its name with an item or another level is written with its "
-            f"level, as in {_listed(facts.some_renamed)}."
+            f"level, as in {listing(facts.some_renamed)}."
         )
     return tuple(notes)
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(map(repr, names))

@@ -1,5 +1,5 @@
 {% from "sources/cells.sql" import is_present, listed, plain, ticked %}
-{% from "sources/spelled.sql" import read %}
+{% from "sources/values.sql" import read %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
 list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})

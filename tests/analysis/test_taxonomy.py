@@ -1,3 +1,5 @@
+import ast
+
 import pandas as pd
 import pytest
 
@@ -120,6 +122,21 @@ def test_a_category_named_like_an_item_stays_apart(db, taxonomy, category):
     found = db.baskets([["sausage"], ["ham"], ["ham"]]).itemsets(min_count=1, taxonomy=taxonomy)
     assert oracle.itemsets_of(found) == {("sausage",): 1, ("ham",): 2, (category,): 3}
     assert category in found.summary.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"cost_cents": [120, 95, 310, 45, 80]},
+        {"buyer": [f"{name}@example.org" for name in "xyyxy"]},
+    ],
+)
+def test_columns_that_do_not_nest_are_no_levels(baskets, other):
+    with pytest.raises(corrsql.InputError, match=f"do not nest.*{next(iter(other))}") as refusal:
+        baskets.itemsets(taxonomy=WIDE.assign(**other))
+    level = ast.literal_eval(str(refusal.value).partition("level=")[2].rstrip("."))
+    found = baskets.itemsets(min_count=12, taxonomy=WIDE.assign(**other), level=level)
+    assert oracle.itemsets_of(found) == frequent()
 
 
 def test_two_parents_are_not_each_others_ancestors(db):

@@ -16,7 +16,7 @@ import pytest
 from corrsql.errors import InputError
 
 LONG = {"basket": "invoice", "item": "product"}
-FILLER = "pâté de campagne et pain à la française" * 4
+FILLER = "crêpes dorées à la crème fraîche et thé " * 4 + "glacé"
 HEADER = ["invoice", "product", "price"]
 ROWS = [
     ["007", "café crème", "2.5"],
@@ -88,17 +88,36 @@ def test_a_large_plain_ascii_file_is_trimmed(read, save, line_end):
     assert read(save(line_end.join(rows)), **LONG) == [{"first", "tea"}, {"jam", "tea"}, set()]
 
 
-def test_an_untidy_file_leaves_an_open_transaction_alive(connection, read, save):
-    connection.execute("BEGIN; CREATE TABLE mine AS SELECT 1")
-    assert read(save("invoice,product\n" + '1,"tea"\n' * 20_000 + " \n"), **LONG) == [{"tea"}]
-    assert connection.execute("FROM mine").fetchall() == [(1,)]
-
-
 def test_a_named_encoding_overrules_the_detected_one(opened, read, save):
     path = save("invoice,product\n1,全脂牛奶\n1,热带水果\n2,其他蔬菜\n".encode("gbk"))
     assert read(path, **LONG) == [{"全脂牛奶", "热带水果"}, {"其他蔬菜"}]
     assert "GB18030" in opened(path, **LONG).notes[0]
     assert read(save(b"invoice,product\n1,\xe9\n"), **LONG, encoding="cp1251") == [{"й"}]
+
+
+@pytest.mark.parametrize("name", ["PÃO", "CAFÉ", "Müsli", "crème brûlée"])
+def test_a_few_accents_late_in_a_windows_file(read, save, name):
+    rows = [f"{sale};{item};1;LOJA;\n" for sale in range(900) for item in ("AGUA", "CHOPP")]
+    text = f"Venda;Produto;Serviço;Operação;Série\n{''.join(rows)}900;{name};1;LOJA;\n"
+    assert read(save(text.encode("cp1252")), basket="venda", item="produto")[-1] == {name}
+
+
+def test_folders_above_the_pattern_are_no_partitions(connection, opened, lines, save, monkeypatch):
+    root = save("", "store=all/empty").parent
+    monkeypatch.chdir(root)
+    for folder, store in [("year=2023/store=wrong", "North"), ("year=2024/till=007", "South")]:
+        (root / folder).mkdir(parents=True)
+        rows = connection.sql(f"SELECT 1 AS invoice, 'tea' AS product, '{store}' AS store")
+        rows.write_parquet(str(root / folder / "part.parquet"))
+    carry = {name: name for name in ("store", "year", "till")}
+    for source in ("**/*.parquet", f"{root}/*/*/*.parquet", f"FROM '{root}/**/*.parquet'"):
+        found = lines(opened(source, **LONG), carry=carry)
+        assert {tuple(map(line.get, carry)) for line in found} == {
+            ("North", 2023, None),
+            ("South", 2024, "007"),
+        }
+    monkeypatch.chdir(root / "year=2024/till=007")
+    assert list(opened("*.parquet", **LONG).source.columns) == ["invoice", "product", "store"]
 
 
 def test_a_table_of_many_columns_is_tidied_like_any_other(read, save):

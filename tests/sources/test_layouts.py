@@ -44,16 +44,16 @@ def test_a_frame_with_one_basket_a_row(read):
     assert read(frame.add_prefix("item")) == BASKETS
 
 
-def test_rows_and_lines_agree_on_keys_even_for_a_random_query(engine, opened, lines):
+def test_rows_and_lines_agree_on_keys_even_for_a_random_query(engine, opened):
     query = "SELECT range AS basket_1, [range] AS item FROM range(5000) ORDER BY random()"
     source = opened(query, where="basket_1 % 2 = 0")
     with engine.run() as run:
         rows = source.rows(run)
         assert list(run.columns(rows.table)) == ["basket_1", "item", *rows.keys]
         expected = {(key, own) for own, _, key in run.rows("engine/rows", table=rows.table)}
+        for _ in range(2):
+            assert set(run.rows("engine/rows", table=source.lines(run).table)) == expected
     assert len(expected) == 2500
-    for _ in range(2):
-        assert {(line["basket_1"], line["item"]) for line in lines(source)} == expected
 
 
 def test_carried_codes_stay_apart_and_amounts_are_numbers(opened, lines, save):
@@ -86,6 +86,17 @@ def test_one_hot_files(read, save, ticks, ids):
 
 def test_one_hot_rows_without_a_header_are_all_baskets(read, save):
     assert read(save("1,0\n0,0\n1,1\n")) == [{"column1"}, set(), {"column1", "column2"}]
+
+
+@pytest.mark.parametrize("repeats", [1, 9_000], ids=["small", "large"])
+@pytest.mark.parametrize("layout", [None, "onehot"])
+def test_where_absent_items_are_blank_an_empty_row_is_a_basket(opened, read, save, repeats, layout):
+    path = save("tea,jam,rye\n" + "1,1,\n,,\n\n,,\n1,,1\n" * repeats + ",,\n,,\n,,\n")
+    assert read(path, layout=layout) == [{"tea", "jam"}, set(), set(), {"tea", "rye"}] * repeats
+    at_the_end, between = opened(path, layout=layout).notes
+    assert "3 empty rows" in at_the_end
+    assert between.startswith(f"{2 * repeats:,} of the baskets")
+    assert read(save("tea,jam\n1,0\n,\n1,1\n"), layout=layout) == [{"tea"}, {"tea", "jam"}]
 
 
 def test_a_few_quantities_are_not_taken_for_an_id_or_a_total(read, save):

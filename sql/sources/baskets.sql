@@ -1,4 +1,8 @@
-{% from "sources/spelled.sql" import read %}
+{% from "sources/cells.sql" import plain %}
+{% from "sources/values.sql" import read %}
+{# The rows of a source of baskets. #}
+
+{% macro selected(source, alias, number, readings, where) %}
 -- In: the source's rows. Out: those that pass the condition, perhaps with their row numbers.
 {% if readings %}
 -- The condition sees a file's numbers and dates, and the text as typed comes back afterwards.
@@ -30,3 +34,25 @@ WHERE (
 {{ where }}
 )
 {% endif %}
+{% endmacro %}
+
+{% macro rows(source, types, keys) %}
+-- In: the source's rows. Out: their own columns, and the keys of their baskets.
+SELECT
+{% for name in types %}
+    source.{{ name | identifier }},
+{% endfor %}
+{% for alias, name in keys.items() %}
+    {{ plain("source." ~ name | identifier, types.get(name, "")) }} AS {{ alias }}{{ "," if not loop.last }}
+{% endfor %}
+FROM {{ source }} AS source
+{% endmacro %}
+
+{% macro of_lists(mentions, baskets) %}
+-- In: the items of a Python list of baskets, by position. Out: one list a basket, in order.
+SELECT list(mentions.item) FILTER (mentions.item IS NOT NULL) AS items
+FROM range({{ baskets }}) AS baskets (position)
+LEFT JOIN {{ mentions }} AS mentions USING (position)
+GROUP BY position
+ORDER BY position
+{% endmacro %}

@@ -1,0 +1,25 @@
+{# Makes one table of several files. #}
+
+{% macro parquet(paths, patterns, partitions) %}
+-- In: Parquet files, and for each partition column its type and each file's value.
+-- Out: their rows, with columns matched by name.
+SELECT *
+{% if partitions %}
+    EXCLUDE (corrsql_file)
+{% endif %}
+{% for name, (type, values) in partitions.items() %}
+    -- A condition on this expression spares DuckDB the other files.
+    , CAST({{ values | literal }}[list_position({{ paths | literal }}, corrsql_file)] AS {{ type }}) AS {{ name | identifier }}
+{% endfor %}
+FROM read_parquet(
+    {{ patterns | literal }},
+    union_by_name = {{ (paths | length > 1) | literal }}, hive_partitioning = FALSE{{ ", filename = 'corrsql_file'" if partitions }}
+)
+{% endmacro %}
+
+{% macro stacked(tables) %}
+-- In: tables with the same columns, in any order. Out: all their rows.
+{% for table in tables %}
+SELECT * FROM {{ table }}{{ " UNION ALL BY NAME" if not loop.last }}
+{% endfor %}
+{% endmacro %}
