@@ -86,7 +86,7 @@ def reading(name: str, file: str, beside: Any, **columns: str) -> Feature:
         ["itemsets", f"{{folder}}/{file}", "--max-len=1", *flags(columns)],
         beside,
         on_spark=False,
-        imports=["chardet"],
+        imports=["cchardet"],
     )
 
 
