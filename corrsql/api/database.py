@@ -7,7 +7,7 @@ from corrsql.api.baskets import Baskets
 from corrsql.api.causal import CausalVerbs
 from corrsql.api.installing import InstallVerbs
 from corrsql.api.result import Result, result_of
-from corrsql.arguments import Names
+from corrsql.arguments import Names, strict
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
 from corrsql.errors import InputError
@@ -20,6 +20,7 @@ class Database(CausalVerbs, InstallVerbs):
     def __init__(self, engine: Engine) -> None:
         self.engine = self._engine = engine
 
+    @strict
     def baskets(
         self,
         source: object,
@@ -51,18 +52,24 @@ class Database(CausalVerbs, InstallVerbs):
             )
         return Baskets(self.engine, opened)
 
+    @strict
     def result(self, name: str) -> Result:
         """A result that was saved in this database."""
         with self.engine.run() as run:
             return result_of(self.engine, load(run, name))
 
-    def publish(self, target: FilePath) -> list[str]:
-        """Copy the saved results to a DuckDB file or a folder of Parquet. Returns their names."""
+    @strict
+    def publish(self, target: FilePath, *, include_sql: bool = False) -> list[str]:
+        """Copy the saved results to a DuckDB file or a folder of Parquet. Returns their names.
+
+        The copy holds no query, condition or path, unless `include_sql`.
+        """
         if self.engine.is_spark:
             raise InputError("publish is for DuckDB. Spark's saved tables can be read as they are.")
         with self.engine.run() as run:
-            return publish(run, target)
+            return publish(run, target, include_sql=include_sql)
 
+    @strict
     def close(self) -> None:
         """Drop the working tables, and close the connection unless it was lent."""
         self.engine.close()
@@ -79,6 +86,7 @@ class Database(CausalVerbs, InstallVerbs):
         self.close()
 
 
+@strict
 def connect(
     database: Target = ":memory:",
     *,

@@ -3,7 +3,7 @@
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
-from corrsql.arguments import Names, as_list, fraction, one_of, whole_number
+from corrsql.arguments import Names, as_list, fraction, one_of, strict, whole_number
 from corrsql.engine.opening import open_engine
 from corrsql.errors import InputError
 from corrsql.measures.registry import MEASURES
@@ -28,6 +28,7 @@ _COLUMNS = [
 _SUPPORTS_PLOTTED = [(step / 100) ** 2 for step in range(1, 100)]
 
 
+@strict
 def describe_measures(
     measures: Names = None,
     *,
@@ -56,6 +57,7 @@ def describe_measures(
     return facts.merge(bounds, how="left", on="measure")[_COLUMNS]
 
 
+@strict
 def plot_bounds(
     measures: Names = None,
     *,

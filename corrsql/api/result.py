@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from corrsql.arguments import whole_number
+from corrsql.arguments import strict, whole_number
 from corrsql.engine import Engine, Output, Summary, Table
 from corrsql.errors import InputError
 from corrsql.report import page
@@ -20,6 +20,7 @@ from corrsql.storage import save
 from corrsql.storage.export import WRITERS
 from corrsql.storage.files import FilePath, destination, replacing
 from corrsql.storage.local import local_copy
+from corrsql.storage.privacy import public_summary
 
 if TYPE_CHECKING:
     import pandas
@@ -50,27 +51,35 @@ class Result:
         """The statements that made the result."""
         return "".join(f"{statement};\n\n" for statement in self.output.statements)
 
+    @strict
     def df(self) -> "pandas.DataFrame":
         """The rows as a pandas data frame, with items in Python lists."""
         with self.engine.run() as run:
             return data_frame(run, self.output.table)
 
-    def export(self, path: FilePath) -> None:
-        """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending."""
+    @strict
+    def export(self, path: FilePath, *, include_sql: bool = False) -> None:
+        """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending.
+
+        A page holds no query, condition or path, unless `include_sql`.
+        """
         if self.engine.is_spark:
             with self._on_duckdb() as copy:
-                copy.export(path)
+                copy.export(path, include_sql=include_sql)
             return
         with self.engine.run() as run:
-            ending = file_ending(path)
-            # An argument such as the taxonomy may name a file too.
-            named = [value for value in self.summary.parameters.values() if isinstance(value, str)]
-            with replacing(run, destination(run, path, self.summary.source, *named)) as draft:
+            # A result from an earlier version has only its summary to name its files.
+            named = self.summary.source, *self.summary.parameters.values()
+            target, ending = destination(run, path, *named), file_ending(path)
+            with replacing(run, target) as draft:
                 if ending in WRITERS:
                     WRITERS[ending](run, self.output.table, draft)
                 else:
-                    page.write_page(run, self.output, self._charts, draft)
+                    summary = self.summary if include_sql else public_summary(self.summary)
+                    told = dataclasses.replace(self.output, summary=summary)
+                    page.write_page(run, told, self._charts, draft)
 
+    @strict
     def plot(
         self, kind: str | None = None, *, group: Any = None, lhs: Any = None, rhs: Any = None
     ) -> Any:
@@ -86,6 +95,7 @@ class Result:
         with self.engine.run() as run:
             return result_chart(run, self.output, self._strata, kind, group=group, lhs=lhs, rhs=rhs)
 
+    @strict
     def save(self, name: str, replace: bool = False) -> None:
         """Store the rows as the tables `<name>` and `<name>_items`, for `db.result` and for SQL."""
         with self.engine.run() as run:
@@ -93,6 +103,7 @@ class Result:
                 run, dataclasses.replace(self.output, extras=self._extras()), name, replace=replace
             )
 
+    @strict
     def show(self, rows: int = ROWS_SHOWN, *, levels: bool = False) -> None:
         """Print the summary and the first rows; with `levels`, each pass of the search too."""
         blocks = self._blocks(whole_number("rows", rows))
@@ -126,17 +137,10 @@ class Result:
 
     def _blocks(self, rows: int = ROWS_SHOWN) -> list[Block]:
         try:
-            return self._summary_blocks() + self._row_blocks(rows)
-        except InputError as closed:
-            return [headline(self.output), str(closed)]
-
-    def _summary_blocks(self) -> list[Block]:
-        with self.engine.run() as run:
-            return summary_blocks(run, self.output)
-
-    def _row_blocks(self, rows: int) -> list[Block]:
-        with self.engine.run() as run:
-            return preview(run, self.output, rows)
+            with self.engine.run() as run:
+                return summary_blocks(run, self.output) + preview(run, self.output, rows)
+        except InputError as gone:
+            return [headline(self.output), str(gone)]
 
 
 def file_ending(path: FilePath) -> str:

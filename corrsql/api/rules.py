@@ -110,7 +110,7 @@ class Rules(Result):
     def _read(self, run: Run, baskets: object) -> BasketSource:
         if not isinstance(baskets, Verbs):
             return read_alike(run, baskets, self.summary)
-        if baskets.engine is not self.engine:
+        if baskets._engine is not self.engine:
             raise InputError("These baskets are in another database. Open them in the rules' own.")
         return baskets._source
 

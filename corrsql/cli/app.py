@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import pkgutil
 import sys
 import warnings
@@ -49,6 +50,10 @@ def main() -> None:
     # Looking for cycles among the libraries' objects, as they load and at exit, slows a small job.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # What goes to a pipe or a file is UTF-8 on every system, as the rows are.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {_worded(message)}\n"
     try:
         app(prog_name="corrsql")

@@ -18,10 +18,15 @@ from corrsql.report.terminal import as_text
 
 if TYPE_CHECKING:
     from corrsql import Database, Result
+    from corrsql.engine import Run
 
 
 def produce(
-    database: DatabaseOptions, output: OutputOptions, job: Callable[["Database"], "Result"]
+    database: DatabaseOptions,
+    output: OutputOptions,
+    job: Callable[["Database"], "Result"],
+    *,
+    include_sql: bool = False,
 ) -> None:
     """Run `job`, then save, export and show its result as the options ask."""
     if output.save is not None and database.db is None:
@@ -35,8 +40,9 @@ def produce(
                 result.save(output.save, replace=output.replace)
             if output.output:
                 step(f"Writing {output.output}")
-                result.export(output.output)
-        _show(result, output)
+                result.export(output.output, include_sql=include_sql)
+        with db.engine.run() as run:
+            _show(run, result, output)
 
 
 def opened(options: DatabaseOptions, *, writing: bool = False) -> "Database":
@@ -44,7 +50,7 @@ def opened(options: DatabaseOptions, *, writing: bool = False) -> "Database":
     path = str(options.db or ":memory:")
     return corrsql.connect(
         path,
-        read_only=not writing and path != ":memory:",
+        read_only=not writing and not path.startswith(":memory:"),
         memory_limit=options.memory_limit,
         threads=options.threads,
     )
@@ -94,15 +100,16 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
             file_ending(output.output)
 
 
-def _show(result: "Result", output: OutputOptions) -> None:
-    from corrsql.report.summary import level_blocks
+def _show(run: "Run", result: "Result", output: OutputOptions) -> None:
+    from corrsql.report.preview import preview
+    from corrsql.report.summary import level_blocks, summary_blocks
 
     asides: list[Block] = []
     if not output.quiet:
         notes = set(result.summary.notes)
         asides += [
             in_command_words(block) if isinstance(block, str) and block in notes else block
-            for block in result._summary_blocks()
+            for block in summary_blocks(run, result.output)
         ]
         asides += [f"Saved as {output.save!r}."] if output.save else []
         asides += [f"Wrote {str(output.output)!r}."] if output.output else []
@@ -113,7 +120,7 @@ def _show(result: "Result", output: OutputOptions) -> None:
     if output.sql:
         print(harmless_lines(result.sql) if sys.stdout.isatty() else result.sql, end="")
     elif sys.stdout.isatty():
-        if blocks := result._row_blocks(output.rows):
+        if blocks := preview(run, result.output, output.rows):
             print()
             say(blocks)
     elif not output.output:

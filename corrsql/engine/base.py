@@ -5,8 +5,10 @@ import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from corrsql.engine.inputs import files_named
 from corrsql.engine.run import Run, Table
 from corrsql.engine.templates import render
 
@@ -35,12 +37,21 @@ class Engine(ABC):
         # A connection runs one statement at a time, so threads take turns by whole runs.
         self.lock = threading.RLock()
         self.on_progress: Callable[[str], None] | None = None
+        # Every file that a source has named. No result is written over one.
+        self.files_read: set[Path] = set()
 
     def run(self) -> Run:
         return Run(self)
 
     def render(self, template: str, /, **parameters: Any) -> str:
         return render(template, self.overrides, **parameters)
+
+    def will_read(self, source: object) -> None:
+        """Take note of the files behind a source, whatever its kind."""
+        self.files_read |= files_named(source)
+
+    def files_in_use(self) -> set[Path]:
+        return self.files_read
 
     def drop(self, names: Iterable[str]) -> None:
         """Drop these working tables, and any that nothing refers to any more."""
@@ -58,7 +69,7 @@ class Engine(ABC):
 
     def in_order(self, table: Table) -> str:
         """A SELECT of a working table's rows in their stored order."""
-        return render("engine/in_order", table=table, preserved=self.preserves_order)
+        return render("engine/tables.in_order", table=table, preserved=self.preserves_order)
 
     @property
     def is_spark(self) -> bool:

@@ -2,9 +2,11 @@
 
 import os
 import re
+import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from weakref import WeakKeyDictionary
 
 import duckdb
 
@@ -19,11 +21,18 @@ if TYPE_CHECKING:
 
 # DuckDB 2's own format cannot be opened by the 1.x drivers that BI tools embed.
 STORAGE_VERSION = "v1.4.0"
+# Alone or before a name, a database that has no file.
+MEMORY = ":memory:"
 
 Target: TypeAlias = "str | os.PathLike[str] | duckdb.DuckDBPyConnection | SparkSession"
 
 _HOLDER = re.compile(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\)(?: by user [^\s.]+)?)")
 _NOT_A_DATABASE = "not a valid DuckDB database"
+
+# A program's connections to one database share its limits. For each open engine, by database and
+# setting: the value that the engine asked for, and the one from before any engine asked.
+_limits: WeakKeyDictionary[Engine, dict[tuple[object, str], tuple[Any, Any]]] = WeakKeyDictionary()
+_opening = threading.Lock()
 
 
 def open_engine(
@@ -55,14 +64,12 @@ def open_engine(
             f"{type(database).__name__}."
         )
 
-    engine = DuckEngine(_connect(os.fspath(database), read_only), lent=False)
+    with _opening:
+        engine = DuckEngine(_connect(os.fspath(database), read_only), lent=False)
     try:
         # Set afterwards: options given when opening clash with the process's other connections.
-        for name, value in {"autoinstall_known_extensions": False, **settings}.items():
-            if value is not None:
-                with engine.blame(f"{name} cannot be {value!r}"):
-                    engine.fetch(render("engine/set", name=name, value=value, scope="GLOBAL"))
-        engine.fetch(render("engine/set", name="enable_progress_bar", value=False, scope="SESSION"))
+        _limit(engine, os.fspath(database), {"autoinstall_known_extensions": False, **settings})
+        engine.configure("enable_progress_bar", False)
     except BaseException:
         engine.close()
         raise
@@ -75,16 +82,43 @@ def lock_holder(error: BaseException) -> str | None:
     return found[1] if found else "another program" if "set lock on" in str(error) else None
 
 
+def _limit(engine: DuckEngine, path: str, settings: dict[str, Any]) -> None:
+    """Change the whole database's settings until `engine` closes."""
+    database: object = path if path.startswith(MEMORY) else Path(path).expanduser().resolve()
+    if path in ("", MEMORY):
+        database = object()
+
+    def others(name: str) -> list[tuple[Any, Any]]:
+        return [asked[database, name] for asked in _limits.values() if (database, name) in asked]
+
+    def lift() -> None:
+        with _opening, suppress(duckdb.Error):  # The configuration may have been locked since.
+            for (_, name), (_, original) in _limits.pop(engine).items():
+                if still := others(name):
+                    engine.configure(name, still[-1][0], "GLOBAL")
+                else:
+                    engine.put_back(name, original, "GLOBAL")
+
+    with _opening:
+        _limits[engine] = {}
+        engine.closing.append(lift)
+        for name, value in settings.items():
+            if value is not None:
+                original = earlier[0][1] if (earlier := others(name)) else engine.setting(name)
+                with engine.blame(f"{name} cannot be {value!r}"):
+                    engine.configure(name, value, "GLOBAL")
+                _limits[engine][database, name] = value, original
+
+
 def _connect(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
-    if path in ("", ":memory:"):
-        return duckdb.connect()
+    if not path or path.startswith(MEMORY):
+        return duckdb.connect(path)
     # An absolute path cannot be taken for the address of a remote database.
     file = Path(path).expanduser().absolute()
     if read_only and not file.exists():
         raise InputError(f"There is no database file {path!r}.")
     try:
-        if not file.exists() or file.suffix != ".duckdb":
-            _create_or_check(file, read_only)
+        _create_or_check(file, read_only)
         return duckdb.connect(file, read_only=read_only)
     except duckdb.Error as error:
         raise InputError(_why_not_opened(path, read_only, error)) from error
@@ -100,7 +134,7 @@ def _create_or_check(file: Path, read_only: bool) -> None:
         suppress(duckdb.ConnectionException),
         duckdb.connect(file, read_only=read_only, config=config) as connection,
     ):
-        if connection.execute(render("engine/database_file")).fetchone() == (None,):
+        if connection.execute(render("engine/connection.database_file")).fetchone() == (None,):
             raise duckdb.IOException(_NOT_A_DATABASE)
 
 

@@ -18,11 +18,11 @@ def data_frame(run: Run, table: Table) -> "pandas.DataFrame":
     columns = run.columns(table)
     exact = [name for name, kind in columns.items() if kind.endswith(("]", "HUGEINT"))]
     rows = run.engine.in_order(table)
-    frame = run.df("report/columns", rows=rows, names=columns, blank=exact)
+    frame = run.df("report/rows.columns", rows=rows, names=columns, blank=exact)
     with _collector_paused():
         for name in exact:
             _, values = run.engine.fetch(
-                render("report/columns", rows=rows, names=[name], blank=[])
+                render("report/rows.columns", rows=rows, names=[name], blank=[])
             )
             frame[name] = pandas.Series([value for (value,) in values], dtype=object)
     return frame

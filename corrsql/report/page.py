@@ -16,6 +16,7 @@ from corrsql.report.preview import ITEM_COLUMNS, details, preview
 from corrsql.report.summary import has_verdicts, noun, summary_blocks
 from corrsql.storage.comments import column_comment
 from corrsql.storage.files import FilePath, destination, replacing
+from corrsql.storage.privacy import public_note
 
 Charts = Callable[[], Iterable[Any]]
 
@@ -31,6 +32,8 @@ def export_account(
     """Write a page that has no long table."""
     if Path(path).suffix.lower() != ENDING:
         raise InputError(f"This report is written as a page: end the file's name with {ENDING}.")
+    # A note may quote a file's skipped lines.
+    blocks = [public_note(b) if isinstance(b, str) and b.startswith("- ") else b for b in blocks]
     with replacing(run, destination(run, path, source)) as draft:
         _write(draft, title, blocks, charts, table=None)
 
@@ -48,13 +51,14 @@ def _table(run: Run, output: Output) -> dict[str, Any]:
     types = run.columns(output.table)
     names = (*output.by, *ITEM_COLUMNS)
     rows = run.rows(
-        "report/json_rows",
+        "report/rows.json_rows",
         rows=run.engine.in_order(output.table),
         columns=types,
         names=names,
         limit=MOST_ROWS,
     )
-    minor = details(output, cramped=has_verdicts(run, output))
+    checked = has_verdicts(run, output)
+    minor = details(output, cramped=checked)
     columns = [
         {
             "name": name,
@@ -64,7 +68,6 @@ def _table(run: Run, output: Output) -> dict[str, Any]:
         }
         for name, kind in types.items()
     ]
-    checked = has_verdicts(run, output)
     return {
         "settings": {
             "columns": columns,

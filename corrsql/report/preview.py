@@ -57,7 +57,7 @@ def read_rows(
     """Rows whose values are numbers, booleans, text or lists of text. Names are always text."""
     columns = run.columns(output.table)
     found = run.rows(
-        "report/first_rows",
+        "report/rows.first_rows",
         rows=run.engine.in_order(output.table),
         columns=columns,
         names=(*output.by, *ITEM_COLUMNS),
@@ -94,7 +94,7 @@ def _first_rows(run: Run, output: Output, limit: int) -> tuple[list[Row], int, i
     if output.by and output.kind != "table":
         most = max(limit // _LEAST_OF_A_GROUP, 1)
         ordered = run.engine.in_order(output.table)
-        spans = run.rows("report/group_spans", rows=ordered, by=output.by, limit=most)
+        spans = run.rows("report/rows.group_spans", rows=ordered, by=output.by, limit=most)
     share = limit // len(spans)
     shown, folded = [], 0
     for start, size in spans:

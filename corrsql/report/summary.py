@@ -20,7 +20,7 @@ def noun(output: Output) -> str:
 
 
 def headline(output: Output) -> Heading:
-    source = output.summary.source
+    source = " ".join(output.summary.source.split())
     if len(source) > _LONGEST_SOURCE:
         source = f"{source[:_LONGEST_SOURCE]}…"
     found = counted(output.table.rows, noun(output))
@@ -62,7 +62,7 @@ def has_verdicts(run: Run, output: Output) -> bool:
 def _verdicts(run: Run, output: Output) -> str:
     if not output.table.rows or not has_verdicts(run, output):
         return ""
-    found = dict(run.rows("report/verdicts", table=output.table))
+    found = dict(run.rows("report/rows.verdicts", table=output.table))
     order = sorted(found, key=lambda v: CONFOUNDED.index(v) if v in CONFOUNDED else len(CONFOUNDED))
     tally = ", ".join(
         f"{verdict or 'no informative stratum'} {found[verdict]:,}" for verdict in order

@@ -1,5 +1,6 @@
 """Lays an account out as text."""
 
+import sys
 from collections.abc import Iterable
 
 from corrsql.report.blocks import Block, Grid, Heading, harmless_lines
@@ -18,4 +19,9 @@ def as_text(blocks: Iterable[Block], *, colour: bool = False) -> str:
             parts.append(f"\x1b[1m{harmless_lines(block)}\x1b[0m")
         else:
             parts.append(harmless_lines(block))
-    return "\n".join(parts).replace("\n\n\n", "\n\n").strip("\n")
+    text = "\n".join(parts).replace("\n\n\n", "\n\n").strip("\n")
+    # Redirected on Windows, standard output has a code page that lacks most characters.
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if not "─".encode(encoding, "ignore"):
+        text = text.replace("─", "-")
+    return text.encode(encoding, "backslashreplace").decode(encoding)

@@ -5,7 +5,7 @@ import string
 from dataclasses import dataclass
 from typing import Any, Self
 
-from corrsql.engine import Run, Table, identifier
+from corrsql.engine import Level, Run, Summary, Table, identifier
 from corrsql.errors import InputError
 
 # Raise this for a layout that the present code would misread, and keep reading the older ones.
@@ -28,7 +28,22 @@ class Saved:
 
     record: Any
     # by, sort, `items` (a table's name, or None) and `parts`: the main table, then the extras.
+    # It may have `files`: those that the database had read.
     layout: dict[str, Any]
+
+    @property
+    def summary(self) -> Summary:
+        record = self.record
+        return Summary(
+            source=record.source,
+            baskets=record.n,
+            items=record.items,
+            rows_left_out=record.rows_left_out,
+            parameters=json.loads(record.parameters),
+            notes=json.loads(record.notes),
+            levels=[Level(**level) for level in json.loads(record.levels)],
+            seconds=record.seconds,
+        )
 
     @property
     def tables(self) -> list[str]:
@@ -50,7 +65,7 @@ class Catalog:
     def read(cls, run: Run) -> Self:
         place = run.row("storage/place")
         schema = f"{identifier(place.database)}.{identifier(place.schema)}"
-        comments = {folded(name): comment for name, comment in run.rows("storage/tables")}
+        comments = {folded(name): comment for name, comment in run.rows("storage/saving.tables")}
         catalog = cls(schema, place.read_only, comments, {})
         if catalog.is_ours(RUNS):
             for record in run.rows("engine/rows", table=catalog.table(RUNS)):
@@ -77,6 +92,10 @@ class Catalog:
                     f"The table {name!r} of the result {saved.record.name!r} has been dropped or "
                     f"replaced. Save the result again, or delete its row from {RUNS}."
                 )
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _check_format(version: int) -> None:

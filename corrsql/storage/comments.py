@@ -19,7 +19,7 @@ RUN_COLUMNS = {
     "duckdb_version": "The DuckDB that saved it.",
     "format_version": "The version of this layout of tables.",
     "layout": "The result's tables and columns, as JSON, from which corrsql reads it back.",
-    "statements": "The SQL that made it, as a JSON array.",
+    "statements": "The SQL that made it, as a JSON array. Published only with include_sql.",
 }
 
 _RESULT_COLUMNS = {

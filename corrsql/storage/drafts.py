@@ -14,7 +14,7 @@ def in_place_of(run: Run, catalog: Catalog, old: list[str]) -> Iterator[Callable
 
     def drop_old() -> None:
         for name in old:
-            run.execute("storage/drop", table=catalog.table(name))
+            run.execute("storage/saving.drop", table=catalog.table(name))
 
     if not run.engine.is_spark:
         drop_old()
@@ -27,8 +27,8 @@ def in_place_of(run: Run, catalog: Catalog, old: list[str]) -> Iterator[Callable
         yield lambda name: drafts.setdefault(name, catalog.table(f"{name}_{token_hex(6)}"))
     except BaseException:
         for draft in drafts.values():
-            run.execute("storage/drop", table=draft)
+            run.execute("storage/saving.drop", table=draft)
         raise
     drop_old()
     for name, draft in drafts.items():
-        run.execute("storage/rename", table=draft, name=name)
+        run.execute("storage/saving.rename", table=draft, name=name)

@@ -13,13 +13,13 @@ def _copy(template: str, run: Run, table: Table, path: Path, **options: object) 
     run.execute(template, rows=rows, columns=run.columns(table), path=path, **options)
 
 
-write_csv = partial(_copy, "storage/to_csv")
-write_parquet = partial(_copy, "storage/to_parquet")
+write_csv = partial(_copy, "storage/export.csv")
+write_parquet = partial(_copy, "storage/export.parquet")
 
 WRITERS: dict[str, Callable[[Run, Table, Path], None]] = {
     ".csv": write_csv,
     ".parquet": write_parquet,
-    ".json": partial(_copy, "storage/to_json", array=True),
-    ".jsonl": partial(_copy, "storage/to_json", array=False),
+    ".json": partial(_copy, "storage/export.json", array=True),
+    ".jsonl": partial(_copy, "storage/export.json", array=False),
     ".xlsx": write_workbook,
 }

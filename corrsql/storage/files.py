@@ -1,7 +1,6 @@
 """Writes a file whole or not at all, and never over the data."""
 
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,32 +9,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corrsql.engine import Run
+from corrsql.engine.inputs import files_named
 from corrsql.errors import InputError
-from corrsql.sources.files import find
 
 FilePath = str | os.PathLike[str]
 
-_FILE_NAME = re.compile(r"'((?:[^']|'')+)'|\"([^\"]+)\"|([\w./-]+\.\w+)")
 
-
-def destination(run: Run, path: FilePath, *sources: str) -> Path:
-    """`path` in full, unless it is an open database, or a `source` or a view names it."""
+def destination(run: Run, path: FilePath, *sources: object) -> Path:
+    """`path` in full, unless the database has read or opened that file, or a source names it."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a file to write, not {path!r}.")
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise InputError(f"There is no folder {str(Path(path).parent)!r} to write in.")
     if target.exists():
-        texts = [*sources, *(text for (text,) in run.rows("storage/files_in_use"))]
-        named = ["".join(parts) for text in texts for parts in _FILE_NAME.findall(text)]
-        # A bare '*' in a query is no glob.
-        files = {name.replace("''", "'") for name in named if name.strip("*?")}
-        for name in {*texts, *files} - {""}:
-            if any(file.exists() and file.samefile(target) for file in find(name)):
-                raise InputError(
-                    f"{os.fspath(path)!r} holds the data that the result comes from. "
-                    "Write to another file."
-                )
+        in_use = run.engine.files_in_use().union(*map(files_named, sources))
+        if any(file.exists() and file.samefile(target) for file in in_use):
+            raise InputError(
+                f"{os.fspath(path)!r} holds data that was read as a source. Write to another file."
+            )
     return target
 
 

@@ -1,9 +1,10 @@
 """Reads a saved result back."""
 
 import json
+from pathlib import Path
 
 from corrsql.arguments import unknown
-from corrsql.engine import Level, Output, Run, Summary
+from corrsql.engine import Output, Run
 from corrsql.storage.catalog import Catalog, folded
 
 
@@ -24,23 +25,13 @@ def load(run: Run, name: str) -> Output:
             for part in layout["parts"]
         }
     run.keep(*tables.values())
-    record = saved.record
-    summary = Summary(
-        source=record.source,
-        baskets=record.n,
-        items=record.items,
-        rows_left_out=record.rows_left_out,
-        parameters=json.loads(record.parameters),
-        notes=json.loads(record.notes),
-        levels=[Level(**level) for level in json.loads(record.levels)],
-        seconds=record.seconds,
-    )
+    run.engine.files_read.update(map(Path, layout.get("files", ())))
     return Output(
-        kind=record.kind,
+        kind=saved.record.kind,
         table=tables.pop(None),
-        summary=summary,
+        summary=saved.summary,
         by=tuple(layout["by"]),
         sort=layout["sort"],
-        statements=json.loads(record.statements),
+        statements=json.loads(saved.record.statements),
         extras=tables,
     )

@@ -10,9 +10,10 @@ from secrets import token_hex
 from corrsql.engine import Run, Table, identifier
 from corrsql.engine.opening import STORAGE_VERSION, lock_holder
 from corrsql.errors import InputError
-from corrsql.storage.catalog import MARK, RUNS, Catalog
+from corrsql.storage.catalog import MARK, RUNS, Catalog, Saved, as_json
 from corrsql.storage.export import write_parquet
 from corrsql.storage.files import FilePath, destination, flush, replacing, replacing_folder
+from corrsql.storage.privacy import public_summary
 
 _DATABASE_ENDINGS = (".duckdb", ".ddb", ".db")
 # What tells a published copy from a working database: the comment on its corrsql_runs.
@@ -22,24 +23,32 @@ _MANIFEST = ".corrsql-published"
 _UNFIT_FOR_A_FILE = re.compile(r'^\.|[\x00-\x1f%/\\:*?"<>|\[\]]')
 
 
-def publish(run: Run, path: FilePath) -> list[str]:
+def publish(run: Run, path: FilePath, *, include_sql: bool) -> list[str]:
     """Replace the DuckDB file or Parquet folder at `path` in one step. Gives the results' names."""
     target = destination(run, path)
     if target.suffix.lower() in _DATABASE_ENDINGS:
+        if run.engine.in_transaction:
+            raise InputError(
+                "DuckDB cannot write to another database file inside a transaction. Commit the "
+                "connection's open one, and then publish."
+            )
         _check_database(run, target)
         with (
             replacing(run, target) as draft,
             _attached(run, draft, write=True) as copy,
-            _snapshot(run) as (catalog, tables),
+            _snapshot(run, include_sql) as (catalog, tables),
         ):
-            for name in tables:
-                _copy_table(run, catalog, name, Table(f"{copy}.main.{identifier(name)}"))
+            for name, table in tables.items():
+                _copy_table(run, catalog, name, table, Table(f"{copy}.main.{identifier(name)}"))
     else:
         _check_folder(target)
-        with replacing_folder(run, target) as draft, _snapshot(run) as (catalog, tables):
+        with (
+            replacing_folder(run, target) as draft,
+            _snapshot(run, include_sql) as (catalog, tables),
+        ):
             files = [f"{_UNFIT_FOR_A_FILE.sub(_escaped, name)}.parquet" for name in tables]
-            for name, file in zip(tables, files, strict=True):
-                write_parquet(run, catalog.table(name), draft / file)
+            for table, file in zip(tables.values(), files, strict=True):
+                write_parquet(run, table, draft / file)
             (draft / _MANIFEST).write_text(json.dumps(files))
             for written in draft.iterdir():
                 flush(written)
@@ -51,40 +60,61 @@ def _escaped(character: re.Match[str]) -> str:
 
 
 @contextmanager
-def _snapshot(run: Run) -> Iterator[tuple[Catalog, list[str]]]:
+def _snapshot(run: Run, include_sql: bool) -> Iterator[tuple[Catalog, dict[str, Table]]]:
     """The saved tables, as they are at one moment."""
     with run.transaction():
         catalog = Catalog.read(run)
         if not catalog.results:
             raise InputError("This database has no saved results to publish. Save one first.")
+        tables = {RUNS: catalog.table(RUNS)}
         for saved in catalog.results.values():
             catalog.check_whole(saved)
-        yield (
-            catalog,
-            [RUNS, *(name for saved in catalog.results.values() for name in saved.tables)],
-        )
+            tables |= {name: catalog.table(name) for name in saved.tables}
+        changed = {
+            each.record.name: _public(each, include_sql) for each in catalog.results.values()
+        }
+        rows = run.engine.in_order(tables[RUNS])
+        tables[RUNS] = run.table("storage/publishing.runs", rows=rows, changed=changed)
+        yield catalog, tables
+
+
+def _public(saved: Saved, include_sql: bool) -> dict[str, str]:
+    """The values in which a published row of corrsql_runs differs from the saved one."""
+    summary = saved.summary if include_sql else public_summary(saved.summary)
+    return {
+        "source": summary.source,
+        "parameters": as_json(summary.parameters),
+        "notes": as_json(summary.notes),
+        "layout": as_json({key: value for key, value in saved.layout.items() if key != "files"}),
+        "statements": saved.record.statements if include_sql else as_json([]),
+    }
 
 
 @contextmanager
 def _attached(run: Run, file: Path, *, write: bool) -> Iterator[str]:
     alias = f"corrsql_published_{token_hex(6)}"
     run.execute(
-        "storage/attach", file=file, alias=alias, version=STORAGE_VERSION if write else None
+        "storage/publishing.attach",
+        file=file,
+        alias=alias,
+        version=STORAGE_VERSION if write else None,
     )
     try:
         yield alias
         if write:
             # Detaching would do this too, but keep quiet about a full disk.
-            run.execute("storage/checkpoint", alias=alias)
+            run.execute("storage/publishing.checkpoint", alias=alias)
     finally:
-        run.execute("storage/detach", alias=alias)
+        run.execute("storage/publishing.detach", alias=alias)
 
 
-def _copy_table(run: Run, catalog: Catalog, name: str, copy: Table) -> None:
-    run.execute("storage/copy_table", rows=run.engine.in_order(catalog.table(name)), copy=copy)
-    columns = dict(run.rows("storage/column_comments", name=name))
+def _copy_table(run: Run, catalog: Catalog, name: str, table: Table, copy: Table) -> None:
+    run.execute(
+        "engine/tables.create", name=copy, select=run.engine.in_order(table), temporary=False
+    )
+    columns = dict(run.rows("storage/publishing.column_comments", name=name))
     comment = _PUBLISHED if name == RUNS else catalog.comment(name)
-    run.execute("storage/comment", table=copy, comment=comment, columns=columns)
+    run.execute("storage/saving.comment", table=copy, comment=comment, columns=columns)
 
 
 def _check_database(run: Run, target: Path) -> None:
@@ -95,7 +125,7 @@ def _check_database(run: Run, target: Path) -> None:
             run.engine.blame(f"Cannot read {str(target)!r}"),
             _attached(run, target, write=False) as old,
         ):
-            contents = dict(run.rows("storage/contents", alias=old))
+            contents = dict(run.rows("storage/publishing.contents", alias=old))
     except InputError as error:
         holder = lock_holder(error) or (
             "this program" if "already attached" in str(error) else None

@@ -1,13 +1,12 @@
 """Saves a result as plain tables, in one transaction."""
 
-import json
 from collections.abc import Collection
 from typing import Any
 
 from corrsql import __version__
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
-from corrsql.storage.catalog import FORMAT_VERSION, MARK, RUNS, Catalog, folded
+from corrsql.storage.catalog import FORMAT_VERSION, MARK, RUNS, Catalog, as_json, folded
 from corrsql.storage.comments import RUN_COLUMNS, column_comment
 from corrsql.storage.drafts import in_place_of
 
@@ -19,7 +18,8 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
     tables: list[tuple[str | None, Table]] = [(None, output.table), *output.extras.items()]
     parts = [_part(run, name, extra, table, output.by) for extra, table in tables]
     items = f"{name}_items" if parts[0]["sides"] else None
-    layout = {"by": output.by, "sort": output.sort, "items": items, "parts": parts}
+    files = sorted(map(str, run.engine.files_read))
+    layout = {"by": output.by, "sort": output.sort, "items": items, "parts": parts, "files": files}
     names = [part["table"] for part in parts] + ([items] if items else [])
 
     in_order = run.engine.in_order
@@ -27,15 +27,23 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
         catalog = Catalog.read(run)
         with in_place_of(run, catalog, _replaced(catalog, name, names, replace)) as new_table:
             for (_, table), part in zip(tables, parts, strict=True):
-                rows = run.table("storage/identified", rows=in_order(table), sides=part["sides"])
+                rows = run.table(
+                    "storage/saving.identified", rows=in_order(table), sides=part["sides"]
+                )
                 stored = new_table(part["table"])
-                run.execute("storage/create_result", table=stored, rows=in_order(rows), part=part)
+                run.execute(
+                    "storage/saving.create_result", table=stored, rows=in_order(rows), part=part
+                )
                 what = f"the {part['extra']} of {name}" if part["extra"] else output.kind
                 _comment(run, stored, f"{what}; see {RUNS}", _descriptions(part, output))
                 if items and not part["extra"]:
                     stored, repeats = new_table(items), bool(output.by) or output.kind == "table"
                     run.execute(
-                        "storage/create_items", table=stored, rows=rows, part=part, repeats=repeats
+                        "storage/saving.create_items",
+                        table=stored,
+                        rows=rows,
+                        part=part,
+                        repeats=repeats,
                     )
                     described = {column: column_comment(column) for column in _ITEM_COLUMNS}
                     _comment(run, stored, f"the items of {name}", described)
@@ -128,25 +136,18 @@ def _descriptions(part: dict[str, Any], output: Output) -> dict[str, str | None]
 
 
 def _comment(run: Run, table: Table, what: str, columns: Any) -> None:
-    run.execute("storage/comment", table=table, comment=f"{MARK}: {what}.", columns=columns)
+    run.execute("storage/saving.comment", table=table, comment=f"{MARK}: {what}.", columns=columns)
 
 
 def _record(run: Run, catalog: Catalog, name: str, output: Output, layout: object) -> None:
     runs = catalog.table(RUNS)
     if not catalog.holds(RUNS):
-        run.execute("storage/create_runs", runs=runs)
+        run.execute("storage/saving.create_runs", runs=runs)
         _comment(run, runs, "one row for each saved result", RUN_COLUMNS)
     summary = output.summary
-    as_json = {
-        "parameters": summary.parameters,
-        "notes": summary.notes,
-        "levels": [level._asdict() for level in summary.levels],
-        "layout": layout,
-        "statements": output.statements,
-    }
     earlier = catalog.results.get(folded(name))
     run.execute(
-        "storage/record",
+        "storage/saving.record",
         runs=runs,
         earlier=earlier.record.name if earlier else None,
         values={
@@ -160,9 +161,10 @@ def _record(run: Run, catalog: Catalog, name: str, output: Output, layout: objec
             "seconds": summary.seconds,
             "corrsql_version": __version__,
             "format_version": FORMAT_VERSION,
-            **{
-                key: json.dumps(value, ensure_ascii=False, default=str)
-                for key, value in as_json.items()
-            },
+            "parameters": as_json(summary.parameters),
+            "notes": as_json(summary.notes),
+            "levels": as_json([level._asdict() for level in summary.levels]),
+            "layout": as_json(layout),
+            "statements": as_json(output.statements),
         },
     )

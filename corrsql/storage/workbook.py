@@ -23,7 +23,7 @@ def write_workbook(run: Run, table: Table, path: Path) -> None:
             f"An Excel sheet holds {_MOST_ROWS:,} rows, and there are {table.rows:,}. {_REMEDY}"
         )
     columns = run.columns(table)
-    rows = run.rows("storage/cells", rows=run.engine.in_order(table), columns=columns)
+    rows = run.rows("storage/export.cells", rows=run.engine.in_order(table), columns=columns)
     book = Workbook(path, {"constant_memory": True, "use_zip64": True, "tmpdir": path.parent})
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from corrsql.engine import Output, Run, Summary, identifier
+from corrsql.engine import Output, Run, Summary
 
 
 def generated(run: Run, name: str, batches: Iterable[pd.DataFrame]) -> Output:
@@ -22,4 +22,5 @@ def store(run: Run, tables: dict[str, pd.DataFrame]) -> None:
     """Create ordinary tables. One that exists already is an error."""
     with run.transaction(), run.engine.blame("Cannot create the demo's tables"):
         for name, frame in tables.items():
-            run.execute("synthetic/store", name=identifier(name), rows=run.load(frame))
+            select = run.engine.in_order(run.load(frame))
+            run.execute("engine/tables.create", name=name, select=select, temporary=False)

@@ -75,6 +75,8 @@ def demo(
 ) -> None:
     """Mine a small made-up shop, and catch a pattern that is only Simpson's paradox."""
     from corrsql.api.result import result_of
+    from corrsql.report.preview import preview
+    from corrsql.report.summary import summary_blocks
     from corrsql.synthetic.shop import shop
     from corrsql.synthetic.tables import generated, store
 
@@ -83,21 +85,21 @@ def demo(
         if file.exists():
             raise InputError(f"{str(file)!r} exists already. Remove it, or choose another folder.")
     tables = shop()
-    with corrsql.connect(files[0] if files else ":memory:") as db:
-        with db.engine.run() as run:
-            store(run, tables)
-            if files:
-                result_of(db.engine, generated(run, "sales", [tables["sales"]])).export(files[1])
+    with corrsql.connect(files[0] if files else ":memory:") as db, db.engine.run() as run:
+        store(run, tables)
+        if files:
+            result_of(db.engine, generated(run, "sales", [tables["sales"]])).export(files[1])
         baskets = db.baskets("sales", basket="invoice", item="product")
         rules = baskets.rules(min_support=0.02, max_len=2, stratify="store")
-        say([Heading("What sells together, checked store by store"), *rules._blocks(10)])
+        heading = Heading("What sells together, checked store by store")
+        say([heading, *summary_blocks(run, rules.output), *preview(run, rules.output, 10)])
         print()
         strata = rules.strata("ice cream", "sorbet")  # type: ignore[attr-defined]
         say(
             [
                 Heading("Why ice cream and sorbet only seem to go together"),
                 "Both sell at the Harbour, but within every store one makes the other less likely.",
-                *strata._row_blocks(10),
+                *preview(run, strata.output, 10),
                 "On your own data: corrsql rules sales.csv --basket invoice --item product "
                 "--stratify store",
             ]

@@ -96,7 +96,7 @@ def _matching(run: Run, output: Output, wanted: Mapping[str, Any]) -> Output:
         return output
     rows, columns = run.engine.in_order(output.table), run.columns(output.table)
     with run.engine.blame(f"Cannot look for {_described(wanted)}"):
-        table = run.table("report/matching", rows=rows, columns=columns, wanted=wanted)
+        table = run.table("report/charts.matching", rows=rows, columns=columns, wanted=wanted)
     return replace(output, table=table)
 
 
@@ -131,11 +131,11 @@ def _bars(run: Run, output: Output) -> tuple[Chart, str, str]:
 
 
 def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
-    logarithmic = run.row("report/support_range", table=output.table).wide
+    logarithmic = run.row("report/charts.support_range", table=output.table).wide
     shown = counted(output.table.rows, noun(output))
     if output.table.rows > _POINTS:
         thinned = run.table(
-            "report/one_for_each_spot",
+            "report/charts.one_for_each_spot",
             rows=run.engine.in_order(output.table),
             logarithmic=logarithmic,
             verdicts=CONFOUNDED if has_verdicts(run, output) else (),
@@ -169,7 +169,9 @@ def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     )
     names = list(run.columns(tables.table))
     columns = names[names.index("rhs") + 1 : names.index("count")]
-    largest = run.table("report/largest_strata", table=tables.table, columns=columns, limit=_STRATA)
+    largest = run.table(
+        "report/charts.largest_strata", table=tables.table, columns=columns, limit=_STRATA
+    )
     rows = read_rows(run, replace(tables, table=largest, by=tuple(columns)), _STRATA)
     verdict = f"Verdict across {joined(columns)}: {rule['verdict'] or 'no informative stratum'}"
     cut = f"{len(rows)} of {tables.table.rows:,} strata: the largest in which both sides occur"

@@ -1,2 +1,0 @@
-CREATE TEMPORARY TABLE {{ name }} AS
-{{ select }}

@@ -1,3 +1,0 @@
-{% for name in names %}
-DROP TABLE IF EXISTS temp.main.{{ name }};
-{% endfor %}

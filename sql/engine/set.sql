@@ -1,5 +1,0 @@
-{% if value is none %}
-RESET {{ scope }} {{ name }}
-{% else %}
-SET {{ scope }} {{ name }} = {{ value | literal }}
-{% endif %}

@@ -1,0 +1,78 @@
+{# A result's rows, as a screen, a page or a data frame takes them. #}
+
+{# A column as a number, a boolean, text or a list of text: what any program can take. #}
+{% macro plain(name, type, as_text=false) -%}
+{% if type.endswith("]") -%}
+CAST({{ name | identifier }} AS VARCHAR[])
+{%- elif as_text -%}
+CAST({{ name | identifier }} AS VARCHAR)
+{%- elif type.startswith(("DOUBLE", "FLOAT", "DECIMAL")) -%}
+CAST({{ name | identifier }} AS DOUBLE)
+{%- elif type.endswith(("INT", "INTEGER", "BOOLEAN")) -%}
+{{ name | identifier }}
+{%- else -%}
+CAST({{ name | identifier }} AS VARCHAR)
+{%- endif %}
+{%- endmacro %}
+
+{# A result -> its rows from `start` on, or those with one of `verdicts`, in plain types. #}
+{% macro first_rows(rows, columns, names, verdicts, start, limit) %}
+SELECT
+{% for name, type in columns.items() %}
+    {{ plain(name, type, name in names) }} AS {{ name | identifier }},
+{% endfor %}
+{% if verdicts %}
+FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
+WHERE verdict IN {{ verdicts | literal }}
+ORDER BY list_position({{ verdicts | literal }}, verdict), corrsql_position
+LIMIT {{ limit }}
+{% else %}
+FROM (FROM ({{ rows }}) LIMIT {{ limit }} OFFSET {{ start }})
+{% endif %}
+{% endmacro %}
+
+{# A SELECT -> each of its first rows as a JSON array, with figures to six digits, and infinite
+   ones as text. #}
+{% macro json_rows(rows, columns, names, limit) %}
+SELECT CAST(json_array(
+{% for name, type in columns.items() %}
+{% set column = name | identifier %}
+{% if type in ("DOUBLE", "FLOAT") and name not in names %}
+    CASE
+        WHEN isfinite({{ column }}) THEN printf(if(abs({{ column }}) < 1e4, '%.6g', '%.2f'), {{ column }})::JSON
+        WHEN isinf({{ column }}) THEN to_json(if({{ column }} > 0, 'Infinity', '-Infinity'))
+    END
+{%- else %}
+    {{ plain(name, type, name in names) }}
+{%- endif %}{{ "" if loop.last else "," }}
+{% endfor %}
+) AS VARCHAR)
+FROM (FROM ({{ rows }}) LIMIT {{ limit }})
+{% endmacro %}
+
+{# A SELECT -> the named columns, of which the `blank` ones only hold their place. #}
+{% macro columns(rows, names, blank) %}
+SELECT
+{% for name in names %}
+    {{ "FALSE AS " if name in blank else "" }}{{ name | identifier }},
+{% endfor %}
+FROM ({{ rows }})
+{% endmacro %}
+
+{# A result whose groups lie one after another -> where each of the first starts, and its size. #}
+{% macro group_spans(rows, by, limit) %}
+{% set group = by | map("identifier") | join(", ") %}
+SELECT min(corrsql_position), count(*)
+FROM (SELECT {{ group }}, row_number() OVER () - 1 AS corrsql_position FROM ({{ rows }}))
+GROUP BY {{ group }}
+ORDER BY 1
+LIMIT {{ limit }}
+{% endmacro %}
+
+{# Stratified rules -> how many have each verdict, the commonest first. #}
+{% macro verdicts(table) %}
+SELECT verdict, count(*) AS rules
+FROM {{ table }}
+GROUP BY verdict
+ORDER BY rules DESC, verdict
+{% endmacro %}

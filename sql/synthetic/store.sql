@@ -1,1 +1,0 @@
-CREATE TABLE {{ name }} AS SELECT * FROM {{ rows }}
