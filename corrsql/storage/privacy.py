@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from corrsql.engine import Summary
-from corrsql.sources.queries import looks_like_sql
+from corrsql.sources.syntax import looks_like_sql
 
 # It stands where it can be seen that something was left out, and no query can run with it.
 HIDDEN = "(not shown)"
