@@ -79,7 +79,7 @@ def _cells(design: Design, effect: float, trials: int, seed: int) -> pd.DataFram
 
 def rejections(db, design, effect, alpha, trials, method="hybrid", seed=0) -> float:
     """The share of trials rejected by the test behind `db.independence`, run on all at once."""
-    with db._engine.run() as run:
+    with db.engine.run() as run:
         cells = run.load(_cells(design, effect, trials, seed))
         tests = [conclude(run, cells, each, alpha, seed, method) for each in weigh(run, cells)]
     return float(np.mean([test.p <= alpha for test in tests]))
@@ -103,7 +103,7 @@ def coverage(db, rows: int, blocks: int, outcome: str, trials: int, seed: int = 
     frame = pd.DataFrame(
         {"trial": np.arange(n) // rows, "t": t, "z": z.astype(str), "m": m, "y": y}
     )
-    with db._engine.registered(frame, "trials"):
+    with db.engine.registered(frame, "trials"):
         query = "SELECT t, trial, avg(y) FROM trials GROUP BY ALL"
         report = db.bias(query, covariates="z", mediators="m", reference=False)
     effects = report.effects.df().dropna()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from corrsql.api.result import result_of
-from corrsql.arguments import one_of
+from corrsql.arguments import one_of, strict
 from corrsql.engine import Engine
 from corrsql.report.blocks import Block
 from corrsql.report.html import as_html
@@ -48,6 +48,7 @@ class BiasReport:
         self.explanations = result_of(engine, findings.outputs["explanations"])
         self.sql = findings.sql
 
+    @strict
     def plot(self, kind: str = "averages") -> Any:
         """An Altair chart of the `averages`, before and after adjusting, or of `responsibility`."""
         from corrsql.report import charts
@@ -57,6 +58,7 @@ class BiasReport:
         *context, treatment = self._grouping
         return charts.averages(self.averages.df(), treatment, context)
 
+    @strict
     def export(self, path: FilePath) -> None:
         """Write the account and its charts as one HTML page, which works offline."""
         from corrsql.report.page import export_account

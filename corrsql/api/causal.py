@@ -1,23 +1,22 @@
 """The verbs of `Database` that ask whether a comparison is confounded, and by what."""
 
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from corrsql.arguments import Names, as_list, fraction, one_of, whole_number
-from corrsql.engine import Engine, Run
+from corrsql.arguments import Names, as_list, fraction, one_of, strict, whole_number
+from corrsql.engine import Engine
 from corrsql.errors import InputError
 from corrsql.sources import FileOptions, open_source
 
 if TYPE_CHECKING:
     from corrsql.api.bias_report import BiasReport
-    from corrsql.bias.discovery import Discovery
     from corrsql.bias.independence import Independence
-    from corrsql.bias.variables import Variable
 
 
 class CausalVerbs:
     # NumPy, SciPy and sqlglot are slow to import, so each verb imports its job when it is called.
-    _engine: Engine
+    engine: Engine
 
+    @strict
     def bias(
         self,
         query: str,
@@ -64,10 +63,11 @@ class CausalVerbs:
             whole_number("min_block", min_block),
             *_testing(alpha, seed),
         )
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             findings = analyse(run, request, options)
-            return BiasReport(self._engine, findings, Account(run, findings).blocks())
+            return BiasReport(self.engine, findings, Account(run, findings).blocks())
 
+    @strict
     def markov_boundary(
         self,
         source: object,
@@ -80,12 +80,9 @@ class CausalVerbs:
         **options: Unpack[FileOptions],
     ) -> list[str]:
         """The columns given which `column` is independent of all the others."""
-        with self._engine.run() as run:
-            discovery, target = _discovery(
-                run, source, column, exclude, weight, alpha, seed, options
-            )
-            return [each.name for each in discovery.boundary(target)]
+        return self._discover("boundary", source, column, exclude, weight, alpha, seed, options)
 
+    @strict
     def parents(
         self,
         source: object,
@@ -98,12 +95,9 @@ class CausalVerbs:
         **options: Unpack[FileOptions],
     ) -> list[str]:
         """The direct causes of `column`. Data shows them only if two are not directly linked."""
-        with self._engine.run() as run:
-            discovery, target = _discovery(
-                run, source, column, exclude, weight, alpha, seed, options
-            )
-            return [each.name for each in discovery.parents(target)]
+        return self._discover("parents", source, column, exclude, weight, alpha, seed, options)
 
+    @strict
     def independence(
         self,
         source: object,
@@ -126,26 +120,28 @@ class CausalVerbs:
         from corrsql.bias.structure import independence
 
         testing = (one_of("method", method, METHODS), *_testing(alpha, seed))
-        with self._engine.run() as run:
+        with self.engine.run() as run:
             opened = open_source(run, source, computed=as_list(weight), **options)
             return independence(run, opened, [x, y, *as_list(given)], weight, *testing)
 
+    def _discover(
+        self,
+        what: Literal["boundary", "parents"],
+        source: object,
+        column: str,
+        exclude: Names,
+        weight: str | None,
+        alpha: float,
+        seed: int,
+        options: FileOptions,
+    ) -> list[str]:
+        from corrsql.bias.structure import discovery_around
 
-def _discovery(
-    run: Run,
-    source: object,
-    column: str,
-    exclude: Names,
-    weight: str | None,
-    alpha: float,
-    seed: int,
-    options: FileOptions,
-) -> tuple["Discovery", "Variable"]:
-    from corrsql.bias.structure import discovery_around
-
-    testing = _testing(alpha, seed)
-    opened = open_source(run, source, computed=as_list(weight), **options)
-    return discovery_around(run, opened, column, exclude, weight, *testing)
+        testing = _testing(alpha, seed)
+        with self.engine.run() as run:
+            opened = open_source(run, source, computed=as_list(weight), **options)
+            discovery, target = discovery_around(run, opened, column, exclude, weight, *testing)
+            return [each.name for each in getattr(discovery, what)(target)]
 
 
 def _testing(alpha: float, seed: int) -> tuple[float, int]:

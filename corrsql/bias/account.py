@@ -55,7 +55,7 @@ class Account:
         self._comparisons = rows_for_prose(
             run,
             study,
-            "comparisons",
+            "report.comparisons",
             intervals=findings.intervals,
             confounded=CONFOUNDED,
             least_share=LEAST_MATCHED_SHARE,
@@ -152,7 +152,9 @@ class Account:
                 f"{share} of the rows could be matched{among(first.thin)}. "
                 "The adjusted figures speak for the matched rows alone."
             )
-        (thinnest,) = rows_for_prose(self._run, study, "thinnest", adjusted=self._findings.adjusted)
+        (thinnest,) = rows_for_prose(
+            self._run, study, "report.thinnest", adjusted=self._findings.adjusted
+        )
         if len(study.arms) > 2 and thinnest.least_share <= LEAST_MATCHED_SHARE:
             few, fault = (
                 ("few", "speak for those") if thinnest.least_share else ("no", "are missing")

@@ -129,7 +129,7 @@ def _exact_where_possible(
 
 def _matched_share(run: Run, study: Study, covariates: Sequence[Variable]) -> Any:
     return run.row(
-        "bias/matched_share",
+        "bias/matching.matched_share",
         rows=study.numbered,
         covariates=covariates,
         reference=study.reference,

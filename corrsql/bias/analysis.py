@@ -49,18 +49,19 @@ def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
     adjusted = _total_averages(run, study, adjustment)
     weighted, intervals = _differences(run, study, adjustment)
     mixes = run.table(
-        "bias/mixes",
+        "bias/explanation.mixes",
         rows=study.numbered,
         stored=study.rows,
         covariates=covariates,
         outcomes=study.outcomes,
     )
-    triples = run.table("bias/triples", mixes=mixes)
+    triples = run.table("bias/explanation.triples", mixes=mixes)
 
-    def publish(name: str, **parameters: Any) -> Output:
+    def publish(step: str, **parameters: Any) -> Output:
+        name = step.partition(".")[2]
         treatment, *context = _headings(study, name)
         table = run.table(
-            f"bias/{name}",
+            f"bias/{step}",
             groups=study.groups,
             treatment=treatment,
             context=list(zip((each.key for each in study.context), context, strict=True)),
@@ -74,11 +75,11 @@ def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
 
     split = [bool(each.cuts) for each in study.outcomes]
     outputs = {
-        "balance": publish("balance", p=balance.p, balanced=balance.balanced),
-        "averages": publish("averages", adjusted=adjusted, weighted=weighted),
-        "effects": publish("effects", intervals=intervals),
-        "responsibility": publish("responsibility", mixes=mixes),
-        "explanations": publish("explanations", triples=triples, split=split),
+        "balance": publish("report.balance", p=balance.p, balanced=balance.balanced),
+        "averages": publish("report.averages", adjusted=adjusted, weighted=weighted),
+        "effects": publish("report.effects", intervals=intervals),
+        "responsibility": publish("explanation.responsibility", mixes=mixes),
+        "explanations": publish("explanation.explanations", triples=triples, split=split),
     }
     sql = run.engine.native(rewritten_query(study, covariates))
     return Findings(study, adjustment, balance, outputs, adjusted, intervals, triples, sql)
@@ -86,7 +87,7 @@ def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
 
 def _total_averages(run: Run, study: Study, adjustment: Adjustment) -> Table:
     by_outcome = run.view(
-        "bias/by_outcome",
+        "bias/rewriting.by_outcome",
         rows=study.numbered,
         carried=["grp", "arm AS treatment"],
         outcomes=study.outcomes,
@@ -109,13 +110,15 @@ def _differences(run: Run, study: Study, adjustment: Adjustment) -> tuple[Table,
                 min_block = study.request.min_block if covariates or mediators else 1
                 comparisons.append((number, outcome, kind, covariates, mediators, min_block))
     blocks = run.table(
-        "bias/blocks", rows=study.numbered, stored=study.rows, comparisons=comparisons
+        "bias/matching.blocks", rows=study.numbered, stored=study.rows, comparisons=comparisons
     )
-    weighted = run.table("bias/weighted", blocks=blocks, reference=study.reference)
+    weighted = run.table("bias/matching.weighted", blocks=blocks, reference=study.reference)
     intervals = run.table(
         "bias/intervals",
         groups=study.groups,
-        differences=run.table("bias/differences", weighted=weighted, reference=study.reference),
+        differences=run.table(
+            "bias/matching.differences", weighted=weighted, reference=study.reference
+        ),
         reference=study.reference,
         has_direct=[found is not None for found in adjustment.mediators],
     )

@@ -25,7 +25,9 @@ class Balance:
 
 def check_balance(run: Run, study: Study, adjustment: Adjustment) -> Balance:
     alpha, seed = study.request.alpha, study.request.seed
-    cells = run.table("bias/balance_cells", rows=study.numbered, covariates=adjustment.covariates)
+    cells = run.table(
+        "bias/matching.balance_cells", rows=study.numbered, covariates=adjustment.covariates
+    )
     tests = weigh(run, cells)
 
     def p_of(evidence: Evidence, level: float) -> float | None:
@@ -48,7 +50,7 @@ def check_balance(run: Run, study: Study, adjustment: Adjustment) -> Balance:
         if not any_below(strict):
             ps[evidence.test] = p_of(evidence, strict)
 
-    comparable = {row.grp for row in run.rows("bias/comparable", groups=study.groups)}
+    comparable = {row.grp for row in run.rows("bias/study.comparable", groups=study.groups)}
     balanced: list[bool | None] = []
     for each, p in zip(tests, ps, strict=True):
         if p is not None and p <= alpha:

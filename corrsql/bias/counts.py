@@ -38,8 +38,8 @@ class UnseenValueError(Exception):
 class Counts:
     def __init__(self, run: Run, rows: Table, variables: Sequence[Variable]) -> None:
         self.run = run
-        coded = run.table("bias/encode", rows=rows, variables=variables)
-        totals = run.row("bias/totals", counts=coded, variables=variables)
+        coded = run.table("bias/contingency.encode", rows=rows, variables=variables)
+        totals = run.row("bias/contingency.totals", counts=coded, variables=variables)
         if totals.uncoded:
             raise UnseenValueError
         self.n: float = totals.n
@@ -53,7 +53,9 @@ class Counts:
         if wanted not in self._tried:
             self._tried.add(wanted)
             larger = self._smallest(wanted)
-            table = self.run.table("bias/contingency", counts=larger, variables=_in_order(wanted))
+            table = self.run.table(
+                "bias/contingency.marginal", counts=larger, variables=_in_order(wanted)
+            )
             if table.rows <= _WORTHWHILE_SHARE * larger.rows:
                 self._tables[wanted] = table
             else:
@@ -66,7 +68,7 @@ class Counts:
         for start in range(0, len(missing), BATCH):
             batch = missing[start : start + BATCH]
             sources = [(self._smallest(each), _in_order(each)) for each in batch]
-            for row in self.run.rows("bias/entropies", sets=sources):
+            for row in self.run.rows("bias/contingency.entropies", sets=sources):
                 self._entropies[batch[row.position]] = Entropy(row.nats, row.cells)
         return [self._entropies[each] for each in wanted]
 
@@ -78,7 +80,7 @@ class Counts:
             levels = [variable.levels for variable in ordered]
             strides = [1, *accumulate(levels, mul)] if math.prod(levels) < _MOST_STRATA else None
             tests.append((self._smallest(given | {x, y}), x, y, ordered, strides))
-        return self.run.table("bias/cells", tests=tests)
+        return self.run.table("bias/contingency.cells", tests=tests)
 
     def _smallest(self, variables: Variables) -> Table:
         holders = (table for held, table in self._tables.items() if variables <= held)

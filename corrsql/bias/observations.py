@@ -14,9 +14,10 @@ def observe(
     weight: Column | None,
     outcomes: Sequence[Column] = (),
     *,
+    keyed: bool = True,
     stored: bool = True,
 ) -> Table:
-    """The columns of `rows`, by their keys, and `weight`."""
+    """The columns of `rows`, by their keys, and `weight`. If `keyed`, `rows` has those names."""
     if weight and not weight.is_number:
         raise InputError(
             f"weight must name a column of counts, but {weight.name!r} is {weight.type}."
@@ -24,7 +25,12 @@ def observe(
     step = run.table if stored else run.view
     with run.engine.blame("Cannot read the rows"):
         observed = step(
-            "bias/observed", rows=rows, columns=columns, weighted=bool(weight), outcomes=outcomes
+            "bias/study.observed",
+            rows=rows,
+            columns=columns,
+            keyed=keyed,
+            weight=weight and ("weight" if keyed else weight.sql),
+            outcomes=outcomes,
         )
         if not weight and not outcomes:
             return observed

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import Dialect, exp
+from sqlglot.tokenizer_core import Token, TokenType
 
+from corrsql.engine.parsing import parse_keeping
 from corrsql.errors import InputError
 
 _SUPPORTED = (
@@ -26,6 +28,7 @@ class Term:
 
     name: str
     expression: exp.Expr
+    sql: str
     aliased: bool
 
 
@@ -39,21 +42,21 @@ class Shape:
     order: list[str]
 
 
-def to_sql(node: exp.Expr) -> str:
-    return node.sql("duckdb", comments=False, normalize_functions="lower")
+def to_sql(node: exp.Expr, dialect: str) -> str:
+    return node.sql(dialect, comments=False, normalize_functions="lower")
 
 
 def parse(text: str, dialect: str) -> exp.Select:
     if not isinstance(text, str):
         raise _refusal(f"The query must be SQL text, not a {type(text).__name__}")
     try:
-        parsed = sqlglot.parse(text, read=dialect)
+        parsed = _as_typed(text, Dialect.get_or_raise(dialect))
     except sqlglot.ParseError as error:
         place = error.errors[0] if error.errors else {}
         raise _refusal(f"The query cannot be read near {place.get('highlight', '')!r}") from error
     except (sqlglot.TokenError, RecursionError) as error:
         raise _refusal("The query cannot be read: check its quotes and brackets") from error
-    statements = [each for each in parsed if each and not isinstance(each, exp.Semicolon)]
+    statements = [each for each in parsed if not isinstance(each, exp.Semicolon)]
     if len(statements) != 1 or not isinstance(select := statements[0], exp.Select):
         raise _refusal("The query is not a single SELECT")
     functions = {call.name.lower() for call in select.find_all(exp.Anonymous)}
@@ -68,6 +71,25 @@ def parse(text: str, dialect: str) -> exp.Select:
     if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
         raise _refusal("ROLLUP, CUBE and GROUPING SETS are not supported")
     return select
+
+
+def _as_typed(text: str, dialect: Dialect) -> list[exp.Expr]:
+    """The statements, whose plain function calls will be written back with no change."""
+    special = {
+        *dialect.parser_class.FUNCTION_PARSERS,
+        *dialect.parser_class.NO_PAREN_FUNCTION_PARSERS,
+    }
+
+    def is_plain(name: Token) -> bool:
+        known = exp.FUNCTION_BY_NAME.get(name.text.upper(), exp.Anonymous)
+        is_word = name.token_type == TokenType.VAR and name.text.upper() not in special
+        return (
+            is_word
+            and name.text.upper() in dialect.parser_class.FUNCTIONS
+            and not issubclass(known, exp.AggFunc | exp.UDTF)
+        )
+
+    return parse_keeping(text, dialect, is_plain)
 
 
 def inline_aliases(select: exp.Select, resolve: Resolver) -> None:
@@ -90,15 +112,15 @@ def inline_aliases(select: exp.Select, resolve: Resolver) -> None:
             inline(select.args[clause])
 
 
-def shape_of(select: exp.Select, resolve: Resolver) -> Shape:
+def shape_of(select: exp.Select, resolve: Resolver, dialect: str) -> Shape:
     def spelling(node: exp.Expr) -> str:
         wrapped = exp.paren(node.unalias().unnest())
         for column in _own_columns(wrapped):
             column.replace(resolve(column) or column)
-        return to_sql(wrapped)
+        return to_sql(wrapped, dialect)
 
     items = list(select.expressions)
-    shown = [_term(item) for item in items]
+    shown = [_term(item, dialect) for item in items]
     averaged = [_averaged(item) is not None for item in items]
     averages = [term for term, is_average in zip(shown, averaged, strict=True) if is_average]
     plain = [item for item, is_average in zip(items, averaged, strict=True) if not is_average]
@@ -106,10 +128,14 @@ def shape_of(select: exp.Select, resolve: Resolver) -> Shape:
 
     group = select.args["group"]
     grouped = plain if group.args.get("all") else [_item(each, items) for each in group.expressions]
-    groups = {spelling(each): term_of.get(spelling(each)) or _term(each) for each in grouped}
+    groups = {
+        spelling(each): term_of.get(spelling(each)) or _term(each, dialect) for each in grouped
+    }
     for item in plain:
         if spelling(item) not in groups or item.is_star or item.find(exp.AggFunc, exp.Window):
-            raise _refusal(f"{to_sql(item)} is neither a grouping column nor a plain avg()")
+            raise _refusal(
+                f"{to_sql(item, dialect)} is neither a grouping column nor a plain avg()"
+            )
     if not averages or not groups or any(_averaged(each) for each in grouped):
         raise _refusal("The query needs a grouping column and an average")
     names = [term.name for term in (*groups.values(), *averages)]
@@ -124,7 +150,7 @@ def shape_of(select: exp.Select, resolve: Resolver) -> Shape:
         if term is not None:
             by_position = ordered.copy()
             by_position.set("this", exp.Literal.number(shown.index(term) + 1))
-            order.append(to_sql(by_position))
+            order.append(to_sql(by_position, "duckdb"))
     unselected = [term for term in groups.values() if term not in shown]
     return Shape(list(groups.values()), averages, [*shown, *unselected], order)
 
@@ -158,10 +184,11 @@ def _averaged(item: exp.Expr) -> exp.Expr | None:
     return None if isinstance(argument, exp.Distinct | exp.Order | exp.Star) else argument
 
 
-def _term(item: exp.Expr) -> Term:
+def _term(item: exp.Expr, dialect: str) -> Term:
     expression = (_averaged(item) or item.unalias()).unnest()
-    name = expression.name if isinstance(expression, exp.Column) else to_sql(expression)
-    return Term(item.alias or name, expression, bool(item.alias))
+    sql = to_sql(expression, dialect)
+    name = expression.name if isinstance(expression, exp.Column) else sql
+    return Term(item.alias or name, expression, sql, bool(item.alias))
 
 
 def _item(node: exp.Expr, items: list[exp.Expr]) -> exp.Expr:

@@ -20,7 +20,7 @@ def explanation(run: Run, findings: Findings) -> Iterator[str]:
     study, grp = findings.study, findings.balance.worst
     if not findings.balance.rejected:
         return
-    examples = rows_for_prose(run, study, "examples", triples=findings.triples, grp=grp)
+    examples = rows_for_prose(run, study, "explanation.examples", triples=findings.triples, grp=grp)
     if not examples:
         return
     yield Heading(f"How the groups differ{where(study, examples[0].context)}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from corrsql.bias.query import Term, to_sql
+from corrsql.bias.query import Term
 from corrsql.bias.study import Study
 from corrsql.bias.variables import Variable
 from corrsql.engine import render
@@ -11,7 +11,7 @@ from corrsql.engine import render
 def adjusted_select(
     study: Study, covariates: Sequence[Variable], rows: object, context: Sequence[str]
 ) -> str:
-    """The total effect, over the rows that bias/by_outcome gives."""
+    """The total effect, over the rows that bias/rewriting.by_outcome gives."""
     return render(
         "bias/adjusted",
         rows=rows,
@@ -29,10 +29,10 @@ def rewritten_query(study: Study, covariates: Sequence[Variable]) -> str:
     key_of = {each.name: each.key for each in grouping}
     number_of = {each.name: number for number, each in enumerate(study.outcomes, 1)}
     return render(
-        "bias/rewritten",
+        "bias/rewriting.rewritten",
         observed=study.scope.rows(columns, standalone=True),
         by_outcome=render(
-            "bias/by_outcome",
+            "bias/rewriting.by_outcome",
             rows="corrsql_observed",
             carried=[*context, "treatment"],
             outcomes=study.outcomes,
@@ -51,8 +51,6 @@ def _heading(study: Study, term: Term) -> str:
     if term.aliased:
         return term.name
     if term in study.shape.groups:
-        return next(iter(study.scope.types([to_sql(term.expression)])))
+        return next(iter(study.scope.types([term.sql])))
     # DuckDB has no avg() of a boolean.
-    return next(iter(study.scope.types([f"max({to_sql(term.expression)})"]))).replace(
-        "max", "avg", 1
-    )
+    return next(iter(study.scope.types([f"max({term.sql})"]))).replace("max", "avg", 1)

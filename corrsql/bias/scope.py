@@ -9,7 +9,7 @@ from sqlglot import exp
 from corrsql.arguments import one_of
 from corrsql.bias.query import to_sql
 from corrsql.bias.variables import Column
-from corrsql.engine import Run, Table, identifier
+from corrsql.engine import Run, Table
 from corrsql.sources import FileOptions, Source, open_source
 from corrsql.sources.opening import find_table
 
@@ -22,6 +22,9 @@ class Scope:
     ) -> None:
         self._run = run
         self._select = select
+        self._dialect = run.engine.dialect
+        # On Spark a view lasts as long as its source is referred to.
+        self._views: list[Source] = []
         for position, relation in enumerate(self._relations(), 1):
             named = isinstance(relation.this, exp.Identifier)
             if not named and not relation.alias and not relation.args.get("joins"):
@@ -61,11 +64,19 @@ class Scope:
                 table.set("catalog", None)
                 table.set("db", None)
                 table.set("this", exp.Var(this=source.table.sql))
-        return Table(f"({to_sql(select)})")
+        text = to_sql(select, self._dialect)
+        if self._run.engine.is_spark:
+            # A template's text is translated, so the user's stays behind a view.
+            self._views.append(open_source(self._run, text))
+            text = self._run.engine.render("engine/rows", table=self._views[-1].table)
+        return Table(f"({text})")
 
     def types(self, columns: Sequence[str], *, filtered: bool = True) -> Mapping[str, str]:
         with self._run.engine.blame(CANNOT_RUN):
             return self._run.columns(self.rows(columns, filtered=filtered))
+
+    def _quoted(self, name: str) -> str:
+        return to_sql(exp.to_identifier(name, quoted=True), self._dialect)
 
     def _relations(self) -> list[exp.Expr]:
         """The tables and subqueries whose columns the query can select."""
@@ -99,7 +110,7 @@ class Scope:
                 name,
                 computed=[*computed, *([weight] if weight else [])],
                 labels=[label for label in labels if label not in computed],
-                where=to_sql(where.this) if where else None,
+                where=to_sql(where.this, self._dialect) if where else None,
                 **options,
             )
             for name in dict.fromkeys(names)
@@ -111,7 +122,7 @@ class Scope:
         for relation in self._relations():
             is_file = not relation.alias and _name(relation) in self._files
             table = _file_alias(relation) if is_file else relation.alias_or_name
-            types = self.types([f"{identifier(table)}.*"], filtered=False)
+            types = self.types([f"{self._quoted(table)}.*"], filtered=False)
             found += [(table, name, sql_type) for name, sql_type in types.items()]
 
         joins = self._select.args.get("joins") or ()
@@ -122,7 +133,7 @@ class Scope:
         for table, name, sql_type in found:
             folded = name.casefold()
             path = [name] if uses[folded] == 1 or natural or folded in merged else [table, name]
-            shown, sql = ".".join(path), ".".join(map(identifier, path))
+            shown, sql = ".".join(path), ".".join(map(self._quoted, path))
             new = Column(shown, sql, sql_type, f"column_{len(columns) + 1}")
             column = columns.setdefault(shown.casefold(), new)
             self._by_reference[table.casefold(), folded] = column

@@ -73,7 +73,7 @@ def _thresholds(
     binned = [each for each in candidates if each.cuts]
     if not binned or sum(text is not None for text in target.commonest) != 2:
         return []
-    found = run.row("bias/thresholds", rows=rows, target=target, columns=binned)
+    found = run.row("bias/profile.thresholds", rows=rows, target=target, columns=binned)
     return [each for each, separates in zip(binned, found, strict=True) if separates]
 
 

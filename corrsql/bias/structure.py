@@ -68,5 +68,7 @@ def _rows(
 
     columns = [column(name, f"column_{position}") for position, name in enumerate(names, 1)]
     counted_by = column(source.column(weight), "weight") if weight else None
-    renamed = run.view("bias/renamed", source=source.table, columns=columns, weight=counted_by)
-    return observe(run, renamed, columns, counted_by, stored=not source.repeatable), columns
+    rows = observe(
+        run, source.table, columns, counted_by, keyed=False, stored=not source.repeatable
+    )
+    return rows, columns

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from corrsql.arguments import Names, as_list, one_of, unknown
 from corrsql.bias.observations import observe
-from corrsql.bias.query import Shape, Term, inline_aliases, inputs, parse, shape_of, to_sql
+from corrsql.bias.query import Shape, Term, inline_aliases, inputs, parse, shape_of
 from corrsql.bias.scope import Scope
 from corrsql.bias.variables import Column, Variable, profile
 from corrsql.engine import Run, Table
@@ -68,7 +68,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     select = parse(request.query, run.engine.dialect)
     scope = Scope(run, select, request.weight, options)
     inline_aliases(select, scope.resolve)
-    shape = shape_of(select, scope.resolve)
+    shape = shape_of(select, scope.resolve, run.engine.dialect)
     treatment, *context = _grouping_columns(scope, shape, request.treatment)
     outcomes = _outcome_columns(scope, shape)
     weight = scope.column(request.weight) if request.weight else None
@@ -96,8 +96,8 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     variable = dict(zip(columns, profile(run, rows, columns), strict=True))
     _check_treatment(variable[treatment])
 
-    groups = run.table("bias/groups", rows=rows, context=context)
-    arms = run.rows("bias/arms", groups=groups)
+    groups = run.table("bias/study.groups", rows=rows, context=context)
+    arms = run.rows("bias/study.arms", groups=groups)
     if arms[0].contexts > _MOST_CONTEXTS:
         raise LimitError(
             f"The other grouping columns make {arms[0].contexts:,} contexts, and bias takes up to "
@@ -110,7 +110,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         shape=shape,
         rows=rows,
         groups=groups,
-        numbered=run.view("bias/numbered", rows=rows, groups=groups, context=context),
+        numbered=run.view("bias/study.numbered", rows=rows, groups=groups, context=context),
         treatment=variable[treatment].unbinned(),
         context=[variable[each].unbinned() for each in context],
         outcomes=[variable[each] for each in outcomes],
@@ -131,17 +131,14 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
 
 
 def _columns(scope: Scope, terms: list[Term], keys: list[str]) -> list[Column]:
-    expressions = [to_sql(term.expression) for term in terms]
-    types = scope.types([f"{sql} AS {key}" for sql, key in zip(expressions, keys, strict=True)])
-    return [
-        Column(term.name, sql, types[key], key)
-        for term, sql, key in zip(terms, expressions, keys, strict=True)
-    ]
+    by_key = dict(zip(keys, terms, strict=True))
+    types = scope.types([f"{term.sql} AS {key}" for key, term in by_key.items()])
+    return [Column(term.name, term.sql, types[key], key) for key, term in by_key.items()]
 
 
 def _grouping_columns(scope: Scope, shape: Shape, treatment: str | None) -> list[Column]:
     """The treatment, then the context."""
-    by_name = {to_sql(term.expression): term for term in shape.groups}
+    by_name = {term.sql: term for term in shape.groups}
     by_name |= {term.name: term for term in shape.groups}
     first = shape.groups[0]
     if treatment is not None:

@@ -74,7 +74,7 @@ class Variable(Column):
 def profile(run: Run, rows: Table, columns: Sequence[Column]) -> list[Variable]:
     """The variable that each column makes."""
     profiles = run.rows(
-        "bias/profile", rows=rows, columns=columns, few=FEW_VALUES, most_bins=_MOST_BINS
+        "bias/profile.columns", rows=rows, columns=columns, few=FEW_VALUES, most_bins=_MOST_BINS
     )
     if not profiles[0].levels:
         raise InputError("There are no rows to analyse. Check the source and any filter.")
@@ -86,7 +86,7 @@ def guess_profile(run: Run, rows: Table, columns: Sequence[Column]) -> list[Vari
 
     `Counts` raises an error if a later row has another.
     """
-    head = run.table("bias/head", rows=rows, most=_ROWS_TO_GUESS_FROM)
+    head = run.table("bias/profile.head", rows=rows, most=_ROWS_TO_GUESS_FROM)
     guessed = dict(zip(columns, profile(run, head, columns), strict=True))
     unsure = [column for column in columns if len(guessed[column].commonest) < 2]
     if unsure and head.rows == _ROWS_TO_GUESS_FROM:

@@ -1,3 +1,10 @@
+{# What the columns hold, which decides how each is used. #}
+
+{% macro head(rows, most) %}
+SELECT * FROM {{ rows }} LIMIT {{ most }}
+{% endmacro %}
+
+{% macro columns(rows, columns, few, most_bins) %}
 -- What each column holds, from one GROUP BY apiece.
 -- In: rows (the columns, weight). Out: a row a column, with its number of values, the values
 -- themselves if they are few (commonest first), and otherwise where bins of equal size would start.
@@ -38,3 +45,24 @@ FROM (SELECT {{ column.key }} AS value, sum(weight) AS n FROM {{ rows }} GROUP B
 {% endif %}
 {{ "UNION ALL" if not loop.last else "ORDER BY position" }}
 {% endfor %}
+{% endmacro %}
+
+{% macro thresholds(rows, target, columns) %}
+-- Which columns give a target by a threshold, as a delay in minutes gives "late".
+-- In: rows, a target with two values, and ordered columns. Out: one truth value a column.
+WITH ranges AS (
+    SELECT
+{% for column in columns %}
+        min({{ column.key }}) AS least_{{ column.key }},
+        max({{ column.key }}) AS greatest_{{ column.key }},
+{% endfor %}
+    FROM {{ rows }}
+    WHERE {{ target.key }} IS NOT NULL
+    GROUP BY {{ target.key }}
+)
+SELECT
+{% for column in columns %}
+    coalesce(min(greatest_{{ column.key }}) < max(least_{{ column.key }}), FALSE) AS {{ column.key }},
+{% endfor %}
+FROM ranges
+{% endmacro %}

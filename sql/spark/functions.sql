@@ -18,7 +18,6 @@ if(
     array()
 )
 {%- endmacro %}
-{% macro unnest(list) %}explode({{ list }}){% endmacro %}
 {% macro list_append(list, item) %}concat({{ list }}, array({{ item }})){% endmacro %}
 {% macro list_prepend(item, list) %}concat(array({{ item }}), {{ list }}){% endmacro %}
 {% macro list_concat() %}flatten(array_compact(array({{ varargs | join(", ") }}))){% endmacro %}
@@ -38,6 +37,8 @@ if(
 {% macro row() %}struct({{ varargs | join(", ") }}){% endmacro %}
 
 {# Aggregates. Spark gathers no NULLs, but it does gather a struct that holds one. #}
+{% macro fsum(number) %}sum({{ number }}){% endmacro %}
+{% macro arg_min(item, key) %}min_by({{ item }}, {{ key }}){% endmacro %}
 {% macro list(item) %}collect_list({{ item }}){% endmacro %}
 {% macro list_of_distinct(item) %}collect_set(named_struct('item', {{ item }})).item{% endmacro %}
 {% macro list_in_order(item, wanted) -%}

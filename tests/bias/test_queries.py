@@ -168,3 +168,18 @@ def test_an_outcome_that_never_varies_is_warned_of(db, connection):
     connection.execute("CREATE TABLE u AS SELECT range % 2 AS drug, 'Yes' AS cured FROM range(40)")
     query = "SELECT drug, avg(cured = '{}') AS share FROM u GROUP BY drug"
     assert "share is the same in every row" in str(db.bias(query.format("yes")))
+
+
+@pytest.mark.parametrize(
+    ("call", "meant"),
+    [
+        (lambda db: db.bias(QUERY, covariate=["age"]), "covariates"),
+        (lambda db: db.markov_boundary("t", "drug", excluded="age"), "exclude"),
+        (lambda db: db.parents("t", "drug", weights="age"), "weight"),
+        (lambda db: db.independence("t", "drug", "cured", gven="age"), "given"),
+        (lambda db: db.bias(QUERY, covariates=[], mediators=[]).plot(kinds="averages"), "kind"),
+    ],
+)
+def test_a_misspelt_argument_is_refused_with_the_nearest(db, trial, call, meant):
+    with pytest.raises(corrsql.InputError, match=f"Did you mean '{meant}'"):
+        call(db)

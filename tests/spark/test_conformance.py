@@ -30,8 +30,48 @@ def test_same_rows(name, on_duckdb, on_spark):
 @pytest.mark.parametrize("expressions", EXPRESSIONS)
 def test_expressions_keep_their_meaning(expressions, on_duckdb, on_spark):
     select = f"SELECT {expressions} FROM (VALUES (1), (3), (2)) AS numbers (n)"
-    expected, found = (db._engine.fetch(select)[1] for db in (on_duckdb, on_spark))
+    expected, found = (db.engine.fetch(select)[1] for db in (on_duckdb, on_spark))
     assert sorted(found, key=repr) == sorted(expected, key=repr)
+
+
+@pytest.mark.parametrize(
+    ("group", "outcome"),
+    [
+        ("array(store, season)[1]", "abs(hash(product)) % 7"),
+        (
+            "date_add(to_date('03/02/2020', 'dd/MM/yyyy'), int(times % 2))",
+            "length(regexp_extract(product, '(p)(\\\\d)')) + price / 2",
+        ),
+    ],
+)
+def test_a_bias_query_means_what_it_means_to_spark(spark, on_spark, group, outcome):
+    query = f"SELECT {group} AS g, avg({outcome}) AS y FROM sales GROUP BY 1 ORDER BY 1"
+    report = on_spark.bias(query, covariates=[], mediators=[])
+    groups, averages = zip(*spark.sql(query).collect(), strict=True)
+    assert report.averages.df().naive.tolist() == pytest.approx(averages)
+    on_spark.close()
+    assert spark.sql(report.sql).collect() == [
+        (name, pytest.approx(average)) for name, average in zip(groups, averages, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("select", "repeatable"),
+    [
+        ("SELECT id FROM range(1000000) WHERE id > 5", True),
+        ("SELECT id FROM range(1000000) WHERE rand() > 0.5", False),
+        ("SELECT DISTINCT id % 7 FROM range(1000000)", False),
+        ("SELECT id FROM range(10)", False),
+    ],
+)
+def test_only_a_large_plain_scan_is_read_again(on_spark, select, repeatable):
+    view = on_spark.engine.view(select)
+    assert on_spark.engine.catalog.is_a_large_scan(view.sql) is repeatable
+
+
+def test_a_frame_of_another_session_is_refused(spark, on_spark):
+    with pytest.raises(corrsql.InputError, match="of the SparkSession given"):
+        on_spark.baskets(spark.newSession().table("sales"), basket="invoice", item="product")
 
 
 def test_odd_names_stay_text(on_duckdb, on_spark):
@@ -65,7 +105,7 @@ def test_a_result_is_saved_as_tables_and_read_back(
     pd.testing.assert_frame_equal(on_spark.result("weekly").df(), pairs.df())
     same = shop(on_duckdb).pairs(top=4, by="season")
     same.save("weekly")
-    items = on_duckdb._engine.fetch("FROM weekly_items")[1]
+    items = on_duckdb.engine.fetch("FROM weekly_items")[1]
     assert sorted(map(tuple, spark.table("weekly_items").collect())) == sorted(items)
     assert repr(pairs).splitlines()[-9:] == repr(same).splitlines()[-9:]
     pairs.export(tmp_path / "pairs.csv")

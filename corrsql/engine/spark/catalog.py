@@ -1,11 +1,18 @@
 """What a SparkSession knows of the user's tables, frames and SQL, without reading any rows."""
 
-from pyspark.errors import AnalysisException
+import re
+from secrets import token_hex
+
+from pyspark.errors import AnalysisException, ParseException
 from pyspark.sql import DataFrame, SparkSession
 
-# A smaller source is copied, so that each step on it runs as one task.
-_BYTES_WORTH_SCANNING_AGAIN = 2**20
-_PLAIN_STEPS = ("Project", "Filter", "Repartition", "RepartitionByExpression")
+# An optimised plan that only filters and projects a table of 1 MiB or more. A smaller source is
+# copied, so that each step on it runs as one task.
+_LARGE_SCAN = re.compile(
+    r"== Optimized Logical Plan ==\n"
+    r"([ +-]*(Project|Filter|Repartition\w*) .*\n)*"
+    r"[ +-]*(\w*Relation\w*|LogicalRDD|Range)\b.*sizeInBytes=[\d.]+ [MGTPE]iB"
+)
 
 
 class Catalog:
@@ -24,18 +31,29 @@ class Catalog:
         return [name for name in names if not name.startswith("corrsql_")]
 
     def can_read(self, frame: DataFrame) -> bool:
-        is_ours = frame.sparkSession._jsparkSession == self._session._jsparkSession
-        return is_ours and not frame.isStreaming
+        """Several Python objects can stand for one session, whose temporary views they share."""
+        theirs, probe = frame.sparkSession, f"corrsql_probe_{token_hex(6)}"
+        theirs.range(0).createTempView(probe)
+        try:
+            return self.has_table(probe) and not frame.isStreaming
+        finally:
+            theirs.catalog.dropTempView(probe)
 
     def parse_condition(self, condition: str) -> None:
-        self._session._jsparkSession.sessionState().sqlParser().parseExpression(condition)
+        try:
+            self._session.range(0).where(condition)
+        except AnalysisException as error:
+            if isinstance(error, ParseException):
+                raise
 
     def is_a_large_scan(self, name: str) -> bool:
-        plan = self._session.table(name)._jdf.queryExecution().optimizedPlan()
-        if not plan.deterministic():
+        ((plan,),) = self._session.sql(f"EXPLAIN COST TABLE {name}").collect()
+        return bool(_LARGE_SCAN.match(plan)) and self._is_deterministic(name)
+
+    def _is_deterministic(self, name: str) -> bool:
+        """Spark refuses anything random as the argument of an aggregate."""
+        try:
+            self._session.range(0).selectExpr(f"max(EXISTS (TABLE {name}))")
+        except AnalysisException:
             return False
-        while plan.nodeName() in _PLAIN_STEPS:
-            plan = plan.child()
-        return bool(plan.children().isEmpty()) and (
-            int(str(plan.stats().sizeInBytes())) > _BYTES_WORTH_SCANNING_AGAIN
-        )
+        return True

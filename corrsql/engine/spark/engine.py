@@ -16,8 +16,8 @@ from sqlglot.errors import SqlglotError
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.run import Table
 from corrsql.engine.spark.catalog import Catalog
-from corrsql.engine.spark.dialect import to_spark
-from corrsql.engine.spark.rewrites import parse, parse_query
+from corrsql.engine.spark.dialect import parse, to_spark
+from corrsql.engine.spark.rewrites import parse_query
 from corrsql.engine.spark.statement import Statement
 from corrsql.engine.spark.workspace import View, Workspace
 from corrsql.errors import InputError
@@ -44,14 +44,13 @@ class SparkEngine(Engine):
     dialect = overrides = "spark"
 
     def __init__(self, session: SparkSession) -> None:
-        if not hasattr(session, "_jsparkSession") or "connect" in type(session).__module__:
+        if "connect" in type(session).__module__:
             raise InputError(
                 "corrsql cannot run over Spark Connect, which gives it no way to free its working "
                 "tables. Pass a classic SparkSession."
             )
         super().__init__()
         self.lock = _LOCK
-        self._session = session
         self._depth = 0
         self._opened: Workspace | None = Workspace(session)
 
@@ -112,7 +111,11 @@ class SparkEngine(Engine):
 
     def native(self, select: str) -> str:
         with self._statement(None) as statement:
-            return to_spark(statement.portable(parse_query(select)), pretty=True)
+            query = statement.portable(parse_query(select))
+        for table in query.find_all(exp.Table):
+            if view := self._workspace.views.get(table.name):
+                table.set("this", exp.Var(this=f"({view.select})"))
+        return to_spark(query, pretty=True)
 
     def relation(self, table: Table) -> DataFrame:
         self._pinned.append(table)
@@ -135,10 +138,12 @@ class SparkEngine(Engine):
         workspace, table = self._workspace, Table(f"corrsql_source_{token_hex(6)}")
         self.drop_when_unused(table)
         with self.running():
-            workspace.prepare_to_read([table.sql])
+            workspace.prepare_to_read([table.sql], rows if isinstance(rows, str) else "")
             if isinstance(rows, str):
                 self.session.sql(self.render("engine/view", name=table.sql, select=rows))
-                workspace.views[table.sql] = View(self.session.table(table.sql).columns)
+                workspace.views[table.sql] = View(
+                    self.session.table(table.sql).columns, select=rows
+                )
             else:
                 workspace.share(table.sql, rows)
         return table
@@ -168,7 +173,7 @@ class SparkEngine(Engine):
 
     def _drop(self, names: list[str]) -> None:
         # The caller may have stopped the session.
-        if self._opened and self._session.sparkContext._jsc:
+        if self._opened and not self._opened.is_stopped:
             for name in names:
                 self._opened.drop(name)
                 if f"{name}_spread" in self._opened.views:
@@ -176,7 +181,7 @@ class SparkEngine(Engine):
 
     @property
     def _workspace(self) -> Workspace:
-        if self._opened is None or not self._session.sparkContext._jsc:
+        if self._opened is None or self._opened.is_stopped:
             raise InputError(CLOSED)
         return self._opened
 

@@ -8,13 +8,9 @@ from sqlglot.optimizer.qualify_columns import qualify_columns
 from sqlglot.optimizer.scope import find_all_in_scope
 from sqlglot.schema import MappingSchema
 
-from corrsql.engine.spark.dialect import Templates, call, is_call
+from corrsql.engine.spark.dialect import Templates, call, is_call, parse
 
 ColumnsOf = Callable[[exp.Table], Iterable[str]]
-
-
-def parse(text: str) -> list[exp.Expr]:
-    return [tree for tree in sqlglot.parse(text, read=Templates) if tree]
 
 
 def parse_query(text: str) -> exp.Query:

@@ -53,7 +53,7 @@ class Statement:
         text = to_spark(tree)
         if self._trace is not None:
             self._trace.append(heading + text)
-        self._workspace.prepare_to_read(names)
+        self._workspace.prepare_to_read(names, text)
         return self._workspace.session.sql(text)
 
     def store(self, name: str, query: exp.Expr, columns: list[str] | None = None) -> int:

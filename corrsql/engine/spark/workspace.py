@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
-from pyspark.sql import DataFrame, SparkSession, functions
+import pyarrow
+from pyspark.sql import DataFrame, Observation, SparkSession, functions, types
 
 # A table of no more rows is read by one task, or sent to all of them.
 SMALL_ROWS = 100_000
@@ -15,8 +15,6 @@ _PARTITIONS = "spark.sql.shuffle.partitions"
 _RAW_TEXT = "spark.sql.parser.escapedStringLiterals"
 
 _ALWAYS = {
-    # Users' text stays text: '${name}' is not a variable.
-    "spark.sql.variable.substitute": "false",
     "spark.sql.analyzer.allowSubqueryExpressionsInLambdasOrHigherOrderFunctions": "true",
     "spark.sql.execution.arrow.pyspark.enabled": "true",
 }
@@ -30,6 +28,9 @@ _IN_ONE_TASK = {
     "spark.sql.codegen.wholeStage": "false",
 }
 _INTERPRETED = {"spark.sql.codegen.factoryMode": "NO_CODEGEN"}
+_CATALOG_COLUMNS = pyarrow.schema(
+    {"name": "string", "description": "string", "tableType": "string"}
+)
 
 
 @dataclass(frozen=True)
@@ -37,56 +38,64 @@ class View:
     columns: list[str]
     # Known for a working table that is not to be spread over the cluster.
     rows: int | None = None
-    # A working table's checkpoint.
-    blocks: Any = None
+    checkpoint: DataFrame | None = None
+    # The query, for a view of one in Spark's own SQL.
+    select: str | None = None
 
 
 class Workspace:
     def __init__(self, session: SparkSession) -> None:
         self.session = session
         self.views: dict[str, View] = {}
-        self._catalog = session._jsparkSession.sessionState().catalog()
-        self._conf = session._jsparkSession.sessionState().conf()
-        self._context = session._jsparkSession.sparkContext()
-        self._local_cores = self._context.isLocal() and self._context.defaultParallelism()
-        self._count = functions.count("*")._jc
-        java: Any = session.sparkContext._jvm
-        self._no_more_columns = java.PythonUtils.toSeq([])
+        context = session.sparkContext
+        self._local_cores = (
+            str(context.master).partition("[")[0] == "local" and context.defaultParallelism
+        )
+        self._count = functions.count("*").alias("rows")
+        self._nothing = session.createDataFrame(context.emptyRDD(), types.StructType())
         self._in_force: dict[str, str] = {}
         self._users: dict[str, str | None] = {}
 
+    @property
+    def is_stopped(self) -> bool:
+        return not hasattr(self.session.sparkContext, "applicationId")
+
     def store(self, name: str, frame: DataFrame) -> int:
         """Compute the frame, and keep its rows without the plan that made them."""
-        counted = frame._jdf.observe("corrsql", self._count, self._no_more_columns)
-        reliable = self._context.getCheckpointDir().isDefined()
-        saved = counted.checkpoint() if reliable else counted.localCheckpoint()
-        rows = int(counted.queryExecution().observedMetrics().apply("corrsql").getLong(0))
-        blocks = saved.logicalPlan().rdd()
-        # Spark's estimate of the size goes too: after a join or an explode it is far out.
-        stored = self.session._jsparkSession.internalCreateDataFrame(blocks, saved.schema(), False)
-        if rows <= SMALL_ROWS:
-            # The limit cuts nothing. It tells the optimiser how small the table is.
-            stored = stored.coalesce(1).limit(rows)
-        self._register(name, stored, View(frame.columns, rows, blocks))
+        # A checkpoint keeps its plan's estimate of the size, which after an explode is far too
+        # low to broadcast by. A union with no rows makes it unknown.
+        unsized = frame.unionByName(self._nothing, allowMissingColumns=True)
+        counted = unsized.observe(observation := Observation(), self._count)
+        is_reliable = self.session.sparkContext.getCheckpointDir()
+        saved = counted.checkpoint() if is_reliable else counted.localCheckpoint()
+        rows = int(observation.get["rows"])
+        # The limit cuts nothing. It tells the optimiser how small the table is.
+        (saved.coalesce(1).limit(rows) if rows <= SMALL_ROWS else saved).createTempView(name)
+        self.views[name] = View(frame.columns, rows, saved)
         return rows
 
     def share(self, name: str, frame: DataFrame) -> None:
         """Give a frame a name, without computing it."""
-        self._register(name, frame._jdf, View(frame.columns))
+        # Dropping a view evicts any cached frame with the same plan, so this one's must differ.
+        frame.where("TRUE").createTempView(name)
+        self.views[name] = View(frame.columns)
 
     def share_catalog(self, name: str) -> None:
         """Give a name to the list of the current schema's tables, which Spark's SQL lacks."""
-        self.share(
-            name, DataFrame(self.session._jsparkSession.catalog().listTables(), self.session)
-        )
+        self.prepare_to_read([name])
+        tables = [
+            {"name": each.name, "description": each.description, "tableType": each.tableType}
+            for each in self.session.catalog.listTables()
+            if not each.isTemporary
+        ]
+        rows = pyarrow.Table.from_pylist(tables, _CATALOG_COLUMNS)
+        self.share(name, self.session.createDataFrame(rows))
 
     def drop(self, name: str) -> None:
-        # The public way would also evict a frame that the user has cached.
-        self._catalog.dropTempView(name)
+        self.session.catalog.dropTempView(name)
         view = self.views.pop(name, None)
-        if view and view.blocks is not None:
-            # RDD.unpersist would warn that each one cannot be recomputed.
-            self._context.unpersistRDD(view.blocks.id(), False)
+        if view and view.checkpoint is not None:
+            _free(view.checkpoint)
 
     def rows(self, name: str) -> int | None:
         return self.views[name].rows if name in self.views else None
@@ -94,9 +103,12 @@ class Workspace:
     def are_small(self, names: Collection[str]) -> bool:
         return all(rows is not None and rows <= SMALL_ROWS for rows in map(self.rows, names))
 
-    def prepare_to_read(self, names: Collection[str]) -> None:
+    def prepare_to_read(self, names: Collection[str], text: str = "") -> None:
         """Change the settings to suit a statement that reads these tables."""
         settings = dict(_ALWAYS)
+        # Users' text stays text: '${name}' is not a variable.
+        if "${" in text:
+            settings["spark.sql.variable.substitute"] = "false"
         if self._users_setting(_RAW_TEXT):
             settings[_RAW_TEXT] = "false"
         if self.are_small(names):
@@ -113,18 +125,23 @@ class Workspace:
 
     def _users_setting(self, name: str) -> str | None:
         if name not in self._users:
-            self._users[name] = self._conf.getConfString(name, None)
+            self._users[name] = self.session.conf.get(name, None)
         return self._users[name]
 
     def _change_to(self, settings: dict[str, str]) -> None:
         for name in {name for name, _ in settings.items() ^ self._in_force.items()}:
             value = settings.get(name, self._users_setting(name))
             if value is None:
-                self._conf.unsetConf(name)
+                self.session.conf.unset(name)
             else:
-                self._conf.setConfString(name, value)
+                self.session.conf.set(name, value)
         self._in_force = settings
 
-    def _register(self, name: str, dataset: Any, view: View) -> None:
-        self.views[name] = view
-        dataset.createTempView(name)
+
+def _free(checkpoint: DataFrame) -> None:
+    """Release a checkpoint's blocks now, not whenever the driver next collects its garbage.
+
+    PySpark has no call for this, and `RDD.unpersist` would log a warning each time.
+    """
+    blocks = checkpoint._jdf.logicalPlan().rdd()
+    blocks.context().unpersistRDD(blocks.id(), False)

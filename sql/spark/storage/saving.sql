@@ -33,5 +33,4 @@ ALTER TABLE {{ table }} RENAME TO {{ name | identifier }}
 {% macro tables() %}
 SELECT name, CASE WHEN "tableType" <> 'VIEW' THEN coalesce(description, '') ELSE '' END AS comment
 FROM corrsql_spark_catalog
-WHERE NOT "isTemporary"
 {% endmacro %}

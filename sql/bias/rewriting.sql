@@ -1,3 +1,22 @@
+{# The user's query, rewritten to give the adjusted averages. #}
+{% from "bias/macros.sql" import leading, matched %}
+
+{% macro by_outcome(rows, carried, outcomes, covariates) %}
+{# The rows once for each outcome, which `outcome_number` counts from 1. #}
+{% for each in outcomes %}
+SELECT
+    {{ leading(carried) }}{{ loop.index }} AS outcome_number, {{ each.key }} AS outcome, weight,
+{% for covariate in covariates %}
+    {{ matched(covariate, covariate.key) }} AS covariate_{{ loop.index }},
+{% endfor %}
+FROM {{ rows }}
+{% if not loop.last %}
+UNION ALL
+{% endif %}
+{% endfor %}
+{% endmacro %}
+
+{% macro rewritten(observed, by_outcome, adjusted, shown, order) %}
 {#
 The user's query with its averages adjusted, to run by itself in any DuckDB client.
 In: `observed`, the query's own rows; `by_outcome` and `adjusted`, which read the CTE before them.
@@ -17,3 +36,4 @@ SELECT
 FROM corrsql_adjusted
 GROUP BY ALL
 ORDER BY {{ order | join(", ") }}
+{% endmacro %}
