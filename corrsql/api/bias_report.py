@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from corrsql.api.result import result_of
 from corrsql.arguments import one_of, strict
 from corrsql.engine import Engine
+from corrsql.errors import without_passwords
 from corrsql.report.blocks import Block
 from corrsql.report.html import as_html
 from corrsql.storage.files import FilePath
@@ -31,7 +32,7 @@ class BiasReport:
     def __init__(self, engine: Engine, findings: "Findings", blocks: list[Block]) -> None:
         study, adjustment = findings.study, findings.adjustment
         self._engine = engine
-        self._query = study.request.query
+        self._query = without_passwords(study.request.query)
         self._grouping = findings.outputs["averages"].by
         self.blocks = blocks
         self.biased = findings.biased
@@ -46,7 +47,7 @@ class BiasReport:
         self.effects = result_of(engine, findings.outputs["effects"])
         self.responsibility = result_of(engine, findings.outputs["responsibility"])
         self.explanations = result_of(engine, findings.outputs["explanations"])
-        self.sql = findings.sql
+        self.sql = without_passwords(findings.sql)
 
     @strict
     def plot(self, kind: str = "averages") -> Any:

@@ -8,6 +8,7 @@ from corrsql.bias.balance import Balance, check_balance
 from corrsql.bias.rewriting import adjusted_select, rewritten_query
 from corrsql.bias.study import Request, Study, open_study
 from corrsql.engine import Output, Run, Summary, Table
+from corrsql.errors import without_passwords
 from corrsql.sources import FileOptions
 
 # The tables' own columns. A grouping column with one of these names is given a suffix.
@@ -71,7 +72,14 @@ def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
         )
         run.keep(table)
         by = (*context, treatment) if name in ("averages", "effects") else tuple(context)
-        return Output("table", table, Summary(source=request.query), by, None, run.statements)
+        return Output(
+            "table",
+            table,
+            Summary(source=without_passwords(request.query)),
+            by,
+            None,
+            run.statements,
+        )
 
     split = [bool(each.cuts) for each in study.outcomes]
     outputs = {

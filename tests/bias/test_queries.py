@@ -183,3 +183,11 @@ def test_an_outcome_that_never_varies_is_warned_of(db, connection):
 def test_a_misspelt_argument_is_refused_with_the_nearest(db, trial, call, meant):
     with pytest.raises(corrsql.InputError, match=f"Did you mean '{meant}'"):
         call(db)
+
+
+def test_a_password_in_the_query_is_not_shown(db, trial, tmp_path):
+    query = QUERY.replace("GROUP", "WHERE drug <> 'postgresql://ann:hunter2@shop/sales' GROUP")
+    report = db.bias(query, covariates="age", mediators=[])
+    report.export(tmp_path / "page.html")
+    shown = report.sql, repr(report.effects.summary), (tmp_path / "page.html").read_text()
+    assert not any("hunter2" in text for text in shown)
