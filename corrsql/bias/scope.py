@@ -10,6 +10,7 @@ from corrsql.arguments import one_of
 from corrsql.bias.query import to_sql
 from corrsql.bias.variables import Column
 from corrsql.engine import Run, Table
+from corrsql.engine.settings import as_typed
 from corrsql.sources import FileOptions, Source, open_source
 from corrsql.sources.opening import find_table
 
@@ -65,11 +66,11 @@ class Scope:
                 table.set("db", None)
                 table.set("this", exp.Var(this=source.table.sql))
         text = to_sql(select, self._dialect)
-        if self._run.engine.is_spark:
-            # A template's text is translated, so the user's stays behind a view.
-            self._views.append(open_source(self._run, text))
-            text = self._run.engine.render("engine/rows", table=self._views[-1].table)
-        return Table(f"({text})")
+        if not self._run.engine.is_spark:
+            return Table.of(as_typed(text))
+        # A template's text is translated, so the user's stays behind a view.
+        self._views.append(view := open_source(self._run, text))
+        return Table.of(self._run.engine.render("engine/rows", table=view.table))
 
     def types(self, columns: Sequence[str], *, filtered: bool = True) -> Mapping[str, str]:
         with self._run.engine.blame(CANNOT_RUN):

@@ -66,6 +66,7 @@ class Study:
 
 def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     select = parse(request.query, run.engine.dialect)
+    run.engine.will_read(request.query)
     scope = Scope(run, select, request.weight, options)
     inline_aliases(select, scope.resolve)
     shape = shape_of(select, scope.resolve, run.engine.dialect)

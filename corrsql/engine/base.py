@@ -33,7 +33,6 @@ class Engine(ABC):
     def __init__(self) -> None:
         self._kept: set[str] = set()
         self._unused: list[str] = []
-        self._pinned: list[Table] = []
         # A connection runs one statement at a time, so threads take turns by whole runs.
         self.lock = threading.RLock()
         self.on_progress: Callable[[str], None] | None = None

@@ -191,3 +191,15 @@ def test_a_password_in_the_query_is_not_shown(db, trial, tmp_path):
     report.export(tmp_path / "page.html")
     shown = report.sql, repr(report.effects.summary), (tmp_path / "page.html").read_text()
     assert not any("hunter2" in text for text in shown)
+
+
+@pytest.mark.parametrize(
+    "setting", ["integer_division = true", "default_order = 'desc'", "default_collation = 'nocase'"]
+)
+def test_the_query_means_what_it_does_on_its_connection(db, connection, trial, setting):
+    connection.execute(f"SET {setting}")
+    query = "SELECT dose, avg(site / 2 + (drug = 'NEW')::INT) FROM t GROUP BY 1 ORDER BY 1 ASC"
+    expected = [average for _, average in connection.sql(query).fetchall()]
+    report = db.bias(query, covariates=[], mediators=[])
+    assert report.averages.df().naive.tolist() == pytest.approx(expected)
+    assert [row[1] for row in connection.sql(report.sql).fetchall()] == pytest.approx(expected)

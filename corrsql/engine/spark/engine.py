@@ -52,6 +52,7 @@ class SparkEngine(Engine):
         super().__init__()
         self.lock = _LOCK
         self._depth = 0
+        self._pinned: list[Table] = []
         self._opened: Workspace | None = Workspace(session)
 
     @property
