@@ -8,7 +8,11 @@ import pytest
 import corrsql
 
 LONG = {"basket": "invoice", "item": "code"}
-CODES = "invoice,code,price,day\n1,250.10,9.50,31/01/2024\n1,250.1,10,31/01/2024\n2,401.90,2,01/02/2024\n"
+CODES = """invoice,code,price,day
+1,250.10,9.50,31/01/2024
+1,250.1,10,31/01/2024
+2,401.90,2,01/02/2024
+"""
 FIRST, SECOND = {"250.10", "250.1"}, {"401.90"}
 URL = "https://ann:s3cr'et@127.0.0.1:1/sales.csv"
 
