@@ -61,6 +61,7 @@ def test_a_bias_query_means_what_it_means_to_spark(spark, on_spark, group, outco
         ("SELECT id FROM range(1000000) WHERE id > 5", True),
         ("SELECT id FROM range(1000000) WHERE rand() > 0.5", False),
         ("SELECT DISTINCT id % 7 FROM range(1000000)", False),
+        ("SELECT id FROM range(200000)", True),
         ("SELECT id FROM range(10)", False),
     ],
 )

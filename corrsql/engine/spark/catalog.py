@@ -6,12 +6,12 @@ from secrets import token_hex
 from pyspark.errors import AnalysisException, ParseException
 from pyspark.sql import DataFrame, SparkSession
 
-# An optimised plan that only filters and projects a table of 1 MiB or more. A smaller source is
+# An optimised plan that only filters and projects a table of 1,000 KiB or more. A smaller source is
 # copied, so that each step on it runs as one task.
 _LARGE_SCAN = re.compile(
     r"== Optimized Logical Plan ==\n"
     r"([ +-]*(Project|Filter|Repartition\w*) .*\n)*"
-    r"[ +-]*(\w*Relation\w*|LogicalRDD|Range)\b.*sizeInBytes=[\d.]+ [MGTPE]iB"
+    r"[ +-]*(\w*Relation\w*|LogicalRDD|Range)\b.*sizeInBytes=(\d{4}\.\d K|[\d.]+ [MGTPE])iB"
 )
 
 
