@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from corrsql.arguments import Names, as_list, one_of
 from corrsql.engine import Run, Table
+from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError, without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.layouts import LAYOUTS, Layout, choose_layout
@@ -195,7 +196,7 @@ def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> S
                 source, repeatable=False, parts=(*source.parts, *(file.table for file in files))
             )
         used = {name: uses[name.casefold()] for name in source.spelled if name.casefold() in uses}
-        table = run.view(
+        select = run.engine.render(
             "sources/baskets.selected",
             source=rows.table,
             alias=source.label.rpartition(".")[2] or "source",
@@ -203,6 +204,7 @@ def _select(run: Run, source: Source, where: str | None, *, numbered: bool) -> S
             readings=find_readings(run, source, used),
             where=where,
         )
+        table = Table.of(as_typed(select) if where else select)
         with run.engine.blame(f"Cannot read {label}"):
             run.columns(table)
     except InputError as error:

@@ -41,6 +41,7 @@ def find(name: str) -> list[Path]:
 
 
 def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Source:
+    run.engine.files_read.update(path.resolve() for path in paths)
     with TemporaryDirectory(prefix="corrsql_") as scratch:
         try:
             if not paths[0].is_file():

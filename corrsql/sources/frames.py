@@ -7,7 +7,8 @@ from typing import Any
 
 import duckdb
 
-from corrsql.engine import Run
+from corrsql.engine import Run, Table
+from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
 from corrsql.sources.source import Source, describe
 
@@ -50,7 +51,9 @@ def _open_frame(run: Run, frame: object, names: Iterable[str]) -> Source:
 def _open_relation(run: Run, relation: duckdb.DuckDBPyRelation) -> Source:
     with run.engine.blame("Cannot read the relation"):
         try:
-            table = run.load(relation)
+            with run.engine.registered(relation, "corrsql_relation") as name:
+                rows = as_typed(run.engine.render("engine/rows", table=name))
+                table = run.table("engine/rows", table=Table.of(rows))
         except duckdb.InvalidInputException:  # It belongs to another connection.
             table = run.load(relation.df(date_as_object=True))
     return describe(run, table, "a relation")

@@ -52,6 +52,7 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
         if value is not None and value not in _CHOICES.get(option, [value]):
             raise unknown(option, value, _CHOICES[option])
     syntax.check_whole(source)
+    run.engine.will_read(source)
     if run.engine.is_spark:
         return spark.open_on_spark(run, source)
     if not isinstance(source, str | os.PathLike):

@@ -8,6 +8,7 @@ import duckdb
 
 from corrsql.arguments import unknown
 from corrsql.engine import Run, Table, identifier
+from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
 from corrsql.sources import files, syntax
 from corrsql.sources.source import Request, Source, describe
@@ -25,13 +26,13 @@ def open_query(run: Run, text: str, request: Request) -> Source:
     ends = [start for start, _ in duckdb.tokenize(text) if code[start : start + 1] == b";"]
     select = code[: min(ends, default=None)].decode().strip()
     reading, opened = with_files_opened(run, select, request)
-    source = describe(run, Table.of(reading), select, repeatable=False)
-    as_typed = {name.casefold() for file in opened for name in file.spelled}
-    as_typed |= {alias for alias, name in syntax.aliases(tree) if name in as_typed}
+    source = describe(run, Table.of(as_typed(reading)), select, repeatable=False)
+    texts_of_files = {name.casefold() for file in opened for name in file.spelled}
+    texts_of_files |= {alias for alias, name in syntax.aliases(tree) if name in texts_of_files}
     texts = [name for name, kind in source.columns.items() if kind == "VARCHAR"]
     return replace(
         source,
-        spelled=tuple(name for name in texts if name.casefold() in as_typed),
+        spelled=tuple(name for name in texts if name.casefold() in texts_of_files),
         options=request.options,
         decimal_point=all(file.decimal_point for file in opened),
         notes=tuple(note for file in opened for note in file.notes),
@@ -87,6 +88,8 @@ def find_table(run: Run, name: str) -> Source | None:
     for path in ([name], _qualified(name)):
         if path and (found := run.row("sources/catalog.find", path=path)):
             table = Table(".".join(map(identifier, path)))
+            if found.is_view:
+                table = Table.of(as_typed(run.engine.render("engine/rows", table=table)))
             return describe(run, table, name, repeatable=not found.is_view)
     return None
 

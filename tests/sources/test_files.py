@@ -199,7 +199,8 @@ def test_each_file_of_a_glob_is_read_in_its_own_way(read, save):
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_a_pipe_is_read_once(read, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    threading.Thread(target=pipe.write_bytes, args=[written([HEADER, *ROWS]).encode()]).start()
+    content = written([HEADER, *ROWS]).encode()
+    threading.Thread(target=pipe.write_bytes, args=[content], daemon=True).start()
     assert read(pipe, **LONG) == BASKETS
 
 

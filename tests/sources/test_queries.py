@@ -128,3 +128,12 @@ def test_reading_leaves_an_open_transaction_sound(connection, read, save):
             read(source, **LONG, where=where)
     connection.commit()
     assert len(connection.table("sales")) == 5
+
+
+def test_the_users_sql_means_what_it_does_on_their_connection(connection, read):
+    connection.execute("SET integer_division = true; SET default_collation = 'nocase'")
+    condition = "invoice / 2 = 0 AND code = 'X'"
+    connection.execute(f"CREATE VIEW seen AS FROM sales WHERE {condition}")
+    for source in ("seen", f"FROM sales WHERE {condition}", connection.table("seen")):
+        assert read(source, **LONG) == [{"x"}]
+    assert read("sales", **LONG, where=condition) == [{"x"}]
