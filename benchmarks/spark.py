@@ -44,7 +44,7 @@ def shuffled_bytes(spark):
 
 def with_corrsql(spark, support, on_progress=None):
     with corrsql.connect(spark) as db:
-        db._engine.on_progress = on_progress
+        db.engine.on_progress = on_progress
         found = db.baskets("lines", basket="basket", item="item").itemsets(support)
         rows = found.relation.select("itemset", "count")
         rows.write.saveAsTable("found", mode="overwrite")

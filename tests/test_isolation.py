@@ -1,11 +1,14 @@
 """corrsql leaves the source, the connection and other users of the database as they were."""
 
+import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -148,3 +151,16 @@ def test_ctrl_c_stops_a_verb_and_leaves_no_working_table(call):
             assert process.communicate(timeout=30)[0] == "[(0,)]\n"
         finally:
             process.kill()
+
+
+def test_a_clone_that_is_not_installed_finds_its_templates(tmp_path):
+    # After `pip install .`, Python started in the clone imports the clone's own package.
+    root = Path(corrsql.__file__).parents[1]
+    shutil.copytree(root / "corrsql", tmp_path / "corrsql", ignore=shutil.ignore_patterns("sql"))
+    shutil.copytree(root / "sql", tmp_path / "sql")
+    script = f"""
+        import sys; sys.path[:0] = [".", {sysconfig.get_path("purelib")!r}]
+        import corrsql; print(len(corrsql.connect().baskets([["a", "b"]] * 3).rules()))
+    """
+    command = [sys.executable, "-S", "-E", "-c", textwrap.dedent(script)]
+    assert subprocess.run(command, cwd=tmp_path, stdout=subprocess.PIPE).stdout == b"2\n"

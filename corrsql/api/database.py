@@ -5,7 +5,6 @@ from typing import Self, Unpack
 
 from corrsql.api.baskets import Baskets
 from corrsql.api.causal import CausalVerbs
-from corrsql.api.installing import InstallVerbs
 from corrsql.api.result import Result, result_of
 from corrsql.arguments import Names, strict
 from corrsql.engine import Engine
@@ -16,9 +15,9 @@ from corrsql.storage import load, publish
 from corrsql.storage.files import FilePath
 
 
-class Database(CausalVerbs, InstallVerbs):
+class Database(CausalVerbs):
     def __init__(self, engine: Engine) -> None:
-        self.engine = self._engine = engine
+        self.engine = engine
 
     @strict
     def baskets(
@@ -68,6 +67,25 @@ class Database(CausalVerbs, InstallVerbs):
             raise InputError("publish is for DuckDB. Spark's saved tables can be read as they are.")
         with self.engine.run() as run:
             return publish(run, target, include_sql=include_sql)
+
+    @strict
+    def install(self) -> list[str]:
+        """Store the macros, which any DuckDB client can then call. Returns their names.
+
+        Installing again upgrades them. A macro of the user's own is never replaced.
+        """
+        from corrsql.macros.installation import install
+
+        with self.engine.run() as run:
+            return install(run)
+
+    @strict
+    def uninstall(self) -> list[str]:
+        """Remove the macros that `install` stored, and nothing else. Returns their names."""
+        from corrsql.macros.installation import uninstall
+
+        with self.engine.run() as run:
+            return uninstall(run)
 
     @strict
     def close(self) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import duckdb
 
 _FILE_NAME = re.compile(r"'((?:[^']|'')+)'|\"([^\"]+)\"|([\w./-]+\.\w+)")
+_LONGEST_PATH = 1024
 
 
 def files_named(source: object) -> set[Path]:
@@ -18,8 +19,8 @@ def files_named(source: object) -> set[Path]:
         return set()
     text = os.fsdecode(source)
     inside = ("".join(parts).replace("''", "'") for parts in _FILE_NAME.findall(text))
-    # A bare '*' in a query is no glob.
-    names = {text, *(name for name in inside if name.strip("*?/"))}
+    # Neither a bare '*' in a query nor a long query is a glob.
+    names = {name for name in (text, *inside) if name.strip("*?/") and len(name) < _LONGEST_PATH}
     return {
         Path(found).resolve()
         for name in map(os.path.expanduser, names)

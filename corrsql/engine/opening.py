@@ -69,7 +69,7 @@ def open_engine(
     try:
         # Set afterwards: options given when opening clash with the process's other connections.
         _limit(engine, os.fspath(database), {"autoinstall_known_extensions": False, **settings})
-        engine.configure("enable_progress_bar", False)
+        engine.connection.configure("enable_progress_bar", False)
     except BaseException:
         engine.close()
         raise
@@ -93,20 +93,20 @@ def _limit(engine: DuckEngine, path: str, settings: dict[str, Any]) -> None:
 
     def lift() -> None:
         with _opening, suppress(duckdb.Error):  # The configuration may have been locked since.
-            for (_, name), (_, original) in _limits.pop(engine).items():
+            for (_, name), (_, original) in _limits.pop(engine, {}).items():
                 if still := others(name):
-                    engine.configure(name, still[-1][0], "GLOBAL")
+                    engine.connection.configure(name, still[-1][0], "GLOBAL")
                 else:
-                    engine.put_back(name, original, "GLOBAL")
+                    engine.connection.put_back(name, original, "GLOBAL")
 
     with _opening:
         _limits[engine] = {}
-        engine.closing.append(lift)
+        engine.before_closing = lift
         for name, value in settings.items():
             if value is not None:
                 original = earlier[0][1] if (earlier := others(name)) else engine.setting(name)
                 with engine.blame(f"{name} cannot be {value!r}"):
-                    engine.configure(name, value, "GLOBAL")
+                    engine.connection.configure(name, value, "GLOBAL")
                 _limits[engine][database, name] = value, original
 
 

@@ -31,13 +31,15 @@ _TOKEN = re.compile(
     r"|(?P<blank>\s+|--[^\n]*|/\*.*?\*/)|.",
     re.DOTALL | re.IGNORECASE,
 )
-_AFTER_ORDER_BY = {")", ";", "LIMIT", "OFFSET", "ROWS", "RANGE", "GROUPS"}
+_AFTER_ORDER_BY = {")", ";", "LIMIT", "OFFSET", "ROWS", "RANGE", "GROUPS", "IGNORE"}
 # The arguments that follow the list.
 _SORTS = {
     "LIST_SORT": ["'ASC'", "'NULLS LAST'"],
     "LIST_GRADE_UP": ["'ASC'", "'NULLS LAST'"],
-    "LIST_REVERSE_SORT": ["'NULLS LAST'"],
+    "LIST_REVERSE_SORT": ["'DESC'", "'NULLS LAST'"],
 }
+# The reverse sort is the reverse of the default order, whatever that is.
+_REWORDED = {"/": "* 1e0 /", "LIST_REVERSE_SORT": "list_sort"}
 
 
 def as_typed(select: str) -> str:
@@ -64,22 +66,20 @@ def explicit(sql: str) -> str:
             continue
         # Where a key is due, a word such as `rows` is a column.
         due = words[-1] in ("ORDER BY", ",", ".", "+", "-", "*", "/")
-        if depth in sorting and not due and (word == "," or word in _AFTER_ORDER_BY):
+        ends = word == "," or word in _AFTER_ORDER_BY
+        if depth in sorting and not due and (ends or word == "NULLS"):
             if words[-2] != "NULLS":
-                written.append(
-                    " NULLS LAST " if words[-1] in ("ASC", "DESC") else " ASC NULLS LAST "
-                )
-            if word != ",":
+                written.append("" if words[-1] in ("ASC", "DESC") else " ASC ")
+                written.append(" NULLS LAST " if ends else "")
+            if word in _AFTER_ORDER_BY:
                 sorting.remove(depth)
         if word == "ORDER BY":
             sorting.add(depth)
         if word in ("(", "[", "{"):
-            brackets.append([words[-1]])
+            brackets.append([words[-1], word])
         elif word in (")", "]", "}") and depth > 1:
             written += [f", {more}" for more in _SORTS.get(words[0], [])[words[1:].count(",") :]]
             brackets.pop()
-            brackets[-1].append(word)
-        else:
-            words.append(word)
-        written.append("* 1e0 /" if word == "/" else token[0])
+        words.append(word)
+        written.append(_REWORDED.get(word, token[0]))
     return "".join(written[:-1]).rstrip()

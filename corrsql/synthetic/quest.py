@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -40,9 +40,7 @@ class Quest:
             raise InputError(f"skew must be from 0 to 10, not {self.skew!r}.")
 
     @classmethod
-    def named(
-        cls, name: str, *, items: int = 1000, patterns: int = 2000, skew: float = 0, seed: int = 0
-    ) -> Self:
+    def named(cls, name: str, **settings: Any) -> Self:
         match = _NAME.fullmatch(name)
         if not match:
             raise InputError(
@@ -50,7 +48,7 @@ class Quest:
                 "10 items on average, made of patterns of 4, and 100,000 of them."
             )
         baskets = int(match[3]) * _SCALE[match[4].upper()]
-        return cls(int(match[1]), int(match[2]), baskets, items, patterns, skew, seed)
+        return cls(int(match[1]), int(match[2]), baskets, **settings)
 
     def batches(self) -> Iterator[pd.DataFrame]:
         """The rows (basket, item), a few million at a time, with no repeated row."""

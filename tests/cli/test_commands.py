@@ -216,3 +216,26 @@ def test_ctrl_c_ends_a_search_quietly():
     status, screen = on_a_terminal(*arguments, interrupt_at=b"0:00:01")
     assert status == 130, screen[-2000:]
     assert "Traceback" not in screen
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        ([*COMMAND, "demo"], "reverses"),
+        ([*COMMAND, "measures"], "leverage"),
+        ([*COMMAND, "bias", "SELECT t, avg(y) FROM 'trial.csv' GROUP BY t"], "牛奶"),
+        (
+            [
+                sys.executable,
+                "-c",
+                "import corrsql as c; print(c.connect().baskets([['牛']] * 3).itemsets())",
+            ],
+            r"\u725b",
+        ),
+    ],
+)
+def test_output_that_is_redirected_on_windows_is_written(folder, arguments, expected):
+    (folder / "trial.csv").write_text("t,y\n" + "牛奶,1\n牛奶,0\ntea,1\ntea,2\n" * 9, "utf-8")
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(arguments, env=environment, capture_output=True, check=True)
+    assert expected.encode() in done.stdout

@@ -1,6 +1,8 @@
 import csv
 import json
 import math
+import subprocess
+import sys
 
 import openpyxl
 import pyarrow.parquet
@@ -133,3 +135,45 @@ def test_a_bad_path_is_explained(db, tmp_path, name, message):
     (tmp_path / "folder.csv").mkdir()
     with pytest.raises(InputError, match=message):
         made(db, "SELECT 1").export(tmp_path / name)
+
+
+def mined(db, source):
+    return db.baskets(source, basket="basket", item="item").rules(min_count=1)
+
+
+def elsewhere(db, monkeypatch):
+    rules = mined(db, "my  sales.csv")
+    monkeypatch.chdir("..")
+    return rules
+
+
+def saved_earlier(db, connection, monkeypatch):
+    elsewhere(db, monkeypatch).save("weekly")
+    return corrsql.connect(connection).result("weekly")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda db, connection, _: mined(db, connection.read_csv("my  sales.csv")),
+        lambda db, *_: mined(db, "FROM read_csv('my  sales.csv')"),
+        lambda db, *_: mined(db, "my  sales.csv").recommend([["a"]]),
+        lambda db, *_: mined(db, "my  sales.csv").score([["a", "b"]]),
+        lambda db, _, monkeypatch: elsewhere(db, monkeypatch),
+        saved_earlier,
+    ],
+)
+def test_no_file_that_was_read_is_overwritten(db, connection, tmp_path, monkeypatch, make):
+    monkeypatch.chdir(tmp_path)
+    (source := tmp_path / "my  sales.csv").write_text(text := "basket,item\n1,a\n1,b\n")
+    result = make(db, connection, monkeypatch)
+    with pytest.raises(InputError, match="another file"):
+        result.export(source)
+    assert source.read_text() == text
+
+
+def test_an_item_that_xml_forbids_still_gives_a_page(tmp_path):
+    rules = r"corrsql.connect().baskets([['a\uffff', 'b\ufffe']] * 3).rules()"
+    script = f"import corrsql; {rules}.export('a.html')"
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert "<svg" in (tmp_path / "a.html").read_text()

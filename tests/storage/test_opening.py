@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import duckdb
 import pytest
 
@@ -39,3 +42,43 @@ def test_reading_creates_no_file(tmp_path):
     with pytest.raises(InputError, match="no database file"):
         corrsql.connect(tmp_path / "shop.duckdb", read_only=True)
     assert not list(tmp_path.iterdir())
+
+
+def limits(connection):
+    names = ("threads", "memory_limit", "autoinstall_known_extensions")
+    return [connection.sql(f"SELECT current_setting('{name}')").fetchall()[0][0] for name in names]
+
+
+@pytest.mark.parametrize("own", ["SELECT 1", "SET memory_limit = '1GB'; SET threads = 5"])
+@pytest.mark.parametrize("first_to_close", [0, 1])
+def test_limits_are_put_back_for_the_programs_other_connections(file, own, first_to_close):
+    with duckdb.connect(file) as connection:
+        connection.execute(own).fetchall()
+        before, threads = limits(connection), [3, 4]
+        opened = [corrsql.connect(file, threads=n, memory_limit=f"{n}00MB") for n in threads]
+        opened.pop(first_to_close).close()
+        assert limits(connection)[0] == threads[1 - first_to_close]
+        opened.pop().close()
+        assert limits(connection) == before
+
+
+def test_a_named_database_in_memory_is_shared_and_makes_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with duckdb.connect(":memory:shop") as own, corrsql.connect(":memory:shop") as db:
+        db.baskets([["tea"]] * 3).itemsets().save("weekly")
+        assert own.sql("SELECT count FROM weekly").fetchall() == [(3,)]
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_sqlite_file_is_refused_before_an_extension_could_be_fetched(tmp_path, monkeypatch):
+    with closing(sqlite3.connect(tmp_path / "x.duckdb")) as other:
+        other.execute("CREATE TABLE t (a)")
+    connect = duckdb.connect
+
+    def offline(*arguments, config=None, **options):
+        assert config and config["autoinstall_known_extensions"] is False
+        return connect(*arguments, config=config, **options)
+
+    monkeypatch.setattr(duckdb, "connect", offline)
+    with pytest.raises(InputError, match="not a DuckDB database"):
+        corrsql.connect(tmp_path / "x.duckdb")
