@@ -4,7 +4,7 @@ from typing import Any
 
 from benchmarks.data import database, in_memory
 from benchmarks.harness import Clock, print_row, run_once
-from corrsql.mining.itemsets import ALGORITHMS
+from corrsql.parameters import ALGORITHMS
 
 DATA, SUPPORTS = "T10I4D100K", (0.02, 0.0075, 0.0025)
 

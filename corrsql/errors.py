@@ -1,7 +1,9 @@
 """The errors that a user can mend."""
 
+import inspect
 import re
 import sys
+import warnings
 
 HIDDEN = "********"
 # In a URL, where it may itself hold an @, or as the value of a key.
@@ -46,3 +48,11 @@ class LimitError(Error):
 
 class DataWarning(UserWarning):
     """The result is right, but probably not what was meant."""
+
+
+def warn(message: str) -> None:
+    """A `DataWarning` that points at the user's own call."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "corrsql":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DataWarning, stacklevel=level)

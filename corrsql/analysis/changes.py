@@ -1,6 +1,6 @@
 """What is new, gone or changed between two runs."""
 
-from corrsql.analysis.holding import numbered_rows
+from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Summary
 from corrsql.errors import InputError
 
@@ -15,8 +15,8 @@ def changes(run: Run, new: Output, old: Output, tolerance: float) -> Output:
     shared = [name for name in (*_COMPARED, str(new.sort)) if name in ours and name in theirs]
     table = run.table(
         "analysis/changes",
-        new=numbered_rows(run, new),
-        old=numbered_rows(run, old),
+        new=numbered_rows(run, new.table),
+        old=numbered_rows(run, old.table),
         by=list(new.by),
         alike=[name for name in ours if ours[name] == theirs.get(name)],
         text="VARCHAR[]" if new.kind == "rules" else "VARCHAR",

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from corrsql.arguments import is_single, item_texts
 from corrsql.engine import Run, Summary
 from corrsql.errors import InputError
 from corrsql.sources import BasketSource, FileOptions, open_baskets
@@ -24,8 +25,8 @@ def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> Bask
     What is `given` overrules them. `where` is not taken over: it may have chosen the period.
     """
     if isinstance(source, list | tuple | set):
-        is_one = source and all(isinstance(item, str | int | float) for item in source)
-        return open_baskets(run, [source] if is_one else source)
+        is_one = source and all(item is not None and is_single(item) for item in source)
+        return open_baskets(run, list(map(_with_structs_as_text, [source] if is_one else source)))
     if given.keys() & {"item", "layout"}:
         return open_baskets(run, source, **given)
     columns = _among(summary, "basket", "item", "layout")
@@ -50,6 +51,13 @@ def read_again(run: Run, summary: Summary) -> BasketSource:
             f"These rules came from {summary.source}, which cannot be read again. Say where the "
             f"baskets are now, with source=. ({error})"
         ) from error
+
+
+def _with_structs_as_text(basket: Any) -> Any:
+    """A list cannot hold a struct as an item, but its text is matched with the rules' own."""
+    if not isinstance(basket, list | tuple):
+        return basket
+    return [item_texts(item)[0] if isinstance(item, dict) else item for item in basket]
 
 
 def _among(summary: Summary, *names: str) -> dict[str, Any]:

@@ -1,12 +1,122 @@
-"""A source read as baskets of items."""
+"""A source read as baskets of items, and the verbs that mine it."""
 
-from corrsql.verbs.comparison import ComparisonVerbs
-from corrsql.verbs.frequent import FrequentVerbs
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from corrsql import parameters
+from corrsql.analysis.comparing import compare, true_itemsets
+from corrsql.api.guide import ADVISED
+from corrsql.api.outputs import delivered
+from corrsql.api.result import Result
+from corrsql.api.rules import Rules
+from corrsql.arguments import optional_whole_number, refuse_unknown, strict
+from corrsql.engine import Engine, Output, Steps
+from corrsql.errors import LimitError
+from corrsql.measures.scoring import each_measure
+from corrsql.plans import correlated, fully_correlated, itemsets, pairs, rules
+from corrsql.sources import BasketSource
+from corrsql.transactions.lines import Lines, read_lines
+from corrsql.transactions.taxonomy import read_taxonomy
+
+_P = ParamSpec("_P")
+_Given = TypeVar("_Given", bound=parameters.Mining)
+_Result = TypeVar("_Result", bound=Result)
 
 
-class Baskets(FrequentVerbs, ComparisonVerbs):
+def _verb(
+    table: Callable[_P, _Given],
+    plan: Callable[[Steps, Lines, _Given], Output],
+    result: type[_Result],
+) -> Callable[Concatenate["Baskets", _P], _Result]:
+    """The method that takes the parameters in `table`, and runs the plan."""
+
+    def verb(self: "Baskets", /, *values: _P.args, **named: _P.kwargs) -> _Result:
+        given, source = parameters.checked(table(*values, **named)), self.source
+        with self.engine.run() as run:
+            run.report(where=source.where, weight=source.weight, **parameters.reported(given))
+            taxonomy = read_taxonomy(run, source, given.taxonomy, given.level)
+            stratify = getattr(given, "stratify", None)
+            lines = read_lines(run, source, given.by, taxonomy, stratify, given.value)
+            return result(self.engine, delivered(run, plan(run, lines, given), lines))
+
+    verb.__name__ = plan.__module__.rpartition(".")[2]
+    verb.__qualname__, verb.__doc__ = f"Baskets.{verb.__name__}", parameters.described(table)
+    vars(verb)["__signature__"] = parameters.signature(table, "self").replace(
+        return_annotation=result
+    )
+    return strict(verb)
+
+
+class Baskets:
     """Made by `Database.baskets`. A table is read afresh by each verb; a file, once."""
 
+    def __init__(self, engine: Engine, source: BasketSource) -> None:
+        self.engine = engine
+        self.source = source
+
+    itemsets = _verb(parameters.Itemsets, itemsets.plan, Result)
+    rules = _verb(parameters.Rules, rules.plan, Rules)
+    pairs = _verb(parameters.Pairs, pairs.plan, Rules)
+    correlated = _verb(parameters.Correlated, correlated.plan, Result)
+    fully_correlated = _verb(parameters.FullyCorrelated, fully_correlated.plan, Result)
+
+    def compare_measures(
+        self,
+        measures: parameters.Measures = None,
+        *,
+        top: int = parameters.DEFAULT_TOP,
+        min_count: int = 3,
+        max_len: int | None = 4,
+        lhs: Any = None,
+        rhs: Any = None,
+        truth: object = None,
+        **options: Any,
+    ) -> Result:
+        """Each measure's `top` itemsets side by side: their mean count, mean length and overlap.
+
+        With `max_len=2`, `lhs` or `rhs`, it compares `pairs`; otherwise `correlated`, and further
+        arguments go to that verb. `truth` lists the itemsets known to be correlated, as any source
+        of baskets. It adds `precision_at_k` and `mean_average_precision`, and its size is then
+        the default `top`.
+        """
+        started = time.perf_counter()
+        optional_whole_number("top", top)
+        of_pairs = max_len == 2 or lhs is not None or rhs is not None
+        search: Callable[..., Result] = (
+            partial(self.pairs, lhs=lhs, rhs=rhs)
+            if of_pairs
+            else partial(self.correlated, max_len=max_len)
+        )
+        refuse_unknown(options, self.compare_measures, self.pairs if of_pairs else self.correlated)
+        with self.engine.run() as run:
+            known = None if truth is None else true_itemsets(run, truth)
+            top = known.rows if known and top is parameters.DEFAULT_TOP else top and int(top)
+            outputs: dict[str, Output] = {}
+            refusals: dict[str, LimitError] = {}
+            for name, measure in each_measure(measures or ADVISED, of_pairs=of_pairs).items():
+                try:
+                    outputs[name] = search(measure, top=top, min_count=min_count, **options).output
+                except LimitError as refusal:
+                    refusals[name] = refusal
+            if not outputs:
+                raise next(iter(refusals.values()))
+            first = next(iter(outputs.values()))
+            table = compare(run, outputs, known, top)
+        shared = {k: v for k, v in first.summary.parameters.items() if k != "measure"}
+        summary = replace(
+            first.summary,
+            parameters=shared,
+            notes=[f"{name} is left out. {refusal}" for name, refusal in refusals.items()],
+            levels=[],
+            seconds=time.perf_counter() - started,
+        )
+        statements = [step for output in outputs.values() for step in output.statements]
+        output = Output("table", table, summary, first.by, statements=statements + run.statements)
+        return Result(self.engine, output)
+
     def __repr__(self) -> str:
-        source = self._source
+        source = self.source
         return f"Baskets({source.source.label!r}, basket={source.basket}, item={source.item})"

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from corrsql.api.result import result_of
+from corrsql.api.rules import result_of
 from corrsql.arguments import one_of, strict
 from corrsql.engine import Engine
 from corrsql.errors import without_passwords

@@ -5,7 +5,8 @@ from typing import Self, Unpack
 
 from corrsql.api.baskets import Baskets
 from corrsql.api.causal import CausalVerbs
-from corrsql.api.result import Result, result_of
+from corrsql.api.result import Result
+from corrsql.api.rules import result_of
 from corrsql.arguments import Names, strict
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine

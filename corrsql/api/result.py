@@ -119,7 +119,7 @@ class Result:
     def _on_duckdb(self) -> Iterator["Result"]:
         whole = dataclasses.replace(self.output, extras=self._extras())
         with local_copy(self.engine, whole) as (engine, output):
-            yield result_of(engine, output)
+            yield type(self)(engine, output)
 
     def _extras(self) -> dict[str, Table]:
         """The further tables that belong to the result, such as its strata."""
@@ -150,10 +150,3 @@ def file_ending(path: FilePath) -> str:
             f"The ending of {Path(path).name!r} names no format. Use one of {', '.join(known)}."
         )
     return ending
-
-
-def result_of(engine: Engine, output: Output) -> Result:
-    """`output`, whose table its run has kept, as the class that suits its kind."""
-    from corrsql.api.rules import Rules
-
-    return (Rules if output.kind in ("rules", "pairs") else Result)(engine, output)

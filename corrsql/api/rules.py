@@ -4,22 +4,28 @@ from dataclasses import replace
 from typing import Any
 
 from corrsql.analysis.changes import changes
-from corrsql.analysis.enriched import EnrichedSource
 from corrsql.analysis.reading import read_again, read_alike
 from corrsql.analysis.recommend import recommend
-from corrsql.analysis.rescoring import rescore
 from corrsql.analysis.supporting import supporting_rows
+from corrsql.api.outputs import delivered
 from corrsql.api.result import Result
-from corrsql.arguments import Names, fraction, item_texts, optional_whole_number, whole_number
-from corrsql.engine import Output, Run, Summary, Table
+from corrsql.arguments import (
+    Names,
+    fraction,
+    item_texts,
+    optional_whole_number,
+    strict,
+    whole_number,
+)
+from corrsql.engine import Engine, Output, Run, Summary, Table
 from corrsql.errors import InputError
-from corrsql.finishing.additions import with_additions
-from corrsql.mining.census import Census, Threshold, take_census
+from corrsql.plans import score
 from corrsql.sources import BasketSource
 from corrsql.storage import load
 from corrsql.strata.tables import note_on_saving, tables_of, tables_to_save
+from corrsql.transactions.frequencies import Transactions, count_transactions
+from corrsql.transactions.lines import read_lines
 from corrsql.transactions.taxonomy import Taxonomy
-from corrsql.verbs.base import Verbs
 
 
 class Rules(Result):
@@ -27,6 +33,7 @@ class Rules(Result):
     columns that were mined. They pass through the taxonomy that the rules were mined with.
     """
 
+    @strict
     def strata(self, lhs: Any = None, rhs: Any = None, *, top: int | None = None) -> Result:
         """Each rule's 2x2 table in each stratum, also where it never occurs.
 
@@ -41,13 +48,16 @@ class Rules(Result):
         summary = Summary(self.summary.source, parameters=told, seconds=run.seconds)
         return Result(self.engine, Output("table", table, summary, output.by, None, run.statements))
 
+    @strict
     def recommend(self, baskets: object, top: int = 5) -> Result:
         """For each basket, the best `top` items that it lacks, each with the rule behind it."""
         top = whole_number("top", top)
         with self.engine.run() as run:
-            census = self._census(run, self._read(run, baskets))
-            return Result(self.engine, recommend(run, self.output, census, top))
+            counted = self._count(run, self._read(run, baskets))
+            output = recommend(run, self.output, counted, top)
+            return Result(self.engine, delivered(run, output, counted.source))
 
+    @strict
     def supporting(self, lhs: Any, rhs: Any, *, source: object = None) -> Result:
         """The source's rows for the baskets that hold the rule; or those of another `source`."""
         sides = _sides(lhs, rhs)
@@ -58,16 +68,19 @@ class Rules(Result):
                 baskets = self.output.baskets or read_again(run, self.summary)
             else:
                 baskets = self._read(run, source)
-            rows = supporting_rows(run, self._census(run, baskets), sides["lhs"] + sides["rhs"])
-        return Result(self.engine, rows)
+            counted = self._count(run, baskets)
+            rows = supporting_rows(run, counted, sides["lhs"] + sides["rhs"])
+            return Result(self.engine, delivered(run, rows, counted.source))
 
+    @strict
     def score(self, baskets: object, *, stratify: Names = None, value: Names = None) -> "Rules":
         """The same rules in the same order, counted and measured on other baskets."""
         with self.engine.run() as run:
-            census = self._census(run, self._read(run, baskets), stratify, value)
-            output = with_additions(run, census, rescore(run, self.output, census))
-        return Rules(self.engine, output)
+            counted = self._count(run, self._read(run, baskets), stratify, value)
+            output = score.plan(run, counted, self.output)
+            return Rules(self.engine, delivered(run, output, counted.source))
 
+    @strict
     def changes(self, old: "Rules | str", *, tolerance: float = 0) -> Result:
         """The rules that are new, gone or changed since `old`: a result, or a saved one's name.
 
@@ -88,6 +101,7 @@ class Rules(Result):
                 earlier = replace(old.output, table=run.load(old.df()))
             return Result(self.engine, changes(run, self.output, earlier, tolerance))
 
+    @strict
     def save(self, name: str, replace: bool = False) -> None:
         """Store the rules as tables, with any `<name>_strata` and `<name>_taxonomy`."""
         if self.output.strata:
@@ -108,15 +122,17 @@ class Rules(Result):
         return self.strata(lhs, rhs).output.table
 
     def _read(self, run: Run, baskets: object) -> BasketSource:
-        if not isinstance(baskets, Verbs):
+        opened: Any = baskets
+        if not isinstance(getattr(opened, "source", None), BasketSource):
             return read_alike(run, baskets, self.summary)
-        if baskets._engine is not self.engine:
+        if opened.engine is not self.engine:
             raise InputError("These baskets are in another database. Open them in the rules' own.")
-        return baskets._source
+        source: BasketSource = opened.source
+        return source
 
-    def _census(
+    def _count(
         self, run: Run, baskets: BasketSource, stratify: Names = None, value: Names = None
-    ) -> Census:
+    ) -> Transactions:
         output = self.output
         for name in output.by:
             if name.casefold() not in map(str.casefold, baskets.source.columns):
@@ -127,8 +143,15 @@ class Rules(Result):
         taxonomy = None
         if names := output.extras.get("taxonomy"):
             taxonomy = Taxonomy(names, self.summary.parameters["level"])
-        source = EnrichedSource.of(baskets, taxonomy, stratify, value)
-        return take_census(run, source, Threshold(), output.by)
+        run.report(where=baskets.where, weight=baskets.weight)
+        return count_transactions(
+            run, read_lines(run, baskets, output.by, taxonomy, stratify, value)
+        )
+
+
+def result_of(engine: Engine, output: Output) -> Result:
+    """`output`, whose table its run has kept, as the class that suits its kind."""
+    return (Rules if output.kind in ("rules", "pairs") else Result)(engine, output)
 
 
 def _sides(lhs: Any, rhs: Any) -> dict[str, list[str]]:

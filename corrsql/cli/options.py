@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field, is_dataclass
+from dataclasses import asdict, dataclass, field, is_dataclass, make_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from corrsql import parameters
 
 if TYPE_CHECKING:
     from corrsql import Baskets, Database
@@ -48,12 +50,41 @@ def _call(taker: Any, values: dict[str, Any]) -> Any:
     )
 
 
+def options_of(table: Any, *only: str) -> Any:
+    """A group with an option for each of a table's parameters, or for `only` some."""
+    made = []
+    for each, told in parameters.options(table):
+        flag = f"--{each.name.replace('_', '-')}"
+        names = [f"{flag}/--no-{flag[2:]}" if each.default else flag] if told.kind == "flag" else []
+        kind = _TYPES.get(told.kind, str)
+        text = told.description + " May be repeated." * (kind == list[str])
+        spelled = option(told.panel, told.metavar, text, *names, callback=_CALLBACKS.get(told.kind))
+        if each.name in only or not only:
+            # An option left at None is not passed on, so each default is the Python method's own.
+            made.append((each.name, Annotated[kind | None, spelled], None))
+    return make_dataclass(table.__name__, made)
+
+
+def _split(measures: list[str] | None) -> list[str] | None:
+    parts = ([entry] if "=" in entry else entry.split(",") for entry in measures or ())
+    return [name.strip() for names in parts for name in names] or None
+
+
+_CALLBACKS = {"measures": _split}
+_TYPES: dict[str, Any] = {
+    **dict.fromkeys(("whole", "top"), int),
+    **dict.fromkeys(("fraction", "amount", "number"), float),
+    **dict.fromkeys(("names", "items", "side", "measures"), list[str]),
+    "flag": bool,
+}
+
+
 def given(options: Any) -> dict[str, Any]:
     """A group's options that were given, so that the others keep their defaults in Python."""
     return {name: value for name, value in asdict(options).items() if value is not None}
 
 
-_INPUT, _FILES, _OUTPUT, _DATABASE = "Baskets", "Files", "Output", "Database"
+_FILES, _OUTPUT, _DATABASE = "Files", "Output", "Database"
 
 
 @dataclass
@@ -79,25 +110,11 @@ class ReadingOptions:
 
 
 @dataclass
-class BasketOptions(ReadingOptions):
+class BasketOptions(options_of(parameters.Reading), ReadingOptions):  # type: ignore[misc]
     source: Annotated[
         str,
         typer.Argument(metavar="SOURCE", help="A file, a glob, a table in --db, or a SELECT."),
     ] = field(kw_only=True)
-    basket: Annotated[
-        list[str] | None, option(_INPUT, "COLUMN", "The basket's id. Repeat for several columns.")
-    ] = None
-    item: Annotated[
-        list[str] | None, option(_INPUT, "COLUMN", "The item. Repeat for several columns.")
-    ] = None
-    layout: Annotated[
-        str | None,
-        option(_INPUT, "NAME", "lines (one basket a line) or onehot (one column an item)."),
-    ] = None
-    where: Annotated[str | None, option(_INPUT, "SQL", "A condition on the source's rows.")] = None
-    weight: Annotated[
-        str | None, option(_INPUT, "COLUMN", "How many times each basket counts.")
-    ] = None
 
     def open(self, db: "Database") -> "Baskets":
         return db.baskets(**given(self))

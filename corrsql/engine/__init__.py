@@ -2,8 +2,10 @@
 
 from corrsql.engine.base import Engine
 from corrsql.engine.output import Level, Output, Summary
-from corrsql.engine.run import Run, Steps, Table
-from corrsql.engine.templates import identifier, literal, macros, render
+from corrsql.engine.quoting import identifier, literal
+from corrsql.engine.run import Run
+from corrsql.engine.steps import Steps, Table
+from corrsql.engine.templates import macros, render
 
 __all__ = [
     "Engine",

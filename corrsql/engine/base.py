@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from corrsql.engine.inputs import files_named
-from corrsql.engine.run import Run, Table
+from corrsql.engine.run import Run
+from corrsql.engine.steps import Table
 from corrsql.engine.templates import render
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import duckdb
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.connection import Connection
 from corrsql.engine.inputs import files_named
-from corrsql.engine.run import Table
+from corrsql.engine.steps import Table
 from corrsql.engine.templates import render
 from corrsql.errors import InputError, LimitError
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from corrsql.engine.run import Table
+from corrsql.engine.steps import Table
 
 
 class Level(NamedTuple):

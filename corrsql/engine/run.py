@@ -1,46 +1,27 @@
-"""One job's steps: runs templates, traces their SQL and drops their working tables."""
+"""One job's steps: runs templates, logs and traces their SQL, and drops their working tables."""
 
+import logging
 import time
 from collections import namedtuple
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 from secrets import token_hex
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from corrsql.engine.output import Summary
+from corrsql.engine.steps import Steps, Table
+from corrsql.errors import Error, InputError, without_passwords
 
 if TYPE_CHECKING:
     import pandas
 
     from corrsql.engine.base import Engine
 
-
+log = logging.getLogger("corrsql.sql")
 _USUAL_WORK_A_ROW = 50
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """Anything that can stand after FROM. A template writes it as `{{ table }}`."""
-
-    sql: str
-    # Known for working tables; -1 for subqueries and users' tables.
-    rows: int = -1
-
-    def __str__(self) -> str:
-        return self.sql
-
-    @classmethod
-    def of(cls, select: str) -> Self:
-        return cls(f"(\n{select}\n)")
-
-
-class Steps(Protocol):
-    """What a `Run`, which executes steps, shares with the recorder of a macro's query."""
-
-    def table(self, template: str, /, **parameters: Any) -> Table: ...
-
-    def view(self, template: str, /, **parameters: Any) -> Table: ...
+_T = TypeVar("_T")
 
 
 @cache
@@ -48,12 +29,13 @@ def _row_type(names: tuple[str, ...]) -> Any:
     return namedtuple("Row", names, rename=True)
 
 
-class Run:
+class Run(Steps):
     """Use as `with engine.run() as run`. Its tables go when it ends, unless they are kept."""
 
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
         self.statements: list[str] = []
+        self.summary = Summary()
         self._started = time.perf_counter()
         self._working: set[str] = set()
 
@@ -78,46 +60,102 @@ class Run:
     def seconds(self) -> float:
         return time.perf_counter() - self._started
 
-    def table(self, template: str, /, **parameters: Any) -> Table:
-        """Store a SELECT's rows, in their order, in a working table."""
-        name = self._new_name(template)
-        select = self.engine.render(template, **parameters)
-        return Table(name, self.engine.store(name, select, self.statements))
+    @property
+    def keeps_order(self) -> bool:
+        return self.engine.preserves_order
 
-    def view(self, template: str, /, **parameters: Any) -> Table:
-        """A SELECT as a subquery: nothing runs until a step reads it."""
-        return Table.of(self.engine.render(template, **parameters))
+    def view(self, step: str, /, **parameters: Any) -> Table:
+        return Table.of(self.engine.render(step, **parameters))
+
+    def table(self, step: str, /, **parameters: Any) -> Table:
+        name = f"corrsql_{step.replace('.', '/').rpartition('/')[2]}_{token_hex(6)}"
+        self._working.add(name)
+        with self._statement(step, parameters) as select:
+            return Table(name, self.engine.store(name, select, self.statements))
+
+    def stored(self, rows: Table) -> Table:
+        return rows if rows.rows >= 0 else super().stored(rows)
+
+    def scalar(self, step: str, /, **parameters: Any) -> Any:
+        return self.row(step, **parameters)[0]
+
+    def count(self, rows: Table) -> int:
+        return rows.rows if rows.rows >= 0 else int(super().count(rows))
+
+    def branch(self, condition: Any, yes: Callable[[], Any], no: Any = None) -> Any:
+        return yes() if condition else no
+
+    def refuse(self, condition: Any, message: str) -> None:
+        if condition:
+            raise InputError(message)
+
+    def require(
+        self, rows: Table, step: str, error: type[Error] = InputError, /, **parameters: Any
+    ) -> Table:
+        if found := self.row(step, **parameters):
+            raise error(found.fault)
+        return rows
+
+    def fixpoint(
+        self, first: Table, following: Callable[[Table, int], Table], *, at_once: bool = False
+    ) -> Table:
+        if at_once:
+            level = Table("corrsql_level")
+            step = following(level, 0)
+            return self.view("engine/recursion", level=level, first=first, following=step)
+        levels = [first]
+        while len(levels) == 1 or levels[-1].rows:
+            made = sum(level.rows for level in levels[1:])
+            levels.append(self.stored(following(levels[-1], made)))
+        return self.union(*levels[:-1])
+
+    def strategy(self, adaptive: Callable[["Run"], _T], fixed: Callable[[], _T]) -> _T:
+        return adaptive(self)
+
+    def tell(self, account: Callable[["Run"], Iterable[str] | None]) -> None:
+        self.summary.notes += account(self) or ()
+
+    def report(self, **parameters: Any) -> None:
+        told = self.summary.parameters | parameters
+        self.summary.parameters = {
+            name: value for name, value in told.items() if value is not None and value != []
+        }
 
     def spread(self, table: Table, work: int | None = None) -> Table:
-        """A working table, read so that a step that makes `work` rows of it fills every core."""
+        if table.rows < 0:
+            return table
         return self.engine.spread(table, table.rows * _USUAL_WORK_A_ROW if work is None else work)
+
+    def blame(self, cause: str) -> AbstractContextManager[None]:
+        return self.engine.blame(cause)
 
     def load(self, frame: object) -> Table:
         """Copy a pandas, Polars or Arrow table into a working table."""
         with self.engine.registered(frame, f"corrsql_frame_{token_hex(6)}") as name:
             return self.table("engine/rows", table=name)
 
-    def rows(self, template: str, /, **parameters: Any) -> list[Any]:
+    def rows(self, step: str, /, **parameters: Any) -> list[Any]:
         """Run a statement and fetch its few rows, as named tuples."""
-        names, rows = self.engine.fetch(self.engine.render(template, **parameters), self.statements)
+        with self._statement(step, parameters) as statement:
+            names, rows = self.engine.fetch(statement, self.statements)
         return list(map(_row_type(names)._make, rows))
 
-    def row(self, template: str, /, **parameters: Any) -> Any:
+    def row(self, step: str, /, **parameters: Any) -> Any:
         """The first row, or None."""
-        return next(iter(self.rows(template, **parameters)), None)
+        return next(iter(self.rows(step, **parameters)), None)
 
-    def df(self, template: str, /, **parameters: Any) -> "pandas.DataFrame":
-        return self.engine.df(self.engine.render(template, **parameters), self.statements)
+    def df(self, step: str, /, **parameters: Any) -> "pandas.DataFrame":
+        with self._statement(step, parameters) as select:
+            return self.engine.df(select, self.statements)
 
-    def execute(self, template: str, /, **parameters: Any) -> None:
-        self.engine.fetch(self.engine.render(template, **parameters), self.statements)
+    def execute(self, step: str, /, **parameters: Any) -> None:
+        self.rows(step, **parameters)
 
     def columns(self, table: Table) -> dict[str, str]:
         """The column names, in order, with their SQL types."""
         return self.engine.columns(self.engine.render("engine/rows", table=table))
 
     def drop(self, *tables: Table) -> None:
-        """Free working tables before the run ends."""
         names = self._working & {table.sql for table in tables}
         self.engine.drop(names)
         self._working -= names
@@ -139,7 +177,19 @@ class Run:
         with self.engine.transaction():
             yield
 
-    def _new_name(self, template: str) -> str:
-        name = f"corrsql_{template.rpartition('/')[2].replace('.', '_')}_{token_hex(6)}"
-        self._working.add(name)
-        return name
+    @contextmanager
+    def _statement(self, step: str, parameters: dict[str, Any]) -> Iterator[str]:
+        text, started = self.engine.render(step, **parameters), time.perf_counter()
+        traced = len(self.statements)
+        try:
+            yield text
+        except Exception as error:
+            if not isinstance(error, Error):
+                error.add_note(f"This was corrsql's step {step}.")
+            raise
+        finally:
+            seconds = time.perf_counter() - started
+            self.statements[traced:] = map(without_passwords, self.statements[traced:])
+            if log.isEnabledFor(logging.DEBUG):
+                told = {"step": step, "seconds": seconds, "sql": without_passwords(text)}
+                log.debug("%s took %.1f ms", step, 1000 * seconds, extra=told)

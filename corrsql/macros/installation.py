@@ -12,13 +12,15 @@ def install(run: Run) -> list[str]:
         schema, _ = _remove(run)
         wanted = {macro.name for macro in macros}
         if taken := [
-            row.name for row in run.rows("macros/installed") if row.name.lower() in wanted
+            row.name
+            for row in run.rows("macros/installation.installed")
+            if row.name.lower() in wanted
         ]:
             raise InputError(
                 f"The database has a macro {taken[0]!r} that corrsql did not install. Rename or "
                 "drop it, and install again."
             )
-        run.execute("macros/install", macros=macros, schema=schema)
+        run.execute("macros/installation.install", macros=macros, schema=schema)
     return [macro.name for macro in macros]
 
 
@@ -30,8 +32,8 @@ def uninstall(run: Run) -> list[str]:
 def script(*, removing: bool = False) -> str:
     """The statements that install this version's macros, or remove them, in any client."""
     if removing:
-        return render("macros/uninstall", macros=all_macros(), schema="") + "\n"
-    return render("macros/install", macros=all_macros(), schema="") + "\n"
+        return render("macros/installation.uninstall", macros=all_macros(), schema="") + "\n"
+    return render("macros/installation.install", macros=all_macros(), schema="") + "\n"
 
 
 def _remove(run: Run) -> tuple[str, list[str]]:
@@ -44,7 +46,7 @@ def _remove(run: Run) -> tuple[str, list[str]]:
             "The database is open read-only. Open it for writing to change its macros."
         )
     schema = f"{identifier(place.database)}.{identifier(place.schema)}."
-    ours = [row for row in run.rows("macros/installed") if MARK in (row.comment or "")]
+    ours = [row for row in run.rows("macros/installation.installed") if MARK in (row.comment or "")]
     if ours:
-        run.execute("macros/uninstall", macros=ours, schema=schema)
+        run.execute("macros/installation.uninstall", macros=ours, schema=schema)
     return schema, [row.name for row in ours]

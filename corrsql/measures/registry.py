@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from corrsql.engine import render
 
@@ -32,19 +32,15 @@ class Measure:
     def symmetric(self) -> bool:
         return self.takes != "rule"
 
-    def sql(
-        self, *, cc: float | None = None, negative: bool = False, of_itemset: bool = False
-    ) -> str:
-        """A self-contained expression over count, lhs_count, rhs_count and n."""
-        return formula_sql(self.name, cc=cc, negative=negative, of_itemset=of_itemset)
-
 
 @lru_cache(maxsize=512)
 def formula_sql(
-    name: str, *, cc: float | None = None, negative: bool = False, of_itemset: bool = False
+    name: str, *, cc: Any = None, negative: Any = False, of_itemset: bool = False
 ) -> str:
-    text = render("measures/expression", name=name, cc=cc, negative=negative, of_itemset=of_itemset)
-    return " ".join(text.split())
+    """A self-contained expression over a 2x2 table's counts, or an itemset's count and margins."""
+    of_two = name in MEASURES and MEASURES[name].takes != "itemset"
+    known = {"cc": cc, "negative": negative, "of_itemset": of_itemset, "of_two": of_two}
+    return " ".join(render("measures/expression", name=name, **known).split())
 
 
 PROPERTIES = {

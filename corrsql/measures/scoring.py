@@ -1,20 +1,25 @@
 """The measures that one call asked for: checks their names, adds their columns, ranks by one."""
 
-import math
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, Self
 
 from corrsql.arguments import one_of
-from corrsql.engine import Run, Table, identifier, render
-from corrsql.errors import DataWarning, InputError
+from corrsql.engine import Output, Run, Steps, Table, identifier, render
+from corrsql.engine.symbols import (
+    Symbol,
+    both,
+    case,
+    each,
+    either,
+    first_shared,
+    merged,
+    pick,
+    unless,
+)
+from corrsql.errors import InputError, warn
 from corrsql.measures.registry import ALSO_CALLED, GENERAL, MEASURES, Measure, formula_sql
-from corrsql.measures.significance import Significance
-
-# Names, "all", and the user's own measures as {name: SQL} or "name=SQL", alone or in a list.
-Measures = str | Mapping[str, str] | Iterable[str | Mapping[str, str]] | None
+from corrsql.parameters import Measures
 
 _RULE_COUNTS = ("count", "lhs_count", "rhs_count", "n")
 _RULE_MEASURES = ("support", "confidence", "lift", "leverage", "likelihood_ratio")
@@ -31,63 +36,78 @@ _LEAST_COUNT_TO_TRUST = 3
 @dataclass(frozen=True)
 class Scoring:
     # The registry's measures to add, in order, and `expected` if it is shown.
-    names: tuple[str, ...]
+    names: Any
     # The user's own measures: SQL by name.
     own: Mapping[str, str]
     # The column to rank by.
-    sort: str
-    cc: float | None
-    negative: bool
+    sort: Any
+    cc: Any
     of_itemset: bool
-    significance: Significance | None = None
+    # Whether to rank the other way, and whether the rows have a `corrected_p`.
+    negative: Any = False
+    tested: Any = False
 
     @classmethod
     def for_rules(
         cls,
         measures: Measures = None,
-        sort: Measures = "likelihood_ratio",
-        cc: float | None = None,
+        sort: Measures = None,
+        cc: Any = None,
         *,
-        alpha: float | None = None,
-        correction: str | None = None,
-        negative: bool = False,
+        negative: Any = False,
+        tested: Any = False,
     ) -> Self:
-        """For rows with count, lhs_count, rhs_count and n. `negative` ranks the other way."""
-        names, own, sort = _chosen(measures, sort or "likelihood_ratio", everything=MEASURES)
-        test = Significance.of(alpha, correction, negative=negative)
-        names = tuple(dict.fromkeys([*_RULE_MEASURES, *names, *(["fisher_p"] if test else [])]))
-        return cls(names, own, sort, _checked_cc(cc), negative, of_itemset=False, significance=test)
+        """For rows with count, lhs_count, rhs_count and n."""
+        names, own, sort = _chosen(measures, pick(sort, sort, "likelihood_ratio"), MEASURES)
+        names = merged(_RULE_MEASURES, names, pick(tested, ["fisher_p"]))
+        return cls(names, own, sort, cc, False, negative, tested)
 
     @classmethod
     def for_itemsets(
         cls,
         measures: Measures = None,
         sort: Measures = None,
-        cc: float | None = None,
+        cc: Any = None,
         *,
-        max_len: int | None = None,
         expected: bool = False,
     ) -> Self:
-        """For rows with count, n, length and the columns in `needs`."""
-        names, own, sort = _chosen(measures, sort or "count", everything=GENERAL)
-        for name in names:
-            _check_takes_itemsets(MEASURES[name], max_len)
-        names = tuple(dict.fromkeys(["support", *(["expected"] if expected else []), *names]))
-        return cls(names, own, sort, _checked_cc(cc), negative=False, of_itemset=True)
+        """For rows with count, n, length and the margins that it `needs`."""
+        names, own, sort = _chosen(measures, pick(sort, sort, "count"), GENERAL)
+        return cls(merged(["support"], ["expected"] * expected, names), own, sort, cc, True)
+
+    @classmethod
+    def of_result(cls, run: Run, rules: Output) -> Self:
+        """The measures that some rules or pairs have, fresh or saved."""
+        told = rules.summary.parameters
+        names = [
+            name for name in run.columns(rules.table) if name in MEASURES and name not in rules.by
+        ]
+        negative = told.get("direction") == "negative"
+        own = told.get("measures", {})
+        return cls.for_rules([*names, own], rules.sort, told.get("cc"), negative=negative)
+
+    def checked(self, steps: Steps, max_len: Any = None) -> Self:
+        """Refuses a measure of two sides for longer itemsets, and tells the summary the rest."""
+        steps.report(measures=dict(self.own) or None)
+        short = either(max_len == 1, max_len == 2)
+        for takes, allowed, remedy in (
+            ("rule", False, "Use"),
+            ("pair", short, "Set max_len to 2, use"),
+        ):
+            others = [name for name, measure in MEASURES.items() if measure.takes == takes]
+            name = first_shared(self.names, others) if self.of_itemset else None
+            steps.refuse(
+                both(name, unless(allowed)),
+                f"{name} takes only a pair or a rule (a 2x2 table), not a longer itemset. {remedy} "
+                f"pairs or rules, or choose a measure of any itemset: {', '.join(GENERAL)}.",
+            )
+        return self
 
     @property
-    def columns(self) -> list[str]:
+    def columns(self) -> Any:
         """The public count and measure columns, in order. Quote them: some are the user's."""
         counts = _ITEMSET_COUNTS if self.of_itemset else _RULE_COUNTS
-        return [*counts, *self.names, *(["corrected_p"] if self.significance else []), *self.own]
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """For the summary: the arguments that the columns' names do not already tell."""
-        told: dict[str, Any] = {"cc": self.cc, "measures": dict(self.own) or None}
-        if self.significance:
-            told.update(alpha=self.significance.alpha, correction=self.significance.correction)
-        return {name: value for name, value in told.items() if value is not None}
+        return merged(counts, self.names, pick(self.tested, ["corrected_p"]), list(self.own))
 
     @property
     def ranked_by(self) -> Measure | None:
@@ -95,74 +115,94 @@ class Scoring:
         return MEASURES.get(self.sort)
 
     @property
-    def needs(self) -> set[str]:
-        """Which of log_ep, least_count, greatest_count and any_count `score` reads of itemsets."""
-        if not self.of_itemset:
-            return set()
-        needs = {"log_ep"} if self.own or "expected" in self.names else set()
-        for measure in (MEASURES[name] for name in self.names if name in MEASURES):
-            needs.update(measure.needs)
-            if measure.takes == "pair":
-                needs.update(("least_count", "greatest_count"))
-        return needs
+    def better(self) -> Any:
+        return case(_better, self.sort)
 
     @property
-    def order(self) -> list[str]:
-        """ORDER BY terms over the scored rows, best first. The caller appends the items."""
-        terms = [f"{self.merit(identifier(self.sort))} DESC NULLS LAST"]
-        if self.sort == "fisher_p":
-            terms.append(render("measures/underflow", log_p=self.expression("log_fisher_p")))
-        return terms if self.of_itemset else [*terms, "confidence DESC NULLS LAST"]
+    def symmetric(self) -> Any:
+        """Whether a rule and its mirror image rank alike."""
+        return case(
+            lambda name: name == "count" or (name in MEASURES and MEASURES[name].symmetric),
+            self.sort,
+        )
+
+    def needs(self, *margins: str) -> Any:
+        """Whether an itemset's measures read one of these margins; or with none named, any."""
+
+        def reads(measure: Measure) -> bool:
+            two_sides = ("least_count", "greatest_count") * (measure.takes == "pair")
+            return any(name in margins or not margins for name in (*measure.needs, *two_sides))
+
+        with_ep = "log_ep" in margins or not margins
+        readers = [name for name, measure in MEASURES.items() if reads(measure)]
+        found = first_shared(self.names, readers + ["expected"] * with_ep)
+        return both(self.of_itemset, either(found, both(self.own, with_ep)))
 
     def only_sort(self) -> Self:
         """Without the other measures, unless the user's own SQL ranks, which may read any."""
-        if self.sort in self.own:
-            return self
-        return replace(self, names=(self.sort if self.ranked_by else "support",), own={})
-
-    def merit(self, value: str) -> str:
-        """SQL that turns a value of the sort measure into one where greater is better."""
-        return render(
-            "measures/merit",
-            value=value,
-            better=self.ranked_by.better if self.ranked_by else "higher",
-            negative=self.negative,
-            leverage=self.expression("leverage"),
+        return (
+            self if self.own and self.sort in self.own else replace(self, names=[self.sort], own={})
         )
 
     def expression(self, name: str) -> str:
-        sql = formula_sql(name, cc=self.cc, negative=self.negative, of_itemset=self.of_itemset)
-        if self.of_itemset and name in MEASURES and MEASURES[name].takes == "pair":
-            return render("measures/of_two_items", expression=sql)
-        return sql
+        if name == "count" or (
+            self.of_itemset and name in MEASURES and not MEASURES[name].symmetric
+        ):
+            return "count"
+        return formula_sql(name, cc=self.cc, negative=self.negative, of_itemset=self.of_itemset)
 
-    def score(self, run: Run, counts: Table) -> Table:
+    def merit(self, name: str, value: str) -> str:
+        """SQL that turns a value of this measure into one where greater is better."""
+        known = {"better": _better(name), "negative": self.negative}
+        return render(
+            "measures/scoring.merit", value=value, leverage=self.expression("leverage"), **known
+        )
+
+    def score(self, steps: Steps, counts: Table) -> Table:
         """The rows with their measures: a view, unless the user's own SQL has to be tried."""
-        if "log_ep" in self.needs:
-            counts = run.view("measures/chance", counts=counts)
-        names = [*self.names, "expected"] if self.own else self.names
-        expressions = {name: self.expression(name) for name in names}
-        scored = run.view("measures/score", counts=counts, expressions=expressions)
-        if not self.own:
-            return scored
-        working = {column.casefold() for column in run.columns(scored)}
-        for name in self.own:
-            _check_free(name, working)
-        inputs = "count, n, length" if self.of_itemset else ", ".join(_RULE_COUNTS)
-        with run.engine.blame(f"A measure must be a SQL expression over {inputs} and expected"):
-            return run.table("measures/own", scored=scored, expressions=self.own)
+        names = merged(self.names, ["expected"] * bool(self.own))
+        columns = each(names, lambda name: f"{case(self.expression, name)} AS {name}")
+        known = {"counts": counts, "columns": columns, "needs_ep": self.needs("log_ep")}
+        scored = steps.view("measures/scoring.scored", **known)
+        return self._with_own(steps, scored) if self.own and isinstance(steps, Run) else scored
+
+    def rate(self, steps: Steps, counts: Table) -> Table:
+        """The rows with `corrsql_merit`: their standing by `sort`."""
+
+        def merit(name: str) -> str:
+            # Fisher's p may underflow, and its log cannot.
+            return self.merit(name, self.expression("log_fisher_p" if name == "fisher_p" else name))
+
+        known: dict[str, Any] = {"counts": counts, "needs_ep": self.only_sort().needs("log_ep")}
+        if self.own and self.sort in self.own:
+            without = merged(self.names, ["expected"], list(self.own))
+            known = {"counts": self.score(steps, counts), "needs_ep": False, "without": without}
+            column = self.merit(self.sort, identifier(self.sort))
+        else:
+            column = case(merit, self.sort)
+        return steps.view("measures/scoring.scored", columns=f"{column} AS corrsql_merit", **known)
 
     def warn_of_coincidences(self, least_count: int) -> None:
         """Warn if rows seen only `least_count` times can top the ranking by luck."""
         measure = self.ranked_by
         if measure and measure.favours_coincidences and least_count < _LEAST_COUNT_TO_TRUST:
-            warnings.warn(
+            warn(
                 f"Ranking by {measure.name} favours coincidences: rare items that meet once can "
                 f"come first. Set min_count to {_LEAST_COUNT_TO_TRUST} or more, or rank by "
-                "likelihood_ratio or bcpnn.",
-                DataWarning,
-                stacklevel=3,
+                "likelihood_ratio or bcpnn."
             )
+
+    def _with_own(self, run: Run, scored: Table) -> Table:
+        working = {column.casefold() for column in run.columns(scored)}
+        for name in self.own:
+            _check_free(name, working)
+        inputs = "count, n, length" if self.of_itemset else ", ".join(_RULE_COUNTS)
+        with run.blame(f"A measure must be a SQL expression over {inputs} and expected"):
+            return run.table("measures/scoring.own", scored=scored, expressions=self.own)
+
+
+def _better(name: str) -> str:
+    return MEASURES[name].better if name in MEASURES else "higher"
 
 
 def each_measure(measures: Measures, *, of_pairs: bool) -> dict[str, Measures]:
@@ -173,8 +213,11 @@ def each_measure(measures: Measures, *, of_pairs: bool) -> dict[str, Measures]:
 
 def _chosen(
     measures: Measures, sort: Measures, everything: Iterable[str]
-) -> tuple[tuple[str, ...], dict[str, str], str]:
+) -> tuple[Any, dict[str, str], Any]:
     """The registry's measures that were asked for, the user's own, and the column to rank by."""
+    if isinstance(sort, Symbol):
+        # A macro has checked them as it read them.
+        return merged(pick(sort == "count", None, [sort]), measures), {}, sort
     asked, ranking = list(_entries(measures)), list(_entries(sort))
     if len(ranking) != 1:
         raise InputError(f"Rank by one measure, not {sort!r}. Add others with measures.")
@@ -226,21 +269,3 @@ def _entries(measures: Any) -> Iterator[tuple[str, str | None]]:
 def _check_free(name: str, taken: set[str]) -> None:
     if not name or name.casefold() in taken:
         raise InputError(f"A measure of your own cannot be called {name!r}. Give it another name.")
-
-
-def _check_takes_itemsets(measure: Measure, max_len: int | None) -> None:
-    if measure.takes == "itemset" or (measure.symmetric and max_len is not None and max_len <= 2):
-        return
-    remedy = "Set max_len to 2, use" if measure.symmetric else "Use"
-    raise InputError(
-        f"{measure.name} takes only a pair or a rule (a 2x2 table), not a longer itemset. {remedy} "
-        f"pairs or rules, or choose a measure of any itemset: {', '.join(GENERAL)}."
-    )
-
-
-def _checked_cc(cc: Any) -> float | None:
-    if cc is None:
-        return None
-    if isinstance(cc, bool) or not isinstance(cc, Real) or not 0 <= float(cc) < math.inf:
-        raise InputError(f"cc must be a number of at least 0, not {cc!r}. The default is 0.5 / n.")
-    return float(cc)

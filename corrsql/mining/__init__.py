@@ -1,1 +1,1 @@
-"""Frequent itemsets and rules: encoded baskets in, tables of whole counts out."""
+"""The searches: frequent itemsets, rules, and what scores best by a measure."""

@@ -1,66 +1,98 @@
 """Grows the prefix tree with the chosen algorithm, and reads the itemsets off it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from corrsql.engine import Level, Run, Table
-from corrsql.mining.classic import grow_classic
-from corrsql.mining.encoding import Encoded
-from corrsql.mining.limits import subsets
-from corrsql.mining.packed import PackedMiner
+from corrsql.engine import Run, Table
+from corrsql.engine.symbols import either, unless
+from corrsql.mining.apriori import apriori
+from corrsql.mining.eclat import eclat
+from corrsql.mining.limits import Limit
 from corrsql.mining.tree import Goal, Tree
+from corrsql.parameters import MAX_ITEMSETS
+from corrsql.transactions.ancestors import without_relatives
+from corrsql.transactions.encoding import Encoding, Focus, Gathered, encode
+from corrsql.transactions.frequencies import Transactions
 
-ALGORITHMS = ("auto", "apriori", "apriori_tid", "apriori_hybrid")
-KINDS = ("all", "closed", "maximal")
+REMEDIES = "Raise min_support or min_count, set max_len"
+# Looking at every pair, with no threshold, could cost far more than the search did.
+_ITEMS_EXAMINED = 200
 
 
 class Itemsets(NamedTuple):
     # grp, members, count.
     table: Table
-    levels: list[Level]
+    encoding: Encoding
+    gathered: Gathered
 
 
 def mine(
-    run: Run, encoded: Encoded, baskets: Table, goal: Goal, algorithm: str = "auto"
+    encoding: Encoding, goal: Goal, algorithm: str = "auto", gathered: Gathered | None = None
 ) -> Itemsets:
-    tree = Tree(run, encoded, goal, carry=algorithm == "auto" or goal.kind != "all")
+    steps, gathered = encoding.steps, gathered or encoding.gather()
+    goal = replace(goal, prune=without_relatives(encoding))
+    tree = Tree(encoding, goal, carry=either(algorithm == "auto", unless(goal.kind == "all")))
     if algorithm == "auto":
-        PackedMiner(tree).grow(baskets)
+        eclat(tree, gathered)
     else:
-        grow_classic(tree, baskets, algorithm)
+        steps.peek(lambda run: apriori(run, tree, gathered, algorithm))
 
-    run.progress("Listing the itemsets")
-    paths = run.table(
-        "mining/tree/paths",
-        nodes=tree.nodes,
-        items=encoded.items,
-        roots=encoded.roots,
-        required=encoded.required,
-        sets=encoded.sets,
+    steps.progress("Listing the itemsets")
+    nodes = steps.named(steps.union(*tree.tables))
+    known = {"max_len": goal.max_len, "closed": goal.kind == "closed", **encoding.form}
+    paths = steps.table(
+        "mining/itemsets.paths",
+        nodes=nodes,
+        items=encoding.items,
+        roots=tree.roots,
+        required=encoding.itemset(encoding.focus.required),
+        **known,
     )
-    table = _all_sets(tree, paths) if goal.kind == "all" else _outermost(tree, paths)
-    run.drop(paths)
-    return Itemsets(table, tree.levels)
+
+    def frequent() -> Table:
+        total = steps.scalar("mining/itemsets.total", paths=paths, **known)
+        few = steps.spread(steps.stored(tree.check(paths, total, "itemsets")))
+        return steps.table("mining/itemsets.frequent", paths=few, **known)
+
+    def outermost() -> Table:
+        closures = steps.table("mining/itemsets.closures", paths=paths, nodes=nodes, **known)
+        return steps.table("mining/itemsets.outermost", itemsets=closures, **known)
+
+    table = steps.branch(unless(tree.of_all), outermost, steps.branch(tree.of_all, frequent))
+    steps.drop(paths)
+    return Itemsets(table, encoding, gathered)
 
 
-def _all_sets(tree: Tree, paths: Table) -> Table:
-    run, sets, max_len = tree.run, tree.encoded.sets, tree.goal.max_len
-    total = sum(
-        shape.paths * (subsets(shape.free, max_len and max_len - shape.length) - (not shape.length))
-        for shape in run.rows("mining/tree/path_shapes", paths=paths, sets=sets)
+def why_nothing_is_frequent(run: Run, transactions: Transactions, focus: Focus, length: int) -> str:
+    """The support of the commonest itemset of `length` that the search could have found."""
+    levels, groups = run.summary.levels, transactions.groups
+    unbounded = transactions.with_groups(run.table("mining/itemsets.no_threshold", groups=groups))
+    encoding = encode(unbounded, replace(focus, commonest=_ITEMS_EXAMINED))
+    found = mine(encoding, Goal(Limit(run, MAX_ITEMSETS, REMEDIES), length)).table
+    run.summary.levels = levels
+    best = run.row(
+        "mining/itemsets.nearest_miss",
+        itemsets=found,
+        groups=groups,
+        length=length,
+        **encoding.form,
     )
-    tree.check("itemsets", total)
-    return run.table("mining/tree/all_sets", paths=run.spread(paths), sets=sets, max_len=max_len)
-
-
-def _outermost(tree: Tree, paths: Table) -> Table:
-    run, sets, kind = tree.run, tree.encoded.sets, tree.goal.kind
-    widest = run.table(
-        "mining/tree/widest_sets", paths=paths, nodes=tree.nodes, kind=kind, sets=sets
-    )
-    return run.table(
-        "mining/tree/outermost",
-        itemsets=widest,
-        alike=["grp", "count"] if kind == "closed" else ["grp"],
-        max_len=tree.goal.max_len,
-        **tree.encoded.form,
+    if best is None and not transactions.totals.items:
+        return "No basket holds an item."
+    if best is None and focus.required:
+        return "No basket holds all of the items in `contains`."
+    among = f" among the {_ITEMS_EXAMINED} commonest items"
+    among *= transactions.frequencies.rows > _ITEMS_EXAMINED
+    if best is None:
+        return (
+            f"No basket holds two items that could make a rule{among}. Is `basket` the right "
+            "column?"
+        )
+    what = "the commonest item" if length == 1 else f"the commonest pair{among}"
+    what = "the itemset in `contains`" if focus.required else what
+    if transactions.grouped:
+        what += " of the group that comes nearest"
+    return (
+        f"Nothing is frequent enough: {what}, {' and '.join(map(repr, best.names))}, has a count "
+        f"of {best.count:,} and a support of {best.support:.3g}. Lower min_support or min_count."
     )

@@ -1,24 +1,28 @@
 """Refuses a search that would explode, before it fills the memory or the disk."""
 
-from math import comb
+from dataclasses import dataclass
+from typing import Any
 
+from corrsql.engine import Steps, Table
+from corrsql.engine.symbols import Symbol
 from corrsql.errors import LimitError
 
-MAX_ITEMSETS = 25_000_000
-REMEDIES = "Raise min_support or min_count, set max_len"
-_LARGEST_SHOWN = 10**15
 
+@dataclass(frozen=True)
+class Limit:
+    steps: Steps
+    max_itemsets: Any
+    # What the verb offers to narrow a search that is too large.
+    remedies: str
 
-def subsets(free: int, room: int | None) -> int:
-    """How many sets of at most `room` items can be made of `free` ones, the empty set included."""
-    if room is None or room >= free:
-        return 1 << free
-    return sum(comb(free, size) for size in range(room + 1))
-
-
-def too_many(what: str, count: int, limit: int, length: int, remedies: str) -> LimitError:
-    amount = f"at least {count:,}" if count < _LARGEST_SHOWN else "over a thousand trillion"
-    return LimitError(
-        f"The search was stopped at level {length}: it would make {amount} {what}, and the limit "
-        f"is {limit:,}. {remedies}, or raise max_itemsets."
-    )
+    def check(
+        self, rows: Table, amount: Any, what: str, *, most: Any = None, level: Any = None
+    ) -> Table:
+        """The rows, unless they would make more of `what` than the `most`, or the limit."""
+        most = self.max_itemsets if most is None else most
+        if not (isinstance(amount, Symbol) or amount > most):
+            return rows
+        told = {"limit": self.max_itemsets, "what": what, "remedies": self.remedies, "level": level}
+        return self.steps.require(
+            rows, "mining/limits.fault", LimitError, amount=amount, most=most, **told
+        )

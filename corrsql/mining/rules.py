@@ -1,13 +1,15 @@
 """Splits frequent itemsets into rules, by Agrawal and Srikant's ap-genrules."""
 
-import sys
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from corrsql.engine import Run, Table, literal
-from corrsql.mining.encoding import Encoded, Focus
-from corrsql.mining.given import with_unanchored
-from corrsql.mining.limits import subsets, too_many
+from corrsql.counting.support import support, words_of
+from corrsql.engine import Run, Table
+from corrsql.engine.symbols import both, pick
+from corrsql.mining.itemsets import Itemsets, why_nothing_is_frequent
+from corrsql.mining.limits import Limit
+from corrsql.transactions.encoding import Focus
+from corrsql.transactions.frequencies import Transactions
 
 _REMEDIES = "Raise min_confidence, min_support or min_count, set max_len or max_rhs"
 
@@ -16,101 +18,111 @@ _REMEDIES = "Raise min_confidence, min_support or min_count, set max_len or max_
 class Sides:
     """The items allowed on each side, as tables with `name`. None allows all."""
 
+    transactions: Transactions
     left: Table | None = None
     right: Table | None = None
 
-    def focus(self, run: Run) -> Focus:
-        """Every rule holds an item of each listed side, so the shorter list anchors the search."""
-        listed = [side for side in (self.right, self.left) if side]
+    @classmethod
+    def of(cls, transactions: Transactions, lhs: Any, rhs: Any) -> Self:
+        return cls(transactions, transactions.find(lhs), transactions.find(rhs))
+
+    @property
+    def focus(self) -> Focus:
+        """Every rule holds an item of each listed side, so either list can anchor the search."""
+        steps, left, right = self.transactions.steps, self.left, self.right
+        left_is_shorter = steps.peek(lambda _: left and right and left.rows < right.rows)
         return Focus(
-            allowed=run.view("engine/union", tables=listed) if len(listed) == 2 else None,
-            anchors=min(listed, key=lambda side: side.rows, default=None),
+            allowed=steps.branch(both(left, right), lambda: steps.union(left, right)),  # type: ignore[arg-type]
+            anchors=pick(both(right, not left_is_shorter), right, left),
         )
 
+    def of_items(self, items: Table, exclusive: Table | None = None) -> Table:
+        """The items, with on_lhs, on_rhs and `exclusive`."""
+        known = {"left": self.left, "right": self.right, "exclusive": exclusive}
+        return self.transactions.steps.view("mining/rules.sides", items=items, **known)
 
-class RuleMaker:
+
+class Lattice:
     """A rule's side is the number of an itemset, which `names` turns into its items."""
 
-    def __init__(
-        self,
-        run: Run,
-        encoded: Encoded,
-        baskets: Table,
-        itemsets: Table,
-        sides: Sides,
-        max_rhs: int | None,
-    ) -> None:
-        self._run, self._groups, self._max_rhs = run, encoded.census.groups, max_rhs
-        if anchors := sides.focus(run).anchors:
-            listed, baskets = encoded.named_set(run, anchors), run.spread(baskets)
-            itemsets = with_unanchored(run, itemsets, listed, baskets, encoded.items, encoded.form)
-        known = run.table(
-            "mining/lattice/known", itemsets=itemsets, groups=self._groups, sets=encoded.sets
+    def __init__(self, itemsets: Itemsets, sides: Sides, max_rhs: Any) -> None:
+        encoding = self._encoding = itemsets.encoding
+        steps = self._steps = encoding.steps
+        counted = steps.branch(
+            encoding.focus.anchors, lambda: _with_unanchored(itemsets), itemsets.table
         )
-        self._known = {"known": known, **encoded.form}
-        self._left = sides.left and encoded.named_set(run, sides.left)
-        self._right = sides.right and encoded.named_set(run, sides.right)
-        self._steps = run.table("mining/lattice/steps", right=self._right, **self._known)
-        self.names = Table(run.view("mining/rules/names", **self._known).sql, known.rows)
+        known = {"groups": encoding.transactions.groups, "max_rhs": max_rhs, **encoding.form}
+        lattice = steps.table("mining/lattice.numbered", itemsets=counted, **known)
+        self._right = encoding.itemset(sides.right)
+        known |= {"lattice": lattice, "left": encoding.itemset(sides.left), "right": self._right}
+        self._edges = steps.table("mining/lattice.edges", allowed=self._right, **known)
+        self._known = known
+        self.names = Table(steps.view("mining/lattice.names", **known).sql, lattice.rows)
 
-    def rules(self, min_confidence: float, limit: int) -> Table:
+    def rules(self, min_confidence: Any, max_itemsets: Any) -> Table:
         """grp, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length."""
-        run = self._run
-        run.progress("Making rules")
-        spent: list[Table] = []
-        splits, made = self._seeds(min_confidence), 0
-        # While the limit could yet be passed, the splits are made a level at a time.
-        while True:
-            shapes = run.rows("mining/rules/moves_left", splits=splits, max_rhs=self._max_rhs)
-            if (at_most := made + _moves(shapes)) <= limit:
-                break
-            at_least = made + _moves(shapes, 1) if min_confidence else at_most
-            if at_least > limit:
-                raise too_many("rules to test", at_least, limit, len(spent) + 1, _REMEDIES)
-            spent.append(splits)
-            splits = run.table("engine/rows", table=self._moved(run.spread(splits), min_confidence))
-            made += splits.rows
-        level = Table("corrsql_level")
-        following = self._moved(level, min_confidence)
-        rest = run.view("engine/recursion", level=level, first=splits, following=following)
-        every = run.view("engine/union", tables=[*spent, rest])
-        rules = run.table("mining/rules/counts", splits=every, groups=self._groups)
-        run.drop(*spent, splits)
-        return rules
+        steps, limit = self._steps, Limit(self._steps, max_itemsets, _REMEDIES)
+        steps.progress("Making rules")
+        seeds = self._seeds(min_confidence)
+        # While the limit could yet be passed, each level is measured before it is made.
+        safe = steps.peek(lambda _: self._moves(seeds, True) <= max_itemsets)
 
-    def best_confidence(self) -> float | None:
-        """The highest confidence of any rule, if there is a rule."""
-        seeds = self._seeds(0)
-        simplest = self._run.view("engine/union", tables=[seeds, self._moved(seeds, 0)])
-        best = self._run.row("mining/rules/best_confidence", splits=simplest)
-        return None if best.confidence is None else float(best.confidence)
+        def following(splits: Table, made: int) -> Table:
+            if not safe:
+                amount = self._moves(splits, min_confidence == 0) + made
+                splits = steps.spread(limit.check(splits, amount, "rules to test"))
+            return self._moved(splits, min_confidence)
+
+        splits = steps.fixpoint(seeds, following, at_once=bool(safe))
+        return steps.table("mining/rules.tables", splits=splits, **self._known)
 
     def without_redundant(self, rules: Table) -> Table:
-        run, steps = self._run, self._steps
-        if self._right:
-            steps = run.table("mining/lattice/steps", right=None, **self._known)
-        return run.table("mining/rules/nonredundant", rules=rules, steps=steps)
+        steps = self._steps
+        edges = steps.branch(
+            self._right, lambda: steps.table("mining/lattice.edges", **self._known), self._edges
+        )
+        kept = steps.table("mining/nonredundant", rules=rules, edges=edges)
+        steps.tell(lambda _: [f"Left out {rules.rows - kept.rows:,} redundant rules."])
+        return kept
 
-    def _seeds(self, min_confidence: float) -> Table:
-        return self._run.table(
-            "mining/rules/seeds",
-            left=self._left,
-            right=self._right,
-            max_rhs=self._max_rhs,
-            min_confidence=literal(min_confidence),
-            **self._known,
+    def why_no_rules(self, run: Run) -> str:
+        seeds = self._seeds(0)
+        best = run.scalar(
+            "mining/rules.best_confidence", splits=run.union(seeds, self._moved(seeds, 0))
+        )
+        if best is not None:
+            return f"No rule is confident enough: the best has {best:.3g}. Lower min_confidence."
+        return why_nothing_is_frequent(run, self._encoding.transactions, self._encoding.focus, 2)
+
+    def _seeds(self, min_confidence: Any) -> Table:
+        return self._steps.table("mining/rules.seeds", min_confidence=min_confidence, **self._known)
+
+    def _moves(self, splits: Table, to_the_end: Any) -> Any:
+        return self._steps.scalar(
+            "mining/rules.moves", splits=splits, to_the_end=to_the_end, **self._known
         )
 
-    def _moved(self, splits: Table, min_confidence: float) -> Table:
-        return self._run.view(
-            "mining/rules/move",
-            splits=splits,
-            steps=self._steps,
-            max_rhs=self._max_rhs,
-            min_confidence=literal(min_confidence),
-        )
+    def _moved(self, splits: Table, min_confidence: Any) -> Table:
+        known = {"edges": self._edges, "min_confidence": min_confidence, **self._known}
+        return self._steps.view("mining/rules.move", splits=splits, **known)
 
 
-def _moves(shapes: list[Any], levels: int = sys.maxsize) -> int:
-    """How many splits the next levels make, if none is dropped."""
-    return sum(row.splits * (subsets(row.movable, min(row.room, levels)) - 1) for row in shapes)
+def _with_unanchored(itemsets: Itemsets) -> Table:
+    """The itemsets, which all hold an anchor, and what is left of each without its anchors."""
+    found, encoding, gathered = itemsets
+    steps = encoding.steps
+    unanchored = steps.table(
+        "mining/lattice.unanchored",
+        itemsets=found,
+        anchors=encoding.itemset(encoding.focus.anchors),
+        items=encoding.items,
+        **encoding.form,
+    )
+    counted = support(steps, unanchored, words_of(encoding, gathered.baskets))
+    return steps.view(
+        "mining/lattice.with_unanchored",
+        itemsets=found,
+        unanchored=unanchored,
+        nodes=counted.nodes,
+        counts=counted.counts,
+    )

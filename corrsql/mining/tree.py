@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from corrsql.engine import Level, Run, Table
-from corrsql.errors import LimitError
-from corrsql.mining.encoding import Encoded
-from corrsql.mining.limits import MAX_ITEMSETS, REMEDIES, subsets, too_many
+from corrsql.engine.symbols import both, either, is_given, pick, unless
+from corrsql.mining.limits import Limit
+from corrsql.transactions.encoding import Encoding
 
 _FEW_BASKETS = 10
 # Node numbers are 32-bit.
@@ -16,14 +17,12 @@ _MOST_NODES = 2_000_000_000
 
 @dataclass(frozen=True)
 class Goal:
-    kind: str = "all"
-    max_len: int | None = None
-    max_itemsets: int = MAX_ITEMSETS
-    # What the verb offers to narrow a search that is too large.
-    remedies: str = REMEDIES
+    limit: Limit
+    max_len: Any = None
+    kind: Any = "all"
     # Given a level's depth and frequent nodes, returns the ones to keep. A node that is left out
-    # is not extended, and extends none of its siblings. Perfect items are then not carried.
-    narrow: Callable[[int, Table], Table] | None = None
+    # is not extended, and extends none of its siblings. Perfect extensions are then not carried.
+    prune: Callable[[int, Table], Table] | None = None
 
 
 @dataclass(frozen=True)
@@ -31,41 +30,70 @@ class Generation:
     """The nodes of one level, or of a slice of it."""
 
     depth: int
-    # node, parent, item, count, min_count, perfect, sibling.
     nodes: Table
     parents: Table
-    # How many joins of two siblings the nodes make.
+    # The numbers that the nodes can have lie above the one, up to the other.
+    span: tuple[Any, Any]
+    # In a run: how many joins of two siblings they make.
     candidates: int
 
 
-class Tree:
-    def __init__(self, run: Run, encoded: Encoded, goal: Goal, *, carry: bool) -> None:
-        """With `carry`, perfect items are carried along and not branched on."""
-        self.run, self.encoded, self.goal = run, encoded, goal
-        self.carry = carry and not goal.narrow
-        self._tables: list[Table] = []
-        self._levels: dict[int, Level] = {}
-        self._size = 0
+class Passes:
+    """Accounts for a search's levels in the run's summary."""
+
+    def __init__(self) -> None:
         self._clock = time.time()
+        self._levels: dict[int, Level] = {}
+        # The greatest length so far, and the itemsets of all lengths.
+        self.length = self.survivors = 0
+
+    def add(
+        self, run: Run, length: int, method: str, candidates: Any, survivors: int, when: float = 0
+    ) -> None:
+        """A level, or a slice of one, that was finished `when`, or just now."""
+        started, self._clock = self._clock, max(self._clock, when or time.time())
+        figures: list[Any] = [candidates, survivors, self._clock - started]
+        if before := self._levels.get(length):
+            figures = [sum(pair) for pair in zip(before[2:], figures, strict=True)]
+        self._levels[length] = Level(length, method, *figures)
+        self.length, self.survivors = max(self._levels), self.survivors + survivors
+        run.summary.levels = list(self._levels.values())
+        run.progress(f"Level {length}: {self.survivors:,} itemsets so far")
+
+
+class Tree:
+    def __init__(self, encoding: Encoding, goal: Goal, *, carry: Any) -> None:
+        """With `carry`, perfect extensions are carried along and not branched on."""
+        steps, transactions, focus = encoding.steps, encoding.transactions, encoding.focus
+        self.steps, self.encoding, self.goal = steps, encoding, goal
+        self.carry = both(carry, not goal.prune)
+        self.of_all = goal.kind == "all"
+        self.required = steps.branch(focus.required, lambda: steps.count(focus.required), 0)  # type: ignore[arg-type]
         # Whether a set is closed or maximal shows only in the level after its own.
-        self.deepest = goal.max_len and (
-            goal.max_len - encoded.required_count + (goal.kind != "all")
+        self.deepest = steps.branch(
+            goal.max_len, lambda: goal.max_len - self.required + pick(self.of_all, 0, 1)
         )
         # A search that stops early may not reach the closed set that makes a branch needless.
-        self.only_closed = self.carry and goal.kind != "all" and self.deepest is None
-        self.last_node = encoded.items.rows
-
-    @property
-    def nodes(self) -> Table:
-        return self.run.view("engine/union", tables=self._tables)
-
-    @property
-    def levels(self) -> list[Level]:
-        return list(self._levels.values())
-
-    @property
-    def depth(self) -> int:
-        return max(self._levels)
+        self.only_closed = both(self.carry, unless(self.of_all), unless(goal.max_len))
+        self.roots = steps.table(
+            "mining/tree.roots",
+            groups=transactions.groups,
+            lines=pick(focus.required, encoding.lines),
+            **transactions.shape,
+        )
+        self.anchors = pick(
+            focus.anchors, steps.view("transactions/encoding.anchors", items=encoding.items)
+        )
+        self.last_node = steps.count(encoding.items)
+        self.limit = goal.limit
+        if steps.peek(lambda _: transactions.grouped and transactions.least_count < _FEW_BASKETS):
+            advice = (
+                "In the smallest group, an itemset needs a count of only "
+                f"{transactions.least_count}, so set a higher min_count too. "
+            )
+            self.limit = replace(goal.limit, remedies=advice + goal.limit.remedies)
+        self.tables: list[Table] = []
+        self._passes = Passes()
 
     def reaches(self, depth: int) -> bool:
         return self.deepest is None or depth <= self.deepest
@@ -75,104 +103,66 @@ class Tree:
 
     def start(self, counted: Table, method: str) -> Generation:
         """Add the frequent ones of the counted items (item, count)."""
-        encoded = self.encoded
-        nodes = self.run.table(
-            "mining/tree/first_level",
+        nodes = self.steps.table(
+            "mining/tree.first_level",
             counted=counted,
-            items=encoded.items,
-            roots=encoded.roots,
+            items=self.encoding.items,
+            roots=self.roots,
             # An anchor has to branch, or nothing would be searched below it.
-            carry=self.carry and not encoded.leaders,
+            carry=both(self.carry, unless(self.anchors)),
         )
-        return self._add(nodes, encoded.roots, 1, method, encoded.census.items)
+        totals = self.encoding.transactions.totals
+        level = self.add(nodes, self.roots, 1, method, totals and totals.items)
+        return replace(level, span=(0, level.span[0]))
 
-    def extend(
-        self, previous: Generation, counted: Table, method: str, candidates: int
-    ) -> Generation:
+    def extend(self, above: Generation, counted: Table, method: str, candidates: int) -> Generation:
         """Add the frequent ones of the counted candidates (parent, item, count)."""
-        nodes = self.run.table(
-            "mining/tree/next_level",
-            counted=counted,
-            nodes=previous.nodes,
-            last_node=self.last_node,
-            carry=self.carry,
-            only_closed=self.only_closed,
+        nodes = self.steps.table(
+            "mining/tree.next_level", counted=counted, nodes=above.nodes, **self.settings
         )
-        return self._add(nodes, previous.nodes, previous.depth + 1, method, candidates)
+        return self.add(nodes, above.nodes, above.depth + 1, method, candidates)
 
-    def graft(self, previous: Generation, grown: Table, candidates: int) -> Generation | None:
-        """Add the levels that one statement grew. Returns the last, if it was parked."""
-        run, depth, parents = self.run, previous.depth, previous.nodes
-        levels = run.rows("mining/tree/grown_levels", grown=grown)
-        parked = bool(levels) and levels[-1].parked
-        if finished := levels[: len(levels) - parked]:
-            # A table with bitmaps in it will not be kept.
-            step = run.table if parked else run.view
-            parents = step("mining/tree/grown_nodes", grown=grown, parked=False)
-            self._tables.append(parents)
-        for level in finished:
-            self.last_node += level.survivors
-            self.record(level.depth, "bitmaps", candidates, level.survivors, level.clock / 1000)
-            depth, candidates = level.depth, level.candidates
-        if parked:
-            nodes = run.table("mining/tree/grown_nodes", grown=grown, parked=True)
-            return self._add(nodes, parents, depth + 1, "bitmaps", candidates)
-        if candidates and self.reaches(depth + 1):
-            self.record(depth + 1, "bitmaps", candidates, 0)
-        return None
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a template that makes nodes has to know."""
+        return {name: vars(self)[name] for name in ("last_node", "carry", "only_closed", "deepest")}
 
-    def look_ahead(self, generation: Generation) -> None:
-        """Refuse now if this level already shows that there will be too many itemsets."""
-        anchored = self.encoded.leaders and generation.depth == 1
-        if self.goal.kind != "all" or self.goal.narrow or anchored:
-            return
-        room = self.deepest and self.deepest - generation.depth + 1
-        families = self.run.rows(
-            "mining/tree/sure_sets", nodes=generation.nodes, parents=generation.parents
-        )
-        sure = sum((subsets(row.free, room) - 1) * row.parents for row in families)
-        self.check("itemsets", sure)
-
-    def check(self, what: str, count: int) -> None:
-        limit = min(self.goal.max_itemsets, _MOST_NODES)
-        if count > limit:
-            raise self.refusal(what, count, limit)
-
-    def refusal(self, what: str, count: int, limit: int) -> LimitError:
-        length = self.depth + self.encoded.required_count
-        remedies, census = self.goal.remedies, self.encoded.census
-        if census.grouped and census.least_count < _FEW_BASKETS:
-            remedies = (
-                f"In the smallest group, an itemset needs a count of only {census.least_count}, "
-                f"so set a higher min_count too. {remedies}"
-            )
-        return too_many(what, count, limit, length, remedies)
-
-    def record(
-        self, depth: int, method: str, candidates: int, survivors: int, when: float | None = None
-    ) -> None:
-        """Account for a level, or a slice of one, that was finished `when`, or just now."""
-        started, self._clock = self._clock, max(self._clock, when or time.time())
-        length = depth + self.encoded.required_count
-        before = self._levels.get(depth, Level(length, method, 0, 0, 0.0))
-        self._levels[depth] = Level(
-            length,
-            method,
-            (before.candidates or 0) + candidates,
-            before.survivors + survivors,
-            before.seconds + self._clock - started,
-        )
-        self._size += survivors
-        self.check("itemsets", self._size)
-        self.run.progress(f"Level {length}: {self._size:,} itemsets so far")
-
-    def _add(
+    def add(
         self, nodes: Table, parents: Table, depth: int, method: str, candidates: int
     ) -> Generation:
-        self.last_node += nodes.rows
-        if self.goal.narrow:
-            nodes = self.goal.narrow(depth, nodes)
-        self._tables.append(nodes)
-        joins = self.run.row("mining/tree/level_facts", nodes=nodes).candidates
-        self.record(depth, method, candidates, nodes.rows)
-        return Generation(depth, nodes, parents, joins)
+        steps, first = self.steps, self.last_node
+        self.last_node = first + steps.count(nodes)
+        if self.goal.prune:
+            nodes = self.goal.prune(depth, nodes)
+        self.tables.append(nodes)
+        joins = steps.peek(lambda run: run.scalar("mining/tree.joins", nodes=self.branching(nodes)))
+        steps.tell(lambda run: self.record(run, depth, method, candidates, nodes.rows))
+        return Generation(depth, nodes, parents, (first, self.last_node), joins or 0)
+
+    def branching(self, nodes: Table, among: Table | None = None) -> Table:
+        return self.steps.view("mining/tree.branching", nodes=nodes, among=among)
+
+    def record(
+        self, run: Run, depth: int, method: str, candidates: int, survivors: int, when: float = 0
+    ) -> None:
+        self._passes.add(run, depth + self.required, method, candidates, survivors, when)
+        most = min(self.limit.max_itemsets, _MOST_NODES)
+        self.check(self.roots, self._passes.survivors, "itemsets", most)
+
+    def look_ahead(self, level: Generation, rows: Table) -> Table:
+        """The rows, unless this level already shows that there will be too many itemsets."""
+        steps = self.steps
+
+        def checked() -> Table:
+            room = steps.branch(is_given(self.deepest), lambda: self.deepest - (level.depth - 1))
+            known = {"nodes": level.nodes, "parents": level.parents, "room": room}
+            return self.check(rows, steps.scalar("mining/tree.sure_itemsets", **known), "itemsets")
+
+        in_doubt = either(
+            unless(self.of_all), self.goal.prune, both(self.anchors, level.depth == 1)
+        )
+        result: Table = steps.branch(unless(in_doubt), checked, rows)
+        return result
+
+    def check(self, rows: Table, amount: Any, what: str, most: Any = None) -> Table:
+        return self.limit.check(rows, amount, what, most=most, level=self._passes.length)

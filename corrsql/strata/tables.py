@@ -1,12 +1,10 @@
 """The 2x2 tables behind a stratified result, made only when they are asked for."""
 
-from dataclasses import replace
-
-from corrsql.analysis.enriched import BASKET_SIZE
-from corrsql.analysis.holding import numbered_rows
+from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
-from corrsql.strata.counting import StrataCounts
+from corrsql.strata.check import StrataCounts
+from corrsql.transactions.lines import BASKET_SIZE
 
 MOST_SAVED = 1_000_000
 _MEASURES = ("support", "confidence", "lift", "odds_ratio")
@@ -18,8 +16,9 @@ def tables_of(run: Run, output: Output, sides: dict[str, list[str]], top: int | 
     if not (output.strata or "strata" in output.extras):
         raise InputError("These rules were not stratified. Mine them with stratify=.")
     rows = run.table(
-        "strata/chosen",
-        rows=numbered_rows(run, output),
+        "strata/tables.chosen",
+        rows=numbered_rows(run, output.table),
+        type=run.columns(output.table)["lhs"].removesuffix("[]"),
         sides=sides,
         single=output.kind == "pairs",
         top=top,
@@ -29,8 +28,8 @@ def tables_of(run: Run, output: Output, sides: dict[str, list[str]], top: int | 
         raise InputError(f"No rule of this result has {asked}.")
     if output.strata:
         return _tables(run, output, rows)
-    saved = numbered_rows(run, replace(output, table=output.extras["strata"]))
-    tables = run.table("strata/saved", saved=saved, rows=rows, by=output.by)
+    saved = numbered_rows(run, output.extras["strata"])
+    tables = run.table("strata/tables.saved", saved=saved, rows=rows, by=output.by)
     if rows.rows and not tables.rows:
         raise InputError(
             f"A saved result keeps {MOST_SAVED:,} of its strata's tables, and these are not among "
@@ -55,8 +54,8 @@ def note_on_saving(run: Run, output: Output) -> list[str]:
 
 def _within_budget(run: Run, output: Output) -> Table:
     return run.table(
-        "strata/within_budget",
-        rows=numbered_rows(run, output),
+        "strata/tables.within_budget",
+        rows=numbered_rows(run, output.table),
         rules=output.strata.rules,
         totals=output.strata.totals,
         budget=MOST_SAVED,
@@ -67,11 +66,11 @@ def _tables(run: Run, output: Output, rows: Table) -> Table:
     strata: StrataCounts = output.strata
     columns = {
         alias: f"stratum_{name}" if name.casefold() in _OWN_COLUMNS else name
-        for alias, name in strata.source.strata.items()
+        for alias, name in zip(strata.source.strata, strata.source.stratum_names, strict=True)
         if name not in output.by
     }
     return run.table(
-        "strata/tables",
+        "strata/tables.tables",
         rows=rows,
         by=output.by,
         columns=columns,

@@ -1,17 +1,32 @@
-{% import "analysis/holding/chunks.sql" as chunks %}
--- In: rules, the baskets that hold them, and the lines of their items. Out: the value of each
--- rule's items in those baskets.
-WITH held AS MATERIALIZED (
-    SELECT node, chunk, place, unnest(items) AS item
-    FROM {{ holders }} AS holders
-    JOIN {{ wanted }} AS wanted USING (node)
+{# The value of each rule's items, in the baskets that hold them all. #}
+{% import "counting/words.sql" as bits %}
+
+{# Decimals add up exactly, in any order. #}
+{% macro amount(factors) -%}
+TRY_CAST({% for factor in factors %}{{ " * " if not loop.first }}TRY_CAST({{ factor }} AS DOUBLE){% endfor %} AS DECIMAL(38, 9))
+{%- endmacro %}
+
+{# Out: a fault, if a line's value is no number. A cast that failed would abort the user's transaction. #}
+{% macro fault(lines, factors, names) %}
+SELECT concat(
+    'value must be numbers under 10^29, and ', {{ names | literal }}, ' is not: a line has ''', concat_ws(' * ', {{ factors | join(", ") }}), '''.'
+) AS fault
+FROM {{ lines }}
+WHERE {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND {{ amount(factors) }} IS NULL
+LIMIT 1
+{% endmacro %}
+
+{# In: rules, their prefix tree with its covers, and the lines of their items. Out: rule, value. #}
+{% macro values(rules, nodes, covers, lines, factors) %}
+WITH wanted AS MATERIALIZED (SELECT node, items FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ rules }})),
+held AS MATERIALIZED (
+    SELECT node, chunk, place, unnest(items) AS item FROM ({{ bits.unpack(covers, "wanted") }}) AS baskets JOIN wanted USING (node)
 ),
 amounts AS (
-    -- Decimals add up exactly, in any order.
-    SELECT item, chunk, place,
-        sum(CAST(CAST({{ factors | join(" AS DOUBLE) * CAST(") }} AS DOUBLE) AS DECIMAL(38, 9))) * {{ chunks.weight("chunk") }} AS amount
+    SELECT item, chunk, place, sum({{ amount(factors) }}) * {{ bits.weight("chunk") }} AS amount
     FROM {{ lines }}
     GROUP BY item, chunk, place
 ),
 totals AS (SELECT node, CAST(sum(amount) AS DOUBLE) AS value FROM held JOIN amounts USING (item, chunk, place) GROUP BY node)
-SELECT rule, value FROM {{ rules }} AS rules JOIN {{ wanted }} AS wanted USING (items) JOIN totals USING (node)
+SELECT rule, value FROM {{ rules }} AS rules JOIN wanted USING (items) JOIN totals USING (node)
+{% endmacro %}

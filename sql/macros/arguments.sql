@@ -1,90 +1,87 @@
 {# Each macro reads one kind of argument, whatever its type, or raises an error that names it.
    NULL stays NULL, or takes the default where NULL could mean nothing else. #}
-{% from "macros/spelling.sql" import lowered, without_repeats %}
+{% macro text(name) %}CAST({{ name | identifier }} AS VARCHAR){% endmacro %}
+{% macro numeric(name) %}TRY_CAST({{ text(name) }} AS DOUBLE){% endmacro %}
+{% macro is_list(name) %}ends_with(typeof({{ name | identifier }}), ']'){% endmacro %}
+{% macro listed(name) %}CASE WHEN {{ is_list(name) }} THEN TRY_CAST({{ name | identifier }} AS VARCHAR[]) ELSE [{{ text(name) }}] END{% endmacro %}
+{% macro complete(name) %}list_count({{ listed(name) }}) = len({{ listed(name) }}){% endmacro %}
 
-{% macro text(parameter) %}CAST({{ parameter.name | identifier }} AS VARCHAR){% endmacro %}
-{% macro numeric(parameter) %}TRY_CAST({{ text(parameter) }} AS DOUBLE){% endmacro %}
-{% macro is_list(parameter) %}ends_with(typeof({{ parameter.name | identifier }}), ']'){% endmacro %}
-
-{% macro read(parameter, valid, value, expected, nullable=false) %}
+{% macro read(name, default, valid, value, expected) %}
 CASE
-    WHEN {{ parameter.name | identifier }} IS NULL THEN {{ none | literal if nullable else parameter.default | literal }}
+    WHEN {{ name | identifier }} IS NULL THEN {{ default | literal }}
     WHEN {{ valid }} THEN {{ value }}
-    ELSE error({{ "%s must be %s, not '" | format(parameter.name, expected) | literal }} || {{ text(parameter) }} || '''.')
+    ELSE error({{ "%s must be %s, not '" | format(name, expected) | literal }} || {{ text(name) }} || '''.')
 END
 {% endmacro %}
 
-{% macro source(parameter) %}
+{% macro source(name) %}
 CASE
-    WHEN typeof(source) = 'VARCHAR' AND trim({{ text(parameter) }}) <> '' THEN {{ text(parameter) }}
+    WHEN typeof(source) = 'VARCHAR' AND trim({{ text(name) }}) <> '' THEN {{ text(name) }}
     ELSE error('source must be the name of a table, view or CTE, or a SELECT, as text.')
 END
 {% endmacro %}
 
-{% macro name(parameter) %}
-{{ read(parameter, "NOT %s AND %s <> ''" % (is_list(parameter), text(parameter)), text(parameter), "the name of one column") }}
+{% macro name(name, default) %}
+{{ read(name, default, "NOT %s AND %s <> ''" % (is_list(name), text(name)), text(name), "the name of one column") }}
 {% endmacro %}
 
-{% macro listed(parameter) %}
-CASE
-    WHEN {{ is_list(parameter) }} THEN TRY_CAST({{ parameter.name | identifier }} AS VARCHAR[])
-    ELSE [{{ text(parameter) }}]
-END
+{% macro names(name, default) %}
+{% set once = "list_filter(corrsql_list, lambda corrsql_entry, corrsql_place: list_position(corrsql_list, corrsql_entry) = corrsql_place)" %}
+{{ read(name, default, complete(name), "list_transform([%s], lambda corrsql_list: %s)[1]" % (listed(name), once), "a name or a list of names") }}
 {% endmacro %}
 
-{% macro complete(parameter) %}list_count({{ listed(parameter) }}) = len({{ listed(parameter) }}){% endmacro %}
+{% macro items(name, default) %}{{ names(name, default) }}{% endmacro %}
 
-{% macro names(parameter, keep_empty=false) %}
-{% set given = without_repeats(listed(parameter)) %}
-{{ read(parameter, complete(parameter), given if keep_empty else "nullif(%s, [])" % given, "a name or a list of names") }}
+{% macro side(name, default) %}
+{{ read(name, default, "%s AND len(%s) > 0" % (complete(name), listed(name)), listed(name), "an item or a list of one or more items") }}
 {% endmacro %}
 
-{% macro items(parameter) %}
-{% set valid = "%s AND len(%s) > 0" % (complete(parameter), listed(parameter)) %}
-{{ read(parameter, valid, listed(parameter), "an item or a list of one or more items") }}
+{% macro fraction(name, default) %}
+{{ read(name, default, numeric(name) ~ " BETWEEN 0 AND 1", numeric(name), "a number from 0 to 1") }}
 {% endmacro %}
 
-{% macro fraction(parameter) %}
-{{ read(parameter, numeric(parameter) ~ " BETWEEN 0 AND 1", numeric(parameter), "a number from 0 to 1") }}
+{% macro amount(name, default) %}
+{{ read(name, default, "isfinite(%s) AND %s >= 0" % (numeric(name), numeric(name)), numeric(name), "a number of at least 0") }}
 {% endmacro %}
 
-{% macro amount(parameter) %}
-{% set valid = "isfinite(%s) AND %s >= 0" % (numeric(parameter), numeric(parameter)) %}
-{{ read(parameter, valid, numeric(parameter), "a number of at least 0") }}
+{% macro number(name, default) %}
+{{ read(name, default, "NOT isnan(%s)" % numeric(name), numeric(name), "a number") }}
 {% endmacro %}
 
-{% macro number(parameter) %}
-{{ read(parameter, "NOT isnan(%s)" % numeric(parameter), numeric(parameter), "a number") }}
-{% endmacro %}
-
-{% macro whole(parameter, least=1, nullable=false) %}
-{% set given = numeric(parameter) %}
+{% macro whole(name, default, least) %}
+{% set given = numeric(name) %}
 {% set valid = "isfinite(%s) AND %s >= %d AND %s = floor(%s)" % (given, given, least, given, given) %}
-{{ read(parameter, valid, "CAST(least(%s, 1e15) AS BIGINT)" % given, "a whole number of at least %d" % least, nullable) }}
+{{ read(name, default, valid, "CAST(least(%s, 1e15) AS BIGINT)" % given, "a whole number of at least %d" % least) }}
 {% endmacro %}
 
 {# A whole number, or 0 for 'auto'. #}
-{% macro top(parameter) %}
-CASE WHEN {{ text(parameter) }} = 'auto' THEN 0 ELSE {{ whole(parameter, nullable=true) }} END
+{% macro top(name) %}
+CASE WHEN {{ text(name) }} = 'auto' THEN 0 ELSE {{ whole(name, none, 1) }} END
 {% endmacro %}
 
-{% macro flag(parameter) %}
-{% set given = "TRY_CAST(%s AS BOOLEAN)" % text(parameter) %}
-{{ read(parameter, given ~ " IS NOT NULL", given, "true or false") }}
+{% macro flag(name, default) %}
+{% set given = "TRY_CAST(%s AS BOOLEAN)" % text(name) %}
+{{ read(name, default, given ~ " IS NOT NULL", given, "true or false") }}
 {% endmacro %}
 
-{% macro choice(parameter, choices) %}
-{% set given = "lower(%s)" % text(parameter) %}
-{{ read(parameter, "list_contains(%s, %s)" % (choices | literal, given), given, "one of " ~ choices | join(", ")) }}
+{% macro choice(name, default, choices) %}
+{% set given = "lower(%s)" % text(name) %}
+{{ read(name, default, "list_contains(%s, %s)" % (choices | literal, given), given, "one of " ~ choices | join(", ")) }}
 {% endmacro %}
 
-{% macro measures(parameter, choices, everything) %}
-{% set given = lowered(listed(parameter)) %}
+{% macro measure(name, default, choices) %}{{ choice(name, default, choices) }}{% endmacro %}
+
+{% macro measures(name, default, choices, everything) %}
+{% set given = "list_transform(%s, lambda corrsql_name: lower(corrsql_name))" % listed(name) %}
 {% set expanded %}
 flatten(list_transform({{ given }}, lambda corrsql_measure: CASE
     WHEN corrsql_measure = 'all' THEN {{ everything | literal }} ELSE [corrsql_measure]
 END))
 {% endset %}
-{% set valid = "%s AND list_has_all(%s, %s)" % (complete(parameter), (choices + ["all"]) | literal, given) %}
-{{ read(parameter, valid, expanded, "'all', or some of " ~ choices | join(", ")) }}
+{% set valid = "%s AND list_has_all(%s, %s)" % (complete(name), (choices + ["all"]) | literal, given) %}
+{{ read(name, default, valid, expanded, "'all', or some of " ~ choices | join(", ")) }}
 {% endmacro %}
+
+{% macro is_select(source) %}regexp_matches({{ source }}, '(?i)^[\s(]*(select|from|with)[\s(*"]'){% endmacro %}
+
+{% macro without(names, name) %}list_filter({{ names }}, lambda corrsql_name: lower(corrsql_name) <> {{ name | literal }}){% endmacro %}

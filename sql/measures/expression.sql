@@ -1,3 +1,3 @@
-{# The formula called `name`. #}
+{# The formula called `name`. One of a 2x2 table is NULL for a single item. #}
 {% import "measures/formulas.sql" as formulas with context %}
-{{ formulas[name]() }}
+{{ "CASE WHEN length = 2 THEN %s END" % formulas[name]() if of_itemset and of_two else formulas[name]() }}

@@ -105,7 +105,7 @@ CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(c
 
 {# A quick floor under it: the chance that just those baskets of one side all hold the other. #}
 {% macro least_log_fisher_p() %}
-{% set a, b, c = (f10, f11, f00) if negative else (f11, f10, f01) %}
+{% set a, b, c = f10 if negative else f11, f11 if negative else f10, f00 if negative else f01 %}
 ({{ a }} * ln((greatest({{ b }}, {{ c }}) + 1) / {{ n }}))
 {% endmacro %}
 

@@ -3,6 +3,7 @@
 -- A table that the search did not reach counts as having p = 1.
 {# A p-value that equals alpha must not be lost to the rounding of lgamma. #}
 {% set limit = "(%s * (1 + 1e-10))" % alpha | literal %}
+{% set stepwise = correction == "holm" or correction == "bh" %}
 WITH sized AS MATERIALIZED (SELECT *, {{ 2 if of_pairs else "lhs_length + rhs_length" }} AS length FROM {{ counts }}),
 
 -- The highest p that could pass, even if every row were to.
@@ -45,10 +46,10 @@ hopeful AS (
 ranked AS (
     SELECT
         *,
-{% if correction in ("holm", "bh") %}
+{% if stepwise %}
         -- A rule and its mirror image are one test, and take one place.
         dense_rank() OVER (
-            PARTITION BY grp, length ORDER BY log_p, least(lhs, rhs), greatest(lhs, rhs)
+            PARTITION BY grp, length ORDER BY log_p ASC, least(lhs, rhs) ASC, greatest(lhs, rhs) ASC
         ) AS place,
 {% endif %}
         exp(log_p + ln(tables / share_of_alpha)) AS bonferroni_p
@@ -60,7 +61,7 @@ corrected AS (
         *,
         least(1,
 {% if correction == "holm" %}
-            max(bonferroni_p * (tables - place + 1) / tables) OVER (PARTITION BY grp, length ORDER BY log_p)
+            max(bonferroni_p * (tables - place + 1) / tables) OVER (PARTITION BY grp, length ORDER BY log_p ASC)
 {% elif correction == "bh" %}
             min(bonferroni_p / place) OVER (PARTITION BY grp, length ORDER BY log_p DESC)
 {% elif correction == "bonferroni" %}
@@ -73,7 +74,7 @@ corrected AS (
 )
 
 SELECT * EXCLUDE (
-    length, log_p, tables, share_of_alpha, highest_p, bonferroni_p{{ ", place" if correction in ("holm", "bh") }}
+    length, log_p, tables, share_of_alpha, highest_p, bonferroni_p{{ ", place" if stepwise }}
 )
 FROM corrected
 WHERE corrected_p <= {{ limit }}

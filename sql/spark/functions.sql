@@ -84,6 +84,8 @@ transform(array(double({{ number }}) + 10), z ->
 {%- endmacro %}
 
 {# Text #}
+{# The templates format nothing but a whole number, with commas. #}
+{% macro format(pattern, number) %}format_number({{ number }}, 0){% endmacro %}
 {% macro array_to_string(list, separator) %}array_join(CAST({{ list }} AS ARRAY<STRING>), {{ separator }}){% endmacro %}
 {% macro jaro_winkler_similarity(one, other) %}(-levenshtein({{ one }}, {{ other }})){% endmacro %}
 {% macro regexp_full_match(text, pattern) %}regexp_like({{ text }}, concat('^(?:', {{ pattern }}, ')\\z')){% endmacro %}

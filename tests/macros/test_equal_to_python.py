@@ -1,11 +1,14 @@
 """The table macros give the rows of the Python verbs, whose own tests hold them to oracles."""
 
 import inspect
+import re
 
+import duckdb
 import pytest
 
 import corrsql
-from corrsql.macros.definitions import VERBS
+from corrsql.engine import literal
+from corrsql.macros.definitions import all_macros
 from corrsql.measures import MEASURES
 from tests.macros.calls import READING, assert_same, assert_same_rows, call
 
@@ -163,27 +166,48 @@ def test_no_rows_have_the_usual_columns(compare):
     assert compare("rules", "shop", **SHOP, min_support=0.99, stratify="store") == 0
 
 
-def test_the_order_does_not_depend_on_the_settings(sql):
-    query = call("rules", "shop", **SHOP, by="store")
-    expected = sql.sql(query).fetchall()
-    sql.execute("SET preserve_insertion_order = false; SET default_order = 'DESC'")
-    try:
-        assert sql.sql(query).fetchall() == expected
-    finally:
-        sql.execute("RESET preserve_insertion_order; RESET default_order")
-
-
 @pytest.mark.parametrize(
-    "verb", [verb for verb in VERBS if verb.name in CASES], ids=lambda v: v.name
+    ("verb", "case"),
+    [
+        ("rules", 0),
+        ("rules", 5),
+        ("rules", 8),
+        ("pairs", 5),
+        ("itemsets", 7),
+        ("correlated", 0),
+        ("fully_correlated", 0),
+    ],
 )
+def test_no_row_depends_on_the_settings(sql, verb, case):
+    query = call(verb, "shop", **SHOP | CASES[verb][case])
+    expected = sql.sql(query).fetchall()
+    settings = {
+        "preserve_insertion_order": False,
+        "default_order": "DESC",
+        "default_null_order": "NULLS_FIRST",
+        "integer_division": True,
+    }
+    sql.execute("".join(f"SET {name} = {literal(value)};" for name, value in settings.items()))
+    try:
+        assert assert_same_rows(sql.sql(query).fetchall(), expected)
+    finally:
+        sql.execute("".join(f"RESET {name};" for name in settings))
+
+
+def test_a_setting_that_a_macro_cannot_overrule_is_refused(sql):
+    sql.execute("SET SESSION default_collation = 'nocase'")
+    with pytest.raises(duckdb.Error, match="default_collation"):
+        sql.sql(call("rules", "shop", **SHOP))
+
+
+@pytest.mark.parametrize("verb", CASES)
 def test_the_parameters_have_the_names_and_defaults_of_python(verb):
-    theirs = inspect.signature(getattr(corrsql.Baskets, verb.name)).parameters
-    ours = {each.name: each.default for each in verb.parameters if each.name not in READING}
-    if ours["top"] == "auto":
-        ours["top"] = 100
+    theirs = inspect.signature(getattr(corrsql.Baskets, verb)).parameters
+    (macro,) = [each for each in all_macros() if each.name == f"corrsql_{verb}"]
+    ours = dict(re.findall(r'"(\w+)" := ([^,)]+)', macro.signature.replace("'auto'", "100")))
     only_in_python = {"self", "algorithm", "taxonomy", "level", "value"}
-    assert ours == {
-        name: each.default for name, each in theirs.items() if name not in only_in_python
+    assert ours == dict.fromkeys(READING, "NULL") | {
+        name: literal(each.default) for name, each in theirs.items() if name not in only_in_python
     }
 
 

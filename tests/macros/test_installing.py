@@ -5,10 +5,10 @@ import duckdb
 import pytest
 
 import corrsql
-from corrsql.macros.definitions import VERBS
 from corrsql.measures import MEASURES
+from corrsql.parameters import VERBS
 
-NAMES = sorted(f"corrsql_{name}" for name in [*MEASURES, *(verb.name for verb in VERBS)])
+NAMES = sorted(f"corrsql_{name}" for name in [*MEASURES, *VERBS, "adjusted"])
 
 
 def macros_of(connection):

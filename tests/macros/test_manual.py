@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from corrsql.macros.definitions import VERBS
+from corrsql.macros.definitions import all_macros
 from corrsql.synthetic.shop import shop
 
 PAGE = (Path(__file__).parents[2] / "docs" / "sql.md").read_text()
@@ -19,5 +19,5 @@ def test_each_sql_block_gives_rows(sql):
 
 
 def test_each_argument_is_named():
-    names = {each.name for verb in VERBS for each in verb.parameters}
+    names = {name for macro in all_macros() for name in re.findall(r'"(\w+)" :=', macro.signature)}
     assert names - set(re.findall(r"\w+", PAGE)) == set()

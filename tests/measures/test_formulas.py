@@ -9,6 +9,7 @@ from statsmodels.stats.contingency_tables import Table2x2
 
 from corrsql import InputError
 from corrsql.measures import MEASURES, Scoring
+from corrsql.measures.registry import formula_sql
 
 WORKED = {
     "support": (0.05, 0.02),
@@ -113,7 +114,7 @@ def test_every_formula_is_the_body_of_a_macro(connection, score):
     connection.execute("CREATE TABLE t AS SELECT 5 AS n, 9 AS a, 16 AS count, 100 AS x")
     for name, measure in MEASURES.items():
         connection.execute(
-            f"CREATE MACRO m_{name}(count, lhs_count, rhs_count, n) AS {measure.sql()}"
+            f"CREATE MACRO m_{name}(count, lhs_count, rhs_count, n) AS {formula_sql(measure.name)}"
         )
         called = f"SELECT m_{name}(max(n), max(a), max(count), max(x)), m_{name}(NULL, 9, 16, 100)"
         assert connection.sql(f"{called} FROM t").fetchall() == [(expected[name], None)], name
@@ -155,14 +156,15 @@ def test_own_measures(score):
         ({"correction": "sidak"}, "bonferroni"),
     ],
 )
-def test_bad_arguments(score, options, message):
+def test_bad_arguments(db, options, message):
     with pytest.raises(InputError, match=message):
-        score([(1, 1, 1, 1)], **options)
+        db.baskets([["a", "b"]] * 3).rules(**options)
 
 
-def test_a_measure_of_two_sides_is_refused_for_longer_itemsets():
+def test_a_measure_of_two_sides_is_refused_for_longer_itemsets(db):
+    baskets = db.baskets([["a", "b"]])
     with pytest.raises(InputError, match="phi takes only a pair"):
-        Scoring.for_itemsets("phi", max_len=3)
+        baskets.itemsets(measures="phi", max_len=3)
     with pytest.raises(InputError, match="conviction takes only a pair or a rule"):
-        Scoring.for_itemsets("conviction", max_len=2)
+        baskets.itemsets(measures="conviction", max_len=2)
     assert "phi" not in Scoring.for_itemsets("all").columns

@@ -135,7 +135,7 @@ def test_what_the_searches_rely_on(engine, direction):
         for name, measure in MEASURES.items():
             if direction in measure.prunes:
                 scoring = Scoring.for_rules(sort=name, negative=negative)
-                merit = scoring.merit(scoring.expression(name))
+                merit = scoring.merit(name, scoring.expression(name))
                 weaker, stronger = np.split(
                     engine.df(f"SELECT {merit} FROM {counts}").to_numpy(), 2
                 )

@@ -3,7 +3,7 @@ import random
 import pandas as pd
 import pytest
 
-from corrsql.mining.itemsets import ALGORITHMS
+from corrsql.parameters import ALGORITHMS
 from tests import oracle
 
 
@@ -16,36 +16,6 @@ def test_every_algorithm_finds_the_frequent_itemsets(db, algorithm, seed):
     assert list(oracle.itemsets_of(found).items()) == sorted(
         expected.items(), key=lambda row: (-row[1], row[0])
     )
-
-
-FREE_BITMAPS = {"packed._COST_OF_JOIN": 0, "packed._COST_OF_BIT": 0}
-STRATEGIES = {
-    "bitmaps at once": {"packed._LEAST_FILL": 0, **FREE_BITMAPS},
-    "exact buckets": {
-        "packed._LEAST_FILL": 1e9,
-        "projection._FEWEST_BUCKETS": 9999,
-        **FREE_BITMAPS,
-    },
-    "crowded buckets only": {
-        "packed._COST_OF_JOIN": 1e15,
-        "projection._MOST_EXACT_BUCKETS": 0,
-        "projection._FEWEST_BUCKETS": 7,
-    },
-    "heavy levels apart": {"packed._HEAVY_BYTES": 3000, "packed._FEW_NODES": 40},
-    "slices, each apart": {"packed._MOST_BYTES_A_LEVEL": 20_000, "packed._HEAVY_BYTES": 0},
-    "slices": {"packed._MOST_BYTES_A_LEVEL": 20_000, "packed._NODES_A_STATEMENT": 50},
-}
-
-
-@pytest.mark.parametrize("strategy", STRATEGIES)
-@pytest.mark.parametrize("seed", range(10, 16))
-def test_every_strategy_of_auto_gives_the_same_rows(db, monkeypatch, strategy, seed):
-    for name, value in STRATEGIES[strategy].items():
-        monkeypatch.setattr(f"corrsql.mining.{name}", value)
-    baskets, least = oracle.random_baskets(seed)
-    kind = ["all", "closed", "maximal"][seed % 3]
-    found = db.baskets(baskets).itemsets(min_count=least, kind=kind)
-    assert oracle.itemsets_of(found) == oracle.of_kind(oracle.frequent(baskets, least), kind)
 
 
 @pytest.mark.parametrize("seed", range(20, 50))

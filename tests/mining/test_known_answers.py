@@ -2,7 +2,7 @@
 
 import pytest
 
-from corrsql.mining.itemsets import ALGORITHMS
+from corrsql.parameters import ALGORITHMS
 from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("ignore::corrsql.DataWarning")

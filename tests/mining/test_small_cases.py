@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import corrsql
-from corrsql.mining.itemsets import ALGORITHMS
+from corrsql.parameters import ALGORITHMS
 from tests.oracle import itemsets_of, rules_of
 
 AB, WIDE = ["a", "b"], [[f"i{number:02}" for number in range(40)]]

@@ -1,17 +1,14 @@
 import pandas as pd
 import pytest
 
-from corrsql.search import correlated, pairs
+from corrsql.engine.strategies import forcing
 
 
 @pytest.fixture(autouse=True)
-def small_trials(monkeypatch):
+def small_trials():
     """Small data takes the paths that are otherwise kept for large data."""
-    monkeypatch.setattr(pairs, "_PAIRS_WORTH_A_TRIAL", 0)
-    monkeypatch.setattr(pairs, "_LINES_GATHERED_AT_ONCE", 1000)
-    monkeypatch.setattr(correlated, "_ITEMS_IN_FIRST_TRIAL", 6)
-    monkeypatch.setattr(correlated, "_BEAM_PER_ROW_WANTED", 2)
-    monkeypatch.setattr(correlated, "_NARROWEST_BEAM", 10)
+    with forcing(trial="yes", gather="as_needed", trials="narrow"):
+        yield
 
 
 @pytest.fixture

@@ -38,7 +38,6 @@ TICKS = pd.DataFrame({"tea": [1, 0, 1, 1, 0], "jam": [1, 1, 0, 1, 0], "a b": [0,
 ONEHOTS = [TICKS.assign(id=range(5)), TICKS > 0, TICKS.replace({0: "n", 1: "y"}).astype(str)]
 
 CASES = {
-    "itemsets": lambda db: shop(db).itemsets(0.05),
     "closed": lambda db: shop(db).itemsets(0.15, kind="closed", measures="all"),
     "classic": lambda db: shop(db).itemsets(0.1, algorithm="apriori_tid", contains=["p0"]),
     "nothing_frequent": lambda db: shop(db).itemsets(0.99).summary.notes,
@@ -54,8 +53,6 @@ CASES = {
     ),
     "stratify": lambda db: with_strata(shop(db).pairs(top=10, stratify="store", value="price")),
     "basket_size": lambda db: shop(db).pairs(top=5, stratify="basket_size"),
-    "correlated": lambda db: shop(db).correlated(top=10, max_len=3, min_count=20),
-    "fully_correlated": lambda db: shop(db).fully_correlated(threshold=5, max_len=3),
     "taxonomy": lambda db: shop(db).itemsets(0.2, taxonomy=AISLES, max_len=3, measures="bond"),
     "onehot": lambda db: [db.baskets(frame).itemsets(max_len=1) for frame in ONEHOTS],
     "in_use": in_use,

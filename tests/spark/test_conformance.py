@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import corrsql
+from tests.drivers import cases as oracle_cases
 from tests.spark.cases import CASES, assert_conforms, shop
 
 pytestmark = pytest.mark.xdist_group("spark")
@@ -20,6 +21,11 @@ EXPRESSIONS = [
     "round(lgamma(n + 0.5e0), 11), round(lgamma(n * 1000), 8)",
     "get_bit(bitstring_agg(2 * n, 0, 9), 4), get_bit(bitstring_agg(2 * n, 0, 9), 9)",
 ]
+
+
+@pytest.mark.parametrize("case", oracle_cases.CASES)
+def test_the_oracle_cases(case, on_spark):
+    case(oracle_cases.through_python(on_spark))
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -9,7 +9,7 @@ from scipy.stats import chi2, chi2_contingency
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import corrsql
-from corrsql.strata import check, counting, tables
+from corrsql.strata import check, tables
 from tests.shops import baskets_of, items_of, random_shop
 
 COUNTS = ["count", "lhs_count", "rhs_count", "n"]
@@ -269,7 +269,7 @@ def test_refusals(db, monkeypatch):
         source.rules(0.2, stratify="store").strata("p0", "tea")
     with pytest.raises(corrsql.InputError, match="Every basket has the size 2"):
         db.baskets([["a", "b"], ["c", "d"]] * 3).rules(stratify="basket_size")
-    monkeypatch.setattr(counting, "MOST_TERMS", 10)
+    monkeypatch.setattr(check, "MOST_TERMS", 10)
     with pytest.raises(corrsql.LimitError, match="max_len"):
         source.rules(0.1, stratify="basket_size")
 

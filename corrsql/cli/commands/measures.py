@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import corrsql
-from corrsql.cli.commands.mining import Job, MaxLen, MinCount, Top
-from corrsql.cli.options import DatabaseOptions, given, grouped, option
+from corrsql import parameters
+from corrsql.cli.commands.mining import Job
+from corrsql.cli.options import DatabaseOptions, given, grouped, option, options_of
 from corrsql.cli.session import opened, say
 from corrsql.errors import InputError
 from corrsql.report.blocks import Block, Heading, cell
@@ -30,6 +31,12 @@ _TAKES = {
     "pair": "a pair or a rule",
     "rule": "a rule, or a pair in order",
 }
+_SEARCH = options_of(
+    parameters.Correlated,
+    *("by", "taxonomy", "level", "value", "top", "min_count", "max_len"),
+    *("measures", "cc", "max_itemsets"),
+)
+_SIDES = options_of(parameters.Pairs, "lhs", "rhs")
 
 
 @dataclass
@@ -76,20 +83,14 @@ def measures(
 @grouped
 def compare_measures(
     job: Job,
-    top: Top = None,
-    min_count: MinCount = None,
-    max_len: MaxLen = None,
-    lhs: Annotated[
-        list[str] | None, option("Search", "ITEM", "Compare pairs with this on the left.")
-    ] = None,
-    rhs: Annotated[list[str] | None, option("Search", "ITEM", "The same for the right.")] = None,
+    search: _SEARCH,  # type: ignore[valid-type]
+    sides: _SIDES,  # type: ignore[valid-type]
     truth: Annotated[
         str | None, option("Checks", "SOURCE", "The itemsets known to be correlated.")
     ] = None,
 ) -> None:
     """Set each measure's best itemsets side by side."""
-    sizes = {"top": top, "min_count": min_count, "max_len": max_len}
-    job.run("compare_measures", lhs=lhs, rhs=rhs, truth=truth, **sizes)
+    job.run("compare_measures", truth=truth, **given(search), **given(sides))
 
 
 def _entries(described: "pandas.DataFrame") -> list[Block]:

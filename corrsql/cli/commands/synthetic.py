@@ -43,7 +43,7 @@ def generate(
     ] = None,
 ) -> None:
     """Make seeded synthetic baskets, as rows of basket and item."""
-    from corrsql.api.result import result_of
+    from corrsql.api.rules import result_of
     from corrsql.synthetic.causal import CauseAndEffect
     from corrsql.synthetic.quest import Quest
     from corrsql.synthetic.tables import generated
@@ -74,7 +74,7 @@ def demo(
     ] = None,
 ) -> None:
     """Mine a small made-up shop, and catch a pattern that is only Simpson's paradox."""
-    from corrsql.api.result import result_of
+    from corrsql.api.rules import result_of
     from corrsql.report.preview import preview
     from corrsql.report.summary import summary_blocks
     from corrsql.synthetic.shop import shop
@@ -94,7 +94,7 @@ def demo(
         heading = Heading("What sells together, checked store by store")
         say([heading, *summary_blocks(run, rules.output), *preview(run, rules.output, 10)])
         print()
-        strata = rules.strata("ice cream", "sorbet")  # type: ignore[attr-defined]
+        strata = rules.strata("ice cream", "sorbet")
         say(
             [
                 Heading("Why ice cream and sorbet only seem to go together"),

@@ -14,12 +14,12 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
-from corrsql.engine.run import Table
 from corrsql.engine.spark.catalog import Catalog
 from corrsql.engine.spark.dialect import parse, to_spark
 from corrsql.engine.spark.rewrites import parse_query
 from corrsql.engine.spark.statement import Statement
 from corrsql.engine.spark.workspace import View, Workspace
+from corrsql.engine.steps import Table
 from corrsql.errors import InputError
 
 if TYPE_CHECKING:

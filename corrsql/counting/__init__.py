@@ -1,0 +1,1 @@
+"""Support counts: of all pairs, and of given itemsets and rules."""

@@ -1,0 +1,236 @@
+"""The tuned miner: Eclat on tid bitsets, behind a projection.
+
+Dense data is packed as it stands. Sparse data would leave the bitsets nearly empty, so its pairs
+are counted first, and each item gets its own baskets, cut down to its frequent partners.
+"""
+
+from math import ceil, inf, sqrt
+from typing import Any
+
+from corrsql.counting.pairs import BUCKETS_PER_FULL_ONE, PairCounter, Work
+from corrsql.engine import Run, Table, macros
+from corrsql.engine.strategies import choose
+from corrsql.engine.symbols import both, pick, unless
+from corrsql.mining.tree import Generation, Tree
+from corrsql.parameters import MAX_ITEMSETS
+from corrsql.transactions.encoding import Gathered, basket_sizes
+
+# Measured costs in nanoseconds: to join two bitsets, and to project one pair of a list's items.
+_COST_OF_JOIN, _COST_OF_BIT, _COST_OF_PAIR, _COST_OF_BUCKET = 80, 0.2, 90, 300
+# The statements of one more projection, however little they do.
+_COST_OF_STEP = 40_000_000
+# Where a barely frequent itemset fills less of a bitset than this, deep levels repay a projection.
+_LEAST_FILL = 0.003
+# The levels from the third on, as a multiple of the third's likely work.
+_DEEP_WORK = 2
+_PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
+_BITS_TO_SPARE = 2**28
+# An infrequent pair that shared a full bucket is packed too, and only then thrown away.
+_LINES_TO_A_STRAY = 20
+# Between statements, progress is shown and the limit is checked.
+_NODES_A_STATEMENT = 1_000_000
+_SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
+# A recursion joins a level of so few nodes on one core, so if it is this heavy it is joined apart.
+_FEW_NODES, _HEAVY_BYTES = 4096, 2**25
+
+# A macro's bitsets have one of these lengths, and enough planes for the heaviest basket.
+_FIXED_SIZES, _FIXED_PLANES = [2**power for power in range(8, 30, 3)], 14
+# The work that each allowed itemset may take there: bytes of one level's joins, and pairs.
+_BYTES_AN_ITEMSET = _PAIRS_AN_ITEMSET = 200
+
+
+def eclat(tree: Tree, gathered: Gathered) -> None:
+    singles = tree.start(gathered.counts, "lists")
+    tree.steps.strategy(
+        lambda run: _Adaptive(run, tree).grow(singles, gathered.baskets, gathered.sizes),
+        lambda: _fixed(tree, singles, gathered.baskets),
+    )
+
+
+def _pair_counter(tree: Tree, level: Generation, baskets: Table, sizes: Any) -> PairCounter:
+    transactions, nested = tree.encoding.transactions, level.depth > 1
+    last = tree.encoding.sizes.anchors if sizes and tree.anchors and not nested else level.span[1]
+    return PairCounter(
+        tree.steps,
+        baskets,
+        level.nodes if nested else tree.anchors,
+        transactions.least_count,
+        transactions.shape["weighted"],
+        sizes and Work(sizes, level.span[0] + 1, max(last, 1), tree.encoding.items.rows),
+        nested,
+    )
+
+
+def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
+    """Count the pairs, project, and grow all the longer sets in one recursion."""
+    steps, limit = tree.steps, tree.limit.max_itemsets
+    # A low limit is meant for the rows, and not for the work of finding them.
+    effort = pick(limit > MAX_ITEMSETS, limit, MAX_ITEMSETS)
+    load = steps.scalar("mining/eclat/level.pair_load", baskets=baskets)
+    few = tree.check(
+        tree.look_ahead(singles, baskets), load, "pairs to count", effort * _PAIRS_AN_ITEMSET
+    )
+    pairs = tree.extend(singles, _pair_counter(tree, singles, few, None).count()[0], "lists", 0)
+
+    reaches = pick(tree.goal.max_len, f"{tree.deepest} > 2", "TRUE")
+    growing = steps.named(steps.view("mining/tree.growing", nodes=pairs.nodes, reaches=reaches))
+    most = effort * (_BYTES_AN_ITEMSET // macros("mining/eclat/bitsets").row_bytes)
+    joins = steps.scalar("mining/tree.joins", nodes=growing)
+    growing = tree.check(tree.look_ahead(pairs, growing), joins, "candidates", most)
+    projection = _pair_counter(tree, singles, baskets, None).project(growing)
+
+    def grown(planes: int) -> Table:
+        known = {"nodes": pairs.nodes, "planes": planes}
+        return steps.table(
+            "mining/eclat/recursion",
+            bitsets=steps.view(
+                "mining/eclat/pack", baskets=projection, sizes=_FIXED_SIZES, **known
+            ),
+            look_ahead=both(tree.of_all, unless(tree.goal.max_len)),
+            most_bytes=effort * _BYTES_AN_ITEMSET,
+            most_nodes=limit,
+            **{"depth": 2, "anchors": None, "slices": 1, "slice": 0, "top_heavy": None},
+            **known,
+            **tree.settings,
+        )
+
+    weighted = tree.encoding.transactions.shape["weighted"]
+    light = steps.branch(unless(weighted), lambda: grown(1))
+    longer = steps.branch(weighted, lambda: grown(_FIXED_PLANES), light)
+    # A macro cannot go on from a level that was parked.
+    unfinished = steps.scalar("mining/eclat/level.unfinished", grown=longer, deepest=tree.deepest)
+    nodes = steps.view("mining/eclat/level.grown_nodes", grown=longer)
+    tree.tables.append(tree.check(nodes, unfinished, "candidates", 0))
+
+
+class _Adaptive:
+    """Projects for as long as that is cheaper than packing, and takes large levels in slices."""
+
+    def __init__(self, run: Run, tree: Tree) -> None:
+        self._run, self._tree, self._planes = run, tree, 1
+        share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
+        self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
+
+    def grow(self, level: Generation, baskets: Table, sizes: Any, strays: int = 0) -> None:
+        """Grow all that lies below `level`, from its parents' baskets."""
+        tree, run = self._tree, self._run
+        if not tree.grows(level):
+            return
+        if choose("tree", **self._costs(level, sizes)) == "pack":
+            if level.depth == 1:
+                baskets = run.table("mining/eclat/level.whole_baskets", baskets=baskets)
+                sizes = basket_sizes(run, baskets, "parent")
+            self._descend(level, self._pack(level, baskets, sizes, level.nodes.rows + strays))
+            return
+        if sizes.pairs > _PAIRS_WORTH_A_LOOK_AHEAD:
+            tree.look_ahead(level, baskets)
+        counter = _pair_counter(tree, level, baskets, sizes)
+        counted, loose = counter.count(projecting=tree.reaches(level.depth + 2))
+        below = tree.extend(level, counted, "lists", level.candidates)
+        if tree.grows(below):
+            projection = loose or counter.project(
+                run.view("mining/tree.growing", nodes=below.nodes)
+            )
+            sizes = basket_sizes(run, projection, "parent")
+            self.grow(below, projection, sizes, sizes.lines // _LINES_TO_A_STRAY if loose else 0)
+            run.drop(projection)
+
+    def _costs(self, level: Generation, sizes: Any) -> dict[str, float]:
+        least_count = self._tree.encoding.transactions.least_count
+        bits = sizes.baskets / sizes.parents
+        if level.depth == 1 and least_count < _LEAST_FILL * bits:
+            return {"pack": inf, "project": 0}
+        # The lower the least count, the more buckets there are to clear, and to miss in the cache.
+        pair = _COST_OF_PAIR + _COST_OF_BUCKET * BUCKETS_PER_FULL_ONE / least_count
+        join = _COST_OF_JOIN + _COST_OF_BIT * bits
+        pack, project = level.candidates * join, sizes.pairs * pair + _COST_OF_STEP
+        # There are under n³ / 6 triples of n items, which mostly settles it without a look.
+        most_triples = level.candidates * sqrt(2 * level.candidates / sizes.parents) / 3
+        deep_levels_matter = pack <= project < pack + _DEEP_WORK * most_triples * join
+        if level.depth == 1 and self._tree.reaches(3) and deep_levels_matter:
+            step = "mining/eclat/level.likely_triples"
+            pack += (
+                _DEEP_WORK * self._run.scalar(step, nodes=level.nodes, roots=level.parents) * join
+            )
+        return {"pack": pack, "project": project}
+
+    def _pack(self, level: Generation, baskets: Table, sizes: Any, strings: int) -> Table:
+        # Each plane adds to the cost of every join, so light weights are simply repeated.
+        light = sizes.weight <= 2 * sizes.baskets + 5000
+        self._planes = 1 if light else ceil(sizes.heaviest.bit_length() / 3)
+        longest = sizes.most_weight if light else min(sizes.most_weight, 7 * sizes.most_baskets)
+        lengths = [ceil(longest / 8) * 8]
+        while strings * lengths[0] > _BITS_TO_SPARE and lengths[0] > 2**10:
+            lengths.insert(0, lengths[0] // 64 * 8)
+        known = {"nodes": level.nodes, "planes": self._planes, "sizes": lengths}
+        return self._run.table("mining/eclat/pack", baskets=baskets, **known)
+
+    def _descend(self, level: Generation, bitsets: Table) -> None:
+        """Grow all that lies below `level`, from its bitsets.
+
+        A join too large for memory is made in slices, each down to its leaves before the next.
+        """
+        tree, run = self._tree, self._run
+        if not tree.grows(level):
+            return
+        join = {
+            "nodes": level.nodes,
+            "bitsets": bitsets,
+            "planes": self._planes,
+            "depth": level.depth,
+        }
+        join["anchors"] = tree.encoding.sizes.anchors if tree.anchors and level.depth == 1 else None
+        load = run.scalar("mining/eclat/level.load", **join)
+        needed = min(ceil(load / self._most_bytes), level.nodes.rows)
+        if load > self._most_bytes / 8:
+            tree.look_ahead(level, bitsets)
+        heavy = load > _HEAVY_BYTES
+        costs = {"levels": 1.0}
+        if not (tree.goal.prune or run.engine.is_spark):
+            costs["recursion"] = inf if heavy and level.nodes.rows < _FEW_NODES else 0
+        for number in range(needed):
+            one = join | {"slices": needed, "slice": number}
+            if choose("bitsets", **costs) == "levels":
+                self._one_level(level, one | {"parts": run.engine.parts if heavy else 1})
+            else:
+                self._by_recursion(level, one)
+
+    def _one_level(self, level: Generation, join: dict[str, Any]) -> None:
+        """Only the nodes that are kept, and will be joined in their turn, get bitsets."""
+        tree, run = self._tree, self._run
+        counted = run.view("mining/eclat/level.count", **join)
+        below = tree.extend(level, counted, "bitmaps", level.candidates // join["slices"])
+        if tree.grows(below):
+            bitsets = run.table("mining/eclat/level.intersect", **join | {"nodes": below.nodes})
+            self._descend(below, bitsets)
+            run.drop(bitsets)
+
+    def _by_recursion(self, level: Generation, join: dict[str, Any]) -> None:
+        tree, run = self._tree, self._run
+        grown = run.table(
+            "mining/eclat/recursion",
+            look_ahead=False,
+            top_heavy=(_FEW_NODES, _HEAVY_BYTES),
+            most_bytes=self._most_bytes // 4,
+            most_nodes=tree.last_node + _NODES_A_STATEMENT,
+            **join,
+            **tree.settings,
+        )
+        depth, parents, candidates = level.depth, level.nodes, level.candidates // join["slices"]
+        levels = run.rows("mining/eclat/level.grown_levels", grown=grown)
+        parked = bool(levels) and levels[-1].parked
+        if finished := levels[: len(levels) - parked]:
+            # A table with bitsets in it will not be kept.
+            step = run.table if parked else run.view
+            parents = step("mining/eclat/level.grown_nodes", grown=grown, parked=False)
+            tree.tables.append(parents)
+        for each in finished:
+            tree.last_node += each.survivors
+            tree.record(run, each.depth, "bitmaps", candidates, each.survivors, each.clock / 1000)
+            depth, candidates = each.depth, each.candidates
+        if parked:
+            nodes = run.table("mining/eclat/level.grown_nodes", grown=grown, parked=True)
+            self._descend(tree.add(nodes, parents, depth + 1, "bitmaps", candidates), grown)
+            run.drop(grown)
+        elif candidates and tree.reaches(depth + 1):
+            tree.record(run, depth + 1, "bitmaps", candidates, 0)

@@ -1,0 +1,333 @@
+"""The one table of parameters, from which the methods, the commands and the macros are made.
+
+A field's `Option` says how it is checked and described. Its place among the fields is its place
+in the macro, so a new one goes last.
+"""
+
+import inspect
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, Field, dataclass, fields, replace
+from typing import Annotated, Any, TypeVar
+
+from corrsql import arguments
+from corrsql.arguments import Names
+
+MAX_ITEMSETS = 25_000_000
+ALGORITHMS = ("auto", "apriori", "apriori_tid", "apriori_hybrid")
+CORRECTIONS = ("holm", "bonferroni", "bh", "none")
+# Names, "all", and the user's own measures as {name: SQL} or "name=SQL", alone or in a list.
+Measures = str | Mapping[str, str] | Iterable[str | Mapping[str, str]] | None
+_Given = TypeVar("_Given")
+
+
+class _Default(int):
+    """A number that shows in a signature, and can be told from the same number when given."""
+
+
+DEFAULT_TOP: int = _Default(100)
+
+
+@dataclass(frozen=True)
+class Option:
+    # The name of its check, here and in sql/macros/arguments.sql.
+    kind: str
+    # For the command line: the panel of its help, the word for its value, and what it does.
+    panel: str
+    metavar: str | None
+    help: str
+    least: int = 1
+    choices: Sequence[str] = ()
+    # Whether None has a meaning of its own, though it is not the default.
+    nullable: bool = False
+    in_macros: bool = True
+
+    @property
+    def description(self) -> str:
+        return f"{self.help} {', '.join(self.choices)}." if self.choices else self.help
+
+    def checked(self, name: str, value: Any) -> Any:
+        match self.kind:
+            case "top" if value is DEFAULT_TOP:
+                return 0
+            case "whole" | "top":
+                return arguments.whole_number(name, value, self.least)
+            case "choice":
+                return arguments.one_of(name, value, self.choices)
+            case "fraction" | "amount" | "number" | "side":
+                return getattr(arguments, self.kind)(name, value)
+            case "names" | "items":
+                return arguments.as_list(value) or None
+            case "flag":
+                return bool(value)
+        return value
+
+
+def options(table: Any) -> Iterator[tuple[Field[Any], Option]]:
+    return ((field, field.type.__metadata__[0]) for field in fields(table))  # type: ignore[union-attr]
+
+
+def checked(given: _Given) -> _Given:
+    """The arguments in the form in which a plan takes them, or an error that names the remedy."""
+    values = {}
+    for field, option in options(given):
+        value = getattr(given, field.name)
+        if value is not None or not (field.default is None or option.nullable):
+            values[field.name] = option.checked(field.name, value)
+    return replace(given, **values)  # type: ignore[type-var]
+
+
+def reported(given: Any) -> dict[str, Any]:
+    """The arguments that a summary shows as they were given. The plan reports the others."""
+    shown: dict[str, Any] = {}
+    for field, option in options(given):
+        value = getattr(given, field.name)
+        if option.kind in ("side", "items"):
+            shown[field.name] = arguments.item_texts(value)
+        elif option.kind in ("whole", "fraction", "amount", "number", "choice", "flag"):
+            is_idle = field.name == "max_itemsets" or value is field.default is False
+            shown[field.name] = None if is_idle else value
+    return shown
+
+
+def signature(table: Any, *first: str) -> inspect.Signature:
+    """That of a method which takes these parameters after the `first`."""
+    own = inspect.signature(table).parameters.values()
+    leading = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_OR_KEYWORD) for name in first]
+    return inspect.Signature(
+        [*leading, *(one.replace(annotation=one.annotation.__origin__) for one in own)]
+    )
+
+
+def described(table: Any) -> str:
+    lines = (f"    {field.name}: {option.description}" for field, option in options(table))
+    return "\n".join([inspect.cleandoc(table.__doc__), "", "Args:", *lines])
+
+
+def _search(kind: str, metavar: str | None, text: str, **more: Any) -> Option:
+    return Option(kind, "Search", metavar, text, **more)
+
+
+def _ranking(kind: str, metavar: str | None, text: str, **more: Any) -> Option:
+    return Option(kind, "Measures", metavar, text, **more)
+
+
+def _check(kind: str, metavar: str | None, text: str, **more: Any) -> Option:
+    return Option(kind, "Checks", metavar, text, **more)
+
+
+_LONGEST, _FEWEST = "The most items in a result.", "The least number of baskets."
+
+MinSupport = Annotated[
+    float | None, _search("fraction", "SHARE", "The least share of baskets; 0.01, and at least 3.")
+]
+MinCount = Annotated[int | None, _search("whole", "N", _FEWEST)]
+MaxLen = Annotated[int | None, _search("whole", "N", _LONGEST, least=2, nullable=True)]
+Lhs = Annotated[Any, _search("side", "ITEM", "An item, or a column, allowed on the left.")]
+Rhs = Annotated[Any, _search("side", "ITEM", "An item, or a column, allowed on the right.")]
+Algorithm = Annotated[
+    str, _search("choice", "NAME", "How to mine:", choices=ALGORITHMS, in_macros=False)
+]
+Limit = Annotated[int, _search("whole", "N", "The limit at which a runaway search is refused.")]
+Sort = Annotated[
+    Measures, _ranking("measure", "MEASURE", "What to rank by; see `corrsql measures`.")
+]
+More = Annotated[Measures, _ranking("measures", "NAMES", "More columns: names, all, or NAME=SQL.")]
+Cc = Annotated[float | None, _ranking("amount", "VALUE", "The continuity correction; 0.5 / n.")]
+Top = Annotated[int | None, _ranking("whole", "N", "Keep the best N, in each group.")]
+Best = Annotated[int | None, _ranking("top", "N", "Keep the best N; 100.", nullable=True)]
+Threshold = Annotated[
+    float | None, _ranking("number", "VALUE", "Keep all that score this well, in place of the top.")
+]
+Alpha = Annotated[
+    float | None, _check("fraction", "LEVEL", "Keep what is significant by Fisher's test.")
+]
+Correction = Annotated[str | None, _check("choice", "NAME", "For alpha:", choices=CORRECTIONS)]
+Stratify = Annotated[
+    Names, _check("names", "COLUMN", "Check for Simpson's paradox across this, or basket_size.")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How a source's rows are read as baskets."""
+
+    basket: Annotated[Names, Option("names", "Baskets", "COLUMN", "The basket's id.")] = None
+    item: Annotated[Names, Option("names", "Baskets", "COLUMN", "The item.")] = None
+    layout: Annotated[
+        str | None,
+        Option(
+            "name",
+            "Baskets",
+            "NAME",
+            "lines (one basket a line) or onehot (one column an item).",
+            in_macros=False,
+        ),
+    ] = None
+    where: Annotated[
+        str | None,
+        Option("name", "Baskets", "SQL", "A condition on the source's rows.", in_macros=False),
+    ] = None
+    weight: Annotated[
+        str | None, Option("name", "Baskets", "COLUMN", "How many times each basket counts.")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mining:
+    """What every verb of `Baskets` takes."""
+
+    by: Annotated[Names, _search("names", "COLUMN", "Mine each group on its own.")] = None
+    taxonomy: Annotated[
+        object, _search("name", "SOURCE", "A table or file of the items' parents.", in_macros=False)
+    ] = None
+    level: Annotated[
+        str | int | Iterable[str | int] | None,
+        _search("names", "NAME", "A level of the taxonomy to mine.", in_macros=False),
+    ] = None
+    value: Annotated[
+        Names,
+        _ranking("names", "COLUMN", "Sum this over the items; several multiply.", in_macros=False),
+    ] = None
+
+
+@dataclass(frozen=True)
+class Itemsets(Mining):
+    """The sets of items that are often in one basket, most frequent first.
+
+    With neither `min_support` nor `min_count`, an itemset needs 1% of the baskets and at least 3.
+    A search for more than `max_itemsets` is refused with a `LimitError`.
+    """
+
+    min_support: MinSupport = None
+    _: KW_ONLY
+    min_count: MinCount = None
+    max_len: Annotated[int | None, _search("whole", "N", _LONGEST)] = None
+    kind: Annotated[
+        str, _search("choice", "KIND", "Which itemsets:", choices=("all", "closed", "maximal"))
+    ] = "all"
+    contains: Annotated[Any, _search("items", "ITEM", "An item that each itemset holds.")] = None
+    algorithm: Algorithm = "auto"
+    sort: Sort = None
+    measures: More = None
+    cc: Cc = None
+    top: Top = None
+    max_itemsets: Limit = MAX_ITEMSETS
+
+
+@dataclass(frozen=True)
+class Rules(Mining):
+    """Association rules, best first: baskets with these items tend to hold those too.
+
+    The thresholds are those of `itemsets`, and `max_len` counts the items of both sides.
+    """
+
+    min_support: MinSupport = None
+    _: KW_ONLY
+    min_count: MinCount = None
+    min_confidence: Annotated[float, _search("fraction", "SHARE", "The least confidence.")] = 0
+    max_len: MaxLen = None
+    max_rhs: Annotated[int | None, _search("whole", "N", "The most items on the right.")] = None
+    lhs: Lhs = None
+    rhs: Rhs = None
+    nonredundant: Annotated[
+        bool, _check("flag", None, "Drop a rule when a simpler one is as confident.")
+    ] = False
+    algorithm: Algorithm = "auto"
+    sort: Sort = "likelihood_ratio"
+    measures: More = None
+    cc: Cc = None
+    alpha: Alpha = None
+    correction: Correction = None
+    stratify: Stratify = None
+    top: Top = None
+    max_itemsets: Limit = MAX_ITEMSETS
+
+
+@dataclass(frozen=True)
+class Pairs(Mining):
+    """The best pairs of items by a measure, with no support to guess.
+
+    Positive pairs meet more often than expected, and `threshold` is a floor. Negative ones meet
+    less often or never, come most negative first, and `threshold` is a ceiling. `threshold` and
+    `per_item` replace the default `top`.
+    """
+
+    measure: Sort = "likelihood_ratio"
+    _: KW_ONLY
+    top: Best = DEFAULT_TOP
+    threshold: Threshold = None
+    min_count: Annotated[int | None, _search("whole", "N", _FEWEST, least=0)] = None
+    direction: Annotated[
+        str, _search("choice", "WAY", "Which pairs:", choices=("positive", "negative"))
+    ] = "positive"
+    lhs: Lhs = None
+    rhs: Rhs = None
+    per_item: Annotated[int | None, _ranking("whole", "N", "Keep each item's best N partners.")] = (
+        None
+    )
+    measures: More = None
+    cc: Cc = None
+    alpha: Alpha = None
+    correction: Correction = None
+    stratify: Stratify = None
+    max_itemsets: Limit = MAX_ITEMSETS
+
+
+@dataclass(frozen=True)
+class Correlated(Mining):
+    """The best itemsets of two or more items by a measure.
+
+    `threshold` replaces the default `top`. Long itemsets that are seen once or twice score well by
+    any measure that compares with chance, hence `min_count` and `max_len`.
+    """
+
+    measure: Sort = "likelihood_ratio"
+    _: KW_ONLY
+    top: Best = DEFAULT_TOP
+    threshold: Threshold = None
+    min_count: MinCount = 3
+    max_len: MaxLen = 4
+    measures: More = None
+    cc: Cc = None
+    max_itemsets: Limit = MAX_ITEMSETS
+
+
+@dataclass(frozen=True)
+class FullyCorrelated(Mining):
+    """The itemsets whose every subset of two or more items scores at least a threshold.
+
+    With no `threshold`, the 100th best pair's score is taken.
+    """
+
+    measure: Sort = "likelihood_ratio"
+    _: KW_ONLY
+    threshold: Threshold = None
+    min_count: MinCount = 3
+    maximal: Annotated[bool, _search("flag", None, "Keep only the sets that cannot grow.")] = True
+    top: Top = None
+    max_len: MaxLen = None
+    measures: More = None
+    cc: Cc = None
+    # Each of these sets is counted from its items' own bits, which costs more than a mined one.
+    max_itemsets: Limit = 1_000_000
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """Each treatment's average outcome: naive, and adjusted for the covariates (total)."""
+
+    treatment: Annotated[Any, _search("name", "COLUMN", "What to compare by.")] = None
+    outcome: Annotated[Any, _search("name", "COLUMN", "What to average.")] = None
+    covariates: Annotated[Any, _search("names", "COLUMN", "What to adjust for.")] = None
+    weight: Annotated[Any, _search("name", "COLUMN", "How many times a row counts.")] = None
+    by: Annotated[Any, _search("names", "COLUMN", "The context.")] = None
+    min_block: Annotated[Any, _search("whole", "N", "The rows that a block needs of each.")] = 5
+
+
+VERBS: dict[str, type[Mining]] = {
+    "itemsets": Itemsets,
+    "rules": Rules,
+    "pairs": Pairs,
+    "correlated": Correlated,
+    "fully_correlated": FullyCorrelated,
+}

@@ -1,0 +1,142 @@
+"""Numbers the items that may be frequent, and gathers each basket's into a list."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from corrsql.engine import Run, Steps, Table, macros
+from corrsql.engine.strategies import choose
+from corrsql.transactions.frequencies import Transactions
+
+_BITS_IN_BIGINT, _BITS_IN_HUGEINT = 62, 126
+# Masks repay their lookup tables only when baskets hold a good share of the catalogue.
+_LEAST_DENSITY_FOR_MASKS = 0.2
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What narrows a search. Each table lists items in a column `name`."""
+
+    # Every itemset holds all of these.
+    required: Table | None = None
+    # No itemset holds any other item.
+    allowed: Table | None = None
+    # Only the itemsets that hold one of these are needed.
+    anchors: Table | None = None
+    # Only this many of the commonest items take part.
+    commonest: int | None = None
+
+
+@dataclass(frozen=True)
+class Gathered:
+    # grp, weight, and `items`: a basket's item numbers, sorted, without repeats.
+    baskets: Table
+    # item, and its exact `count` in them.
+    counts: Table
+    # In a run: the baskets' sizes.
+    sizes: Any
+
+
+@dataclass(frozen=True)
+class Encoding:
+    transactions: Transactions
+    focus: Focus
+    # The lines of the baskets that hold the required items.
+    lines: Table
+    # item, grp, name, member, lines, mentions, min_count, is_anchor.
+    items: Table
+    # name, member.
+    catalogue: Table
+    # What a template needs to read an itemset: `sets`, the macros of one of the forms in
+    # sql/transactions/sets/, and the one row of the `dictionary`.
+    form: dict[str, Any]
+    # In a run: names, anchors, lines, mentions.
+    sizes: Any
+
+    @property
+    def steps(self) -> Steps:
+        return self.transactions.steps
+
+    def itemset(self, names: Table | None) -> Table | None:
+        """One row, whose `members` are these items; or None."""
+        known = {"names": names, "catalogue": self.catalogue, **self.form}
+        row: Table | None = self.steps.branch(
+            names, lambda: self.steps.view("transactions/encoding.itemset", **known)
+        )
+        return row
+
+    def gather(self, lowest: int = 1) -> Gathered:
+        """The baskets, with the items from number `lowest` on."""
+        steps, shape, items = self.steps, self.transactions.shape, self.items
+        steps.progress("Gathering baskets")
+        coded = steps.view(
+            "transactions/encoding.coded_lines",
+            lines=self.lines,
+            items=items,
+            lowest=lowest,
+            **shape,
+        )
+        few = steps.peek(lambda _: items.rows if items.rows <= _BITS_IN_BIGINT else None)
+        baskets = steps.table("transactions/encoding.baskets", lines=coded, few_items=few, **shape)
+        sizes = steps.peek(lambda run: basket_sizes(run, baskets, "grp"))
+        counts = steps.view(
+            "transactions/encoding.item_counts",
+            baskets=steps.spread(baskets),
+            exact=items if sizes and sizes.lines == self.sizes.lines else None,
+        )
+        return Gathered(baskets, steps.named(counts, "counts", stored=True), sizes)
+
+
+def encode(
+    transactions: Transactions,
+    focus: Focus | None = None,
+    form: Literal["any", "lists", "none"] = "any",
+) -> Encoding:
+    """`form` is that in which itemsets may be held. Pairs need none."""
+    steps, shape, focus = transactions.steps, transactions.shape, focus or Focus()
+
+    def containing() -> tuple[Table, Table]:
+        lines = steps.table(
+            "transactions/encoding.containing", lines=transactions.lines, **vars(focus), **shape
+        )
+        return lines, steps.table("transactions/frequencies.frequencies", lines=lines, **shape)
+
+    lines, frequencies = steps.branch(
+        focus.required, containing, (transactions.lines, transactions.frequencies)
+    )
+    items = steps.table(
+        "transactions/encoding.items",
+        frequencies=frequencies,
+        groups=transactions.groups,
+        **vars(focus),
+    )
+    sizes = steps.peek(lambda run: run.row("transactions/encoding.sizes", items=items))
+    masks = form == "any" and steps.peek(lambda run: _masks(run, transactions, focus, sizes))
+    sets = masks or macros("transactions/sets/lists")
+    catalogue = steps.table(
+        "transactions/encoding.catalogue",
+        items=items,
+        required=focus.required,
+        sets=sets,
+        type=transactions.source.item_type,
+    )
+    known = {"catalogue": catalogue, "sets": sets}
+    items = steps.table("transactions/encoding.with_members", items=items, **known)
+    dictionary = (
+        None if form == "none" else steps.table("transactions/encoding.dictionary", **known)
+    )
+    written = {"sets": sets, "dictionary": dictionary}
+    return Encoding(transactions, focus, lines, items, catalogue, written, sizes)
+
+
+def basket_sizes(run: Run, baskets: Table, parent: str) -> Any:
+    return run.row("transactions/encoding.basket_sizes", baskets=baskets, parent=parent)
+
+
+def _masks(run: Run, transactions: Transactions, focus: Focus, sizes: Any) -> Any:
+    """The macros for itemsets as single integers, where those are the quicker."""
+    size = sizes.names + (focus.required.rows if focus.required else 0)
+    if run.engine.is_spark or size > _BITS_IN_HUGEINT:
+        return None
+    break_even = _LEAST_DENSITY_FOR_MASKS * transactions.totals.baskets * size
+    way = choose("itemsets", masks=break_even, lists=sizes.mentions)
+    return macros("transactions/sets/masks", size=size) if way == "masks" else None

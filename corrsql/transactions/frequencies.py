@@ -1,0 +1,145 @@
+"""The first pass: counts the baskets and the items, and finds those that the user names."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from corrsql.arguments import item_texts
+from corrsql.engine import Run, Steps, Table
+from corrsql.engine.symbols import Symbol, either, is_given, otherwise, pick
+from corrsql.errors import InputError, warn
+from corrsql.transactions.lines import Lines
+
+DEFAULT_SUPPORT, DEFAULT_COUNT = 0.01, 3
+_SPELLINGS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Transactions:
+    steps: Steps
+    source: Lines
+    # The source's lines that are in a basket, with `grp`.
+    lines: Table
+    # grp, the group's columns, n, min_count.
+    groups: Table
+    # grp, name, lines, mentions.
+    frequencies: Table
+    # The lowest min_count of any group.
+    least_count: Any
+    # In a run: baskets, items.
+    totals: Any
+
+    @property
+    def grouped(self) -> Any:
+        return either(self.source.by_names)
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        return _shape(self.source)
+
+    def with_groups(self, groups: Table) -> Self:
+        """With these groups' least counts in force."""
+        least = self.steps.scalar("transactions/frequencies.least_count", groups=groups)
+        return replace(self, groups=groups, least_count=least)
+
+    def find(self, asked: Any) -> Table | None:
+        """The items that an argument lists, as a table with `name`, or None if it lists none.
+
+        With several item columns, a column's name stands for all of its items.
+        """
+        steps, source = self.steps, self.source
+        known = {"frequencies": self.frequencies, "prefixes": source.prefixes}
+
+        def found() -> Table:
+            texts = asked if isinstance(asked, Symbol) else item_texts(asked)
+            matches = steps.view(
+                "transactions/lookup.matches", texts=texts, type=source.item_type, **known
+            )
+            fault = "transactions/lookup.unknown_fault"
+            matches = steps.require(matches, fault, matches=matches, **known)
+            return steps.table("transactions/lookup.names", matches=matches)
+
+        names: Table | None = steps.branch(asked, found)
+        return names
+
+
+def count_frequent(steps: Steps, source: Lines, min_support: Any, min_count: Any) -> Transactions:
+    """With neither threshold given, both have their defaults."""
+    chosen = either(is_given(min_support), is_given(min_count))
+    min_support = pick(chosen, min_support, DEFAULT_SUPPORT)
+    min_count = pick(chosen, min_count, DEFAULT_COUNT)
+    steps.report(min_support=min_support, min_count=min_count)
+    return count_transactions(steps, source, otherwise(min_count, 1), otherwise(min_support, 0))
+
+
+def count_transactions(
+    steps: Steps, source: Lines, min_count: Any = 1, min_support: Any = 0
+) -> Transactions:
+    steps.progress("Counting baskets and items")
+    shape = _shape(source)
+
+    def with_sound_weights() -> Table:
+        with steps.blame(f"The weight column {source.weight!r} must hold whole numbers"):
+            fault, rows = "transactions/frequencies.weight_fault", source.rows
+            return steps.require(rows, fault, lines=rows, column=source.weight, **shape)
+
+    thresholds = {"min_support": min_support, "min_count": min_count}
+    with steps.blame(source.failure):
+        rows = steps.branch(source.weight, with_sound_weights, source.rows)
+        groups = steps.table("transactions/frequencies.groups", lines=rows, **thresholds, **shape)
+        lines = steps.named(
+            steps.view(
+                "transactions/frequencies.grouped_lines", lines=source.table, groups=groups, **shape
+            )
+        )
+        frequencies = steps.table("transactions/frequencies.frequencies", lines=lines, **shape)
+    totals = steps.peek(lambda run: _totals(run, source, groups, frequencies))
+    counted = Transactions(steps, source, lines, groups, frequencies, None, totals)
+    return (
+        replace(counted, least_count=totals.least_count) if totals else counted.with_groups(groups)
+    )
+
+
+def _shape(source: Lines) -> dict[str, Any]:
+    """What every template that reads the lines has to know of them."""
+    return {
+        "keys": source.keys,
+        "by": source.by,
+        "weighted": either(source.weight),
+        "grouped": either(source.by_names),
+    }
+
+
+def _totals(run: Run, source: Lines, groups: Table, frequencies: Table) -> Any:
+    totals = run.row(
+        "transactions/frequencies.totals",
+        groups=groups,
+        frequencies=frequencies,
+        grouped=bool(source.by),
+        text=source.item_type == "VARCHAR",
+    )
+    if not totals.baskets:
+        raise InputError(_why_no_baskets(source, totals.left_out))
+    if spellings := totals.spellings:
+        shown = "; ".join(f"{one!r} and {other!r}" for one, other in spellings[:_SPELLINGS_SHOWN])
+        hidden = len(spellings) - _SPELLINGS_SHOWN
+        warn(
+            f"Some items differ only in letter case, and are counted apart: {shown}"
+            f"{f'; and {hidden:,} more' if hidden > 0 else ''}. To merge them, mine a SELECT that "
+            "applies lower() to the item."
+        )
+    summary = run.summary
+    summary.baskets, summary.items = totals.baskets, totals.items
+    summary.rows_left_out = totals.left_out
+    return totals
+
+
+def _why_no_baskets(lines: Lines, left_out: int | None) -> str:
+    source = lines.source
+    assert source
+    label = source.source.label
+    if left_out:
+        columns = " or ".join(map(repr, source.basket))
+        return f"No row of {label} has a basket id: {columns} is always NULL."
+    if source.where:
+        return f"No row of {label} meets the condition {source.where}. Loosen `where`."
+    return f"There are no rows in {label}{', or all have a weight of 0' if source.weight else ''}."

@@ -1,1 +1,0 @@
-"""The methods of `Baskets`, a file to each family."""

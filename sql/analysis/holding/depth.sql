@@ -1,1 +1,0 @@
-SELECT coalesce(max(depth), 0) AS depth FROM {{ nodes }}

@@ -1,1 +1,0 @@
-SELECT * FROM {{ rows }} AS rows {{ "SEMI" if wanted else "ANTI" }} JOIN {{ baskets }} AS baskets USING (basket)

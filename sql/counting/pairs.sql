@@ -1,0 +1,114 @@
+{# Counts pairs from basket lists. A pair belongs to its earlier item, whose node is its `parent`. #}
+
+{# An unsigned remainder shows DuckDB that the values fit in an array of just that size. #}
+{% macro in_array(number, size) %}CAST({{ number }} AS UBIGINT) % CAST({{ size }} AS UBIGINT){% endmacro %}
+{% macro total(weighted) %}{{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }}{% endmacro %}
+
+{# Each parent has a row of buckets, in which its partners share places. #}
+{% macro row(parent, buckets) %}({{ parent }} - {{ buckets.lowest }}) % {{ buckets.rows }}{% endmacro %}
+{% macro place(partner, buckets) %}({{ partner }} & {{ buckets.width - 1 }}){% endmacro %}
+
+{# In: baskets, and perhaps the only items that are `parents`. Out: parent, weight, `items`: each
+   basket once for each of its items, with at least `shortest` that follow it. In a projection,
+   `nested`, the parents are the nodes of the level that it was made for. #}
+{% macro tails(baskets, parents, nested=false, shortest=1, sieve=none, buckets=none) %}
+SELECT {{ "nodes.node" if nested else "head" }} AS parent, weight, items[position + 1:] AS items
+FROM (
+    SELECT *, items[position] AS head
+    FROM (SELECT *, unnest(range(1, len(items){{ " - %d" % (shortest - 1) if shortest > 1 }})) AS position FROM {{ baskets }})
+) AS placed
+{% if nested %}
+JOIN {{ parents }} AS nodes ON nodes.parent = placed.parent AND nodes.item = head AND NOT nodes.perfect
+{% elif parents %}
+SEMI JOIN {{ parents }} AS parents ON parents.item = head
+{% endif %}
+{% if sieve %}
+CROSS JOIN {{ sieve }}
+WHERE get_bit(is_parent, {{ row("nodes.node" if nested else "head", buckets) }}) = 1
+{% endif %}
+{% endmacro %}
+
+{# In: tails or projections. Out: parent, item, count, by a hash table. #}
+{% macro count(tails, weighted, least_count) %}
+WITH counted AS (
+    SELECT start + item AS pair, {{ total(weighted) }} AS count
+    FROM (SELECT CAST(parent AS BIGINT) << 31 AS start, weight, unnest(items) AS item FROM {{ tails }})
+    GROUP BY pair
+    HAVING count >= {{ least_count }}
+)
+SELECT CAST(pair >> 31 AS INTEGER) AS parent, CAST(pair & 2147483647 AS INTEGER) AS item, count FROM counted
+{% endmacro %}
+
+{# The same by a triangular array, which has a row for each parent, the `last` item's first. The
+   first `offset` places, those of items that are no parents, are cut off. #}
+{% macro count_in_array(tails, weighted, least_count, last, offset, places) %}
+WITH rows AS (
+    SELECT CAST(({{ last }} - parent) * CAST({{ last - 1 }} - parent AS BIGINT) // 2 + {{ last - offset }} AS INTEGER) AS row_end, weight, items
+    FROM {{ tails }}
+),
+counted AS (
+    SELECT {{ in_array("row_end - item", places) }} AS place, {{ total(weighted) }} AS count
+    FROM (SELECT row_end, weight, unnest(items) AS item FROM rows)
+    GROUP BY place
+    HAVING count >= {{ least_count }}
+),
+uncut AS (SELECT CAST(place AS BIGINT) + {{ offset }} AS place, count FROM counted),
+placed AS (SELECT *, CAST(floor((1 + sqrt(1 + 8e0 * place)) / 2) AS BIGINT) AS row FROM uncut)
+SELECT CAST({{ last }} - row AS INTEGER) AS parent, CAST({{ last }} - (place - row * (row - 1) // 2) AS INTEGER) AS item, count
+FROM placed
+{% endmacro %}
+
+{# PCY (Park, Chen and Yu, 1995): no pair is frequent unless its bucket is. Out: a sieve, one row
+   with a bit for each bucket that `is_full`, and for each row that has one. #}
+{% macro full_buckets(tails, weighted, least_count, buckets) %}
+WITH rows AS (SELECT {{ row("parent", buckets) }} * {{ buckets.width }} AS start, weight, items FROM {{ tails }}),
+counted AS (
+    SELECT {{ in_array("start + " ~ place("item", buckets), buckets.size) }} AS bucket
+    FROM (SELECT start, weight, unnest(items) AS item FROM rows)
+    GROUP BY bucket
+    HAVING {{ total(weighted) }} >= {{ least_count }}
+)
+SELECT bitstring_agg(CAST(bucket AS INTEGER), 0, {{ buckets.size - 1 }}) AS is_full,
+    bitstring_agg(CAST(bucket // {{ buckets.width }} AS INTEGER), 0, {{ buckets.rows - 1 }}) AS is_parent
+FROM counted
+{% endmacro %}
+
+{# The sieve of given pairs (parent, item), with a bit for each item that `is_paired` too. #}
+{% macro sieve_of(pairs, buckets) %}
+SELECT bitstring_agg({{ row("parent", buckets) }} * {{ buckets.width }} + {{ place("item", buckets) }}, 0, {{ buckets.size - 1 }}) AS is_full,
+    bitstring_agg({{ row("parent", buckets) }}, 0, {{ buckets.rows - 1 }}) AS is_parent,
+    bitstring_agg({{ place("parent", buckets) }}, 0, {{ buckets.width - 1 }}) | bitstring_agg({{ place("item", buckets) }}, 0, {{ buckets.width - 1 }}) AS is_paired
+FROM {{ pairs }}
+{% endmacro %}
+
+{# Out: the baskets, with only the items that may be in the sieve's pairs. #}
+{% macro paired(baskets, sieve, buckets) %}
+SELECT grp, weight, list_filter(items, lambda item: get_bit(is_paired, {{ place("item", buckets) }}) = 1) AS items
+FROM {{ baskets }}, {{ sieve }}
+{% endmacro %}
+
+{# Out: the tails, cut down to the partners that pass the sieve. #}
+{% macro sifted(tails, sieve, buckets) %}
+SELECT parent, weight, list_filter(items, lambda item: get_bit(is_full, start + {{ place("item", buckets) }}) = 1) AS items
+FROM (SELECT *, {{ row("parent", buckets) }} * {{ buckets.width }} AS start FROM {{ tails }}) AS tails, {{ sieve }}
+{% endmacro %}
+
+{# Out: each parent's projection, its conditional database: its tails, with the equal ones merged. #}
+{% macro projection(tails, shortest=1) %}
+SELECT parent, items, CAST(sum(weight) AS BIGINT) AS weight
+-- But for the unnest, the test would move into the join, and each list be filtered twice.
+FROM (SELECT *, unnest([{{ shortest }}]) AS shortest FROM {{ tails }})
+WHERE len(items) >= shortest
+GROUP BY parent, items
+{% endmacro %}
+
+{# In: the items, and the parents. Out: one row: the first and last parent, and the lines from
+   the one on and after the other. #}
+{% macro span(items, parents) %}
+WITH span AS (SELECT coalesce(min(item), 1) AS first, coalesce(max(item), 1) AS last FROM {{ parents }})
+SELECT max(first) AS first, max(last) AS last,
+    CAST(coalesce(sum(lines) FILTER (WHERE item >= first), 0) AS DOUBLE) AS lines,
+    CAST(coalesce(sum(lines) FILTER (WHERE item > last), 0) AS DOUBLE) AS later_lines
+FROM span
+LEFT JOIN {{ items }} AS items ON TRUE
+{% endmacro %}

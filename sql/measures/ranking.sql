@@ -1,0 +1,68 @@
+{# The one ranking: by merit, then for rules by confidence, then by the items as their names sort. #}
+
+{% macro order(ties, table="") -%}
+{{ table }}corrsql_merit DESC NULLS LAST{% for term in ties %}, {{ term.replace("$", table) }}{% endfor %}
+{%- endmacro %}
+
+{# The merit that a threshold stands for. Fisher's p is ranked by its log, which cannot underflow. #}
+{% macro least_merit(threshold, better, negative, is_p) -%}
+{% set given = threshold | literal %}
+{{ "-ln(greatest(%s, 5e-324))" % given if is_p else "abs(%s)" % given if better == "further" else "-(%s)" % given if better == "lower" or negative else given }}
+{%- endmacro %}
+
+{# In: rows with corrsql_merit. Out: those that pass the threshold and are among the `top` of their group,
+   and the best `per_item` of their left side; with their group's columns; `in_order` if asked. #}
+{% macro best(rated, ties, groups, by, grouped, threshold, least_merit, is_p, per_item, top, most, in_order) %}
+{% set family, places = "grp, lhs" if per_item else "grp", per_item or (grouped and top) %}
+WITH
+{% if places %}
+-- Only the rows that reach their family's last place need be sorted. Past 1,000 places, all are.
+last_places AS (
+    SELECT {{ family }}, max(corrsql_merit, least({{ places }}, 1000))[{{ places }}] AS corrsql_last_place FROM {{ rated }} GROUP BY {{ family }}
+),
+{% endif %}
+passing AS (
+    SELECT rated.*
+    FROM {{ rated }} AS rated
+{% if places %}
+    JOIN last_places USING ({{ family }})
+    WHERE (corrsql_last_place IS NULL OR corrsql_merit >= corrsql_last_place)
+{% else %}
+    WHERE TRUE
+{% endif %}
+{% if threshold is not none %}
+        AND {{ "exp(-corrsql_merit) <= %s" % threshold | literal if is_p else "corrsql_merit >= %s" % least_merit }}
+{% endif %}
+{% if per_item %}
+    QUALIFY row_number() OVER (PARTITION BY grp, lhs ORDER BY {{ order(ties) }}) <= {{ per_item }}
+{% endif %}
+)
+SELECT *
+FROM passing
+{% if grouped %}
+JOIN (SELECT grp, {{ by | join(", ") }} FROM {{ groups }}) AS groups USING (grp)
+{% if top %}
+QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order(ties) }}) <= {{ top }}
+{% endif %}
+{% endif %}
+{% if in_order or (top and not grouped) %}
+ORDER BY {{ "grp ASC, " if grouped }}{{ order(ties) }}
+{% endif %}
+{% if top and not grouped %}
+LIMIT {{ top }}
+{% elif most %}
+LIMIT {{ most }} + 1
+{% endif %}
+{% endmacro %}
+
+{% macro fault(ranked, most) %}
+SELECT concat(
+    'More than ', format('{:,}', {{ most }}), ' rows qualify. Set top, a stricter threshold or a higher min_count, or raise max_itemsets.'
+) AS fault
+FROM {{ ranked }}
+HAVING count(*) > {{ most }}
+{% endmacro %}
+
+{% macro largest_group(ranked) %}
+SELECT max(size) FROM (SELECT count(*) AS size FROM {{ ranked }} GROUP BY grp) AS sizes
+{% endmacro %}

@@ -1,1 +1,0 @@
-SELECT CAST(coalesce(sum(count), 0) AS BIGINT) AS total FROM {{ counted }}

@@ -1,1 +1,0 @@
-SELECT node, parent, item, count, min_count, perfect, sibling FROM {{ grown }} WHERE {{ "NOT " if not parked }}parked

@@ -1,1 +1,0 @@
-SELECT min(floor) AS lowest, max(floor) AS highest, bool_or(too_few) AS too_few FROM {{ floors }}

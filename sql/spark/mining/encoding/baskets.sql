@@ -1,5 +1,0 @@
--- In: coded lines. Out: each basket's items as a sorted list without repeats, and its weight.
-SELECT {{ "grp" if grouped else "0 AS grp" }}, CAST({{ "max(weight)" if weighted else "1" }} AS BIGINT) AS weight,
-    list_sort(array_distinct(list(item)), 'ASC') AS items
-FROM {{ lines }}
-GROUP BY {{ "grp, " if grouped }}{{ keys | join(", ") }}

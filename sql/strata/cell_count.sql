@@ -1,1 +1,0 @@
-SELECT CAST(coalesce(sum(cells), 0) AS BIGINT) AS cells FROM {{ tests }}

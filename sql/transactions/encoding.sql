@@ -1,0 +1,128 @@
+{# From lines of names to baskets of integers.
+
+   An `item` is the number of one group's item in the order of search. A `member` stands for its
+   name in an itemset: members follow the order of the names, and are the same in every group. #}
+
+{# In: grouped lines, and required names. Out: the lines of the baskets that hold them all. #}
+{% macro containing(lines, required, keys) %}
+SELECT *
+FROM {{ lines }} AS lines
+SEMI JOIN (
+    SELECT grp, {{ keys | join(", ") }}
+    FROM {{ lines }} AS lines
+    JOIN {{ required }} AS required ON required.name = lines.item
+    GROUP BY grp, {{ keys | join(", ") }}
+    HAVING count(DISTINCT item) = (SELECT count(*) FROM {{ required }})
+) AS cover USING (grp, {{ keys | join(", ") }})
+{% endmacro %}
+
+{# In: the item frequencies. Out: the items that may be frequent, numbered: the anchors first,
+   then the rarest first, which keeps the lists of partners short. #}
+{% macro items(frequencies, groups, required, allowed, anchors, commonest) %}
+WITH kept AS (
+    SELECT frequencies.*, groups.min_count, {{ "name IN (SELECT name FROM %s)" % anchors if anchors else "TRUE" }} AS is_anchor
+    FROM {{ frequencies }} AS frequencies
+    JOIN {{ groups }} AS groups USING (grp)
+    WHERE mentions >= min_count
+{% if allowed %}
+        AND name IN (SELECT name FROM {{ allowed }})
+{% endif %}
+{% if required %}
+        AND name NOT IN (SELECT name FROM {{ required }})
+{% endif %}
+{% if commonest %}
+    ORDER BY is_anchor DESC, mentions DESC, name ASC
+    LIMIT {{ commonest }}
+{% endif %}
+)
+SELECT CAST(row_number() OVER (ORDER BY is_anchor DESC, mentions ASC, name ASC, grp ASC) AS INTEGER) AS item, *
+FROM kept
+{% endmacro %}
+
+{% macro anchors(items) %}
+SELECT item FROM {{ items }} WHERE is_anchor
+{% endmacro %}
+
+{# Out: one row of the sizes from which a strategy is chosen. #}
+{% macro sizes(items) %}
+SELECT count(DISTINCT name) AS names, count(*) FILTER (WHERE is_anchor) AS anchors, CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
+    CAST(coalesce(sum(mentions), 0) AS BIGINT) AS mentions
+FROM {{ items }}
+{% endmacro %}
+
+{# Out: name, member, for each name that a result can hold. An ENUM, which only a macro meets, sorts as text. #}
+{% macro catalogue(items, required, sets, type) %}
+{% set order = "name ASC" if type else "CASE WHEN starts_with(typeof(name), 'ENUM') THEN CAST(name AS VARCHAR) END ASC, name ASC" %}
+SELECT name, {{ sets.member("row_number() OVER (ORDER BY %s)" % order) }} AS member
+FROM (SELECT DISTINCT name FROM {{ items }}{{ " UNION SELECT name FROM %s" % required if required }}) AS names
+{% endmacro %}
+
+{% macro with_members(items, catalogue) %}
+SELECT * FROM {{ items }} AS items JOIN {{ catalogue }} AS catalogue USING (name)
+{% endmacro %}
+
+{# Out: one row of lookup lists, which turn itemsets back into names. #}
+{% macro dictionary(catalogue, sets) %}{{ sets.dictionary(catalogue) }}{% endmacro %}
+
+{# Out: one row, whose `members` are those of the names that the catalogue has. #}
+{% macro itemset(names, catalogue, sets) %}
+SELECT coalesce({{ sets.gather("member") }}, {{ sets.empty() }}) AS members
+FROM {{ catalogue }}
+WHERE name IN (SELECT name FROM {{ names }})
+{% endmacro %}
+
+{# Out: the lines of the items from number `lowest` on, with those numbers. #}
+{% macro coded_lines(lines, items, grouped, lowest=1) %}
+SELECT lines.* REPLACE (items.item AS item)
+FROM {{ lines }} AS lines
+JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.grp" if grouped }}{{ " AND items.item >= %d" % lowest if lowest > 1 }}
+{% endmacro %}
+
+{# In: coded lines. Out: grp, weight, and `items`: a basket's items, sorted, without repeats. #}
+{% macro baskets(lines, keys, weighted, grouped, few_items) %}
+{% set group = "grp, " if grouped else "" %}
+WITH gathered AS (
+    SELECT {{ group }}{{ "CAST(max(weight) AS BIGINT)" if weighted else "1" }} AS weight,
+        {{ "bit_or(CAST(1 AS BIGINT) << (item - 1)) AS mask" if few_items else "list(item) AS mentioned" }}
+    FROM {{ lines }}
+    GROUP BY {{ group }}{{ keys | join(", ") }}
+)
+{% if few_items %}
+-- Equal baskets merge while they are still single integers.
+SELECT {{ "grp" if grouped else "0 AS grp" }}, CAST(sum(weight) AS BIGINT) AS weight,
+    list_filter({{ range(1, few_items + 1) | list }}, lambda item: (mask >> (item - 1)) & 1 = 1) AS items
+FROM gathered
+GROUP BY {{ group }}mask
+{% else %}
+-- list_distinct is slow, and so is a search of a long list.
+SELECT {{ "grp" if grouped else "0 AS grp" }}, weight,
+    list_sort(CASE
+        WHEN len(mentioned) > 200 THEN list_distinct(mentioned)
+        ELSE list_filter(mentioned, lambda item, place: list_position(mentioned, item) = place)
+    END, 'ASC') AS items
+FROM gathered
+{% endif %}
+{% endmacro %}
+
+{# In: baskets. Out: item, and its support `count`; from the `exact` items, if no line was a repeat. #}
+{% macro item_counts(baskets, exact) %}
+{% if exact %}
+SELECT item, mentions AS count FROM {{ exact }}
+{% else %}
+SELECT item, CAST(sum(weight) AS BIGINT) AS count FROM (SELECT weight, unnest(items) AS item FROM {{ baskets }}) GROUP BY item
+{% endif %}
+{% endmacro %}
+
+{# In: the baskets of each `parent`. Out: one row of the sizes from which a strategy is chosen. #}
+{% macro basket_sizes(baskets, parent) %}
+WITH parents AS (
+    SELECT count(*) AS baskets, sum(weight) AS weight, max(weight) AS heaviest,
+        sum(len(items)) AS lines, sum(len(items) * (len(items) - 1) // 2) AS pairs
+    FROM {{ baskets }}
+    GROUP BY {{ parent }}
+)
+SELECT count(*) AS parents, CAST(coalesce(sum(baskets), 1) AS BIGINT) AS baskets, CAST(coalesce(sum(pairs), 0) AS BIGINT) AS pairs,
+    CAST(coalesce(sum(weight), 1) AS DOUBLE) AS weight, CAST(coalesce(max(heaviest), 1) AS BIGINT) AS heaviest,
+    CAST(coalesce(sum(lines), 1) AS BIGINT) AS lines, max(baskets) AS most_baskets, CAST(max(weight) AS DOUBLE) AS most_weight
+FROM parents
+{% endmacro %}

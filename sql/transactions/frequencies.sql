@@ -1,0 +1,105 @@
+{# The first pass over the data: how many baskets there are, and how often each item occurs.
+
+   `lines` has a row for each mention of an item in a basket: the basket's `keys`, item, weight if
+   `weighted`, and the columns `by` if `grouped`. #}
+{% macro identified(keys) %}{{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL{% endmacro %}
+
+{# Out: grp, the columns `by`, n, min_count, and left_out: the rows that have no basket id. #}
+{% macro groups(lines, keys, weighted, grouped, by, min_support, min_count) %}
+{% set group = by | join(", ") ~ ", " if grouped else "" %}
+WITH
+{% if weighted or keys | length > 1 %}
+baskets AS (
+    SELECT {{ group }}{{ identified(keys) }} AS identified, {{ "max(weight)" if weighted else 1 }} AS weight, count(*) AS lines
+    FROM {{ lines }}
+    GROUP BY {{ group }}{{ keys | join(", ") }}
+),
+sizes AS (
+    SELECT {{ group }}CAST(coalesce(sum(weight) FILTER (WHERE identified), 0) AS BIGINT) AS n,
+        CAST(coalesce(sum(lines) FILTER (WHERE NOT identified), 0) AS BIGINT) AS left_out
+    FROM baskets
+{% else %}
+sizes AS (
+    SELECT {{ group }}count(DISTINCT {{ keys[0] }}) AS n, count(*) - count({{ keys[0] }}) AS left_out
+    FROM {{ lines }}
+{% endif %}
+{% if grouped %}
+    GROUP BY {{ by | join(", ") }}
+{% endif %}
+),
+-- The product may be off by a rounding error, so the division that defines support decides.
+guessed AS (SELECT *, CAST(ceil({{ min_support | literal }} * n) AS BIGINT) AS guess FROM sizes)
+SELECT
+{% if grouped %}
+    CAST(row_number() OVER (ORDER BY {{ by | join(" ASC NULLS LAST, ") }} ASC NULLS LAST) - 1 AS INTEGER) AS grp,
+{% else %}
+    0 AS grp,
+{% endif %}
+    {{ group }}n,
+    greatest({{ min_count }}, CASE
+        WHEN CAST(guess - 1 AS DOUBLE) / n >= {{ min_support | literal }} THEN guess - 1
+        WHEN CAST(guess AS DOUBLE) / n >= {{ min_support | literal }} THEN guess
+        ELSE guess + 1
+    END) AS min_count,
+    left_out
+FROM guessed
+{% endmacro %}
+
+{# Out: the lines that are in a basket, with `grp`. #}
+{% macro grouped_lines(lines, groups, keys, weighted, grouped, by) %}
+SELECT lines.*, {{ "groups.grp" if grouped else "0" }} AS grp
+FROM {{ lines }} AS lines
+{% if grouped %}
+JOIN {{ groups }} AS groups ON {% for column in by %}{{ " AND " if not loop.first }}lines.{{ column }} IS NOT DISTINCT FROM groups.{{ column }}{% endfor %}
+
+{% endif %}
+WHERE {{ identified(keys) }}{{ " AND weight > 0" if weighted }}
+{% endmacro %}
+
+{# Out: grp, name, lines, and `mentions`: the lines with their weights. A repeated line counts
+   again, so that is only an upper bound on the item's support count, but it is cheap to take. #}
+{% macro frequencies(lines, weighted, grouped) %}
+SELECT {{ "grp" if grouped else "0 AS grp" }}, item AS name, count(*) AS lines,
+    {{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }} AS mentions
+FROM {{ lines }}
+WHERE item IS NOT NULL
+GROUP BY {{ "grp, " if grouped }}item
+{% endmacro %}
+
+{# Out: one row of totals, with the `spellings` that differ only in letter case. #}
+{% macro totals(groups, frequencies, grouped, text) %}
+WITH names AS (SELECT {{ "DISTINCT " if grouped }}name FROM {{ frequencies }}),
+spellings AS (
+    SELECT min(name) AS one, max(name) AS other
+    FROM names
+    {{ "GROUP BY lower(name) HAVING count(*) > 1" if text else "HAVING FALSE" }}
+)
+SELECT totals.*, (SELECT count(*) FROM names) AS items,
+    (SELECT list_sort(list([one, other])) FROM spellings) AS spellings
+FROM (
+    SELECT CAST(sum(n) AS BIGINT) AS baskets, CAST(sum(left_out) AS BIGINT) AS left_out,
+        min(min_count) FILTER (WHERE n > 0) AS least_count
+    FROM {{ groups }}
+) AS totals
+{% endmacro %}
+
+{% macro least_count(groups) %}
+SELECT min(min_count) FROM {{ groups }} WHERE n > 0
+{% endmacro %}
+
+{# Out: a fault, if a basket's weight is not a single whole number. #}
+{% macro weight_fault(lines, keys, grouped, by, column) %}
+{% set heaviest = 10 ** 12 %}
+SELECT concat(
+    'The weight column ''', {{ column | literal }}, ''' must hold one whole number for each basket, ',
+    'from 0 to {{ "{:,}".format(heaviest) }}, but basket ''', concat_ws(', ', {{ keys | join(", ") }}), ''' has ',
+    CASE WHEN count(weight) < count(*) THEN 'NULL' ELSE concat_ws(' and ', min(weight), nullif(max(weight), min(weight))) END, '.'
+) AS fault
+FROM {{ lines }}
+WHERE {{ identified(keys) }}
+GROUP BY {{ by | join(", ") ~ ", " if grouped }}{{ keys | join(", ") }}
+HAVING count(weight) < count(*) OR min(weight) <> max(weight)
+    OR NOT min(weight) BETWEEN 0 AND {{ heaviest }} OR min(weight) <> floor(min(weight))
+ORDER BY {{ keys | join(" ASC, ") }} ASC
+LIMIT 1
+{% endmacro %}

@@ -1,0 +1,81 @@
+"""Each strategy is chosen by name, is seen to have run, and gives the oracle's rows."""
+
+import logging
+
+import pytest
+
+from corrsql.engine.strategies import forcing
+from tests import oracle
+from tests.search import brute
+
+SEEDS = [10, 12, 14, 21]
+
+
+@pytest.fixture
+def steps_run(caplog):
+    caplog.set_level(logging.DEBUG, logger="corrsql")
+    return lambda: [record.step for record in caplog.records if hasattr(record, "step")]
+
+
+@pytest.mark.parametrize(
+    ("ways", "step"),
+    [
+        ({"tree": "pack", "bitsets": "recursion"}, "mining/eclat/recursion"),
+        ({"tree": "pack", "bitsets": "levels"}, "mining/eclat/level.intersect"),
+        ({"tree": "project", "pairs": "array"}, "counting/pairs.count_in_array"),
+        ({"tree": "project", "pairs": "pcy"}, "counting/pairs.full_buckets"),
+        ({"tree": "project", "pairs": "hash"}, "counting/pairs.projection"),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("form", ["masks", "lists"])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_miner(db, steps_run, ways, step, form, seed):
+    baskets, least = oracle.random_baskets(seed)
+    kind = ["all", "closed", "maximal"][SEEDS.index(seed) % 3]
+    with forcing(itemsets=form, **ways):
+        found = db.baskets(baskets).itemsets(min_count=least, kind=kind)
+    assert oracle.itemsets_of(found) == oracle.of_kind(oracle.frequent(baskets, least), kind)
+    assert step in steps_run()
+    assert ("dictionary.names_0" in found.sql) == (form == "masks")
+
+
+@pytest.mark.parametrize("bitsets", ["recursion", "levels"])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_level_too_large_for_memory_is_taken_in_slices(db, monkeypatch, bitsets, seed):
+    monkeypatch.setattr(db.engine, "memory", lambda: 4000)
+    baskets, least = oracle.random_baskets(seed)
+    with forcing(tree="pack", bitsets=bitsets):
+        found = db.baskets(baskets).itemsets(min_count=least, max_len=4)
+    assert oracle.itemsets_of(found) == oracle.frequent(baskets, least, 4)
+    assert "= 1" in "".join(line for line in found.sql.splitlines() if "one.node %" in line)
+
+
+@pytest.mark.parametrize(
+    ("way", "step"), [("array", "count_in_array"), ("pcy", "full_buckets"), ("hash", "count")]
+)
+@pytest.mark.parametrize("trial", ["yes", "no"])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_search_for_pairs(db, steps_run, way, step, trial, seed):
+    baskets, _ = oracle.random_baskets(seed)
+    with forcing(pairs=way, trial=trial, gather="as_needed"):
+        found = db.baskets(baskets).pairs("support", top=4, min_count=2)
+    counts = [table[0] for (one, other), table in brute.tables(baskets, 1).items() if one < other]
+    assert found.df()["count"].tolist() == sorted(counts, reverse=True)[:4]
+    assert f"counting/pairs.{step}" in steps_run()
+    assert ("mining/pair_search.commonest" in steps_run()) == (trial == "yes")
+
+
+def test_each_statement_is_logged_with_its_step_and_time(db, caplog):
+    baskets = db.baskets([["tea", "jam"]] * 3)
+    caplog.set_level(logging.DEBUG, logger="corrsql.sql")
+    found = baskets.rules()
+    records = [record for record in caplog.records if record.name == "corrsql.sql"]
+    assert len(records) == len(found.output.statements)
+    assert all(record.sql in found.sql and record.seconds > 0 for record in records)
+    assert "mining/rules.seeds took" in caplog.text
+
+
+def test_an_unexpected_error_names_its_step(db):
+    with db.engine.run() as run, pytest.raises(Exception, match="step engine/rows"):
+        run.table("engine/rows", table="no_such_table")
