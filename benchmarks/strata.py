@@ -52,7 +52,7 @@ def fingerprint(found: pd.DataFrame) -> list[float]:
 
 
 def ours(clock: Clock, name: str) -> Any:
-    import corrsql.database  # noqa: F401
+    import corrsql.api.database  # noqa: F401
 
     connection = with_stores(name, STRATA)
     with clock:
@@ -61,7 +61,7 @@ def ours(clock: Clock, name: str) -> Any:
 
 
 def mining_alone(clock: Clock, name: str) -> None:
-    import corrsql.database  # noqa: F401
+    import corrsql.api.database  # noqa: F401
 
     connection = with_stores(name, STRATA)
     with clock:

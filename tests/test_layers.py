@@ -1,42 +1,69 @@
-"""Imports point one way: command line, public nouns, jobs, engine."""
+"""Imports point one way, from the command line down to the engine, and form no circle."""
 
 import ast
-from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import corrsql
 
 PACKAGE = Path(corrsql.__file__).parent
-BOTTOM = {"errors": 0, "arguments": 0, "engine": 1}
-JOBS, NOUNS, COMMANDS = 2, 3, 4
-
-
-def layer(name):
-    if name in ("cli", "__main__"):
-        return COMMANDS
-    is_job = (PACKAGE / name).is_dir() and name not in ("api", "verbs")
-    return BOTTOM.get(name, JOBS if is_job else NOUNS)
+# From the bottom up. Those that share a place may import each other, one way.
+LAYERS = [
+    "errors",
+    "arguments",
+    "parameters",
+    "engine",
+    "sources synthetic",
+    "transactions",
+    "counting",
+    "measures",
+    "mining storage report",
+    "analysis strata bias",
+    "plans",
+    "macros",
+    "api",
+    "cli",
+    "__init__ __main__",
+]
+PLACE = {name: place for place, names in enumerate(LAYERS) for name in names.split()}
 
 
 def imports():
-    """For each module or folder of the package, the others that it imports."""
-    found = defaultdict(set)
-    for file in PACKAGE.rglob("*.py"):
-        own = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(file.read_text())):
-            module = node.module.split(".") if isinstance(node, ast.ImportFrom) else []
-            if module[:1] == ["corrsql"] and module[1:] and module[1] != own:
-                found[own].add(module[1])
+    """For each module, those of the package that it imports, other than for type annotations."""
+    modules = {
+        ".".join(file.relative_to(PACKAGE).with_suffix("").parts): ast.parse(file.read_text())
+        for file in PACKAGE.rglob("*.py")
+    }
+    found = {}
+    for module, tree in modules.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+                node.body = []
+        named = {
+            f"{node.module}.{alias.name}".removeprefix("corrsql.")
+            for node in ast.walk(tree)
+            if isinstance(node, ast.ImportFrom)
+            for alias in node.names
+        }
+        whole = {name if name in modules else name.rpartition(".")[0] for name in named}
+        found[module] = {name for name in whole if name in modules or f"{name}.__init__" in modules}
     return found
+
+
+def folder(module):
+    return module.partition(".")[0]
 
 
 def test_no_module_imports_from_a_layer_above_it():
     pairs = [(own, other) for own, others in imports().items() for other in others]
-    assert [(own, other) for own, other in pairs if layer(other) > layer(own)] == []
+    assert [pair for pair in pairs if PLACE[folder(pair[1])] > PLACE[folder(pair[0])]] == []
 
 
-def test_the_jobs_import_each_other_in_no_circle():
-    jobs = {own: others for own, others in imports().items() if layer(own) == JOBS}
-    order = list(TopologicalSorter(jobs).static_order())
-    assert order.index("sources") < order.index("mining") < order.index("macros")
+def test_neither_modules_nor_folders_import_each_other_in_a_circle():
+    modules, folders = imports(), {}
+    for own, others in modules.items():
+        folders.setdefault(folder(own), set()).update({*map(folder, others)} - {folder(own)})
+    order = list(TopologicalSorter(modules).static_order())
+    assert order.index("mining.tree") < order.index("plans.rules")
+    order = list(TopologicalSorter(folders).static_order())
+    assert order.index("sources") < order.index("mining") < order.index("plans")

@@ -1,6 +1,6 @@
 """Results made from a SELECT, so that a test controls every value."""
 
-from corrsql.api.result import result_of
+from corrsql.api.rules import result_of
 from corrsql.engine import Output, Summary, Table
 
 HOSTILE = [

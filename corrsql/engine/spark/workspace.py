@@ -143,5 +143,5 @@ def _free(checkpoint: DataFrame) -> None:
 
     PySpark has no call for this, and `RDD.unpersist` would log a warning each time.
     """
-    blocks = checkpoint._jdf.logicalPlan().rdd()
+    blocks = checkpoint._jdf.logicalPlan().rdd()  # noqa: SLF001
     blocks.context().unpersistRDD(blocks.id(), False)
