@@ -170,6 +170,17 @@ class Reading:
     weight: Annotated[
         str | None, Option("name", "Baskets", "COLUMN", "How many times each basket counts.")
     ] = None
+    customer: Annotated[Names, Option("names", "Baskets", "COLUMN", "Whoever made the basket.")] = (
+        None
+    )
+    exclude: Annotated[Any, Option("items", "Baskets", "ITEM", "An item to leave out.")] = None
+    time: Annotated[
+        str | None, Option("name", "Baskets", "COLUMN", "The basket's date.", in_macros=False)
+    ] = None
+    item_where: Annotated[
+        str | None,
+        Option("name", "Baskets", "SQL", "A row that fails this loses its item.", in_macros=False),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

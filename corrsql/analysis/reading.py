@@ -8,6 +8,8 @@ from corrsql.errors import InputError
 from corrsql.sources import BasketSource, FileOptions, open_baskets
 
 _LAYOUTS = {"fields": "lines", "onehot": "onehot"}
+# What other baskets take over where they have the columns for it.
+_INHERITED = ("weight", "customer", "time", "item_where", "exclude")
 
 
 def reading_parameters(source: BasketSource) -> dict[str, Any]:
@@ -16,6 +18,12 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
     told = {"basket": list(source.basket), "layout": layout, **source.source.options}
     if not layout:
         told["item"] = list(source.item)
+    told |= {
+        "customer": list(source.customer),
+        "time": source.time,
+        "item_where": source.item_where,
+        "exclude": item_texts(source.exclude),
+    }
     return {name: value for name, value in told.items() if value}
 
 
@@ -24,13 +32,16 @@ def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> Bask
 
     What is `given` overrules them. `where` is not taken over: it may have chosen the period.
     """
+    inherited = _among(summary, *(name for name in _INHERITED if name not in given))
+    given = {**inherited, "optional": list(inherited), **given}
     if isinstance(source, list | tuple | set):
         is_one = source and all(item is not None and is_single(item) for item in source)
-        return open_baskets(run, list(map(_with_structs_as_text, [source] if is_one else source)))
+        lists = list(map(_with_structs_as_text, [source] if is_one else source))
+        return open_baskets(run, lists, **_among(summary, "exclude"))
     if given.keys() & {"item", "layout"}:
         return open_baskets(run, source, **given)
     columns = _among(summary, "basket", "item", "layout")
-    for reading in (columns | _among(summary, "weight"), columns, {}):
+    for reading in (columns, {}):
         try:
             return open_baskets(run, source, **(reading | given))
         except InputError as error:
@@ -43,7 +54,7 @@ def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> Bask
 
 def read_again(run: Run, summary: Summary) -> BasketSource:
     """The source of a saved result, as it is now."""
-    names = ("basket", "item", "layout", "where", "weight", *FileOptions.__annotations__)
+    names = ("basket", "item", "layout", "where", *_INHERITED, *FileOptions.__annotations__)
     try:
         return open_baskets(run, summary.source, **_among(summary, *names))
     except InputError as error:

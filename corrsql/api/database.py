@@ -1,7 +1,7 @@
 """A database to mine, and the way to open one."""
 
 from types import TracebackType
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 from corrsql.api.baskets import Baskets
 from corrsql.api.causal import CausalVerbs
@@ -30,13 +30,19 @@ class Database(CausalVerbs):
         layout: str | None = None,
         where: str | None = None,
         weight: str | None = None,
+        customer: Names = None,
+        time: str | None = None,
+        item_where: str | None = None,
+        exclude: Any = None,
         **options: Unpack[FileOptions],
     ) -> Baskets:
         """Read a table, view, SELECT, file, data frame or list of lists as baskets.
 
         `basket` and `item` name columns. `layout` is "lines" for one basket a line, or "onehot"
         for one column per item. `where` is a SQL condition on the rows, and `weight` a column
-        that says how many times a basket counts. `encoding`, `separator`, `decimal`,
+        that says how many times a basket counts. `customer` names whoever made a basket, and
+        `time` its date. A row that fails `item_where` loses its item, as do the items in
+        `exclude`, and their baskets still count. `encoding`, `separator`, `decimal`,
         `date_order` and `sheet` overrule what is detected of a file.
         """
         with self.engine.run() as run:
@@ -48,6 +54,10 @@ class Database(CausalVerbs):
                 layout=layout,
                 where=where,
                 weight=weight,
+                customer=customer,
+                time=time,
+                item_where=item_where,
+                exclude=exclude,
                 **options,
             )
         return Baskets(self.engine, opened)

@@ -1,6 +1,7 @@
 """Turns whatever holds the user's data into rows, and rows into basket lines."""
 
-from corrsql.sources.baskets import BasketSource, Lines, Rows, open_baskets
+from corrsql.sources.baskets.lines import BasketSource, Lines, Rows
+from corrsql.sources.baskets.opening import open_baskets
 from corrsql.sources.opening import open_source
 from corrsql.sources.source import FileOptions, Source
 

@@ -67,6 +67,9 @@ class Source:
         """The column that the user means by `name`."""
         return one_of("column", name, self.columns)
 
+    def has(self, name: object) -> bool:
+        return str(name).casefold() in map(str.casefold, self.columns)
+
     @property
     def choices(self) -> str:
         """A sentence that lists the columns, for an error."""
@@ -82,3 +85,7 @@ def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> 
 
 def is_list(sql_type: str) -> bool:
     return sql_type.endswith("]")
+
+
+def is_nested(sql_type: str) -> bool:
+    return is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP", "UNION", "BLOB", "JSON"))

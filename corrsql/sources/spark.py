@@ -49,19 +49,21 @@ def find_on_spark(run: Run, name: str) -> Source | None:
     return _open(run, run.engine.render("engine/rows", table=name), name)
 
 
-def filtered(run: Run, source: Source, where: str) -> Source:
-    """The source's rows that pass a condition in Spark's SQL."""
+def filtered(run: Run, source: Source, where: str | None, added: dict[str, str]) -> Source:
+    """The source's rows that pass a condition, with `added` expressions, both in Spark's SQL."""
     engine = _engine(run)
     with engine.blame(syntax.ONE_CONDITION):
-        engine.catalog.parse_condition(where)
+        for text in filter(None, [where, *added.values()]):
+            engine.catalog.parse_condition(text)
     alias = source.label.rpartition(".")[2]
     select = engine.render(
         "sources/filtered",
         source=source.table,
         alias=alias if alias.isidentifier() else "source",
         where=where,
+        added=added,
     )
-    passing = _open(run, select, f"{source.label} where {where}")
+    passing = _open(run, select, source.label + (f" where {where}" if where else ""))
     return replace(source, table=passing.table, repeatable=passing.repeatable)
 
 

@@ -1,6 +1,6 @@
 """Finds the numbers and dates that a file spells, and never guesses between two readings."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ def find_readings(
     """How to read those of the columns that hold numbers, dates, times or truth values."""
     names = [name for name, use in uses.items() if use is not Use.TEXT]
     readings = {}
-    for column in _profile(run, source, names):
+    for column in _spellings(run, source, names):
         if reading := _reading(run, source, column, uses[column.name]):
             if column.name in codes and column.coded and reading.type in _NUMBERS:
                 raise InputError(
@@ -60,14 +60,21 @@ def find_readings(
 
 def number_reading(run: Run, source: Source, name: str) -> Reading:
     """How to read a column that must hold numbers."""
-    columns = _profile(run, source, [name])
+    columns = _spellings(run, source, [name])
     if columns and max(columns[0].point, columns[0].comma) < columns[0].spellings:
         raise _stray(columns[0], "number")
     reading = _number(run, source, columns[0], Use.COMPUTED) if columns else None
     return reading or Reading("BIGINT")
 
 
-def _profile(run: Run, source: Source, names: list[str]) -> list[Any]:
+def profile(run: Run, source: Source, names: Sequence[str], limit: int | None = None) -> list[Any]:
+    """What each of the columns holds, perhaps in the first rows only."""
+    with run.engine.blame(f"Cannot read {source.label}"):
+        step = {"source": source.table, "names": names, "limit": limit}
+        return run.rows("sources/layouts.profile", **step) if names else []
+
+
+def _spellings(run: Run, source: Source, names: list[str]) -> list[Any]:
     if not names:
         return []
     settled = {"decimal": source.options.get("decimal"), "order": source.options.get("date_order")}
@@ -120,7 +127,7 @@ def _mark_elsewhere(run: Run, source: Source, example: str) -> str | None:
         return "."
     marks = {
         "." if other.point > other.comma else ","
-        for other in _profile(run, source, list(source.spelled))
+        for other in _spellings(run, source, list(source.spelled))
         if min(other.point, other.comma) < max(other.point, other.comma) == other.spellings
     }
     return marks.pop() if len(marks) == 1 else None

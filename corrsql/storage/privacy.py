@@ -11,6 +11,7 @@ HIDDEN = "(not shown)"
 # The parameters whose text is names of columns, items or choices. Any other text is hidden.
 _HARMLESS = {
     *("basket", "item", "layout", "weight", "by", "stratify", "value", "level", "time"),
+    *("customer", "exclude"),
     *("lhs", "rhs", "contains", "kind", "algorithm", "measure", "sort", "score"),
     *("correction", "direction", "encoding", "separator", "decimal", "date_order"),
 }

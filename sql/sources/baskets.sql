@@ -2,28 +2,32 @@
 {% from "sources/values.sql" import read %}
 {# The rows of a source of baskets. #}
 
-{% macro selected(source, alias, number, readings, where) %}
--- In: the source's rows. Out: those that pass the condition, perhaps with their row numbers.
-{% if readings %}
--- The condition sees a file's numbers and dates, and the text as typed comes back afterwards.
+{% macro selected(source, alias, number, readings, where, added) %}
+-- In: the source's rows. Out: those that pass the condition, with the `added` expressions and
+-- perhaps their row numbers.
 SELECT *
+{% if readings %}
+    -- The user's SQL sees a file's numbers and dates, and the text as typed comes back afterwards.
     EXCLUDE ({% for name in readings %}corrsql_text_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %})
     REPLACE ({% for name in readings %}corrsql_text_{{ loop.index }} AS {{ name | identifier }}{{ ", " if not loop.last }}{% endfor %})
+{% endif %}
+{% for name, expression in added.items() %}
+, (
+{{ expression }}
+) AS {{ name }}
+{% endfor %}
 FROM (
-    SELECT
-        * REPLACE (
+    SELECT *
+    {% if readings %}
+        REPLACE (
         {% for name, reading in readings.items() %}
             {{ read(name | identifier, reading) | indent(12) }} AS {{ name | identifier }}{{ "," if not loop.last }}
         {% endfor %}
-        ),
-        {% for name in readings %}
-        source.{{ name | identifier }} AS corrsql_text_{{ loop.index }}{{ "," if not loop.last }}
-        {% endfor %}
-{% else %}
-SELECT *
-FROM (
-    SELECT *
-{% endif %}
+        )
+    {% endif %}
+    {% for name in readings %}
+        , source.{{ name | identifier }} AS corrsql_text_{{ loop.index }}
+    {% endfor %}
     {% if number %}
         , row_number() OVER () AS {{ number }}
     {% endif %}
@@ -36,14 +40,14 @@ WHERE (
 {% endif %}
 {% endmacro %}
 
-{% macro rows(source, types, keys) %}
--- In: the source's rows. Out: their own columns, and the keys of their baskets.
+{% macro rows(source, names, types, added) %}
+-- In: the selected rows. Out: the source's own columns, and the `added` ones under their aliases.
 SELECT
-{% for name in types %}
+{% for name in names %}
     source.{{ name | identifier }},
 {% endfor %}
-{% for alias, name in keys.items() %}
-    {{ plain("source." ~ name | identifier, types.get(name, "")) }} AS {{ alias }}{{ "," if not loop.last }}
+{% for alias, name in added.items() %}
+    {{ plain("source." ~ name | identifier, types[name]) }} AS {{ alias }}{{ "," if not loop.last }}
 {% endfor %}
 FROM {{ source }} AS source
 {% endmacro %}

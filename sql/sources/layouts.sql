@@ -38,8 +38,8 @@ ORDER BY lists * (CASE WHEN separator = ',' THEN 1 ELSE 2 END) DESC, preference
 LIMIT 1
 {% endmacro %}
 
-{% macro ticks(source, names, limit) %}
--- In: a table that may be one-hot. Out: what each of the named columns holds, in their order.
+{% macro profile(source, names, limit) %}
+-- In: a table. Out: what each of the named columns holds, in their order.
 WITH cells AS (
     {{ unpivoted(names, "(SELECT * FROM %s LIMIT %d)" % (source, limit) if limit else source) }}
 ),
@@ -61,6 +61,9 @@ SELECT
     coalesce(sum(rows) FILTER (is_ticked), 0) AS ticked,
     count(cell) FILTER (NOT is_ticked) > 0 AS marks_absence,
     count(cell) = sum(rows) AS all_differ,
+    count(cell) AS different,
+    coalesce(sum(rows) FILTER (cell IS NOT NULL), 0) AS filled,
+    avg(length(cell)) AS mean_length,
     count(*) FILTER (amount NOT IN (0, 1)) > 0 AS quantities,
     count(*) FILTER (amount <> round(amount)) > 0 AS fractions,
     coalesce(max(amount) - min(amount) + 1 = sum(rows) AND sum(rows) > 3, FALSE) AS counts_rows,

@@ -36,6 +36,8 @@ list_where({{ headings | literal }}, [
 ]
 {% endif %}
 {% endset %}
+{% set mentions = cell(item[0]) if form == "value" else items | trim if form in ("named", "onehot")
+    else "list_filter(%s, lambda mention: mention IS NOT NULL)" % items | trim %}
 -- In: the source's rows. Out: one row per mention of an item in a basket.
 {% if form != "value" %}
 -- A row with no item gives one NULL, which keeps its basket in the count.
@@ -46,11 +48,16 @@ SELECT
 {% for alias, name in columns.items() %}
     {{ read(name | identifier, readings[alias]) if alias in readings else cell(name) }} AS {{ alias }},
 {% endfor %}
-{% if form == "value" %}
-    {{ cell(item[0]) }} AS item
+{% if customer %}
+    CASE WHEN {% for name in customer %}{{ cell(name) }} IS NOT NULL{{ " AND " if not loop.last }}{% endfor %}
+        THEN CAST(hash({% for name in customer %}{{ cell(name) }}{{ ", " if not loop.last }}{% endfor %}) >> 1 AS BIGINT)
+    END AS customer,
+{% endif %}
+{% if time %}
+    CAST({{ read(cell(time), time_reading) if time_reading else cell(time) }} AS TIMESTAMP) AS "time",
+{% endif %}
+    {{ ("CASE WHEN %s THEN %s END" % (cell(has_item), mentions) if has_item else mentions) | indent(4) }} AS item
 FROM {{ source }} AS source
-{% else %}
-    {{ ("%s" if form in ("named", "onehot") else "list_filter(%s, lambda mention: mention IS NOT NULL)") % items | trim | indent(4) }} AS item
-FROM {{ source }} AS source
+{% if form != "value" %}
 )
 {% endif %}

@@ -121,3 +121,7 @@ SELECT * REPLACE (
 )
 FROM {{ source }}
 {% endmacro %}
+
+{% macro first(source, limit) %}
+SELECT * FROM {{ source }} LIMIT {{ limit }}
+{% endmacro %}

@@ -15,15 +15,17 @@ from urllib.parse import unquote
 
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.sources import delimited, jsonl, workbooks
+from corrsql.sources.files import delimited, jsonl, workbooks
+from corrsql.sources.files.text import not_text, open_text
 from corrsql.sources.source import Request, Source, describe
-from corrsql.sources.text import not_text, open_text
 
 _NO_PARTITION = ("__HIVE_DEFAULT_PARTITION__", "NULL", "")
 _PARTITION_TYPES = {
     "BIGINT": re.compile(r"0|-?[1-9]\d{0,17}").fullmatch,
     "DATE": re.compile(r"\d{4}-[01]\d-[0-3]\d").fullmatch,
 }
+# Longer text is a query, on whose slashes a glob would recurse too deeply.
+_LONGEST_PATTERN = 1024
 _PARQUET = b"PAR1"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -36,6 +38,8 @@ def find(name: str) -> list[Path]:
         raise InputError(f"{name!r} is a folder. Name its files, as in '{Path(name, '*.csv')}'.")
     if os.path.exists(name):  # noqa: PTH110
         return [Path(name).absolute()]
+    if len(name) >= _LONGEST_PATTERN:
+        return []
     matches = map(Path, sorted(glob.glob(name, recursive=True)))  # noqa: PTH207
     return [match.absolute() for match in matches if match.is_file()]
 

@@ -8,9 +8,9 @@ from typing import Literal
 from corrsql.arguments import listing
 from corrsql.engine import Run, identifier, literal
 from corrsql.errors import InputError
-from corrsql.sources import onehot
+from corrsql.sources.baskets import onehot
+from corrsql.sources.files.structure import is_unnamed, numbered_columns
 from corrsql.sources.source import Source, is_list
-from corrsql.sources.structure import is_unnamed, numbered_columns
 
 LAYOUTS = ("lines", "onehot")
 _FIRST_ROWS = 10_000
@@ -36,11 +36,12 @@ def choose_layout(
     layout: str | None,
     basket: tuple[str, ...],
     item: tuple[str, ...],
-    weight: str | None,
+    facts: tuple[str | None, ...],
 ) -> Layout:
+    """The `facts` are the columns that say something else of a basket, such as its weight."""
     if both := set(basket) & set(item):
         raise InputError(f"The column {both.pop()!r} cannot be both the basket and the item.")
-    columns = item or tuple(name for name in source.columns if name not in (*basket, weight))
+    columns = item or tuple(name for name in source.columns if name not in (*basket, *facts))
     if not columns:
         raise InputError(f"No column of {source.label} is left to hold the items.")
     lists = tuple(name for name in columns if is_list(source.columns[name]))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from corrsql.engine import Run
 from corrsql.errors import InputError
+from corrsql.sources.files.text import Text
 from corrsql.sources.source import Source
-from corrsql.sources.text import Text
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _LONGEST_FIRST_LINE = 1 << 20

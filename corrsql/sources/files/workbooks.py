@@ -7,8 +7,8 @@ from typing import Any
 
 from corrsql.arguments import listing, one_of
 from corrsql.errors import InputError
+from corrsql.sources.files.structure import ROWS_ABOVE_HEADER, names_in
 from corrsql.sources.source import Request
-from corrsql.sources.structure import ROWS_ABOVE_HEADER, names_in
 
 # A float holds every whole number up to here.
 _EXACT = 2**53

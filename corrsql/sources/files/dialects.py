@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from corrsql.errors import InputError
-from corrsql.sources.structure import ROWS_ABOVE_HEADER, Row, filled, names_in
+from corrsql.sources.files.structure import ROWS_ABOVE_HEADER, Row, filled, names_in
 
 if TYPE_CHECKING:
     from _csv import Reader

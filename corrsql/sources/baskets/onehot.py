@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from corrsql.engine import Run
 from corrsql.errors import InputError
+from corrsql.sources.files.structure import is_unnamed, names_a_total
 from corrsql.sources.source import Source
-from corrsql.sources.structure import is_unnamed, names_a_total
+from corrsql.sources.values import profile
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row|txn)\.?|column\d+|unnamed: 0|#"
@@ -35,7 +36,7 @@ def is_evident(run: Run, source: Source, names: tuple[str, ...]) -> bool:
     """Whether the first rows are ticks or sparse quantities, but for an id and the odd remark."""
     if all(source.columns[name] == "BOOLEAN" for name in names):
         return True
-    columns = _profile(run, source, names, _ROWS_TO_RECOGNISE)
+    columns = profile(run, source, names, _ROWS_TO_RECOGNISE)
     ids = [column for column in columns if _is_id(column, columns, source)]
     rest = [column for column in columns if column not in ids]
     items = [c for c in rest if c.stray is None and not (c.quantities and c.ticked == c.rows)]
@@ -54,7 +55,7 @@ def split_columns(
 ) -> Columns:
     """Sort out the columns. Those that the user has `given` as items must all be items."""
     unsure = tuple(name for name in names if source.columns[name] != "BOOLEAN")
-    columns = _profile(run, source, unsure) if unsure else []
+    columns = profile(run, source, unsure)
     ids = [] if given else [column for column in columns if _is_id(column, columns, source)]
     # An unnamed column is a data frame's index, which need not be unique.
     named = [column for column in ids if not is_unnamed(column.name)]
@@ -81,13 +82,6 @@ def split_columns(
     keys = [] if has_id else [column.name for column in ids if column.all_differ][:1]
     blank = not (left_out or any(column.marks_absence for column in columns))
     return Columns(tuple(keys), items, tuple(name for name in left_out if name not in keys), blank)
-
-
-def _profile(
-    run: Run, source: Source, names: tuple[str, ...], limit: int | None = None
-) -> list[Any]:
-    with run.engine.blame(f"Cannot read {source.label}"):
-        return run.rows("sources/layouts.ticks", source=source.table, names=names, limit=limit)
 
 
 def _is_id(column: Any, columns: list[Any], source: Source) -> bool:

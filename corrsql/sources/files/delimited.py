@@ -13,10 +13,10 @@ import duckdb
 
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
-from corrsql.sources import dialects, structure
+from corrsql.sources.files import dialects, structure
+from corrsql.sources.files.structure import Row, filled
+from corrsql.sources.files.text import Text
 from corrsql.sources.source import Request, Source
-from corrsql.sources.structure import Row, filled
-from corrsql.sources.text import Text
 
 _HEAD_BYTES = 1 << 17
 _TAIL_LINES = 50

@@ -1,0 +1,1 @@
+"""Reads a source's rows as baskets."""

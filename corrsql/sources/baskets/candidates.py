@@ -1,0 +1,39 @@
+"""Lists what baskets might be stratified by, when the user names nothing."""
+
+from dataclasses import replace
+
+from corrsql.engine import Run, identifier
+from corrsql.sources.source import Source, is_nested
+from corrsql.sources.values import Use, find_readings, profile
+
+_FIRST_ROWS = 5_000
+_LONGEST_LABEL = 60
+
+
+def find_candidates(run: Run, rows: Source, names: list[str], time: str | None) -> dict[str, str]:
+    names = [name for name in names if not is_nested(rows.columns[name])]
+    first = run.view("sources/values.first", source=rows.table, limit=_FIRST_ROWS)
+    spelled = {name: Use.UNKNOWN for name in names if name in rows.spelled}
+    early = find_readings(run, replace(rows, table=first), spelled)
+    # One stray word further down would make a date's month an error.
+    dated = {name: Use.UNKNOWN for name in early if _parts(early[name].type)}
+    types = rows.columns | {name: way.type for name, way in find_readings(run, rows, dated).items()}
+
+    found: dict[str, str] = {}
+    for column in profile(run, rows, names, _FIRST_ROWS):
+        name = column.name
+        if parts := _parts(types[name]):
+            quoted = f"`{name.replace('`', '``')}`" if run.engine.is_spark else identifier(name)
+            shown = name if name.isidentifier() else quoted
+            found |= {f"{part}({shown})": f"{part}({quoted})" for part in parts}
+        elif not column.fractions and (column.mean_length or 0) <= _LONGEST_LABEL:
+            found[name] = name
+    if time and time not in rows.columns:
+        found |= {f"{part}({time})": f"{part}({time})" for part in _parts("TIMESTAMP")}
+    return found
+
+
+def _parts(sql_type: str) -> tuple[str, ...]:
+    if sql_type.startswith("TIMESTAMP"):
+        return "month", "weekday", "hour"
+    return {"DATE": ("month", "weekday"), "TIME": ("hour",)}.get(sql_type, ())

@@ -1,0 +1,190 @@
+"""Gives a source's rows as basket lines, whatever their layout."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from corrsql.engine import Run, Table
+from corrsql.errors import without_passwords
+from corrsql.sources import syntax
+from corrsql.sources.baskets.candidates import find_candidates
+from corrsql.sources.baskets.layouts import Layout
+from corrsql.sources.selecting import ROW_NUMBER, column_of, select
+from corrsql.sources.source import Source, is_list
+from corrsql.sources.values import Reading, number_reading
+
+# Text with none of these is meant as a column's name.
+_EXPRESSION = re.compile(r"""[(\["`'<>=+*/%|:!]|\s-\s|\s(is|in|i?like|between|when)\s""", re.I)
+
+
+@dataclass(frozen=True)
+class Lines:
+    """One row per mention of an item in a basket, which may be scanned many times.
+
+    The columns are the `keys`, `item`, the carried ones, and `weight`, `customer` and `time` if
+    the source has them. A row with a NULL key is in no basket. A NULL item is no item, and keeps
+    an empty basket in the count.
+    """
+
+    table: Table
+    keys: tuple[str, ...]
+    weighted: bool
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The source's own columns, the carried ones, then the `keys`, as in the run's `Lines`."""
+
+    table: Table
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BasketSource:
+    source: Source
+    layout: Layout
+    # The user's "where" and "item_where", as typed.
+    conditions: Mapping[str, str]
+    weight: str | None = None
+    customer: tuple[str, ...] = ()
+    # A column or an expression, and how to read it if it is text.
+    time: str | None = None
+    time_reading: Reading | None = None
+    exclude: list[Any] = field(default_factory=list)
+    # The selected rows with each set of expressions. Making one may take a pass over a file.
+    _selections: dict[frozenset[str], Source] = field(default_factory=dict, init=False)
+    # For each run under way, the rows with the numbers that they were dealt in it.
+    _stored: WeakKeyDictionary[Run, Source] = field(default_factory=WeakKeyDictionary, init=False)
+
+    @property
+    def basket(self) -> tuple[str, ...]:
+        """The source's columns that identify a basket. Empty when each row is a basket."""
+        return self.layout.basket
+
+    @property
+    def item(self) -> tuple[str, ...]:
+        """The source's columns that hold the items."""
+        return self.layout.item
+
+    @property
+    def where(self) -> str | None:
+        return without_passwords(self.conditions.get("where", "")) or None
+
+    @property
+    def item_where(self) -> str | None:
+        return without_passwords(self.conditions.get("item_where", "")) or None
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """With several item columns, the text that starts each one's items and no others'."""
+        return {name: f"{name}=" for name in self.item} if self.layout.form == "named" else {}
+
+    @property
+    def notes(self) -> list[str]:
+        """Whole sentences for the summary: what was assumed or left out in reading."""
+        return [*self.source.notes, *self.layout.notes]
+
+    def resolve(self, text: object) -> str:
+        """The column that the user means, by its own name; or else their expression, as typed."""
+        return resolve(self.source, text)
+
+    def candidates(self, run: Run) -> dict[str, str]:
+        """What the baskets might be stratified by: labels, with their columns or expressions."""
+        taken = {*self.basket, *self.item, *self.customer, self.weight}
+        rows = self.read(run, list(self.source.columns))
+        names = [name for name in self.source.columns if name not in taken]
+        return find_candidates(run, rows, names, self.time)
+
+    def lines(
+        self, run: Run, carry: Mapping[str, str] | None = None, numbers: Collection[str] = ()
+    ) -> Lines:
+        """`carry` maps further output columns to the columns or expressions that fill them.
+
+        A file's text stays as typed, except in the output columns named in `numbers`.
+        """
+        keys = self._keys("basket")
+        carried = {alias: self.resolve(text) for alias, text in (carry or {}).items()}
+        if self.weight:
+            carried["weight"] = self.weight
+        rows = self.read(run, carried.values())
+        readings = {
+            alias: number_reading(run, rows, name)
+            for alias, name in carried.items()
+            if alias in (*numbers, "weight") and name in rows.spelled
+        }
+        condition = self.conditions.get("item_where")
+        step = run.view if rows.repeatable and self.layout.form == "value" else run.table
+        with run.engine.blame(f"Cannot read {rows.label}"):
+            table = step(
+                "sources/lines",
+                source=rows.table,
+                types=rows.columns,
+                columns=keys | {alias: self._column(text) for alias, text in carried.items()},
+                readings=readings,
+                customer=self.customer,
+                time=self.time and self._column(self.time),
+                time_reading=self.time_reading,
+                has_item=condition and column_of(condition),
+                separator=self.layout.separator,
+                form=self.layout.form,
+                item=self.item,
+                headings=[self.source.headings.get(name, name) for name in self.item],
+                holds_lists=any(is_list(rows.columns[name]) for name in self.item),
+                mixed=len({rows.columns[name] for name in self.item}) > 1,
+            )
+        return Lines(table, tuple(keys), bool(self.weight))
+
+    def rows(self, run: Run, carry: Mapping[str, str] | None = None) -> Rows:
+        """If each row is a basket, carry no expression that the run's `lines` did not."""
+        keys = self._keys("corrsql_basket")
+        carried = {alias: self.resolve(text) for alias, text in (carry or {}).items()}
+        rows = self.read(run, [*self.source.columns, *carried.values()])
+        table = run.view(
+            "sources/baskets.rows",
+            source=rows.table,
+            names=list(self.source.columns),
+            types=rows.columns,
+            added={alias: self._column(text) for alias, text in carried.items()} | keys,
+        )
+        return Rows(table, tuple(keys))
+
+    def read(self, run: Run, wanted: Iterable[str] = ()) -> Source:
+        """The selected rows as they are now, with the `wanted` columns and expressions too."""
+        wanted = [*wanted, *self.basket, *self.item, *self.customer, *filter(None, [self.time])]
+        expressions = {text for text in wanted if text not in self.source.columns}
+        expressions.update(filter(None, [self.conditions.get("item_where")]))
+        stored = self._stored.get(run)
+        if stored and stored.columns.keys() >= set(map(self._column, wanted)):
+            return stored
+        rows = self.selection(run, frozenset(expressions))
+        if self.basket or (rows.repeatable and not run.engine.is_spark and run.keeps_order):
+            return rows
+        # A second scan might deal the row numbers out in another way.
+        with run.engine.blame(f"Cannot read {rows.label}"):
+            table = run.table("engine/rows", table=rows.table)
+        self._stored[run] = replace(rows, table=table, repeatable=True)
+        return self._stored[run]
+
+    def selection(self, run: Run, expressions: frozenset[str]) -> Source:
+        """The selected rows with these expressions, checked but not read."""
+        if expressions not in self._selections:
+            where, numbered = self.conditions.get("where"), not self.basket
+            rows = select(run, self.source, where, sorted(expressions), numbered=numbered)
+            self._selections[expressions] = rows
+        return self._selections[expressions]
+
+    def _column(self, text: str) -> str:
+        return text if text in self.source.columns else column_of(text)
+
+    def _keys(self, prefix: str) -> dict[str, str]:
+        names = self.basket or (ROW_NUMBER,)
+        return {f"{prefix}_{position}": name for position, name in enumerate(names, 1)}
+
+
+def resolve(source: Source, text: object) -> str:
+    if isinstance(text, str) and _EXPRESSION.search(text) and not source.has(text):
+        syntax.check_whole(text)
+        return text
+    return source.column(text)

@@ -1,0 +1,116 @@
+"""Opens a source as baskets: checks the arguments of `Database.baskets`, and settles the layout."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any, Unpack
+
+from corrsql.arguments import Names, as_list, one_of
+from corrsql.engine import Run
+from corrsql.errors import InputError
+from corrsql.sources import syntax
+from corrsql.sources.baskets.layouts import LAYOUTS, choose_layout
+from corrsql.sources.baskets.lines import BasketSource, resolve
+from corrsql.sources.opening import open_as_saved
+from corrsql.sources.selecting import column_of, select
+from corrsql.sources.source import FileOptions, Request, Source
+from corrsql.sources.values import Reading, Use, find_readings
+
+
+def open_baskets(
+    run: Run,
+    source: object,
+    *,
+    basket: Names = None,
+    item: Names = None,
+    layout: str | None = None,
+    where: str | None = None,
+    weight: str | None = None,
+    customer: Names = None,
+    time: str | None = None,
+    item_where: str | None = None,
+    exclude: Any = None,
+    optional: Collection[str] = (),
+    **options: Unpack[FileOptions],
+) -> BasketSource:
+    """An argument named in `optional` is dropped if the source lacks its columns."""
+    layout = None if layout is None else one_of("layout", layout, LAYOUTS)
+    baskets, items, customers = as_list(basket), as_list(item), as_list(customer)
+    conditions = _conditions(where=where, item_where=item_where)
+    facts = {"weight": as_list(weight), "customer": customers, "time": as_list(time)}
+    named = [name for key in facts if key not in optional for name in facts[key]]
+    whole = opened = open_as_saved(run, source, _request(layout, baskets, items, named, options))
+    if whole.blank_rows:
+        filled = run.view("sources/delimited.filled_rows", source=whole.table, names=whole.columns)
+        opened = replace(whole, table=filled, parts=(whole.table,))
+
+    def settled(argument: str, value: Any, check: Any) -> Any:
+        try:
+            return value if value is None else check(value)
+        except InputError:
+            if argument not in optional:
+                raise
+            return None
+
+    weight = settled("weight", weight, opened.column)
+    customers = settled("customer", customers, lambda names: as_list(map(opened.column, names)))
+    time, reading = settled("time", time, lambda text: _time(run, opened, text)) or (None, None)
+    if not settled(
+        "item_where", conditions.get("item_where"), lambda text: _type(run, opened, text)
+    ):
+        conditions.pop("item_where", None)
+    chosen = choose_layout(
+        run,
+        opened,
+        layout,
+        tuple(as_list(map(opened.column, baskets))),
+        tuple(as_list(map(opened.column, items))),
+        (weight, time, *(customers or ())),
+    )
+    if whole.blank_rows and chosen.leaves_absence_blank and not (chosen.basket or named):
+        note = f"{whole.blank_rows:,} of the baskets are rows with every cell empty."
+        opened = replace(whole, notes=(*whole.notes, note))
+    if time and reading and time not in opened.spelled:
+        opened = replace(opened, spelled=(*opened.spelled, time))
+    found = BasketSource(
+        opened, chosen, conditions, weight, tuple(customers or ()), time, reading, as_list(exclude)
+    )
+    found.selection(run, frozenset())
+    return found
+
+
+def _request(
+    layout: str | None, baskets: list[Any], items: list[Any], facts: list[Any], options: FileOptions
+) -> Request:
+    codes = tuple(map(str, (*baskets, *items)))
+    names = (*codes, *map(str, facts))
+    may_be_onehot = not baskets and (layout == "onehot" or not (layout or items))
+    request = Request(options, names, keeps_blank_rows=may_be_onehot, codes=codes)
+    if layout == "lines":
+        return replace(request, shape="ragged" if names else "lines")
+    return request if layout or names else replace(request, shape=None)
+
+
+def _conditions(**given: object) -> dict[str, str]:
+    for argument, text in given.items():
+        if not isinstance(text, str | None):
+            raise InputError(f"{syntax.ONE_CONDITION.replace('where', argument, 1)}, not {text!r}.")
+        syntax.check_whole(text)
+    return {key: text for key, text in given.items() if isinstance(text, str) and text.strip()}
+
+
+def _type(run: Run, source: Source, expression: str) -> str:
+    return select(run, source, None, [expression], numbered=False).columns[column_of(expression)]
+
+
+def _time(run: Run, source: Source, text: object) -> tuple[str, Reading | None]:
+    """The column or expression, and how to read it if it holds text."""
+    time = resolve(source, text)
+    sql_type, reading = source.columns.get(time) or _type(run, source, time), None
+    if sql_type == "VARCHAR" and time in source.columns and not run.engine.is_spark:
+        reading = find_readings(run, source, {time: Use.COMPUTED}).get(time)
+    if not (reading.type if reading else sql_type).startswith(("DATE", "TIMESTAMP")):
+        raise InputError(
+            f"time must hold dates or timestamps, and {time!r} does not. It may be a SQL "
+            "expression that makes them, as in time=\"DATE '2024-01-01' + day::INTEGER\"."
+        )
+    return time, reading
