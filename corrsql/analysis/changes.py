@@ -20,7 +20,7 @@ def changes(run: Run, new: Output, old: Output, tolerance: float) -> Output:
         by=list(new.by),
         alike=[name for name in ours if ours[name] == theirs.get(name)],
         text="VARCHAR[]" if new.kind == "rules" else "VARCHAR",
-        columns=[name for name in dict.fromkeys(shared) if name not in new.by],
+        columns=[name for name in dict.fromkeys(shared) if name not in (*new.by, "lhs", "rhs")],
         tolerance=tolerance,
     )
     run.keep(table)

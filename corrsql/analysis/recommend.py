@@ -5,21 +5,52 @@ little way down. The few baskets that this leaves short are taken again, further
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
-from corrsql.engine import Output, Run, Table, identifier
+from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
-from corrsql.measures import Scoring
+from corrsql.measures import MEASURES, Scoring
 from corrsql.transactions.frequencies import Transactions
 
 _COLUMNS = ("basket", "item", "rank", "score")
 _SPARE_CANDIDATES, _FURTHER = 2, 4
 
 
-def recommend(run: Run, rules: Output, transactions: Transactions, top: int) -> Output:
-    run.progress("Recommending")
-    lines, offers = transactions.source, replace(rules, table=_offers(run, rules))
+def recommend(
+    run: Run, rules: Output, transactions: Transactions, top: int, common: Table | None = None
+) -> Output:
+    """With the `common` items, they take part too, and everything ranks by confidence."""
+    lines = transactions.source
     assert lines.source
+    choices = choose(run, rules, transactions, top, common)
+    table = run.table(
+        "analysis/recommend.named",
+        chosen=choices.chosen,
+        offers=numbered_rows(run, choices.offers),
+        by=rules.by,
+        keys=lines.keys,
+        names=lines.source.basket,
+    )
+    run.report(top=top, score="confidence" if common else rules.sort, fill=bool(common))
+    run.tell(choices.given.notes)
+    return Output("table", table, by=rules.by, sort="score")
+
+
+class Choices(NamedTuple):
+    # grp, the basket's keys, rank, the item's name, and `rule`: a place among the offers.
+    chosen: Table
+    offers: Table
+    given: GivenRules
+
+
+def choose(
+    run: Run, rules: Output, transactions: Transactions, top: int, common: Table | None
+) -> Choices:
+    run.progress("Recommending")
+    # A basket may hold every item that these baskets have, and must still get its `top`.
+    reach = min(top + transactions.totals.items, 2**31)
+    offers = replace(rules, table=_offers(run, rules, common, reach))
     given = GivenRules(
         transactions, placed_rows(run, offers, transactions), rules.kind, weighted=False
     )
@@ -27,23 +58,37 @@ def recommend(run: Run, rules: Output, transactions: Transactions, top: int) -> 
     candidates = run.table(
         "analysis/recommend.candidates", rules=given.rules, nodes=nodes, items=given.items
     )
-    matches = run.table("analysis/recommend.matches", covers=covers, candidates=candidates)
-    table = run.table(
-        "analysis/recommend.named",
-        best=_best(run, matches, candidates, given.words.table, min(top, given.items.rows + 1)),
-        slots=given.slots,
+    matches = run.table(
+        "analysis/recommend.matches",
+        covers=covers,
         candidates=candidates,
-        offers=numbered_rows(run, offers.table),
-        by=rules.by,
-        keys=lines.keys,
-        names=lines.source.basket,
+        slots=given.slots if common else None,
     )
-    run.report(top=top, score=rules.sort)
-    run.tell(given.notes)
-    return Output("table", table, by=rules.by, sort="score")
+    best = _best(run, matches, candidates, given.words.table, min(top, given.items.rows + 1))
+    known = {"slots": given.slots, "candidates": candidates, "keys": transactions.source.keys}
+    return Choices(run.view("analysis/recommend.chosen", best=best, **known), offers.table, given)
 
 
-def _offers(run: Run, rules: Output) -> Table:
+def common_items(run: Run, rules: Output, mined: Transactions | None) -> Table:
+    """The items' shares of the baskets that were `mined`, or else as the rules' margins tell."""
+    known = {"by": rules.by, "single": rules.kind == "pairs"}
+    allowed = rules.summary.parameters.get("rhs")
+    if mined is None:
+        sides = ["rhs"] if allowed else ["lhs", "rhs"]
+        return run.table("analysis/recommend.margins", rules=rules.table, sides=sides, **known)
+    return run.table(
+        "analysis/recommend.shares",
+        lines=mined.lines,
+        groups=mined.groups,
+        keys=mined.source.keys,
+        weighted=mined.shape["weighted"],
+        aliases=mined.source.by,
+        allowed=mined.find(allowed),
+        **known,
+    )
+
+
+def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
     scoring, told = Scoring.of_result(run, rules), rules.summary.parameters
     if scoring.negative:
         raise InputError(
@@ -55,15 +100,28 @@ def _offers(run: Run, rules: Output) -> Table:
                 f"Recommendations have a column {name!r} of their own. Mine a SELECT that gives "
                 "the column in `by` another name."
             )
-    symmetric = bool(scoring.ranked_by and scoring.ranked_by.symmetric)
-    directed = any(map(told.get, ("lhs", "rhs", "per_item")))
+    mined_by = MEASURES.get(told.get("measure", scoring.sort))
+    directed = any(map(told.get, ("lhs", "rhs", "per_item", "then")))
+    sort = "confidence" if common else rules.sort or scoring.sort
+    # Any other column has put the rules in their order already.
+    order = None
+    if common or "sorted_by" in told:
+        order = "score ASC" if told.get("ascending") and not common else "score DESC"
+    elif sort == scoring.sort:
+        order = f"{scoring.merit(sort, 'score')} DESC"
     return run.table(
         "analysis/recommend.offers",
         rows=numbered_rows(run, rules.table),
         by=rules.by,
-        sort=scoring.sort,
-        merit=scoring.merit(scoring.sort, identifier(scoring.sort)),
-        mirrored=rules.kind == "pairs" and symmetric and not directed,
+        sort=sort,
+        turned=scoring.expression(sort)
+        if sort in MEASURES and not MEASURES[sort].symmetric
+        else None,
+        order=order,
+        mirrored=rules.kind == "pairs" and bool(mined_by and mined_by.symmetric) and not directed,
+        common=common,
+        reach=reach,
+        single=rules.kind == "pairs",
     )
 
 

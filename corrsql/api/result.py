@@ -4,8 +4,9 @@ import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from corrsql.analysis import refining
 from corrsql.arguments import strict, whole_number
 from corrsql.engine import Engine, Output, Summary, Table
 from corrsql.errors import InputError
@@ -56,6 +57,24 @@ class Result:
         """The rows as a pandas data frame, with items in Python lists."""
         with self.engine.run() as run:
             return data_frame(run, self.output.table)
+
+    @strict
+    def filter(self, condition: str) -> Self:
+        """The rows that meet a SQL condition on the result's columns, such as `"lift > 2"`."""
+        with self.engine.run() as run:
+            return type(self)(self.engine, refining.filtered(run, self.output, condition))
+
+    @strict
+    def sort(self, column: str, ascending: bool = False) -> Self:
+        """The rows by any column, within each group of `by`. NULL comes last."""
+        with self.engine.run() as run:
+            return type(self)(self.engine, refining.sorted_by(run, self.output, column, ascending))
+
+    @strict
+    def top(self, n: int) -> Self:
+        """The first `n` rows, of each group of `by`."""
+        with self.engine.run() as run:
+            return type(self)(self.engine, refining.first(run, self.output, whole_number("n", n)))
 
     @strict
     def export(self, path: FilePath, *, include_sql: bool = False) -> None:

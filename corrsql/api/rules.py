@@ -1,11 +1,13 @@
 """Rules or pairs, and what can be done with them once they are found."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from corrsql.analysis.changes import changes
+from corrsql.analysis.evaluation import evaluate
 from corrsql.analysis.reading import read_again, read_alike
-from corrsql.analysis.recommend import recommend
+from corrsql.analysis.recommend import common_items, recommend
 from corrsql.analysis.supporting import supporting_rows
 from corrsql.api.outputs import delivered
 from corrsql.api.result import Result
@@ -49,12 +51,30 @@ class Rules(Result):
         return Result(self.engine, Output("table", table, summary, output.by, None, run.statements))
 
     @strict
-    def recommend(self, baskets: object, top: int = 5) -> Result:
-        """For each basket, the best `top` items that it lacks, each with the rule behind it."""
+    def recommend(self, baskets: object, top: int = 5, fill: bool = False) -> Result:
+        """For each basket, the best `top` items that it lacks, each with the rule behind it.
+
+        A rule with a lift of 1 or less offers nothing. With `fill`, the rules rank by confidence,
+        and the commonest items take part as rules with an empty left side.
+        """
         top = whole_number("top", top)
         with self.engine.run() as run:
+            common = self._common_items(run) if fill else None
             counted = self._count(run, self._read(run, baskets))
-            output = recommend(run, self.output, counted, top)
+            output = recommend(run, self.output, counted, top, common)
+            return Result(self.engine, delivered(run, output, counted.source))
+
+    @strict
+    def evaluate(self, baskets: object, top: int = 10, seed: int = 0) -> Result:
+        """How often an item that is hidden from a basket is among the `top` recommended.
+
+        It has a row for the `rules`, for the rules `filled`, and for the `popular` items alone.
+        """
+        top, seed = whole_number("top", top), whole_number("seed", seed, 0)
+        with self.engine.run() as run:
+            common = self._common_items(run)
+            counted = self._count(run, self._read(run, baskets))
+            output = evaluate(run, self.output, counted, common, top, seed)
             return Result(self.engine, delivered(run, output, counted.source))
 
     @strict
@@ -64,11 +84,7 @@ class Rules(Result):
         if not all(sides.values()):
             raise InputError("Name the rule by the items of both its lhs and its rhs.")
         with self.engine.run() as run:
-            if source is None:
-                baskets = self.output.baskets or read_again(run, self.summary)
-            else:
-                baskets = self._read(run, source)
-            counted = self._count(run, baskets)
+            counted = self._count(run, self._source(run, source))
             rows = supporting_rows(run, counted, sides["lhs"] + sides["rhs"])
             return Result(self.engine, delivered(run, rows, counted.source))
 
@@ -120,6 +136,25 @@ class Rules(Result):
 
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         return self.strata(lhs, rhs).output.table
+
+    def _source(self, run: Run, source: object = None) -> BasketSource:
+        """The baskets that were mined, as they are now, unless another `source` is named."""
+        if source is not None:
+            return self._read(run, source)
+        return self.output.baskets or read_again(run, self.summary)
+
+    def _common_items(self, run: Run) -> Table:
+        # A run of its own, so that the summary does not speak of these baskets.
+        with self.engine.run() as aside, suppress(InputError):
+            mined = self._count(aside, self._source(aside))
+            # A source that has changed since would not agree with the rules' confidences.
+            if mined.totals.baskets == self.summary.baskets:
+                return common_items(run, self.output, mined)
+        run.summary.notes.append(
+            "The baskets that were mined are gone or have changed, so the commonest items are "
+            "taken from among the rules' own."
+        )
+        return common_items(run, self.output, None)
 
     def _read(self, run: Run, baskets: object) -> BasketSource:
         opened: Any = baskets

@@ -132,6 +132,9 @@ class OutputOptions:
             "-o",
         ),
     ] = None
+    filter: Annotated[
+        str | None, option(_OUTPUT, "SQL", "Keep the result's rows that meet this condition.")
+    ] = None
     save: Annotated[str | None, option(_OUTPUT, "NAME", "Save as tables in --db.")] = None
     replace: Annotated[
         bool, option(_OUTPUT, None, "Replace a saved result of that name.", "--replace")

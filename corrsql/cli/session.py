@@ -27,14 +27,16 @@ def produce(
     job: Callable[["Database"], "Result"],
     *,
     include_sql: bool = False,
+    then: Callable[["Result"], "Result"] = lambda result: result,
 ) -> None:
-    """Run `job`, then save, export and show its result as the options ask."""
+    """Run `job`, filter its result, do what comes `then`, and save, export and show the rows."""
     if output.save is not None and database.db is None:
         raise InputError("--save needs a database file to save in. Add --db FILE.")
     with opened(database, writing=output.save is not None) as db:
         _check_ahead(db, output)
         with progress(db, quiet=output.quiet) as step:
             result = job(db)
+            result = then(result if output.filter is None else result.filter(output.filter))
             if output.save is not None:
                 step(f"Saving {output.save}")
                 result.save(output.save, replace=output.replace)

@@ -84,7 +84,9 @@ class Scoring:
         ]
         negative = told.get("direction") == "negative"
         own = told.get("measures", {})
-        return cls.for_rules([*names, own], rules.sort, told.get("cc"), negative=negative)
+        # A result may be sorted by a column that is no measure.
+        sort = rules.sort if rules.sort in (*names, *own, "count") else told.get("measure")
+        return cls.for_rules([*names, own], sort, told.get("cc"), negative=negative)
 
     def checked(self, steps: Steps, max_len: Any = None) -> Self:
         """Refuses a measure of two sides for longer itemsets, and tells the summary the rest."""

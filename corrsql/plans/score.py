@@ -7,7 +7,7 @@ from corrsql.plans.finishing import finish
 from corrsql.transactions.frequencies import Transactions
 
 # The parameters that say what the rules are, and so hold for them on any baskets.
-_INHERITED = ("direction", "lhs", "rhs", "per_item", "taxonomy", "level")
+_INHERITED = ("measure", "direction", "lhs", "rhs", "per_item", "taxonomy", "level")
 
 
 def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
@@ -21,7 +21,9 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     nodes, counts = given.tables()
     known = {"groups": transactions.groups, "nodes": nodes, "counts": counts}
     scored = scoring.score(run, run.table("analysis/rescoring", rows=rows, **known))
-    run.report(cc=scoring.cc, **{name: rules.summary.parameters.get(name) for name in _INHERITED})
+    inherited = [*_INHERITED, *("sorted_by", "ascending") * (scoring.sort == rules.sort)]
+    run.report(scored=True, cc=scoring.cc)
+    run.report(**{name: rules.summary.parameters.get(name) for name in inherited})
     notes = [
         f"These are the rules found in {rules.summary.source}, in their order.",
         *given.notes(run),

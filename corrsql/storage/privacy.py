@@ -12,7 +12,18 @@ HIDDEN = "(not shown)"
 _HARMLESS = {
     *("basket", "item", "layout", "weight", "by", "stratify", "value", "level", "time"),
     *("customer", "exclude"),
-    *("lhs", "rhs", "contains", "kind", "algorithm", "measure", "sort", "score"),
+    *(
+        "lhs",
+        "rhs",
+        "contains",
+        "kind",
+        "algorithm",
+        "measure",
+        "sort",
+        "score",
+        "sorted_by",
+        "period",
+    ),
     *("correction", "direction", "encoding", "separator", "decimal", "date_order"),
 }
 _FOLDERS = re.compile(r"\S*[/\\](.*[/\\])?", re.DOTALL)

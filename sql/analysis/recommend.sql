@@ -1,27 +1,66 @@
 {# Ranks the items that each basket lacks, by the best rule that offers them. #}
 {% import "counting/words.sql" as bits %}
 
-{# In: a result's numbered rules. Out: what a recommendation tells of them, best first. A pair that
-   stands for both of its directions is offered in both. #}
-{% macro offers(rows, by, sort, merit, mirrored) %}
-WITH offers AS (
+{# In: a result's numbered rules. Out: what a recommendation tells of those with a lift over 1, best
+   first. A pair that stands for both of its directions is `mirrored`, and a score that depends on the
+   direction is `turned`. The first `common` items are rules with nothing on the left. #}
+{% macro offers(rows, by, sort, turned, order, mirrored, common, reach, single) %}
+{% set group %}{% for column in by %}{{ column | identifier }}, {% endfor %}{% endset %}
+WITH directions AS (
 {% for left, right in [("lhs", "rhs")] + [("rhs", "lhs")] * mirrored %}
-    {{ "UNION ALL " if not loop.first }}SELECT corrsql_rule, {% for column in by %}{{ column | identifier }}, {% endfor %}{{ left }} AS lhs, {{ right }} AS rhs,
-        {{ sort | identifier }} AS score, CAST(count AS DOUBLE) / nullif({{ left }}_count, 0) AS confidence, lift, {{ merit }} AS corrsql_merit
+    {{ "UNION ALL " if not loop.first }}SELECT corrsql_rule, {{ group }}{{ left }} AS lhs, {{ right }} AS rhs, count, {{ left }}_count AS lhs_count,
+        {{ right }}_count AS rhs_count, n, lift, {{ sort | identifier }} AS score
     FROM {{ rows }}
+    WHERE lift > 1
 {% endfor %}
+),
+offers AS (
+    SELECT corrsql_rule, {{ group }}lhs, rhs, count, lhs_count, rhs_count, n, lift, {{ turned or "score" }} AS score
+    FROM directions
+{% if common %}
+    UNION ALL
+    SELECT NULL, {{ group }}{{ "NULL" if single else "rhs[2:]" }}, rhs, count, n, count, n, 1e0, CAST(count AS DOUBLE) / n
+    FROM {{ common }}
+    QUALIFY row_number() OVER ({{ "PARTITION BY " ~ by | map("identifier") | join(", ") if by }} ORDER BY count DESC, rhs ASC) <= {{ reach }}
+{% endif %}
 )
-SELECT * EXCLUDE (corrsql_rule, corrsql_merit)
+SELECT {{ group }}lhs, rhs, score, CAST(count AS DOUBLE) / lhs_count AS confidence, lift
 FROM offers
-ORDER BY corrsql_merit DESC NULLS LAST, confidence DESC NULLS LAST, corrsql_rule ASC, lhs ASC
+ORDER BY {% if order %}{{ order }} NULLS LAST, confidence DESC, {% endif %}corrsql_rule ASC NULLS LAST, lhs ASC, rhs ASC
+{% endmacro %}
+
+{# In: grouped lines. Out: the group's columns, and each item as a rule's rhs, with count and n. #}
+{% macro shares(lines, groups, keys, weighted, aliases, allowed, by, single) %}
+WITH held AS (
+    SELECT DISTINCT grp, {{ keys | join(", ") }}, item, {{ "weight" if weighted else "1 AS weight" }}
+    FROM {{ lines }}
+    WHERE item {{ "IN (SELECT name FROM %s)" % allowed if allowed else "IS NOT NULL" }}
+)
+SELECT {% for column in by %}groups.{{ aliases[loop.index0] }} AS {{ column | identifier }}, {% endfor %}{{ "item" if single else "[item]" }} AS rhs, count, n
+FROM (SELECT grp, item, CAST(sum(weight) AS BIGINT) AS count FROM held GROUP BY grp, item) AS counts
+JOIN {{ groups }} AS groups USING (grp)
+{% endmacro %}
+
+{# The same, of the items that stand alone on a side of some rule. #}
+{% macro margins(rules, sides, by, single) %}
+{% for side in sides %}
+{{ "UNION " if not loop.first }}SELECT DISTINCT {% for column in by %}{{ column | identifier }}, {% endfor %}{{ side }} AS rhs, {{ side }}_count AS count, n
+FROM {{ rules }} AS rules
+WHERE {{ side }}_count > 0{{ " AND len(%s) = 1" % side if not single }}
+{% endfor %}
 {% endmacro %}
 
 {# In: rules, best first, and the nodes of their left sides. Out: each item that a left side offers,
-   by its best rule. `candidate` ranks them all, and `place` those of one left side. #}
+   by its best rule. `candidate` ranks them all, and `place` those of one left side. An empty
+   left side is the node -1 - grp. #}
 {% macro candidates(rules, nodes, items) %}
 WITH offered AS (
     SELECT node, item, min(rule) AS rule
-    FROM (SELECT node, rule, unnest(rhs) AS item FROM {{ rules }} AS rules JOIN {{ nodes }} AS nodes ON nodes.items = rules.lhs)
+    FROM (
+        SELECT coalesce(node, -1 - grp) AS node, rule, unnest(rhs) AS item
+        FROM {{ rules }} AS rules
+        LEFT JOIN {{ nodes }} AS nodes ON nodes.items = rules.lhs
+    )
     GROUP BY node, item
 ),
 ranked AS (
@@ -32,9 +71,13 @@ ranked AS (
 SELECT *, row_number() OVER (PARTITION BY node ORDER BY candidate ASC) AS place FROM ranked
 {% endmacro %}
 
-{# In: the covers of left sides, unweighted. Out: basket, node, with one number for a basket. #}
-{% macro matches(covers, candidates) %}
+{# In: the covers of left sides, unweighted. Out: basket, node, with one number for a basket.
+   Each of the `slots` holds the empty left side. #}
+{% macro matches(covers, candidates, slots) %}
 SELECT chunk + place AS basket, node FROM ({{ bits.unpack(covers, candidates) }}) AS held
+{% if slots %}
+UNION ALL SELECT chunk + place, -1 - grp FROM {{ slots }}
+{% endif %}
 {% endmacro %}
 
 {# In: the left sides that baskets hold, and their candidates. Out: for each basket, the best
@@ -83,18 +126,19 @@ WHERE horizon < {{ none_beyond }} AND coalesce(len(candidates), 0) < {{ top }}
 SELECT * FROM {{ rows }} AS rows {{ "SEMI" if wanted else "ANTI" }} JOIN {{ baskets }} AS baskets USING (basket)
 {% endmacro %}
 
-{# In: each basket's best candidates. Out: the recommendations, with the rule behind each. #}
-{% macro named(best, slots, candidates, offers, by, keys, names) %}
-WITH chosen AS (
+{# In: each basket's best candidates. Out: grp, the keys, rank, name, rule. #}
+{% macro chosen(best, slots, candidates, keys) %}
+SELECT grp, {{ keys | join(", ") }}, rank, name, rule
+FROM (
     SELECT slots.*, unnest(candidates) AS candidate, unnest(range(1, len(candidates) + 1)) AS rank
     FROM {{ best }} AS best
     JOIN {{ slots }} AS slots ON slots.chunk + slots.place = best.basket
-),
-told AS (
-    SELECT candidates.candidate AS corrsql_candidate, candidates.name AS item, offers.*
-    FROM (SELECT candidate, name, rule FROM {{ candidates }}) AS candidates
-    JOIN {{ offers }} AS offers ON offers.corrsql_rule = candidates.rule
-)
+) AS places
+JOIN {{ candidates }} AS candidates USING (candidate)
+{% endmacro %}
+
+{# In: the chosen items. Out: the recommendations, with the rule behind each. #}
+{% macro named(chosen, offers, by, keys, names) %}
 SELECT {% for column in by %}told.{{ column | identifier }}, {% endfor %}
 
 {% if keys | length > 1 %}
@@ -102,8 +146,8 @@ SELECT {% for column in by %}told.{{ column | identifier }}, {% endfor %}
 {% else %}
     chosen.{{ keys[0] }} AS basket,
 {% endif %}
-    told.item, chosen.rank, told.score, told.lhs, told.rhs, told.confidence, told.lift
-FROM chosen
-JOIN told ON told.corrsql_candidate = chosen.candidate
+    chosen.name AS item, chosen.rank, told.score, told.lhs, told.rhs, told.confidence, told.lift
+FROM {{ chosen }} AS chosen
+JOIN {{ offers }} AS told ON told.corrsql_rule = chosen.rule
 ORDER BY {{ "chosen.grp ASC, " if by }}{% for key in keys %}chosen.{{ key }} ASC, {% endfor %}chosen.rank ASC
 {% endmacro %}

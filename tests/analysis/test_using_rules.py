@@ -14,7 +14,7 @@ def recommended_by_hand(rules, groups, by, top, sort):
     for group, baskets in groups.items():
         for basket in baskets:
             best = {}
-            for rule in rules:
+            for rule in (rule for rule in rules if rule["lift"] > 1):
                 if (not by or (rule[by],) == group) and items_of(rule["lhs"]) <= basket.items:
                     for item in sorted(items_of(rule["rhs"]) - basket.items):
                         best.setdefault(item, (rule[sort], rule["lhs"], rule["rhs"]))

@@ -76,9 +76,24 @@ def recommend(
     saved: Saved,
     baskets: BasketOptions,
     top: Annotated[int, _rules("N", "The items for each basket.", show_default=True)] = 5,
+    fill: Annotated[
+        bool, _rules(None, "Rank by confidence, and let the commonest items take part.", "--fill")
+    ] = False,
 ) -> None:
     """Rank the items that each basket lacks, by saved rules."""
-    saved.run(lambda db, rules: rules.recommend(_opened(baskets, db, rules), top))
+    saved.run(lambda db, rules: rules.recommend(_opened(baskets, db, rules), top, fill))
+
+
+@app.command()
+@grouped
+def evaluate(
+    saved: Saved,
+    baskets: BasketOptions,
+    top: Annotated[int, _rules("N", "The items for each basket.", show_default=True)] = 10,
+    seed: Annotated[int, _rules("N", "Chooses the hidden items.", show_default=True)] = 0,
+) -> None:
+    """Hide an item of each basket, and see how often saved rules recommend it."""
+    saved.run(lambda db, rules: rules.evaluate(_opened(baskets, db, rules), top, seed))
 
 
 @app.command()

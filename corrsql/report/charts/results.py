@@ -104,12 +104,14 @@ def _best(output: Output, shown: int) -> str:
     everything = counted(output.table.rows, noun(output))
     if shown == output.table.rows:
         return everything
-    return f"The best {shown:,} of {everything}, by {label(output.sort)}"
+    which = "first" if "sorted_by" in output.summary.parameters else "best"
+    return f"The {which} {shown:,} of {everything}, by {label(output.sort)}"
 
 
 def _bars(run: Run, output: Output) -> tuple[Chart, str, str]:
-    measure = output.sort or "count"
-    rows = read_rows(run, output, _BARS)
+    rows, measure = read_rows(run, output, _BARS), output.sort or "count"
+    if measure in output.by or type(rows[0][measure]) not in (int, float):
+        measure = "count"
     data = DataFrame(
         {
             "name": label(row["itemset"]),

@@ -1,0 +1,108 @@
+"""Cuts and reorders a finished result, along with whatever belongs to its rows."""
+
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from corrsql.arguments import one_of
+from corrsql.counting.rules import numbered_rows
+from corrsql.engine import Output, Run, Table
+from corrsql.errors import InputError, without_passwords
+from corrsql.sources import syntax
+from corrsql.sources.selecting import column_of, select
+from corrsql.sources.source import Source, is_list
+
+_ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
+_REFINED = "Refined from "
+
+
+def filtered(run: Run, output: Output, condition: object) -> Output:
+    if not isinstance(condition, str) or not condition.strip():
+        raise InputError(f"{_ONE_CONDITION}, not {condition!r}.")
+    syntax.check_whole(condition)
+    run.engine.will_read(syntax.FILTER + condition)
+    columns = run.columns(output.table)
+    source = Source(run.stored(numbered_rows(run, output.table)), columns, "the result")
+    lists = [name for name, kind in columns.items() if is_list(kind)]
+    hint = f" To look in a list, write list_contains({lists[0]}, 'bread')." if lists else ""
+    try:
+        tested = select(run, source, None, [condition], numbered=False)
+        if (kind := tested.columns[column_of(condition)]) != "BOOLEAN":
+            raise InputError(f"{_ONE_CONDITION}. This one gives {kind}, not true or false.")
+        if run.engine.in_transaction and _would_fail(run, source, condition):
+            raise InputError("The filter fails on some of the rows, as by a cast.")
+        with run.blame("The filter fails on some of the rows"):
+            rows = run.table(
+                "analysis/refining.passing", rows=tested.table, condition=column_of(condition)
+            )
+    except InputError as error:
+        message = str(error).replace(syntax.ONE_CONDITION, _ONE_CONDITION)
+        raise InputError(message + hint) from error
+    earlier = output.summary.parameters.get("filter", [])
+    return _refined(run, output, rows, filter=[*earlier, without_passwords(condition)])
+
+
+def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Output:
+    column = one_of("column", column, run.columns(output.table))
+    if ascending not in (True, False):
+        raise InputError(f"ascending must be True or False, not {ascending!r}.")
+    rows = run.table(
+        "analysis/refining.sorted",
+        rows=numbered_rows(run, output.table),
+        by=() if column in output.by else output.by,
+        column=column,
+        ascending=ascending,
+    )
+    refined = _refined(run, output, rows, sorted_by=column, ascending=bool(ascending))
+    return replace(refined, sort=column)
+
+
+def first(run: Run, output: Output, top: int) -> Output:
+    told = {"top": min(top, output.summary.parameters.get("top") or top)}
+    rows = run.table(
+        "analysis/refining.first",
+        rows=numbered_rows(run, output.table),
+        by=output.by,
+        top=min(top, output.table.rows),
+    )
+    # In any other table, `top` is the argument of the method that made it.
+    return _refined(run, output, rows, **({} if output.kind == "table" else told))
+
+
+def rearranged(run: Run, output: Output, rows: Table) -> Output:
+    """`output` with only these of its numbered rows, in their stored order. Its tables are kept."""
+    rows = run.table("analysis/refining.placed", rows=rows, in_order=run.keeps_order)
+    table = run.table("analysis/refining.unnumbered", rows=rows)
+    extras, strata = dict(output.extras), output.strata
+    for name, extra in extras.items():
+        if {"lhs", "rhs"} <= run.columns(extra).keys() and name != "taxonomy":
+            details = numbered_rows(run, extra)
+            extras[name] = run.table(
+                "analysis/refining.belonging", details=details, rows=rows, by=output.by
+            )
+    if strata:
+        rules = run.table("analysis/refining.renumbered", rules=strata.rules, rows=rows)
+        strata = replace(strata, rules=rules)
+        run.keep(rules)
+    run.keep(table, *extras.values())
+    return replace(output, table=table, extras=extras, strata=strata)
+
+
+def _would_fail(run: Run, source: Source, condition: str) -> bool:
+    """A statement that fails would abort the user's open transaction."""
+    attempt = f"TRY((\n{condition}\n) IS NULL)"
+    try:
+        rows = select(run, source, None, [attempt], numbered=False).table
+    except InputError:
+        # TRY takes no subquery and no random number.
+        return False
+    return bool(run.scalar("analysis/refining.failures", rows=rows, attempt=column_of(attempt)))
+
+
+def _refined(run: Run, output: Output, rows: Table, **parameters: Any) -> Output:
+    refined, summary = rearranged(run, output, rows), deepcopy(output.summary)
+    summary.parameters |= parameters
+    summary.seconds += run.seconds
+    if rows.rows < output.table.rows and not any(n.startswith(_REFINED) for n in summary.notes):
+        summary.notes.append(f"{_REFINED}{output.table.rows:,} rows.")
+    return replace(refined, summary=summary, statements=output.statements + run.statements)
