@@ -81,6 +81,11 @@ class Engine(ABC):
         return True
 
     @property
+    def saves_in_order(self) -> bool:
+        """Whether a saved table's `rowid` follows the order in which its rows were written."""
+        return True
+
+    @property
     def parts(self) -> int:
         """How many parts of a union it takes to fill the cores."""
         return 1

@@ -1,6 +1,7 @@
 """What a database holds, and which of it corrsql saved."""
 
 import json
+import re
 import string
 from dataclasses import dataclass
 from typing import Any, Self
@@ -13,7 +14,11 @@ FORMAT_VERSION = 1
 RUNS = "corrsql_runs"
 # Starts the comment on each saved table. A table that a user has made anew loses it.
 MARK = "Saved by corrsql"
+# Tables that stand on Spark while a save is under way; see drafts.py.
+LOCK = "corrsql_lock"
+DRAFT = "corrsql_draft_"
 
+_DRAFT_OF = re.compile(DRAFT + "[0-9a-f]{8}_(.+)")
 _LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
@@ -60,27 +65,48 @@ class Catalog:
     # By folded name: each table's or view's comment, and each saved result.
     comments: dict[str, str]
     results: dict[str, Saved]
+    # By the name that each is to take.
+    drafts: dict[str, str]
 
     @classmethod
-    def read(cls, run: Run) -> Self:
+    def place(cls, run: Run) -> Self:
+        """The schema, with nothing read of what it holds."""
         place = run.row("storage/place")
         schema = f"{identifier(place.database)}.{identifier(place.schema)}"
-        comments = {folded(name): comment for name, comment in run.rows("storage/saving.tables")}
-        catalog = cls(schema, place.read_only, comments, {})
-        if catalog.is_ours(RUNS):
+        return cls(schema, place.read_only, {}, {}, {})
+
+    @classmethod
+    def read(cls, run: Run, *, results: bool = True) -> Self:
+        catalog = cls.place(run)
+        for name, comment in run.rows("storage/saving.tables"):
+            catalog.comments[folded(name)] = comment
+            if run.engine.is_spark and (draft := _DRAFT_OF.fullmatch(folded(name))):
+                catalog.drafts[draft[1]] = draft[0]
+        if results and catalog.is_ours(RUNS):
             for record in run.rows("engine/rows", table=catalog.table(RUNS)):
                 _check_format(record.format_version)
                 catalog.results[folded(record.name)] = Saved(record, json.loads(record.layout))
         return catalog
 
-    def table(self, name: str) -> Table:
+    @property
+    def is_committed(self) -> bool:
+        """Whether there are drafts that stand for the tables of their names."""
+        return RUNS in self.drafts and self.comments[self.drafts[RUNS]].startswith(MARK)
+
+    def named(self, name: str) -> Table:
         return Table(f"{self.schema}.{identifier(name)}")
 
+    def table(self, name: str) -> Table:
+        return self.named(self._current(name))
+
     def holds(self, name: str) -> bool:
-        return folded(name) in self.comments
+        return folded(self._current(name)) in self.comments
 
     def comment(self, name: str) -> str:
-        return self.comments.get(folded(name), "")
+        return self.comments.get(folded(self._current(name)), "")
+
+    def _current(self, name: str) -> str:
+        return self.drafts.get(folded(name), name) if self.is_committed else name
 
     def is_ours(self, name: str) -> bool:
         return self.comment(name).startswith(MARK)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from corrsql.arguments import unknown
 from corrsql.engine import Output, Run
+from corrsql.errors import InputError
 from corrsql.storage.catalog import Catalog, folded
 
 
@@ -24,6 +25,9 @@ def load(run: Run, name: str) -> Output:
             )
             for part in layout["parts"]
         }
+        # With no transaction, the tables could be partly those of a later save.
+        if run.engine.is_spark and Catalog.read(run).results.get(folded(str(name))) != saved:
+            raise InputError(f"Another program saved {name!r} while it was read. Read it again.")
     run.keep(*tables.values())
     run.engine.files_read.update(map(Path, layout.get("files", ())))
     return Output(

@@ -6,9 +6,9 @@ from typing import Any
 from corrsql import __version__
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
-from corrsql.storage.catalog import FORMAT_VERSION, MARK, RUNS, Catalog, as_json, folded
+from corrsql.storage.catalog import FORMAT_VERSION, LOCK, MARK, RUNS, Catalog, as_json, folded
 from corrsql.storage.comments import RUN_COLUMNS, column_comment
-from corrsql.storage.drafts import in_place_of
+from corrsql.storage.drafts import InPlace, saving
 
 _ITEM_COLUMNS = ("id", "side", "item")
 
@@ -23,31 +23,28 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
     names = [part["table"] for part in parts] + ([items] if items else [])
 
     in_order = run.engine.in_order
-    with run.engine.blame(f"Cannot save {name!r}"), run.transaction():
-        catalog = Catalog.read(run)
-        with in_place_of(run, catalog, _replaced(catalog, name, names, replace)) as new_table:
-            for (_, table), part in zip(tables, parts, strict=True):
-                rows = run.table(
-                    "storage/saving.identified", rows=in_order(table), sides=part["sides"]
-                )
-                stored = new_table(part["table"])
+    with run.engine.blame(f"Cannot save {name!r}"), saving(run) as writing:
+        writing.replace(_replaced(writing.catalog, name, names, replace))
+        for (_, table), part in zip(tables, parts, strict=True):
+            rows = run.table("storage/saving.identified", rows=in_order(table), sides=part["sides"])
+            stored = writing.table(part["table"])
+            run.execute(
+                "storage/saving.create_result", table=stored, rows=in_order(rows), part=part
+            )
+            what = f"the {part['extra']} of {name}" if part["extra"] else output.kind
+            _comment(run, stored, f"{what}; see {RUNS}", _descriptions(part, output))
+            if items and not part["extra"]:
+                stored, repeats = writing.table(items), bool(output.by) or output.kind == "table"
                 run.execute(
-                    "storage/saving.create_result", table=stored, rows=in_order(rows), part=part
+                    "storage/saving.create_items",
+                    table=stored,
+                    rows=rows,
+                    part=part,
+                    repeats=repeats,
                 )
-                what = f"the {part['extra']} of {name}" if part["extra"] else output.kind
-                _comment(run, stored, f"{what}; see {RUNS}", _descriptions(part, output))
-                if items and not part["extra"]:
-                    stored, repeats = new_table(items), bool(output.by) or output.kind == "table"
-                    run.execute(
-                        "storage/saving.create_items",
-                        table=stored,
-                        rows=rows,
-                        part=part,
-                        repeats=repeats,
-                    )
-                    described = {column: column_comment(column) for column in _ITEM_COLUMNS}
-                    _comment(run, stored, f"the items of {name}", described)
-        _record(run, catalog, name, output, layout)
+                described = {column: column_comment(column) for column in _ITEM_COLUMNS}
+                _comment(run, stored, f"the items of {name}", described)
+        _record(run, writing, name, output, layout)
 
 
 def check_name(run: Run, name: str, *, replace: bool) -> None:
@@ -57,7 +54,8 @@ def check_name(run: Run, name: str, *, replace: bool) -> None:
 
 
 def _check_text(name: object) -> None:
-    if not isinstance(name, str) or not name.strip() or "\0" in name or folded(name) == RUNS:
+    ours = RUNS, LOCK
+    if not isinstance(name, str) or not name.strip() or "\0" in name or folded(name) in ours:
         raise InputError(f"A result needs a name of its own, such as 'weekly', not {name!r}.")
 
 
@@ -119,6 +117,7 @@ def _part(
         "extra": extra,
         "sides": {side: types[side].endswith("]") for side in sides},
         "columns": columns,
+        "numbered": not run.engine.saves_in_order,
     }
 
 
@@ -139,17 +138,19 @@ def _comment(run: Run, table: Table, what: str, columns: Any) -> None:
     run.execute("storage/saving.comment", table=table, comment=f"{MARK}: {what}.", columns=columns)
 
 
-def _record(run: Run, catalog: Catalog, name: str, output: Output, layout: object) -> None:
-    runs = catalog.table(RUNS)
+def _record(run: Run, writing: InPlace, name: str, output: Output, layout: object) -> None:
+    catalog = writing.catalog
     if not catalog.holds(RUNS):
+        runs = catalog.table(RUNS)
         run.execute("storage/saving.create_runs", runs=runs)
         _comment(run, runs, "one row for each saved result", RUN_COLUMNS)
     summary = output.summary
-    earlier = catalog.results.get(folded(name))
+    saved = catalog.results.get(folded(name))
+    earlier = saved.record.name if saved else None
     run.execute(
         "storage/saving.record",
-        runs=runs,
-        earlier=earlier.record.name if earlier else None,
+        runs=writing.runs(earlier),
+        earlier=earlier,
         values={
             "name": name,
             "kind": output.kind,

@@ -22,4 +22,4 @@ FROM {{ table }} AS saved
 {% set alias = (side ~ "_side") | identifier %}
 LEFT JOIN sides AS {{ alias }} ON {{ alias }}.id = saved.id AND {{ alias }}.side = {{ side | literal }}
 {% endfor %}
-ORDER BY saved.rowid
+ORDER BY saved.{{ "corrsql_row" if part.get("numbered") else "rowid" }}

@@ -16,7 +16,8 @@ SELECT
 FROM ({{ rows }})
 {% endmacro %}
 
-{# Rows with their ids -> a table of scalar columns, in the same order. #}
+{# Rows with their ids -> a table of scalar columns, in the same order, which a format that
+   keeps none has as corrsql_row. #}
 {% macro create_result(table, rows, part) %}
 CREATE TABLE {{ table }} AS
 SELECT
@@ -33,6 +34,9 @@ SELECT
     {{ name }}
 {%- endif %} AS {{ column.stored | identifier }},
 {% endfor %}
+{% if part.numbered %}
+    row_number() OVER () AS corrsql_row
+{% endif %}
 FROM ({{ rows }})
 {% endmacro %}
 

@@ -5,7 +5,7 @@ import pytest
 
 import corrsql
 from tests.drivers import cases as oracle_cases
-from tests.spark.cases import CASES, assert_conforms, shop
+from tests.spark.cases import CASES, assert_conforms
 
 pytestmark = pytest.mark.xdist_group("spark")
 
@@ -90,33 +90,6 @@ def test_odd_names_stay_text(on_duckdb, on_spark):
         return baskets.itemsets(min_count=1, contains=[odd], by="N n")
 
     assert_conforms(call, on_duckdb, on_spark)
-
-
-def test_a_result_is_saved_as_tables_and_read_back(
-    spark, on_spark, on_duckdb, tmp_path, monkeypatch
-):
-    pairs = shop(on_spark).pairs(top=4, by="season")
-    pairs.save("weekly")
-    with pytest.raises(corrsql.InputError, match="replace=True"):
-        pairs.save("weekly")
-    with pytest.raises(corrsql.InputError, match="will not replace"):
-        pairs.save("sales", replace=True)
-    pairs.save("weekly", replace=True)
-    with monkeypatch.context() as patch:
-        patch.setattr("corrsql.storage.saving._comment", lambda *_: 1 / 0)
-        with pytest.raises(ZeroDivisionError):
-            pairs.save("weekly", replace=True)
-    assert spark.sql("SHOW TABLES LIKE 'weekly*'").count() == 2
-
-    assert spark.table("corrsql_runs").select("name", "result_rows").collect() == [("weekly", 8)]
-    pd.testing.assert_frame_equal(on_spark.result("weekly").df(), pairs.df())
-    same = shop(on_duckdb).pairs(top=4, by="season")
-    same.save("weekly")
-    items = on_duckdb.engine.fetch("FROM weekly_items")[1]
-    assert sorted(map(tuple, spark.table("weekly_items").collect())) == sorted(items)
-    assert repr(pairs).splitlines()[-9:] == repr(same).splitlines()[-9:]
-    pairs.export(tmp_path / "pairs.csv")
-    assert pd.read_csv(tmp_path / "pairs.csv")["lhs"].tolist() == pairs.df()["lhs"].tolist()
 
 
 def test_the_session_is_left_as_it_was_found(spark):

@@ -13,6 +13,8 @@ _LARGE_SCAN = re.compile(
     r"([ +-]*(Project|Filter|Repartition\w*) .*\n)*"
     r"[ +-]*(\w*Relation\w*|LogicalRDD|Range)\b.*sizeInBytes=(\d{4}\.\d K|[\d.]+ [MGTPE])iB"
 )
+# Text cannot hold every value, so Parquet stands in for it.
+_SAVED_AS_PARQUET = {"parquet", "csv", "json", "text", "xml"}
 
 
 class Catalog:
@@ -30,6 +32,15 @@ class Catalog:
         names = [table.tableName for table in self._session.sql("SHOW TABLES").collect()]
         return [name for name in names if not name.startswith("corrsql_")]
 
+    def saves_as_parquet(self) -> bool:
+        """Whether new tables are plain Parquet files. Otherwise the catalogue has its own way."""
+        settings = self._session.conf
+        return (
+            str(settings.get("spark.sql.sources.default")).lower() in _SAVED_AS_PARQUET
+            and self._session.catalog.currentCatalog() == "spark_catalog"
+            and settings.get("spark.sql.catalog.spark_catalog", None) in (None, "builtin")
+        )
+
     def can_read(self, frame: DataFrame) -> bool:
         """Several Python objects can stand for one session, whose temporary views they share."""
         theirs, probe = frame.sparkSession, f"corrsql_probe_{token_hex(6)}"
@@ -41,7 +52,7 @@ class Catalog:
 
     def parse_condition(self, condition: str) -> None:
         try:
-            self._session.range(0).where(condition)
+            _analyse(self._session.range(0).where(condition))
         except AnalysisException as error:
             if isinstance(error, ParseException):
                 raise
@@ -53,7 +64,12 @@ class Catalog:
     def _is_deterministic(self, name: str) -> bool:
         """Spark refuses anything random as the argument of an aggregate."""
         try:
-            self._session.range(0).selectExpr(f"max(EXISTS (TABLE {name}))")
+            _analyse(self._session.range(0).selectExpr(f"max(EXISTS (TABLE {name}))"))
         except AnalysisException:
             return False
         return True
+
+
+def _analyse(frame: DataFrame) -> None:
+    """Over Spark Connect, a frame is not checked until something is asked of it."""
+    _ = frame.schema

@@ -2,11 +2,10 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
-from py4j.protocol import Py4JJavaError
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.logger import PySparkLogger
 from pyspark.sql import DataFrame, SparkSession, types
@@ -24,6 +23,13 @@ from corrsql.errors import InputError
 
 if TYPE_CHECKING:
     import pandas
+
+_FAILURES: tuple[type[Exception], ...] = (PySparkException, SqlglotError)
+# The client of Spark Connect can be installed without py4j.
+with suppress(ImportError):
+    from py4j.protocol import Py4JJavaError
+
+    _FAILURES += (Py4JJavaError,)
 
 # Spark spills to disk what does not fit, so the searches need not hold back.
 _MEMORY = 2**40
@@ -44,11 +50,6 @@ class SparkEngine(Engine):
     dialect = overrides = "spark"
 
     def __init__(self, session: SparkSession) -> None:
-        if "connect" in type(session).__module__:
-            raise InputError(
-                "corrsql cannot run over Spark Connect, which gives it no way to free its working "
-                "tables. Pass a classic SparkSession."
-            )
         super().__init__()
         self.lock = _LOCK
         self._depth = 0
@@ -62,6 +63,10 @@ class SparkEngine(Engine):
     @property
     def catalog(self) -> Catalog:
         return Catalog(self.session)
+
+    @property
+    def saves_in_order(self) -> bool:
+        return self.catalog.saves_as_parquet()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -127,7 +132,7 @@ class SparkEngine(Engine):
         if work <= LEAST_WORK_TO_SPREAD or not workspace.are_small([table.sql]):
             return table
         if name not in workspace.views:
-            tasks = self.session.sparkContext.defaultParallelism
+            tasks = workspace.cluster.cores
             workspace.share(name, self.session.table(table.sql).repartition(tasks))
         return Table(name)
 
@@ -153,7 +158,7 @@ class SparkEngine(Engine):
     def blame(self, cause: str) -> Iterator[None]:
         try:
             yield
-        except (PySparkException, Py4JJavaError, SqlglotError) as error:
+        except _FAILURES as error:
             raise InputError(f"{cause}: {_reason(error)}") from error
 
     @contextmanager
@@ -174,7 +179,7 @@ class SparkEngine(Engine):
 
     def _drop(self, names: list[str]) -> None:
         # The caller may have stopped the session.
-        if self._opened and not self._opened.is_stopped:
+        if self._opened and not self._opened.cluster.is_stopped:
             for name in names:
                 self._opened.drop(name)
                 if f"{name}_spread" in self._opened.views:
@@ -182,7 +187,7 @@ class SparkEngine(Engine):
 
     @property
     def _workspace(self) -> Workspace:
-        if self._opened is None or self._opened.is_stopped:
+        if self._opened is None or self._opened.cluster.is_stopped:
             raise InputError(CLOSED)
         return self._opened
 
@@ -198,11 +203,14 @@ class SparkEngine(Engine):
                 tree = statement.planned(tree)
             elif isinstance(query := tree.args.get("expression"), exp.Query):
                 tree.set("expression", statement.planned(query.pop()))
+            if isinstance(tree, exp.Create) and self.catalog.saves_as_parquet():
+                parquet = exp.FileFormatProperty(this=exp.var("parquet"))
+                tree.set("properties", exp.Properties(expressions=[parquet]))
             yield statement.frame(tree)
 
 
 def _reason(error: Exception) -> str:
-    text = str(error.java_exception if isinstance(error, Py4JJavaError) else error)
+    text = str(getattr(error, "java_exception", error))
     return text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
 
 

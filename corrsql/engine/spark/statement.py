@@ -30,6 +30,9 @@ class Statement:
         if any(table.name == _CATALOG for table in query.find_all(exp.Table)):
             self._parts.append(_CATALOG)
             self._workspace.share_catalog(_CATALOG)
+        # Spark remembers a saved table's files, which another program may since have changed.
+        for path in {_path(table) for table in stored_tables(query) if table.db}:
+            self._workspace.session.catalog.refreshTable(path)
         self._reveal_row_ids(query)
         return portable(query, self._columns_of)
 
@@ -68,8 +71,7 @@ class Statement:
     def _columns_of(self, table: exp.Table) -> list[str]:
         if not table.db and (view := self._workspace.views.get(table.name)):
             return view.columns
-        path = ".".join(part.sql("spark", identify=True) for part in table.parts)
-        return list(self._workspace.session.table(path).columns)
+        return list(self._workspace.session.table(_path(table)).columns)
 
     def _reveal_row_ids(self, query: exp.Query) -> None:
         for column in [each for each in query.find_all(exp.Column) if each.name == "rowid"]:
@@ -156,6 +158,10 @@ class Statement:
         source = self.portable(parse_query(text)).subquery("corrsql_numbered", copy=False)
         select.args.clear()
         select.select(*outputs, copy=False).from_(source, copy=False)
+
+
+def _path(table: exp.Table) -> str:
+    return ".".join(part.sql("spark", identify=True) for part in table.parts)
 
 
 def _inputs_first(node: exp.Expr) -> Iterator[exp.Expr]:

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import pyarrow
-from pyspark.sql import DataFrame, Observation, SparkSession, functions, types
+from pyspark.sql import DataFrame, SparkSession
+
+from corrsql.engine.spark.clusters import Cluster
 
 # A table of no more rows is read by one task, or sent to all of them.
 SMALL_ROWS = 100_000
@@ -47,31 +49,21 @@ class Workspace:
     def __init__(self, session: SparkSession) -> None:
         self.session = session
         self.views: dict[str, View] = {}
-        context = session.sparkContext
-        self._local_cores = (
-            str(context.master).partition("[")[0] == "local" and context.defaultParallelism
-        )
-        self._count = functions.count("*").alias("rows")
-        self._nothing = session.createDataFrame(context.emptyRDD(), types.StructType())
+        self.cluster = Cluster.of(session)
         self._in_force: dict[str, str] = {}
         self._users: dict[str, str | None] = {}
 
-    @property
-    def is_stopped(self) -> bool:
-        return not hasattr(self.session.sparkContext, "applicationId")
-
     def store(self, name: str, frame: DataFrame) -> int:
         """Compute the frame, and keep its rows without the plan that made them."""
-        # A checkpoint keeps its plan's estimate of the size, which after an explode is far too
-        # low to broadcast by. A union with no rows makes it unknown.
-        unsized = frame.unionByName(self._nothing, allowMissingColumns=True)
-        counted = unsized.observe(observation := Observation(), self._count)
-        is_reliable = self.session.sparkContext.getCheckpointDir()
-        saved = counted.checkpoint() if is_reliable else counted.localCheckpoint()
-        rows = int(observation.get["rows"])
-        # The limit cuts nothing. It tells the optimiser how small the table is.
-        (saved.coalesce(1).limit(rows) if rows <= SMALL_ROWS else saved).createTempView(name)
-        self.views[name] = View(frame.columns, rows, saved)
+        saved, rows = self.cluster.checkpoint(frame)
+        # A checkpoint keeps its plan's estimate of the size, which is no guide to broadcast by.
+        # Neither the limit nor the union changes a row; they tell the optimiser which is small.
+        if rows <= SMALL_ROWS:
+            sized = saved.coalesce(1).limit(rows)
+        else:
+            sized = saved.unionByName(self.cluster.vast_nothing, allowMissingColumns=True)
+        sized.createTempView(name)
+        self.views[name] = View(saved.columns, rows, saved)
         return rows
 
     def share(self, name: str, frame: DataFrame) -> None:
@@ -95,7 +87,7 @@ class Workspace:
         self.session.catalog.dropTempView(name)
         view = self.views.pop(name, None)
         if view and view.checkpoint is not None:
-            _free(view.checkpoint)
+            self.cluster.free(view.checkpoint)
 
     def rows(self, name: str) -> int | None:
         return self.views[name].rows if name in self.views else None
@@ -115,8 +107,8 @@ class Workspace:
             settings |= _IN_ONE_TASK
             if sum(self.rows(name) or 0 for name in names) < _ROWS_WORTH_COMPILING:
                 settings |= _INTERPRETED
-        elif self._local_cores and not self._users_setting(_PARTITIONS):
-            settings[_PARTITIONS] = str(_PARTITIONS_A_LOCAL_CORE * self._local_cores)
+        elif self.cluster.is_local and not self._users_setting(_PARTITIONS):
+            settings[_PARTITIONS] = str(_PARTITIONS_A_LOCAL_CORE * self.cluster.cores)
         self._change_to(settings)
 
     def restore_settings(self) -> None:
@@ -136,12 +128,3 @@ class Workspace:
             else:
                 self.session.conf.set(name, value)
         self._in_force = settings
-
-
-def _free(checkpoint: DataFrame) -> None:
-    """Release a checkpoint's blocks now, not whenever the driver next collects its garbage.
-
-    PySpark has no call for this, and `RDD.unpersist` would log a warning each time.
-    """
-    blocks = checkpoint._jdf.logicalPlan().rdd()  # noqa: SLF001
-    blocks.context().unpersistRDD(blocks.id(), False)

@@ -1,15 +1,21 @@
 {# The steps of storage/saving.sql that Spark takes otherwise. #}
 
-{# Lists a saved result in corrsql_runs. Spark's plain tables have no DELETE, so to take the place
-   of an `earlier` one, the list is written anew. #}
+{# Only one program can make a table of a given name. #}
+{% macro lock(table) %}
+CREATE TABLE {{ table }} (unused INTEGER)
+{% endmacro %}
+
+{# Spark's plain tables have no DELETE, so a draft of the list of results starts as a copy of it,
+   less the `earlier` row. #}
+{% macro other_runs(draft, runs, earlier) %}
+CREATE TABLE {{ draft }} AS SELECT * FROM {{ runs }} WHERE {{ "name IS DISTINCT FROM %s" % earlier | literal if earlier else "TRUE" }}
+{% endmacro %}
+
+{% macro overwrite(table, draft) %}
+INSERT OVERWRITE TABLE {{ table }} SELECT * FROM {{ draft }}
+{% endmacro %}
+
 {% macro record(runs, earlier, values) %}
-{% if earlier %}
-INSERT OVERWRITE TABLE {{ runs }}
-SELECT * FROM (
-    WITH others AS MATERIALIZED (SELECT * FROM {{ runs }} WHERE name <> {{ earlier | literal }})
-    SELECT * FROM others
-);
-{% endif %}
 INSERT INTO {{ runs }} ({{ values | map("identifier") | join(", ") }}, saved_at)
 SELECT {{ values.values() | map("literal") | join(", ") }}, convert_timezone('UTC', CAST(now() AS TIMESTAMP))
 {% endmacro %}
