@@ -4,7 +4,7 @@ from typing import Any
 
 from corrsql.arguments import is_single, item_texts
 from corrsql.engine import Run, Summary
-from corrsql.errors import InputError
+from corrsql.errors import InputError, without_passwords
 from corrsql.sources import BasketSource, FileOptions, open_baskets
 
 _LAYOUTS = {"fields": "lines", "onehot": "onehot"}
@@ -19,6 +19,7 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
     if not layout:
         told["item"] = list(source.item)
     told |= {
+        "table": without_passwords(source.source.options.get("table") or ""),
         "customer": list(source.customer),
         "time": source.time,
         "item_where": source.item_where,

@@ -84,7 +84,9 @@ class Rules(Result):
         if not all(sides.values()):
             raise InputError("Name the rule by the items of both its lhs and its rhs.")
         with self.engine.run() as run:
-            counted = self._count(run, self._source(run, source))
+            baskets = self._source(run, source)
+            baskets.source.loaded(run)  # Another database is read once, for lines and rows alike.
+            counted = self._count(run, baskets)
             rows = supporting_rows(run, counted, sides["lhs"] + sides["rhs"])
             return Result(self.engine, delivered(run, rows, counted.source))
 

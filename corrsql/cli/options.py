@@ -113,8 +113,14 @@ class ReadingOptions:
 class BasketOptions(options_of(parameters.Reading), ReadingOptions):  # type: ignore[misc]
     source: Annotated[
         str,
-        typer.Argument(metavar="SOURCE", help="A file, a glob, a table in --db, or a SELECT."),
+        typer.Argument(
+            metavar="SOURCE",
+            help="A file, folder or glob, a PostgreSQL URL, a table in --db, or a SELECT.",
+        ),
     ] = field(kw_only=True)
+    table: Annotated[
+        str | None, option(_FILES, "NAME", "The table, or a SELECT, if SOURCE is a database.")
+    ] = None
 
     def open(self, db: "Database") -> "Baskets":
         return db.baskets(**given(self))

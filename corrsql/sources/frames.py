@@ -1,7 +1,7 @@
 """Copies data frames, DuckDB relations and Python lists into the database."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -10,16 +10,9 @@ import duckdb
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
-from corrsql.sources.source import Source, describe
+from corrsql.sources.source import ArrowStream, Source, describe
 
 _TICKS = {"0", "1", "0.0", "1.0", "False", "True"}
-
-
-@dataclass
-class _Stream:
-    """A Polars frame as a bare Arrow stream, which DuckDB reads without pyarrow."""
-
-    __arrow_c_stream__: Callable[..., object]
 
 
 def open_object(run: Run, data: Any) -> Source:
@@ -31,7 +24,7 @@ def open_object(run: Run, data: Any) -> Source:
         return replace(source, index=tuple(source.columns)[: frame.shape[1] - data.shape[1]])
     if hasattr(data, "collect_schema"):
         frame = data.lazy().collect()
-        return _open_frame(run, _Stream(frame.__arrow_c_stream__), frame.columns)
+        return _open_frame(run, ArrowStream(frame.__arrow_c_stream__), frame.columns)
     if hasattr(data, "__arrow_c_stream__") and library not in ("pandas", "polars"):
         return _open_frame(run, data, getattr(data, "column_names", ()))
     if isinstance(data, Iterable) and not isinstance(data, Mapping | bytes):

@@ -7,7 +7,7 @@ from typing import Unpack
 from corrsql.arguments import unknown
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.sources import files, frames, queries, spark, syntax
+from corrsql.sources import databases, files, frames, queries, spark, syntax
 from corrsql.sources.source import FileOptions, Request, Source
 from corrsql.sources.values import Use, typed
 
@@ -21,12 +21,14 @@ def open_source(
     computed: Iterable[str] = (),
     labels: Iterable[str] = (),
     where: str | None = None,
+    columns: Iterable[str] | None = None,
     **options: Unpack[FileOptions],
 ) -> Source:
     """Open `source` with numbers and dates typed. Working tables that it needs are kept.
 
     A file's column that could be read in two ways stays text, unless it is `computed` with or
     the condition `where` needs its values: that is an error. Codes in `labels` stay as typed.
+    Of another database, only the `columns` are fetched, if any are named.
     """
     uses = {name.casefold(): Use.LABEL for name in labels}
     uses |= {name.casefold(): Use.COMPUTED for name in computed}
@@ -35,6 +37,10 @@ def open_source(
         for name, use in syntax.condition_uses(run, where).items():
             uses[name] = max(use, Use.LABEL) if uses.get(name) is Use.LABEL else use
     opened = open_as_saved(run, source, Request(options, tuple(uses)))
+    if opened.remote:
+        wanted = {name.casefold() for name in (*(columns or opened.columns), *uses)}
+        opened = opened.loaded(run, [name for name in opened.columns if name.casefold() in wanted])
+        run.keep(opened.table)
     return typed(
         run, opened, {name: uses.get(name.casefold(), Use.UNKNOWN) for name in opened.spelled}
     )
@@ -51,13 +57,18 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
             raise TypeError(f"There is no argument {option!r}.")
         if value is not None and value not in _CHOICES.get(option, [value]):
             raise unknown(option, value, _CHOICES[option])
-    syntax.check_whole(source)
+    name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
     run.engine.will_read(source)
+    database = databases.find_database(name) if name else None
+    if run.engine.is_spark and (database or request.options.get("table")):
+        raise InputError("On Spark, read another database with spark.read, and pass the frame.")
+    if database:
+        return databases.open_table(run, database, request.options)
+    syntax.check_whole(source)
     if run.engine.is_spark:
         return spark.open_on_spark(run, source)
-    if not isinstance(source, str | os.PathLike):
+    if name is None:
         return frames.open_object(run, source)
-    name = os.fsdecode(source)
     if isinstance(source, str) and (table := queries.find_table(run, name)):
         return table
     if paths := files.find(name):

@@ -20,11 +20,8 @@ _TYPED_FILES = re.compile(r"(?i).*\.((nd)?jsonl?(\.gz)?|duckdb|db|zst)|[^=]*\.pa
 
 
 def open_query(run: Run, text: str, request: Request) -> Source:
-    if len(tree := syntax.parse(run, text, _ONE_SELECT)) != 1:
-        raise InputError(f"{_ONE_SELECT}, with no other statement beside it.")
-    code = text.encode()
-    ends = [start for start, _ in duckdb.tokenize(text) if code[start : start + 1] == b";"]
-    select = code[: min(ends, default=None)].decode().strip()
+    tree = syntax.one_select(run, text, _ONE_SELECT)
+    select = syntax.without_semicolon(text)
     reading, opened = with_files_opened(run, select, request)
     source = describe(run, Table.of(as_typed(reading)), select, repeatable=False)
     texts_of_files = {name.casefold() for file in opened for name in file.spelled}
@@ -85,7 +82,7 @@ def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Re
 
 def find_table(run: Run, name: str) -> Source | None:
     """The table or view of that very name, or else of that qualified name."""
-    for path in ([name], _qualified(name)):
+    for path in ([name], syntax.name_parts(name)):
         if path and (found := run.row("sources/catalog.find", path=path)):
             table = Table(".".join(map(identifier, path)))
             if found.is_view:
@@ -95,11 +92,9 @@ def find_table(run: Run, name: str) -> Source | None:
 
 
 def no_such_table(run: Run, name: str) -> InputError:
+    if re.match(r"[\w+]+://", name):
+        return InputError(
+            f"Cannot read {name}. The only URLs that corrsql reads are PostgreSQL's. Name a file "
+            "by its path, or lend a DuckDB connection that can read this one, and write a SELECT."
+        )
     return unknown("table or file", name, [row.name for row in run.rows("sources/catalog.names")])
-
-
-def _qualified(name: str) -> list[str]:
-    part = r'"(?:[^"]|"")+"|[^."]+'
-    if not re.fullmatch(rf"({part})(\.({part})){{0,2}}", name):
-        return []
-    return [p[1:-1].replace('""', '"') if p[0] == '"' else p for p in re.findall(part, name)]

@@ -1,7 +1,8 @@
 """What every kind of input becomes: something to select from."""
 
-from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from typing import Literal, Protocol, TypedDict
 
 from corrsql.arguments import listing, one_of
 from corrsql.engine import Run, Table
@@ -16,6 +17,8 @@ class FileOptions(TypedDict, total=False):
     decimal: str | None
     date_order: str | None
     sheet: str | None
+    # A database's table, or a SELECT in its own SQL.
+    table: str | None
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,24 @@ class Request:
     codes: tuple[str, ...] = ()
 
 
+@dataclass
+class ArrowStream:
+    """A bare Arrow stream, which DuckDB reads without pyarrow and without reading ahead."""
+
+    __arrow_c_stream__: Callable[..., object]
+
+
+class Remote(Protocol):
+    """A table in another database."""
+
+    def fetch(self, run: Run, names: Collection[str], limit: int | None) -> Table: ...
+
+    def sibling(self, run: Run, table: str) -> "Source": ...
+
+
 @dataclass(frozen=True)
 class Source:
+    # If the source is `remote`, this has only the columns' types, until it is `loaded`.
     table: Table
     # Names, in order, with their SQL types.
     columns: dict[str, str]
@@ -62,6 +81,20 @@ class Source:
     blank_rows: int = 0
     # The working tables that `table` reads, which last as long as they are held.
     parts: tuple[Table, ...] = ()
+    remote: Remote | None = None
+
+    def loaded(
+        self, run: Run, names: Collection[str] | None = None, limit: int | None = None
+    ) -> "Source":
+        """The source with at least these columns, and these first rows, at hand in this run."""
+        if not self.remote:
+            return self
+        table = self.remote.fetch(run, self.columns if names is None else names, limit)
+        columns = run.columns(table)
+        spelled = tuple(name for name in self.spelled if name in columns)
+        return replace(
+            self, table=table, columns=columns, spelled=spelled, repeatable=True, remote=None
+        )
 
     def column(self, name: object) -> str:
         """The column that the user means by `name`."""

@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
+
+import duckdb
 
 from corrsql.engine import Run
 from corrsql.errors import HIDDEN, InputError, without_passwords
@@ -19,6 +21,7 @@ _STATEMENT = re.compile(
     r"|insert|update|delete|drop|create|alter|copy|attach)[\s(*\"'])",
     re.IGNORECASE,
 )
+_REMARKS = (b"--", b"/*")
 _CHANGES = {f"{verb}_QUERY_NODE" for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")}
 _MATCHES = re.compile(
     "COMPARE_(NOT_?)?(EQUAL|IN|DISTINCT_FROM)|OPERATOR_(IS_(NOT_)?NULL|COALESCE)|SUBQUERY"
@@ -53,6 +56,39 @@ def parse(run: Run, text: str, cause: str) -> list[Node]:
     if tree["error"] or any(str(node.get("type")) in _CHANGES for node in nodes(tree)):
         raise InputError(f"{cause}. It may only read, and a PIVOT must list its values with IN.")
     return [statement["node"] for statement in tree["statements"]]
+
+
+def one_select(run: Run, text: str, cause: str) -> list[Node]:
+    if len(tree := parse(run, text, cause)) != 1:
+        raise InputError(f"{cause}, with no other statement beside it.")
+    return tree
+
+
+def without_semicolon(text: str) -> str:
+    """`text` without a closing semicolon, and the comments after it."""
+    code = text.encode()
+    tokens = [
+        start for start, _ in duckdb.tokenize(text) if code[start : start + 2] not in _REMARKS
+    ]
+    while tokens and code[tokens[-1] : tokens[-1] + 1] == b";":
+        code = code[: tokens.pop()]
+    return code.decode().strip()
+
+
+def name_parts(name: str) -> list[str]:
+    """A table's catalogue, schema and name, as far as they are given, without their quotes."""
+    part = r'"(?:[^"]|"")+"|[^."]+'
+    if not re.fullmatch(rf"({part})(\.({part})){{0,2}}", name):
+        return []
+    return [p[1:-1].replace('""', '"') if p[0] == '"' else p for p in re.findall(part, name)]
+
+
+def columns_in(run: Run, expressions: Iterable[str], columns: Iterable[str]) -> list[str]:
+    """Those of the columns that the expressions may read."""
+    found = list(nodes([parse(run, FILTER + text, ONE_CONDITION) for text in expressions]))
+    named = {name.casefold() for node in found for name in node.get("column_names", ())}
+    reads_any = any(node.get("columns") for node in found)
+    return [name for name in columns if reads_any or name.casefold() in named]
 
 
 def condition_uses(run: Run, where: str) -> dict[str, Use]:

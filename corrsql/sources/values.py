@@ -69,14 +69,17 @@ def number_reading(run: Run, source: Source, name: str) -> Reading:
 
 def profile(run: Run, source: Source, names: Sequence[str], limit: int | None = None) -> list[Any]:
     """What each of the columns holds, perhaps in the first rows only."""
+    if not names:
+        return []
+    table = source.loaded(run, names, limit).table
     with run.engine.blame(f"Cannot read {source.label}"):
-        step = {"source": source.table, "names": names, "limit": limit}
-        return run.rows("sources/layouts.profile", **step) if names else []
+        return run.rows("sources/layouts.profile", source=table, names=names, limit=limit)
 
 
 def _spellings(run: Run, source: Source, names: list[str]) -> list[Any]:
     if not names:
         return []
+    source = source.loaded(run, names)
     settled = {"decimal": source.options.get("decimal"), "order": source.options.get("date_order")}
     with run.engine.blame(f"Cannot read {source.label}"):
         return run.rows("sources/values.spellings", source=source.table, names=names, **settled)

@@ -7,8 +7,8 @@ from typing import Any
 from corrsql.arguments import as_list, listing, one_of, whole_number
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
-from corrsql.sources import BasketSource, Source
-from corrsql.sources.opening import open_as_saved
+from corrsql.sources import BasketSource, Source, files
+from corrsql.sources.opening import find_table, open_as_saved
 from corrsql.sources.source import Request
 
 # A column of the taxonomy, or the number of steps up from the item; or several.
@@ -38,7 +38,7 @@ def read_taxonomy(
             raise InputError("level names a level of a taxonomy. Pass taxonomy= too.")
         return None
     run.progress("Reading the taxonomy")
-    source = _opened(run, taxonomy)
+    source = _opened(run, taxonomy, baskets.source).loaded(run)
     item, parents = _columns(source, baskets)
     prefix = {name.casefold(): text for name, text in baskets.prefixes.items()}.get(item.casefold())
     with run.engine.blame(f"Cannot read {baskets.source.label}"):
@@ -96,7 +96,9 @@ def read_taxonomy(
     )
 
 
-def _opened(run: Run, taxonomy: object) -> Source:
+def _opened(run: Run, taxonomy: object, sales: Source) -> Source:
+    if sales.remote and isinstance(taxonomy, str) and not files.find(taxonomy):
+        return find_table(run, taxonomy) or sales.remote.sibling(run, taxonomy)
     if isinstance(taxonomy, Mapping):
         import pandas
 

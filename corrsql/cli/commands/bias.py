@@ -1,6 +1,7 @@
 """The command that checks a GROUP BY query for bias."""
 
 import csv
+import re
 import sys
 from dataclasses import dataclass
 from functools import partial
@@ -83,7 +84,12 @@ def bias(
         _output("FILE", "Write the report as .html, or a table in any format.", "--output", "-o"),
     ] = None,
     table: Annotated[
-        str | None, _output("NAME", f"Give one table, not the account: {', '.join(_TABLES)}.")
+        list[str] | None,
+        _output(
+            "NAME",
+            f"Give one table, not the account: {', '.join(_TABLES)}. Any other name is the table "
+            "of a database in the query's FROM.",
+        ),
     ] = None,
     sql: Annotated[
         bool, _output(None, "Print the rewritten query, not the account.", "--sql")
@@ -91,12 +97,18 @@ def bias(
     quiet: Annotated[bool, _output(None, "Show no progress.", "--quiet", "-q")] = False,
 ) -> None:
     """Check a GROUP BY query for Simpson's paradox, and adjust its averages."""
+    from corrsql.sources.databases import find_database
+
+    shown, files = list(table or ()), given(reading)
+    theirs = [name for name in shown if name.casefold() not in _TABLES]
+    if theirs and any(map(find_database, [*re.split("['\"]", query), *query.split()])):
+        shown.remove(files.setdefault("table", theirs[0]))
 
     def analyse(db: "Database") -> "BiasReport":
-        return db.bias(query, **given(analysis), **given(reading))
+        return db.bias(query, **given(analysis), **files)
 
-    if table or (output and output.suffix.lower() != ".html"):
-        name = one_of("table", table or _TABLES[0], _TABLES)
+    if shown or (output and output.suffix.lower() != ".html"):
+        name = one_of("table", shown[-1] if shown else _TABLES[0], _TABLES)
         options = OutputOptions(output=output, quiet=quiet)
         produce(database, options, lambda db: getattr(analyse(db), name))
         return

@@ -99,6 +99,7 @@ def _list_separator(
     # Beside a basket id, a database's text is taken at its word.
     if source.columns[name] != "VARCHAR" or not (expected or name in source.spelled):
         return None
+    source = source.loaded(run, [*basket, name])
     step = {"source": source.table, "basket": basket, "name": name, "expected": expected}
     with run.engine.blame(f"Cannot read {source.label}"):
         # The first rows settle it for a table with one item a row, however long it is.

@@ -137,7 +137,7 @@ class BasketSource:
         return Lines(table, tuple(keys), bool(self.weight))
 
     def rows(self, run: Run, carry: Mapping[str, str] | None = None) -> Rows:
-        """If each row is a basket, carry no expression that the run's `lines` did not."""
+        """If each row is a basket, the run's `lines` must have had these columns at hand."""
         keys = self._keys("corrsql_basket")
         carried = {alias: self.resolve(text) for alias, text in (carry or {}).items()}
         rows = self.read(run, [*self.source.columns, *carried.values()])
@@ -158,7 +158,13 @@ class BasketSource:
         stored = self._stored.get(run)
         if stored and stored.columns.keys() >= set(map(self._column, wanted)):
             return stored
-        rows = self.selection(run, frozenset(expressions))
+        where, numbered = self.conditions.get("where"), not self.basket
+        if self.source.remote:
+            read = syntax.columns_in(run, filter(None, [where, *expressions]), self.source.columns)
+            loaded = self.source.loaded(run, ({*wanted} - expressions) | {*read})
+            rows = select(run, loaded, where, sorted(expressions), numbered=numbered)
+        else:
+            rows = self.selection(run, frozenset(expressions))
         if self.basket or (rows.repeatable and not run.engine.is_spark and run.keeps_order):
             return rows
         # A second scan might deal the row numbers out in another way.
@@ -166,6 +172,15 @@ class BasketSource:
             table = run.table("engine/rows", table=rows.table)
         self._stored[run] = replace(rows, table=table, repeatable=True)
         return self._stored[run]
+
+    def snapshot(self, run: Run) -> "BasketSource":
+        """These baskets, with the source's rows as they are now. It outlives the run."""
+        source = self.source.loaded(run)
+        if source.table.rows < 0:
+            with run.engine.blame(f"Cannot read {source.label}"):
+                source = replace(source, table=run.table("engine/rows", table=source.table))
+        run.keep(source.table)
+        return replace(self, source=replace(source, repeatable=True))
 
     def selection(self, run: Run, expressions: frozenset[str]) -> Source:
         """The selected rows with these expressions, checked but not read."""

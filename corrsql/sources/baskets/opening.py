@@ -39,6 +39,11 @@ def open_baskets(
     facts = {"weight": as_list(weight), "customer": customers, "time": as_list(time)}
     named = [name for key in facts if key not in optional for name in facts[key]]
     whole = opened = open_as_saved(run, source, _request(layout, baskets, items, named, options))
+    if options.get("table") is not None and not whole.remote:
+        raise InputError(
+            f"table= is for a PostgreSQL URL, or a SQLite or DuckDB file, and {whole.label} is "
+            "none of these. A table of the connected database is itself the source."
+        )
     if whole.blank_rows:
         filled = run.view("sources/delimited.filled_rows", source=whole.table, names=whole.columns)
         opened = replace(whole, table=filled, parts=(whole.table,))

@@ -1,0 +1,5 @@
+"""Streams the columns that a job needs out of PostgreSQL, or a SQLite or DuckDB file."""
+
+from corrsql.sources.databases.opening import find_database, open_table
+
+__all__ = ["find_database", "open_table"]
