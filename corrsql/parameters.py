@@ -13,6 +13,7 @@ from corrsql import arguments
 from corrsql.arguments import Names
 
 MAX_ITEMSETS = 25_000_000
+MIN_EFFECT = 1.1
 ALGORITHMS = ("auto", "apriori", "apriori_tid", "apriori_hybrid")
 CORRECTIONS = ("holm", "bonferroni", "bh", "none")
 # Names, "all", and the user's own measures as {name: SQL} or "name=SQL", alone or in a list.
@@ -85,6 +86,7 @@ def reported(given: Any) -> dict[str, Any]:
             shown[field.name] = arguments.item_texts(value)
         elif option.kind in ("whole", "fraction", "amount", "number", "choice", "flag"):
             is_idle = field.name == "max_itemsets" or value is field.default is False
+            is_idle |= field.name == "min_effect" and value == field.default
             shown[field.name] = None if is_idle else value
     return shown
 
@@ -122,6 +124,21 @@ MinSupport = Annotated[
 ]
 MinCount = Annotated[int | None, _search("whole", "N", _FEWEST)]
 MaxLen = Annotated[int | None, _search("whole", "N", _LONGEST, least=2, nullable=True)]
+MinLen = Annotated[int | None, _search("whole", "N", "The fewest items in a result.")]
+MinLift = Annotated[float | None, _search("amount", "VALUE", "The least lift.")]
+MinCustomers = Annotated[
+    int | None, _search("whole", "N", "The least number of different customers.")
+]
+Across = Annotated[
+    str | None,
+    _search("name", "COLUMN", "The two sides share no category of this column or level."),
+]
+Within = Annotated[
+    str | None, _search("name", "COLUMN", "All the items share a category of this column or level.")
+]
+MinEffect = Annotated[
+    float, _check("amount", "RATIO", "An odds ratio within this factor of 1 is negligible; 1.1.")
+]
 Lhs = Annotated[Any, _search("side", "ITEM", "An item, or a column, allowed on the left.")]
 Rhs = Annotated[Any, _search("side", "ITEM", "An item, or a column, allowed on the right.")]
 Algorithm = Annotated[
@@ -143,7 +160,8 @@ Alpha = Annotated[
 ]
 Correction = Annotated[str | None, _check("choice", "NAME", "For alpha:", choices=CORRECTIONS)]
 Stratify = Annotated[
-    Names, _check("names", "COLUMN", "Check for Simpson's paradox across this, or basket_size.")
+    Names,
+    _check("names", "COLUMN", "Check for Simpson's paradox across this, basket_size or auto."),
 ]
 
 
@@ -223,6 +241,7 @@ class Itemsets(Mining):
     cc: Cc = None
     top: Top = None
     max_itemsets: Limit = MAX_ITEMSETS
+    min_len: MinLen = None
 
 
 @dataclass(frozen=True)
@@ -252,6 +271,15 @@ class Rules(Mining):
     stratify: Stratify = None
     top: Top = None
     max_itemsets: Limit = MAX_ITEMSETS
+    min_len: MinLen = None
+    min_lift: MinLift = None
+    min_customers: MinCustomers = None
+    productive: Annotated[
+        bool, _check("flag", None, "Keep a rule only if it significantly beats each simpler one.")
+    ] = False
+    across: Across = None
+    within: Within = None
+    min_effect: MinEffect = MIN_EFFECT
 
 
 @dataclass(frozen=True)
@@ -282,6 +310,11 @@ class Pairs(Mining):
     correction: Correction = None
     stratify: Stratify = None
     max_itemsets: Limit = MAX_ITEMSETS
+    min_lift: MinLift = None
+    min_customers: MinCustomers = None
+    across: Across = None
+    within: Within = None
+    min_effect: MinEffect = MIN_EFFECT
 
 
 @dataclass(frozen=True)
@@ -301,6 +334,7 @@ class Correlated(Mining):
     measures: More = None
     cc: Cc = None
     max_itemsets: Limit = MAX_ITEMSETS
+    min_len: MinLen = None
 
 
 @dataclass(frozen=True)

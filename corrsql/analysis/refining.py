@@ -11,6 +11,7 @@ from corrsql.errors import InputError, without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.selecting import column_of, select
 from corrsql.sources.source import Source, is_list
+from corrsql.strata.tables import renumbered
 
 _ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
 _REFINED = "Refined from "
@@ -81,9 +82,7 @@ def rearranged(run: Run, output: Output, rows: Table) -> Output:
                 "analysis/refining.belonging", details=details, rows=rows, by=output.by
             )
     if strata:
-        rules = run.table("analysis/refining.renumbered", rules=strata.rules, rows=rows)
-        strata = replace(strata, rules=rules)
-        run.keep(rules)
+        strata = renumbered(run, strata, rows)
     run.keep(table, *extras.values())
     return replace(output, table=table, extras=extras, strata=strata)
 

@@ -13,17 +13,36 @@ from corrsql.api.outputs import delivered
 from corrsql.api.result import Result
 from corrsql.api.rules import Rules
 from corrsql.arguments import optional_whole_number, refuse_unknown, strict
-from corrsql.engine import Engine, Output, Steps
-from corrsql.errors import LimitError
+from corrsql.engine import Engine, Output, Run, Steps
+from corrsql.errors import InputError, LimitError
 from corrsql.measures.scoring import each_measure
 from corrsql.plans import correlated, fully_correlated, itemsets, pairs, rules
 from corrsql.sources import BasketSource
 from corrsql.transactions.lines import Lines, read_lines
-from corrsql.transactions.taxonomy import read_taxonomy
+from corrsql.transactions.taxonomy import Taxonomy, read_taxonomy
 
 _P = ParamSpec("_P")
 _Given = TypeVar("_Given", bound=parameters.Mining)
 _Result = TypeVar("_Result", bound=Result)
+
+
+def _lines(run: Run, source: BasketSource, given: parameters.Mining) -> Lines:
+    categories: dict[str, str | Taxonomy] = {}
+    columns, level = {name.casefold() for name in source.source.columns}, given.level
+    for name in ("across", "within"):
+        if (named := getattr(given, name, None)) is None:
+            continue
+        run.report(**{name: named})
+        if given.taxonomy is None or str(named).casefold() in columns:
+            categories[name] = source.resolve(named)
+        elif of_level := read_taxonomy(run, source, given.taxonomy, named):
+            # The taxonomy is there for its categories, so by default the items are mined.
+            categories[name], level = of_level, given.level or [0]
+        else:
+            raise InputError(f"{name} must name a level above the items, not {named!r}.")
+    taxonomy = read_taxonomy(run, source, given.taxonomy, level)
+    stratify = getattr(given, "stratify", None)
+    return read_lines(run, source, given.by, taxonomy, stratify, given.value, categories)
 
 
 def _verb(
@@ -37,9 +56,7 @@ def _verb(
         given, source = parameters.checked(table(*values, **named)), self.source
         with self.engine.run() as run:
             run.report(where=source.where, weight=source.weight, **parameters.reported(given))
-            taxonomy = read_taxonomy(run, source, given.taxonomy, given.level)
-            stratify = getattr(given, "stratify", None)
-            lines = read_lines(run, source, given.by, taxonomy, stratify, given.value)
+            lines = _lines(run, source, given)
             return result(self.engine, delivered(run, plan(run, lines, given), lines))
 
     verb.__name__ = plan.__module__.rpartition(".")[2]

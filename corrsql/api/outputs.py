@@ -14,7 +14,7 @@ def delivered(run: Run, output: Output, lines: Lines) -> Output:
     if found_rules:
         run.report(**reading_parameters(source))
         output.by, output.baskets = tuple(lines.by_names), source
-        output.extras = {"taxonomy": lines.taxonomy.names} if lines.taxonomy else {}
-    run.keep(output.table)
+        output.extras |= {"taxonomy": lines.taxonomy.names} if lines.taxonomy else {}
+    run.keep(output.table, *output.extras.values())
     run.summary.seconds = run.seconds
     return replace(output, summary=run.summary, statements=run.statements)

@@ -113,7 +113,8 @@ class Run(Steps):
         return adaptive(self)
 
     def tell(self, account: Callable[["Run"], Iterable[str] | None]) -> None:
-        self.summary.notes += account(self) or ()
+        notes = account(self) or ()
+        self.summary.notes += [note for note in notes if note not in self.summary.notes]
 
     def report(self, **parameters: Any) -> None:
         told = self.summary.parameters | parameters

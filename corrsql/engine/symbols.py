@@ -75,7 +75,7 @@ class Symbol(Quotable):
         return _lifted(f"({self} - {other})")
 
     def __mul__(self, other: object) -> "Symbol":
-        return _lifted(f"(CAST({self} AS DOUBLE) * {other})")
+        return _lifted(f"(CAST({self} AS BIGINT) * {other})")
 
     def as_identifier(self) -> str:
         return self._quoted('"')

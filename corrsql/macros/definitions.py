@@ -16,6 +16,7 @@ from corrsql.macros.adjusted import adjusted
 from corrsql.macros.source import read_lines, read_source
 from corrsql.measures import GENERAL, MEASURES
 from corrsql.measures.registry import formula_sql
+from corrsql.plans.rules import LATE_COLUMNS
 
 # Ends each macro's comment. A macro that a user has made, or made anew, lacks it.
 MARK = "Installed by corrsql"
@@ -63,11 +64,14 @@ def _planned(verb: str) -> Callable[[Recorder, Table, Any], Table]:
 def _table_macro(verb: str, record: Callable[[Recorder, Table, Any], Table], *tables: Any) -> Macro:
     defaults, given = {}, SimpleNamespace()
     readings = [("source", render("macros/arguments.source", name="source"))]
-    for field, option in (each for table in tables for each in parameters.options(table)):
+    # The released parameters keep their places, so the newer ones of `Reading` go last.
+    taken = [each for table in tables for each in parameters.options(table)]
+    for field, option in sorted(taken, key=lambda each: each[0].name in ("customer", "exclude")):
         name, value = field.name, field.default
         if option.in_macros:
             defaults[name] = "auto" if option.kind == "top" else value
-            ranks = {"measure": [*MEASURES, "count"], "measures": list(MEASURES)}
+            late = LATE_COLUMNS * (verb == "rules")
+            ranks = {"measure": [*MEASURES, "count", *late], "measures": list(MEASURES)}
             choices = ranks.get(option.kind, list(option.choices))
             reading = render(
                 f"macros/arguments.{option.kind}",

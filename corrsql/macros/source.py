@@ -5,7 +5,7 @@ from typing import Any
 from corrsql.engine import Table, render
 from corrsql.engine.recorder import Recorder
 from corrsql.engine.symbols import Symbol, either, first_shared, pick, size, unless
-from corrsql.transactions.lines import BASKET_SIZE, Lines
+from corrsql.transactions.lines import AUTO, BASKET_SIZE, Lines, without_items
 
 
 def read_source(steps: Recorder, source: Symbol) -> Table:
@@ -26,7 +26,12 @@ def read_lines(steps: Recorder, source: Table, given: Any) -> Lines:
         others = render("macros/arguments.without", names=stratify.value, name=BASKET_SIZE)
         strata = Symbol.of("list", f"‹{others}›")
         by_size = size(stratify) > size(strata)
-    known = {**vars(given), "source": source, "strata": strata, "several": several}
+        steps.refuse(
+            first_shared(stratify, [AUTO]),
+            "A macro cannot see the source's columns, so name the strata, as stratify := 'store'.",
+        )
+    known = dict.fromkeys(("customer", "exclude", "across", "within")) | vars(given)
+    known |= {"source": source, "strata": strata, "several": several, "written": _expression}
 
     def checked(rows: Table, when: Any, fault: str) -> Any:
         return steps.branch(
@@ -40,8 +45,18 @@ def read_lines(steps: Recorder, source: Table, given: Any) -> Lines:
     rows = checked(steps.named(steps.union(rows)), by_size, "size_fault")
     # Rows that are numbered as baskets must keep their numbers.
     rows = steps.named(steps.union(rows), "rows", stored=unless(given.basket))
+    prefixes = pick(several, steps.scalar("macros/source.prefixes", **known))
+    lines = steps.named(steps.view("macros/source.lines", rows=rows, **known), "lines")
+    lines = without_items(steps, lines, known["exclude"], None, prefixes)
+    across, within = (
+        pick(
+            known[name],
+            steps.view("mining/constraints.categories", lines=lines, column=f"{name}_1"),
+        )
+        for name in ("across", "within")
+    )
     return Lines(
-        steps.named(steps.view("macros/source.lines", rows=rows, **known), "lines"),
+        lines,
         rows,
         keys=["basket_1"],
         weight=given.weight,
@@ -51,5 +66,12 @@ def read_lines(steps: Recorder, source: Table, given: Any) -> Lines:
         strata=[] if strata is None else ["stratum_1"],
         group_columns=str(pick(given.by, "unnest(result.group_1), ", "")),
         by_size=by_size,
-        prefixes=pick(several, steps.scalar("macros/source.prefixes", **known)),
+        prefixes=prefixes,
+        customer=either(known["customer"]),
+        across=across,
+        within=within,
     )
+
+
+def _expression(name: Symbol) -> Symbol:
+    return Symbol.of("sql", render("macros/arguments.expression", name=name.value))

@@ -14,6 +14,12 @@ from corrsql.transactions.frequencies import Transactions
 
 # A floor is kept by a heap of `top` scores. So low a floor would prune little in any case.
 _LARGEST_TOP_FOR_A_FLOOR = 500_000
+# ORDER BY terms that break ties among rules and pairs, where $ stands for the table.
+RULE_TIES = [
+    "CAST($count AS DOUBLE) / nullif($lhs_count, 0) DESC NULLS LAST",
+    "$lhs ASC",
+    "$rhs ASC",
+]
 
 
 def best_top(steps: Steps, top: Any, otherwise_limited: Any) -> Any:
@@ -64,21 +70,30 @@ class Ranking:
     def rate(self, counts: Table) -> Table:
         return self.scoring.rate(self.steps, counts)
 
-    def best(self, transactions: Transactions, counts: Table, ties: list[str]) -> Table:
-        """The rows that are wanted, with corrsql_merit and their group's columns."""
-        steps = self.steps
-        steps.progress("Ranking")
-        ranked = steps.table(
+    def cut(
+        self, transactions: Transactions, counts: Table, ties: list[str], *, bare: bool
+    ) -> Table:
+        """The rows that are wanted: unless `bare`, in order, with merit and group columns."""
+        return self.steps.table(
             "measures/ranking.best",
-            rated=steps.named(self.rate(counts)),
+            rated=self.steps.named(self.rate(counts)),
             ties=ties,
             groups=transactions.groups,
-            in_order=steps.keeps_order,
+            in_order=self.steps.keeps_order and not bare,
+            bare=bare,
             least_merit=self.least_merit,
             is_p=self._is_p,
             **vars(self),
             **transactions.shape,
         )
+
+    def best(
+        self, transactions: Transactions, counts: Table, ties: list[str], *, bare: bool = False
+    ) -> Table:
+        """The same, with a note of what was cut, and refused if the rows are too many."""
+        steps = self.steps
+        steps.progress("Ranking")
+        ranked = self.cut(transactions, counts, ties, bare=bare)
         steps.tell(lambda run: self._notes(run, transactions, counts, ranked))
         if self.most is None or steps.peek(lambda _: ranked.rows <= self.most):
             return ranked

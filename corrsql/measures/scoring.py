@@ -147,9 +147,9 @@ class Scoring:
         )
 
     def expression(self, name: str) -> str:
-        if name == "count" or (
-            self.of_itemset and name in MEASURES and not MEASURES[name].symmetric
-        ):
+        # A macro holds a text for every name that it can be given, though some are refused.
+        offered = name in MEASURES and (MEASURES[name].symmetric or not self.of_itemset)
+        if not (offered or name == "expected"):
             return "count"
         return formula_sql(name, cc=self.cc, negative=self.negative, of_itemset=self.of_itemset)
 
@@ -241,10 +241,7 @@ def _measure(name: str, choices: list[str]) -> str:
         if ours := ALSO_CALLED.get(name.casefold()):
             raise InputError(f"The measure {name!r} is called {ours!r} here.")
         if name.casefold() == "value":
-            raise InputError(
-                "value is no measure: it is added up for the rows that are kept. Leave top out, "
-                "and sort the result by that column."
-            )
+            raise InputError("value is no measure. To sort the rules by it, pass value= too.")
     return one_of("measure", name, choices)
 
 

@@ -1,13 +1,13 @@
-"""Keeps the rules or pairs that pass Fisher's test, corrected for all that were searched."""
+"""Tells which rows beat chance, corrected for all that were searched."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
-from corrsql.engine import Run, Steps, Table
+from corrsql.engine import Run, Table, literal
 from corrsql.engine.symbols import either, is_given, otherwise, pick
-from corrsql.measures.registry import formula_sql
+from corrsql.transactions.frequencies import Transactions
 
 DEFAULT_ALPHA, DEFAULT_CORRECTION = 0.05, "holm"
+_LENGTHS = {"rules": "lhs_length + rhs_length", "pairs": "2", "itemsets": "counts.length"}
 _CORRECTIONS = {
     "holm": "Holm's correction",
     "bonferroni": "Bonferroni's correction",
@@ -16,68 +16,112 @@ _CORRECTIONS = {
 }
 
 
-@dataclass(frozen=True)
+def asks_for_a_test(alpha: Any, correction: Any) -> Any:
+    """Either argument implies the other's default."""
+    return either(is_given(alpha), is_given(correction))
+
+
 class Significance:
-    steps: Steps
-    # Whether the arguments ask for a test. Either one implies the other's default.
-    asked: Any
-    alpha: Any
-    correction: Any
-    negative: Any = False
+    """The tests of one search, whose rows are `of` "rules", "pairs" or "itemsets"."""
 
-    @classmethod
-    def of(cls, steps: Steps, alpha: Any, correction: Any, negative: Any = False) -> Self:
-        asked = either(is_given(alpha), is_given(correction))
-        alpha, correction = (
-            otherwise(alpha, DEFAULT_ALPHA),
-            otherwise(correction, DEFAULT_CORRECTION),
+    def __init__(
+        self,
+        transactions: Transactions,
+        of: str,
+        alpha: Any = None,
+        correction: Any = None,
+        negative: Any = False,
+    ) -> None:
+        self._transactions, self._steps, self._of = transactions, transactions.steps, of
+        self.asked, self.negative = asks_for_a_test(alpha, correction), negative
+        self.alpha = otherwise(alpha, DEFAULT_ALPHA)
+        self._correction = otherwise(correction, DEFAULT_CORRECTION)
+        self._steps.report(
+            alpha=pick(self.asked, self.alpha), correction=pick(self.asked, self._correction)
         )
-        steps.report(alpha=pick(asked, alpha), correction=pick(asked, correction))
-        return cls(steps, asked, alpha, correction, negative)
 
-    def keep(self, counts: Table, items: Table, *, max_rhs: Any = None, of_pairs: bool) -> Table:
-        """If asked, the significant rows, with `corrected_p`.
+    def with_levels(
+        self, counts: Table, items: Table, *, max_rhs: Any = None, exclusive: Table | None = None
+    ) -> Table:
+        """The rows, with the level that each must beat. Every other method takes such rows.
 
         `items` has grp, on_lhs, on_rhs and exclusive for every item, frequent or not.
         """
-        steps = self.steps
+        steps, transactions = self._steps, self._transactions
+        self._hypotheses = steps.table(
+            f"measures/hypotheses.of_{self._of}", items=items, rules=counts, max_rhs=max_rhs
+        )
+        known = {"lines": transactions.lines, "groups": transactions.groups, **transactions.shape}
+        unrecorded = steps.branch(
+            self.negative,
+            lambda: steps.table("counting/unrecorded.in_groups", exclusive=exclusive, **known),
+        )
+        return steps.named(self._step("with_levels", counts=counts, unrecorded=unrecorded))
+
+    def keep(self, counts: Table, *, clustered: bool = False) -> Table:
+        """If asked, the significant rows with `corrected_p`; `clustered` tests those again."""
 
         def tested() -> Table:
-            steps.progress("Testing significance")
-            hypotheses = steps.table(
-                f"measures/hypotheses.{'of_pairs' if of_pairs else 'of_rules'}",
-                items=items,
-                rules=counts,
-                max_rhs=max_rhs,
-            )
-            steps.tell(lambda run: [self._note(run, hypotheses)])
-            return steps.table(
-                "measures/significant",
-                counts=counts,
-                hypotheses=hypotheses,
-                of_pairs=of_pairs,
-                log_p=formula_sql("log_fisher_p", negative=self.negative),
-                least_log_p=formula_sql("least_log_fisher_p", negative=self.negative),
-                alpha=self.alpha,
-                correction=self.correction,
-            )
+            self._steps.progress("Testing significance")
+            self._steps.tell(lambda run: [self._what_was_kept(run)])
+            known = {"alpha": self.alpha, "correction": self._correction, "clustered": clustered}
+            return self._steps.stored(self._step("kept", counts=counts, **known))
 
-        kept: Table = steps.branch(self.asked, tested, counts)
+        kept: Table = self._steps.branch(self.asked, tested, counts)
         return kept
 
-    def _note(self, run: Run, hypotheses: Table) -> str:
-        families = run.rows("measures/hypotheses.by_length", hypotheses=hypotheses)
+    def productive(self, rules: Table, edges: Table | None, *, clustered: Any = False) -> Table:
+        """The rules that beat chance; with the lattice's `edges`, each simpler rule too."""
+        alpha = literal(self.alpha)
+        corrected = f"(corrsql_log_level + ln(greatest({alpha}, 1e-300) / {DEFAULT_ALPHA}e0))"
+        level = pick(self._correction == "none", f"ln(greatest({alpha}, 1e-300))", corrected)
+        known = {"edges": edges, "clustered": clustered, "log_level": level}
+        return self._steps.stored(self._step("productive", rules=rules, **known))
+
+    def marked(self, rows: Table) -> Table:
+        """The rows, in their order, with `significant`."""
+        step = "marked_itemsets" if self._of == "itemsets" else "marked"
+        return self._step(step, rows=rows, clustered=either(self._transactions.source.customer))
+
+    def account(self, run: Run, result: Table) -> list[str]:
+        """How many of the result's rows beat chance."""
+        if not result.rows or (
+            self.asked and self._correction != "none" and self.alpha <= DEFAULT_ALPHA
+        ):
+            return []
+        beating = run.scalar("measures/significance.count", rows=result)
+        found = f"{beating:,} beat{'s' * (beating == 1)}" if beating else "none beats"
+        return [
+            f"Of the {result.rows:,} found, {found} chance at {DEFAULT_ALPHA}, corrected for "
+            f"{self.searched(run)}."
+        ]
+
+    def searched(self, run: Run, *, by_length: bool = False) -> str:
+        families = run.rows("measures/hypotheses.by_length", hypotheses=self._hypotheses)
         total = sum(family.tables for family in families)
-        run.report(hypotheses=int(total) if total < 2**53 else total)
-        note = (
-            f"Kept what is significant by Fisher's test at alpha {self.alpha:g}, with "
-            f"{_CORRECTIONS[self.correction]} for {_number(total)} hypotheses"
-        )
-        if len(families) > 1:
+        if self.asked:
+            run.report(hypotheses=int(total) if total < 2**53 else total)
+        text = f"{_number(total)} hypothes{'i' if total == 1 else 'e'}s"
+        if by_length and len(families) > 1:
             shown = (f"{_number(family.tables)} of {family.length} items" for family in families)
-            note += f" ({'; '.join(shown)})"
-        grouped = any(family.groups > 1 for family in families)
-        return note + (" in all, each group on its own." if grouped else ".")
+            text += f" ({'; '.join(shown)})"
+        if any(family.groups > 1 for family in families):
+            text += " in all, each group on its own"
+        return text + ", with the customer as the unit" * bool(self._transactions.source.customer)
+
+    def _what_was_kept(self, run: Run) -> str:
+        return (
+            f"Kept what is significant by Fisher's test at alpha {self.alpha:g}, with "
+            f"{_CORRECTIONS[self._correction]} for {self.searched(run, by_length=True)}."
+        )
+
+    def _step(self, name: str, **more: Any) -> Table:
+        known = {
+            "hypotheses": self._hypotheses,
+            "length": _LENGTHS[self._of],
+            "negative": self.negative,
+        }
+        return self._steps.view(f"measures/significance.{name}", **known, **more)
 
 
 def _number(value: float) -> str:

@@ -33,21 +33,22 @@ _FIXED_DIVISORS, _LONGEST_IN_FIXED_TRIAL = (2, 6), 4
 _STEP = "mining/branch_and_bound"
 
 
-def find_correlated(transactions: Transactions, ranking: Ranking, max_len: Any) -> Itemsets:
-    """The itemsets of two or more items that are wanted, and some that are not."""
+def find_correlated(
+    transactions: Transactions, ranking: Ranking, min_len: Any, max_len: Any
+) -> Itemsets:
+    """The itemsets of at least `min_len` items that are wanted, and some that are not."""
     steps, floors = transactions.steps, Floors(transactions, ranking)
-    goal = Goal(Limit(steps, ranking.most, _REMEDIES), max_len)
-    return _of_two_or_more(
-        steps.strategy(
-            lambda run: _adaptive(run, transactions, ranking, goal, floors),
-            lambda: _fixed(transactions, ranking, goal, floors),
-        )
+    goal = Goal(Limit(steps, ranking.most, _REMEDIES), max_len, min_len=min_len)
+    found = steps.strategy(
+        lambda run: _adaptive(run, transactions, ranking, goal, floors),
+        lambda: _fixed(transactions, ranking, goal, floors),
     )
+    return _long_enough(found, min_len)
 
 
-def _of_two_or_more(found: Itemsets) -> Itemsets:
-    table = found.encoding.steps.table(f"{_STEP}.of_two_or_more", itemsets=found.table)
-    return Itemsets(table, found.encoding, found.gathered)
+def _long_enough(found: Itemsets, min_len: Any) -> Itemsets:
+    known = {"itemsets": found.table, "min_len": min_len}
+    return Itemsets(found.encoding.steps.table(f"{_STEP}.long_enough", **known), *found[1:])
 
 
 def _trial_groups(transactions: Transactions, exact: Table, items: int, **more: Any) -> Table:
@@ -87,7 +88,7 @@ def _fixed(transactions: Transactions, ranking: Ranking, goal: Goal, floors: Flo
         longest = _LONGEST_IN_FIXED_TRIAL
         short = pick(both(goal.max_len, unless(goal.max_len > longest)), goal.max_len, longest)
         return ranking.rate(
-            with_margins(_of_two_or_more(search(groups, short, short)), ranking.scoring)
+            with_margins(_long_enough(search(groups, short, short), goal.min_len), ranking.scoring)
         )
 
     length = pick(goal.max_len, goal.max_len, steps.count(transactions.frequencies))
@@ -182,6 +183,8 @@ class _BoundedSearch:
 
     def _collect(self, depth: int, itemsets: Table) -> None:
         run = self._run
+        if depth < self._goal.min_len:
+            return
         self._sure.append(self._reaching(self._rate(itemsets)))
         if self._ranking.has_a_last_place:
             spent = self._sure

@@ -39,7 +39,7 @@ def find_fully_correlated(
     with_unions = ranking.scoring.only_sort().needs("any_count")
     shortest = pick(with_unions, 1, 3)
     baskets = steps.table(
-        f"{_STEP}.projection", baskets=gathered.baskets, pairs=pairs, shortest=shortest
+        "counting/support.restricted", baskets=gathered.baskets, sets=pairs, shortest=shortest
     )
     words = words_of(encoding, baskets, wide=True)
 

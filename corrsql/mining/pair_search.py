@@ -4,7 +4,7 @@ The commonest items' pairs are few and score well, so a trial on them sets a flo
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isqrt
 from typing import Any
 
@@ -44,24 +44,31 @@ class PairSearch:
     one_sided: Any = True
     both_ways: Any = False
     form: Any = "none"
+    with_customers: Any = False
 
     def __post_init__(self) -> None:
         self._transactions = self.sides.transactions
         self._steps = self._transactions.steps
-        self.encoding = encode(self._transactions, self.sides.focus, self.form)
+        encoding = encode(self._transactions, self.sides.focus, self.form)
+        self.encoding = replace(encoding, with_customers=self.with_customers)
         self._related = related_items(self.encoding)
         self._lowest: int | None = None
 
-    def tables(self) -> Table:
-        """grp, lhs, rhs, count, lhs_count, rhs_count, n; each side is one member."""
+    def tables(self, qualifying: Callable[[Table], Table] = lambda tables: tables) -> Table:
+        """grp, lhs, rhs, count, lhs_count, rhs_count, n; each side is one member.
+
+        `qualifying` gives some of the trial's pairs, each of which could be in the answer.
+        """
         steps, ranking, items = self._steps, self.ranking, self.encoding.items
         groups, negative = self._transactions.groups, ranking.scoring.negative
         tried = steps.branch(both(ranking.prunes, ranking.has_a_last_place), self._trial)
         if steps.strategy(lambda _: tried and self._gathers_at_once(), lambda: True):
             self._gather(1)
-        floors = Floors(self._transactions, ranking)
+        floors = self.floors = Floors(self._transactions, ranking)
         first = steps.branch(tried, lambda: self._count(tried, groups, None))
-        floors.raise_to(steps.branch(tried, lambda: self.rate(self._tables(first, groups))), tried)
+        floors.raise_to(
+            steps.branch(tried, lambda: self.rate(qualifying(self._tables(first, groups)))), tried
+        )
 
         def promising_bands() -> Table:
             worst = steps.view("mining/pair_search.most_negative", items=items, floors=floors.table)

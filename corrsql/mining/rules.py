@@ -26,6 +26,11 @@ class Sides:
     def of(cls, transactions: Transactions, lhs: Any, rhs: Any) -> Self:
         return cls(transactions, transactions.find(lhs), transactions.find(rhs))
 
+    @classmethod
+    def known_of(cls, transactions: Transactions, lhs: Any, rhs: Any) -> Self:
+        """The same, where the baskets may lack some of the items."""
+        return cls(transactions, *(transactions.find(side, strict=False) for side in (lhs, rhs)))
+
     @property
     def focus(self) -> Focus:
         """Every rule holds an item of each listed side, so either list can anchor the search."""
@@ -35,6 +40,15 @@ class Sides:
             allowed=steps.branch(both(left, right), lambda: steps.union(left, right)),  # type: ignore[arg-type]
             anchors=pick(both(right, not left_is_shorter), right, left),
         )
+
+    def exclusive_columns(self) -> Table | None:
+        """With several item columns, the prefixes of those that have one value a basket."""
+        steps, source = self.transactions.steps, self.transactions.source
+        known = {"lines": self.transactions.lines, "prefixes": source.prefixes, "keys": source.keys}
+        prefixes: Table | None = steps.branch(
+            source.prefixes, lambda: steps.table("mining/pair_search.exclusive", **known)
+        )
+        return prefixes
 
     def of_items(self, items: Table, exclusive: Table | None = None) -> Table:
         """The items, with on_lhs, on_rhs and `exclusive`."""
@@ -60,7 +74,7 @@ class Lattice:
         self.names = Table(steps.view("mining/lattice.names", **known).sql, lattice.rows)
 
     def rules(self, min_confidence: Any, max_itemsets: Any) -> Table:
-        """grp, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length."""
+        """grp, itemset, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length."""
         steps, limit = self._steps, Limit(self._steps, max_itemsets, _REMEDIES)
         steps.progress("Making rules")
         seeds = self._seeds(min_confidence)
@@ -76,12 +90,24 @@ class Lattice:
         splits = steps.fixpoint(seeds, following, at_once=bool(safe))
         return steps.table("mining/rules.tables", splits=splits, **self._known)
 
+    def all_edges(self) -> Table:
+        """Those by which any item leaves an itemset, not only one that may stand on the right."""
+        edges: Table = self._steps.branch(
+            self._right,
+            lambda: self._steps.table("mining/lattice.edges", **self._known),
+            self._edges,
+        )
+        return edges
+
+    def side_items(self, rules: Table) -> Table:
+        """grp, member, items: the item numbers of these rules' sides."""
+        known = {"rules": rules, "items": self._encoding.items, **self._known}
+        return self._steps.table("mining/lattice.side_items", **known)
+
     def without_redundant(self, rules: Table) -> Table:
         steps = self._steps
-        edges = steps.branch(
-            self._right, lambda: steps.table("mining/lattice.edges", **self._known), self._edges
-        )
-        kept = steps.table("mining/nonredundant", rules=rules, edges=edges)
+        rules = steps.stored(rules)
+        kept = steps.table("mining/nonredundant", rules=rules, edges=self.all_edges())
         steps.tell(lambda _: [f"Left out {rules.rows - kept.rows:,} redundant rules."])
         return kept
 

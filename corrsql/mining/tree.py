@@ -23,6 +23,8 @@ class Goal:
     # Given a level's depth and frequent nodes, returns the ones to keep. A node that is left out
     # is not extended, and extends none of its siblings. Perfect extensions are then not carried.
     prune: Callable[[int, Table], Table] | None = None
+    # For branch and bound: the shortest itemsets that are wanted.
+    min_len: Any = 1
 
 
 @dataclass(frozen=True)

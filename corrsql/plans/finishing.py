@@ -1,91 +1,140 @@
 """The last steps, which every plan shares: rank, score, name, and look at the baskets again."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from corrsql.analysis.value import values
 from corrsql.counting.rules import GivenRules, sides_of
 from corrsql.engine import Output, Table
-from corrsql.engine.symbols import either, first_shared, merged, pick
+from corrsql.engine.symbols import both, either, first_shared, merged, pick
 from corrsql.measures import Scoring
 from corrsql.measures.margins import with_margins
-from corrsql.measures.ranking import Ranking
+from corrsql.measures.ranking import RULE_TIES, Ranking
+from corrsql.measures.significance import Significance
 from corrsql.mining.itemsets import Itemsets
-from corrsql.strata.check import COLUMNS, check
+from corrsql.parameters import MIN_EFFECT
+from corrsql.strata import check
+from corrsql.strata.tables import renumbered
 from corrsql.transactions.frequencies import Transactions
+from corrsql.transactions.lines import Lines
 
-# ORDER BY terms that break ties, where $ stands for the table.
-_RULE_TIES = [
-    "CAST($count AS DOUBLE) / nullif($lhs_count, 0) DESC NULLS LAST",
-    "$lhs ASC",
-    "$rhs ASC",
-]
+
+@dataclass(frozen=True)
+class Ending:
+    """What becomes of the rows once they are ranked."""
+
+    kind: str
+    transactions: Transactions
+    scoring: Scoring
+    test: Significance | None = None
+    min_effect: Any = MIN_EFFECT
+    # If `chooses`, it picks from the rows with all their columns, and gives each its corrsql_place.
+    choose: Callable[[Table], Table] | None = None
+    chooses: Any = False
+
+
+def is_stratified(source: Lines) -> Any:
+    return either(source.stratum_names, source.by_size)
+
+
+def added_columns(source: Lines) -> Any:
+    """Those of rules that come from another look at the baskets."""
+    return merged(
+        ["value"] * bool(source.factors), pick(is_stratified(source), check.columns(source))
+    )
 
 
 def finish_itemsets(
-    kind: str, found: Itemsets, ranking: Ranking, *, complete: Any = False
+    kind: str, found: Itemsets, ranking: Ranking, *, complete: Any = False, min_len: Any = None
 ) -> Output:
     """The itemsets are `complete` if every subset of one is among them."""
     steps, transactions, form = ranking.steps, found.encoding.transactions, found.encoding.form
     ties = [f"{form['sets'].sort_key('$members')} ASC"]
     counts = with_margins(found, ranking.scoring, complete=complete)
-    ranked = ranking.best(transactions, counts, ties)
-    scored = ranking.scoring.score(steps, ranked)
+    known = {"itemsets": counts, "min_len": min_len}
+    counts = steps.branch(
+        min_len, lambda: steps.view("mining/constraints.long_enough", **known), counts
+    )
+    test = None if kind == "itemsets" else Significance(transactions, "itemsets")
+    if test:
+        counts = test.with_levels(counts, transactions.frequencies)
+    scored = ranking.scoring.score(steps, ranking.best(transactions, counts, ties))
     rows = steps.view("plans/result.named_itemsets", ranked=scored, **form)
-    return finish(kind, transactions, rows, ranking.scoring, None if steps.keeps_order else ties)
+    return finish(
+        Ending(kind, transactions, ranking.scoring, test), rows, None if steps.keeps_order else ties
+    )
 
 
-def finish_rules(
-    kind: str, transactions: Transactions, rules: Table, names: Table, ranking: Ranking
-) -> Output:
-    """`rules` has grp, lhs, rhs, count, lhs_count, rhs_count, n.
+def finish_rules(ending: Ending, rules: Table, names: Table, ranking: Ranking) -> Output:
+    """`rules` has grp, lhs, rhs, the counts of their tables, and their levels.
 
     A side is a `member` of `names`, which are numbered from 1 in their order.
     """
     steps = ranking.steps
-    ranked = ranking.best(transactions, rules, _RULE_TIES)
+    ranked = ranking.best(ending.transactions, rules, RULE_TIES)
     # One list of all the names saves sorting again, but on Spark it would fill a single row.
     by_place = steps.keeps_order and steps.peek(
         lambda run: ranked.rows > names.rows and not run.engine.is_spark
     )
     scored = steps.named(ranking.scoring.score(steps, ranked))
     rows = steps.view("plans/result.named_rules", ranked=scored, names=names, by_place=by_place)
-    return finish(kind, transactions, rows, ranking.scoring, None if by_place else _RULE_TIES)
+    return finish(ending, rows, None if by_place else RULE_TIES)
 
 
-def finish(
-    kind: str, transactions: Transactions, rows: Table, scoring: Scoring, ties: list[str] | None
-) -> Output:
+def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
     """The result, from scored and named rows: in order already, or with the `ties` to order by."""
-    steps, source = transactions.steps, transactions.source
-    stratified = either(source.stratum_names, source.by_size)
-    added = merged(pick(stratified, COLUMNS), ["value"] * bool(source.factors))
-    taken = merged(list(sides_of(kind)), scoring.columns, added)
-    for clash in first_shared(taken, source.by_names), first_shared(added, list(scoring.own)):
+    transactions, kind, test = ending.transactions, ending.kind, ending.test
+    steps, source, sides = transactions.steps, transactions.source, list(sides_of(kind))
+    customers = pick(both(source.customer, len(sides) == 2), ["customers"])
+    added = merged(customers, ["significant"] * bool(test), added_columns(source))
+    columns = merged(ending.scoring.columns, added)
+    own = list(ending.scoring.own)
+    for clash in first_shared(merged(sides, columns), source.by_names), first_shared(added, own):
         steps.refuse(
             clash,
             f"The result has a column {clash!r} of its own, so a group or a measure cannot be "
             "called that. Give it another name, in a SELECT or a view.",
         )
-    rows, strata = steps.named(rows), []
+    marked, strata = steps.named(test.marked(rows) if test else rows), []
 
-    def with_additions() -> tuple[Table, Table | None, Table | None]:
-        numbered = steps.table("plans/result.numbered", rows=rows, ties=ties)
-        rules = GivenRules(transactions, numbered, kind)
-        checks = None
-        if source.strata or source.by_size:
-            checks, counts = check(rules, numbered)
-            strata.append(counts)
-        return numbered, checks, values(rules) if source.factors else None
+    def checked(numbered: Table) -> Table:
+        checks, counts = check.check(transactions, numbered, kind, ending.min_effect)
+        strata.append(counts)
+        return checks
 
-    rows, checks, amounts = steps.branch(added, with_additions, (rows, None, None))
-    table = steps.table(
-        "plans/result.public",
-        rows=rows,
-        group_columns=source.group_columns,
-        sides=list(sides_of(kind)),
-        columns=scoring.columns,
-        values=amounts,
-        checks=checks,
-        ties=ties,
+    def placed() -> Table:
+        numbered = steps.table("plans/result.numbered", rows=marked, ties=ties)
+        whole = steps.view(
+            "plans/result.with_additions",
+            rows=numbered,
+            checks=steps.branch(is_stratified(source), lambda: checked(numbered)),
+            values=values(GivenRules(transactions, numbered, kind)) if source.factors else None,
+        )
+        chosen: Table = steps.branch(
+            ending.chooses, lambda: ending.choose and ending.choose(whole), whole
+        )
+        return chosen
+
+    has_places = either(added_columns(source), ending.chooses)
+    rows = steps.branch(has_places, placed, marked)
+    known = {
+        "group_columns": source.group_columns,
+        "sides": sides,
+        "columns": columns,
+        "ties": ties,
+    }
+    table = steps.table("plans/result.public", rows=rows, placed=has_places, **known)
+    counts = steps.peek(
+        lambda run: (
+            renumbered(run, strata[0], rows)
+            if strata and ending.chooses
+            else next(iter(strata), None)
+        )
     )
-    return Output(kind, table, sort=scoring.sort, strata=next(iter(strata), None))
+    steps.tell(lambda run: test.account(run, table) if test else None)
+    output = Output(kind, table, sort=ending.scoring.sort, strata=counts)
+    if steps.peek(lambda _: customers):
+        # A comparison with a later run needs it, also from a saved result.
+        output.extras["clustering"] = steps.table("plans/result.clustering", rows=rows, **known)
+    return output

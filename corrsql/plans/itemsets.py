@@ -5,6 +5,7 @@ from corrsql.engine import Output, Run, Steps
 from corrsql.engine.symbols import both, pick, size, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
+from corrsql.mining.constraints import check_lengths
 from corrsql.mining.itemsets import REMEDIES, mine, why_nothing_is_frequent
 from corrsql.mining.limits import Limit
 from corrsql.mining.tree import Goal
@@ -23,6 +24,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Itemsets) -> Output:
         steps.branch(given.max_len, lambda: size(given.contains) > given.max_len),
         f"max_len is {given.max_len}, but `contains` lists more items than max_len.",
     )
+    check_lengths(steps, given.min_len, given.max_len)
     of_all = given.kind == "all"
     remedies = f"{REMEDIES}{pick(of_all, ', ask for closed or maximal itemsets', '')}"
     goal = Goal(Limit(steps, given.max_itemsets, remedies), given.max_len, given.kind)
@@ -40,4 +42,8 @@ def plan(steps: Steps, lines: Lines, given: parameters.Itemsets) -> Output:
 
     steps.tell(lambda run: None if found.table.rows else why_none(run))
     complete = both(of_all, unless(given.contains))
-    return finish_itemsets("itemsets", found, Ranking(steps, scoring, given.top), complete=complete)
+    ranking = Ranking(steps, scoring, given.top)
+    output = finish_itemsets("itemsets", found, ranking, complete=complete, min_len=given.min_len)
+    too_short = f"No frequent itemset has {given.min_len} items. Lower min_len or min_support."
+    steps.tell(lambda _: [too_short] if found.table.rows and not output.table.rows else None)
+    return output

@@ -1,65 +1,123 @@
 """The best pairs by a measure."""
 
 from dataclasses import replace
+from typing import Any
 
 from corrsql import parameters
-from corrsql.engine import Output, Steps
-from corrsql.engine.symbols import both, either, is_given, pick, unless
+from corrsql.counting.customers import check_customers, with_customers
+from corrsql.engine import Output, Steps, Table
+from corrsql.engine.symbols import both, either, is_given, otherwise, pick, unless
 from corrsql.measures import Scoring
-from corrsql.measures.ranking import Ranking, best_top
-from corrsql.measures.significance import Significance
+from corrsql.measures.ranking import RULE_TIES, Ranking, best_top
+from corrsql.measures.significance import Significance, asks_for_a_test
+from corrsql.mining.constraints import Constraints
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
-from corrsql.plans.finishing import finish_rules
+from corrsql.plans.finishing import Ending, finish_rules
 from corrsql.transactions.frequencies import count_transactions
 from corrsql.transactions.lines import Lines
 
+# Among so many times `top` of a trial's best pairs, enough have their customers to give a floor.
+_TRIED_PER_ROW_WANTED = 20
+_TABLE = "grp, lhs, rhs, count, lhs_count, rhs_count, n"
+_LIMITS = (
+    "threshold",
+    "alpha",
+    "correction",
+    "min_count",
+    "lhs",
+    "rhs",
+    "min_lift",
+    "min_customers",
+    "across",
+    "within",
+)
+
 
 def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
-    negative = given.direction == "negative"
-    test = Significance.of(steps, given.alpha, given.correction, negative)
+    negative, tested = given.direction == "negative", asks_for_a_test(given.alpha, given.correction)
     scoring = Scoring.for_rules(
-        given.measures, given.measure, given.cc, negative=negative, tested=test.asked
-    ).checked(steps)
-    steps.report(measure=scoring.sort)
+        given.measures, given.measure, given.cc, negative=negative, tested=tested
+    )
+    steps.report(measure=scoring.checked(steps).sort)
     top = best_top(steps, given.top, either(is_given(given.threshold), given.per_item))
     ranking = Ranking(steps, scoring, top, given.per_item, given.threshold, given.max_itemsets)
+    check_customers(steps, lines, given.min_customers)
 
-    transactions = count_transactions(steps, lines, pick(given.min_count, given.min_count, 1))
+    counts = otherwise(given.min_count, 0), otherwise(given.min_customers, 0)
+    least = pick(counts[0] > counts[1], *counts)
+    transactions = count_transactions(steps, lines, pick(least, least, 1))
     steps.tell(
         lambda _: (
-            None
-            if negative or test.asked
-            else scoring.warn_of_coincidences(transactions.least_count)
+            None if negative or tested else scoring.warn_of_coincidences(transactions.least_count)
         )
     )
     sides = Sides.of(transactions, given.lhs, given.rhs)
-    disjoint = both(negative, unless(given.min_count))
-    known = {"lines": transactions.lines, "prefixes": lines.prefixes, "keys": lines.keys}
-    exclusive = steps.branch(
-        both(lines.prefixes, either(disjoint, test.asked)),
-        lambda: steps.table("mining/pair_search.exclusive", **known),
-    )
+    exclusive = sides.exclusive_columns()
+    test = Significance(transactions, "pairs", given.alpha, given.correction, negative)
     # A correction depends on all the significant pairs, whatever else is asked of them.
     wanted = replace(
         ranking,
-        scoring=replace(scoring, sort=pick(test.asked, "fisher_p", scoring.sort)),
-        top=pick(test.asked, None, top),
-        threshold=pick(test.asked, test.alpha, given.threshold),
+        scoring=replace(scoring, sort=pick(tested, "fisher_p", scoring.sort)),
+        top=pick(tested, None, top),
+        threshold=pick(tested, test.alpha, given.threshold),
     )
-    both_ways = either(unless(scoring.symmetric), given.per_item)
-    search = PairSearch(sides, wanted, wanted.rate, disjoint, exclusive, both_ways=both_ways)
-    every_item = sides.of_items(transactions.frequencies, exclusive)
-    pairs = test.keep(search.tables(), every_item, of_pairs=True)
+    search = PairSearch(
+        sides,
+        wanted,
+        wanted.rate,
+        disjoint=both(negative, unless(least)),
+        exclusive=exclusive,
+        both_ways=either(unless(scoring.symmetric), given.per_item),
+        with_customers=lines.customer,
+    )
+    encoding = search.encoding
+    constraints = Constraints(
+        transactions, encoding.catalogue, of_lists=False, min_lift=given.min_lift
+    )
 
-    output = finish_rules("pairs", transactions, pairs, search.encoding.catalogue, ranking)
+    def counted(pairs: Table, negative: Any) -> Table:
+        items = steps.view("counting/customers.single_items", items=encoding.items)
+        return with_customers(
+            encoding, search.gathered, pairs, items, negative, given.min_customers
+        )
+
+    def qualifying(tried: Table) -> Table:
+        allowed = constraints.keep(tried)
+
+        def with_enough_customers() -> Table:
+            many = replace(wanted, top=top * _TRIED_PER_ROW_WANTED, most=None)
+            return counted(many.cut(transactions, allowed, RULE_TIES, bare=True), False)
+
+        some: Table = steps.branch(given.min_customers, with_enough_customers, allowed)
+        return some
+
+    def by_customer() -> Table:
+        few = steps.branch(
+            unless(either(tested, given.min_customers)),
+            lambda: ranking.best(transactions, pairs, RULE_TIES, bare=True),
+            pairs,
+        )
+        return test.keep(counted(few, negative), clustered=True)
+
+    found = search.tables(qualifying)
+    found = steps.branch(
+        both(given.min_customers, search.floors.known),
+        lambda: search.floors.reached_by(wanted.rate(found), _TABLE),
+        found,
+    )
+    every_item = sides.of_items(transactions.frequencies, exclusive)
+    pairs = constraints.keep(test.keep(test.with_levels(found, every_item, exclusive=exclusive)))
+    pairs = steps.branch(lines.customer, by_customer, pairs)
+
+    ending = Ending("pairs", transactions, scoring, test, given.min_effect)
+    output = finish_rules(ending, pairs, encoding.catalogue, ranking)
     steps.tell(lambda _: None if output.table.rows else [_why_none(given)])
     return output
 
 
 def _why_none(given: parameters.Pairs) -> str:
     often = "more" if given.direction == "positive" else "less"
-    named = ("threshold", "alpha", "correction", "min_count", "lhs", "rhs")
-    if limits := " or ".join(name for name in named if getattr(given, name) is not None):
+    if limits := " or ".join(name for name in _LIMITS if getattr(given, name) is not None):
         return f"No pair that meets {often} often than expected is left. Loosen {limits}."
     return f"No two items meet {often} often than expected. Is `basket` the right column?"

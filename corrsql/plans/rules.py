@@ -1,38 +1,131 @@
 """Association rules."""
 
+from dataclasses import replace
+from typing import Any
+
 from corrsql import parameters
-from corrsql.engine import Output, Steps
+from corrsql.counting.customers import check_customers, with_customers
+from corrsql.engine import Output, Steps, Table
+from corrsql.engine.symbols import Symbol, both, either, first_shared, merged, pick, unless
 from corrsql.measures import Scoring
-from corrsql.measures.ranking import Ranking
-from corrsql.measures.significance import Significance
+from corrsql.measures.ranking import RULE_TIES, Ranking
+from corrsql.measures.significance import Significance, asks_for_a_test
+from corrsql.mining.constraints import Constraints, check_lengths
 from corrsql.mining.itemsets import REMEDIES, mine
 from corrsql.mining.limits import Limit
 from corrsql.mining.rules import Lattice, Sides
 from corrsql.mining.tree import Goal
-from corrsql.plans.finishing import finish_rules
+from corrsql.plans.finishing import Ending, added_columns, finish_rules
+from corrsql.strata.check import COLUMNS
 from corrsql.transactions.encoding import encode
 from corrsql.transactions.frequencies import count_frequent
 from corrsql.transactions.lines import Lines
 
+# The columns that are no measures. Rules are sorted by one after it is made for all of them.
+LATE_COLUMNS = [
+    "lhs_count",
+    "rhs_count",
+    "customers",
+    "corrected_p",
+    "significant",
+    "value",
+    *COLUMNS,
+]
+_LOW_FIRST = ["corrected_p", "adjusted_p", "homogeneity_p", "verdict"]
+_LIMITS = ("min_len", "min_lift", "min_customers", "across", "within", "productive", "alpha")
+
 
 def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
-    test = Significance.of(steps, given.alpha, given.correction)
-    scoring = Scoring.for_rules(given.measures, given.sort, given.cc, tested=test.asked).checked(
-        steps
+    tested = asks_for_a_test(given.alpha, given.correction)
+    late = _late_sort(steps, lines, given, tested)
+    scoring = Scoring.for_rules(
+        given.measures, pick(late, "likelihood_ratio", given.sort), given.cc, tested=tested
     )
-    goal = Goal(Limit(steps, given.max_itemsets, REMEDIES), given.max_len)
+    ranking = Ranking(steps, scoring.checked(steps), pick(late, None, given.top))
+    check_lengths(steps, given.min_len, given.max_len)
+    check_customers(steps, lines, given.min_customers)
 
     transactions = count_frequent(steps, lines, given.min_support, given.min_count)
     steps.tell(lambda _: scoring.warn_of_coincidences(transactions.least_count))
     sides = Sides.of(transactions, given.lhs, given.rhs)
-    itemsets = mine(encode(transactions, sides.focus), goal, given.algorithm)
+    encoding = replace(encode(transactions, sides.focus), with_customers=lines.customer)
+    goal = Goal(Limit(steps, given.max_itemsets, REMEDIES), given.max_len)
+    itemsets = mine(encoding, goal, given.algorithm)
     lattice = Lattice(itemsets, sides, given.max_rhs)
     confident = lattice.rules(given.min_confidence, given.max_itemsets)
-    steps.tell(lambda run: None if confident.rows else [lattice.why_no_rules(run)])
 
-    every_item = sides.of_items(transactions.frequencies)
-    tested = test.keep(confident, every_item, max_rhs=given.max_rhs, of_pairs=False)
-    rules = steps.branch(given.nonredundant, lambda: lattice.without_redundant(tested), tested)
-    return finish_rules(
-        "rules", transactions, rules, lattice.names, Ranking(steps, scoring, given.top)
+    test = Significance(transactions, "rules", given.alpha, given.correction)
+    rules = test.keep(
+        test.with_levels(confident, sides.of_items(transactions.frequencies), max_rhs=given.max_rhs)
     )
+    rules = steps.branch(given.nonredundant, lambda: lattice.without_redundant(rules), rules)
+    limits = {"min_len": given.min_len, "min_lift": given.min_lift}
+    rules = Constraints(transactions, lattice.names, of_lists=True, **limits).keep(rules)
+    edges = steps.branch(given.productive, lattice.all_edges)
+    rules = steps.branch(given.productive, lambda: test.productive(rules, edges), rules)
+
+    def by_customer() -> Table:
+        """The tests again, on what they have left. With none, only the best rows are looked at."""
+        cut = both(ranking.top, unless(either(tested, given.productive, given.min_customers)))
+        few = steps.stored(
+            steps.branch(
+                cut, lambda: ranking.best(transactions, rules, RULE_TIES, bare=True), rules
+            )
+        )
+        counted = with_customers(
+            encoding, itemsets.gathered, few, lattice.side_items(few), False, given.min_customers
+        )
+        kept = test.keep(counted, clustered=True)
+        productive: Table = steps.branch(
+            given.productive, lambda: test.productive(kept, edges, clustered=True), kept
+        )
+        return productive
+
+    def by_late_column(rows: Table) -> Table:
+        ascending = either(first_shared([late], _LOW_FIRST))
+        best = steps.table(
+            "plans/result.sorted", rows=rows, column=late, ascending=ascending, top=given.top
+        )
+        steps.tell(
+            lambda run: (
+                [f"Kept the best {given.top:,} by {late}."] if best.rows < run.count(rows) else None
+            )
+        )
+        return best
+
+    rules = steps.branch(lines.customer, by_customer, rules)
+    ending = Ending("rules", transactions, scoring, test, given.min_effect, by_late_column, late)
+    output = finish_rules(ending, rules, lattice.names, ranking)
+    steps.tell(
+        lambda run: (
+            None
+            if output.table.rows
+            else [_why_none(given) if confident.rows else lattice.why_no_rules(run)]
+        )
+    )
+    return replace(output, sort=pick(late, late, output.sort))
+
+
+def _late_sort(steps: Steps, lines: Lines, given: parameters.Rules, tested: Any) -> Any:
+    """The column that `sort` names, if it is not a measure."""
+    own = given.measures if isinstance(given.measures, dict) else ()
+    if not isinstance(given.sort, str | Symbol) or (own and given.sort in own):
+        return None
+    late = first_shared(LATE_COLUMNS, [given.sort])
+    present = merged(
+        ["lhs_count", "rhs_count", "significant"],
+        pick(lines.customer, ["customers"]),
+        pick(tested, ["corrected_p"]),
+        added_columns(lines),
+    )
+    steps.refuse(
+        both(late, steps.branch(late, lambda: unless(first_shared([late], present)))),
+        f"These rules have no column {late!r} to sort them by. It comes with stratify, customer, "
+        "alpha or value.",
+    )
+    return late
+
+
+def _why_none(given: parameters.Rules) -> str:
+    asked = [name for name in _LIMITS if getattr(given, name) not in (None, False)]
+    return f"No rule is left. Loosen {' or '.join(asked or ['correction'])}."

@@ -1,13 +1,17 @@
 """Scores given rules on other baskets: a hold-out, or next month."""
 
+from corrsql.counting.customers import with_customers_of
 from corrsql.counting.rules import GivenRules, placed_rows
 from corrsql.engine import Output, Run
 from corrsql.measures import Scoring
-from corrsql.plans.finishing import finish
+from corrsql.measures.significance import Significance
+from corrsql.mining.rules import Sides
+from corrsql.parameters import MIN_EFFECT
+from corrsql.plans.finishing import Ending, finish
 from corrsql.transactions.frequencies import Transactions
 
 # The parameters that say what the rules are, and so hold for them on any baskets.
-_INHERITED = ("measure", "direction", "lhs", "rhs", "per_item", "taxonomy", "level")
+_INHERITED = ("measure", "direction", "lhs", "rhs", "max_rhs", "per_item", "taxonomy", "level")
 
 
 def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
@@ -20,7 +24,23 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     given = GivenRules(transactions, rows, rules.kind)
     nodes, counts = given.tables()
     known = {"groups": transactions.groups, "nodes": nodes, "counts": counts}
-    scored = scoring.score(run, run.table("analysis/rescoring", rows=rows, **known))
+    counted = run.table(
+        "analysis/rescoring.tables", rows=rows, of_pairs=rules.kind == "pairs", **known
+    )
+    # The rules may have been found in these very baskets, so the correction is that of a search.
+    told, test = (
+        rules.summary.parameters,
+        Significance(transactions, rules.kind, negative=scoring.negative),
+    )
+    sides = Sides.known_of(transactions, told.get("lhs"), told.get("rhs"))
+    exclusive = sides.exclusive_columns() if rules.kind == "pairs" else None
+    every_item = sides.of_items(transactions.frequencies, exclusive)
+    counted = test.with_levels(
+        counted, every_item, max_rhs=told.get("max_rhs"), exclusive=exclusive
+    )
+    if transactions.source.customer:
+        counted = with_customers_of(given, counted, scoring.negative)
+    scored = scoring.score(run, run.table("analysis/rescoring.in_order", rows=counted))
     inherited = [*_INHERITED, *("sorted_by", "ascending") * (scoring.sort == rules.sort)]
     run.report(scored=True, cc=scoring.cc)
     run.report(**{name: rules.summary.parameters.get(name) for name in inherited})
@@ -31,4 +51,8 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     if unplaced := rules.table.rows - given.rules.rows:
         notes.append(f"{unplaced:,} of them are of groups that have no baskets here.")
     run.summary.notes += notes
-    return finish(rules.kind, transactions, scored, scoring, None)
+    return finish(
+        Ending(rules.kind, transactions, scoring, test, told.get("min_effect", MIN_EFFECT)),
+        scored,
+        None,
+    )

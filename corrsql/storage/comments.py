@@ -36,6 +36,8 @@ _RESULT_COLUMNS = {
     "n": "The number of baskets.",
     "expected": "The count that independent items would have.",
     "value": "The sum of the value column over these items, in the baskets that hold them all.",
+    "customers": "The different customers whose baskets hold all the items.",
+    "significant": "Whether the row beats chance at 0.05, corrected for all that was searched.",
     "corrected_p": "Fisher's p, corrected for the number of hypotheses searched.",
     "adjusted_lift": "The count over what the strata's own margins lead one to expect.",
     "adjusted_odds_ratio": "The Mantel-Haenszel odds ratio across the strata.",

@@ -12,19 +12,9 @@ HIDDEN = "(not shown)"
 _HARMLESS = {
     *("basket", "item", "layout", "weight", "by", "stratify", "value", "level", "time"),
     *("customer", "exclude"),
-    *(
-        "lhs",
-        "rhs",
-        "contains",
-        "kind",
-        "algorithm",
-        "measure",
-        "sort",
-        "score",
-        "sorted_by",
-        "period",
-    ),
-    *("correction", "direction", "encoding", "separator", "decimal", "date_order"),
+    *("lhs", "rhs", "contains", "kind", "algorithm", "measure", "sort", "score", "sorted_by"),
+    *("correction", "direction", "across", "within", "then", "period"),
+    *("encoding", "separator", "decimal", "date_order"),
 }
 _FOLDERS = re.compile(r"\S*[/\\](.*[/\\])?", re.DOTALL)
 _QUOTED = re.compile(r"""(?<=rules found in ).*(?=, in their)|(?<!\w)['"].*['"]""", re.DOTALL)

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 from corrsql.counting.rules import GivenRules
 from corrsql.counting.support import support
 from corrsql.engine import Table
 from corrsql.engine.symbols import both, unless
 from corrsql.errors import LimitError
+from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 
 COLUMNS = (
@@ -34,9 +36,15 @@ class StrataCounts:
     source: Lines
 
 
-def check(given: GivenRules, rows: Table) -> tuple[Table, StrataCounts]:
-    """rule and the `COLUMNS`, for the numbered `rows`; and the counts behind them."""
-    steps = given.steps
+def columns(source: Lines) -> tuple[str, ...]:
+    return COLUMNS
+
+
+def check(
+    transactions: Transactions, rows: Table, kind: str, min_effect: Any
+) -> tuple[Table, StrataCounts]:
+    """rule and the `columns`, for the numbered `rows`; and the counts behind them."""
+    steps, given = transactions.steps, GivenRules(transactions, rows, kind)
     steps.progress("Checking the strata")
     strata = _count(given)
     tests = steps.table("strata/cells.tests", **vars(strata))

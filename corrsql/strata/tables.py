@@ -1,5 +1,7 @@
 """The 2x2 tables behind a stratified result, made only when they are asked for."""
 
+from dataclasses import replace
+
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
@@ -36,6 +38,13 @@ def tables_of(run: Run, output: Output, sides: dict[str, list[str]], top: int | 
             "them. Score the rules on the baskets again, with stratify=."
         )
     return tables
+
+
+def renumbered(run: Run, strata: StrataCounts, places: Table) -> StrataCounts:
+    """For the rows that remain of a result, which have moved from corrsql_rule to corrsql_place."""
+    rules = run.table("strata/tables.renumbered", rules=strata.rules, places=places)
+    run.keep(rules)
+    return replace(strata, rules=rules)
 
 
 def tables_to_save(run: Run, output: Output) -> Table:

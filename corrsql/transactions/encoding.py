@@ -51,6 +51,8 @@ class Encoding:
     form: dict[str, Any]
     # In a run: names, anchors, lines, mentions.
     sizes: Any
+    # Whether the gathered baskets keep their `customer`.
+    with_customers: Any = False
 
     @property
     def steps(self) -> Steps:
@@ -75,8 +77,11 @@ class Encoding:
             lowest=lowest,
             **shape,
         )
-        few = steps.peek(lambda _: items.rows if items.rows <= _BITS_IN_BIGINT else None)
-        baskets = steps.table("transactions/encoding.baskets", lines=coded, few_items=few, **shape)
+        known = {"lines": coded, "with_customers": self.with_customers, **shape}
+        merges = steps.peek(lambda _: items.rows <= _BITS_IN_BIGINT and not self.with_customers)
+        baskets = steps.table(
+            "transactions/encoding.baskets", few_items=merges and items.rows, **known
+        )
         sizes = steps.peek(lambda run: basket_sizes(run, baskets, "grp"))
         counts = steps.view(
             "transactions/encoding.item_counts",

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from corrsql.arguments import item_texts
 from corrsql.engine import Run, Steps, Table
-from corrsql.engine.symbols import Symbol, either, is_given, otherwise, pick
+from corrsql.engine.symbols import either, is_given, otherwise, pick
 from corrsql.errors import InputError, warn
-from corrsql.transactions.lines import Lines
+from corrsql.transactions.lines import Lines, find_items
 
 DEFAULT_SUPPORT, DEFAULT_COUNT = 0.01, 3
 _SPELLINGS_SHOWN = 5
@@ -41,24 +40,10 @@ class Transactions:
         least = self.steps.scalar("transactions/frequencies.least_count", groups=groups)
         return replace(self, groups=groups, least_count=least)
 
-    def find(self, asked: Any) -> Table | None:
-        """The items that an argument lists, as a table with `name`, or None if it lists none.
-
-        With several item columns, a column's name stands for all of its items.
-        """
-        steps, source = self.steps, self.source
-        known = {"frequencies": self.frequencies, "prefixes": source.prefixes}
-
-        def found() -> Table:
-            texts = asked if isinstance(asked, Symbol) else item_texts(asked)
-            matches = steps.view(
-                "transactions/lookup.matches", texts=texts, type=source.item_type, **known
-            )
-            fault = "transactions/lookup.unknown_fault"
-            matches = steps.require(matches, fault, matches=matches, **known)
-            return steps.table("transactions/lookup.names", matches=matches)
-
-        names: Table | None = steps.branch(asked, found)
+    def find(self, asked: Any, *, strict: bool = True) -> Table | None:
+        """The items that an argument lists, as a table with `name`, or None if it lists none."""
+        known = self.frequencies, asked, self.source.item_type, self.source.prefixes, strict
+        names: Table | None = self.steps.branch(asked, lambda: find_items(self.steps, *known))
         return names
 
 

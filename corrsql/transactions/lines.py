@@ -1,16 +1,18 @@
 """What a plan reads: a source's lines, with the columns that one call asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any
 
-from corrsql.arguments import Names, as_list, one_of
-from corrsql.engine import Run, Table, identifier
+from corrsql.arguments import Names, as_list, item_texts, one_of
+from corrsql.engine import Run, Steps, Table, identifier
+from corrsql.engine.symbols import Symbol
 from corrsql.errors import InputError
 from corrsql.sources import BasketSource
 from corrsql.transactions.taxonomy import Taxonomy
 
-BASKET_SIZE = "basket_size"
+BASKET_SIZE, AUTO = "basket_size", "auto"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,13 @@ class Lines:
     by_size: Any
     # With several item columns, the text that starts each one's items and no others'.
     prefixes: Any
+    # Whether the lines have a `customer`.
+    customer: Any = False
+    # item, category: for the constraints of these names.
+    across: Table | None = None
+    within: Table | None = None
+    # Whether the strata's columns and the size are candidates, each to be tried on its own.
+    auto: bool = False
     # The columns whose product is a line's value, with their names in the source.
     factors: dict[str, str] = field(default_factory=dict)
     taxonomy: Taxonomy | None = None
@@ -54,28 +63,49 @@ def read_lines(
     taxonomy: Taxonomy | None = None,
     stratify: Names = None,
     value: Names = None,
+    categories: Mapping[str, str | Taxonomy] = MappingProxyType({}),
 ) -> Lines:
-    """The lines of an opened source. The run's summary learns how they were read."""
-    groups = _aliased("group", as_list(map(source.source.column, as_list(by))))
-    strata, by_size = _strata(source, stratify, taxonomy)
+    """The lines of an opened source. The run's summary learns how they were read.
+
+    `categories` gives `across` and `within`, each as a column or as a level of a taxonomy.
+    """
+    groups = _aliased("group", as_list(map(source.resolve, as_list(by))))
+    named, by_size, auto = _strata(run, source, stratify, taxonomy)
+    strata = _aliased("stratum", [name for name in named if not (auto and name in groups.values())])
     factors = _aliased("value", _value_columns(source, value))
-    lines = source.lines(run, groups | strata | factors, factors)
-    table = lines.table
-    if taxonomy:
-        table = run.view("transactions/ancestors.extended_lines", lines=table, names=taxonomy.names)
+    carried = {alias: named[name] for alias, name in strata.items()}
+    carried |= {f"{name}_1": each for name, each in categories.items() if isinstance(each, str)}
+    lines = source.lines(run, groups | carried | factors, factors)
+    with run.blame(f"Cannot read {source.source.label}"):
+        item_type = run.columns(lines.table)["item"]
+        kept = without_items(
+            run, lines.table, source.exclude, item_type, list(source.prefixes.values())
+        )
+
+    def extended(table: Table) -> Table:
+        step = "transactions/ancestors.extended_lines"
+        return run.view(step, lines=table, names=taxonomy.names) if taxonomy else table
+
+    def of_items(name: str) -> Table | None:
+        if (given := categories.get(name)) is None:
+            return None
+        known = {
+            "column": f"{name}_1",
+            "names": given.names if isinstance(given, Taxonomy) else None,
+        }
+        return extended(run.table("mining/constraints.categories", lines=kept, **known))
+
     run.summary.source = source.source.label
     run.summary.notes += [*source.notes, *(taxonomy.notes if taxonomy else ())]
     run.report(
         by=list(groups.values()),
-        stratify=[*strata.values(), *[BASKET_SIZE] * by_size],
+        stratify=AUTO if auto else [*strata.values(), *[BASKET_SIZE] * by_size],
         value=" * ".join(factors.values()) or None,
         taxonomy=taxonomy and taxonomy.label,
         level=taxonomy and taxonomy.levels,
     )
-    with run.blame(f"Cannot read {source.source.label}"):
-        item_type = run.columns(table)["item"]
     return Lines(
-        table,
+        extended(kept),
         lines.table,
         list(lines.keys),
         source.weight,
@@ -86,11 +116,51 @@ def read_lines(
         "".join(f"result.{alias} AS {identifier(name)}, " for alias, name in groups.items()),
         by_size,
         list(source.prefixes.values()),
+        bool(source.customer),
+        of_items("across"),
+        of_items("within"),
+        auto,
         factors,
         taxonomy,
         source,
-        item_type,
+        "VARCHAR" if taxonomy else item_type,
     )
+
+
+def find_items(
+    steps: Steps,
+    among: Table,
+    asked: Any,
+    item_type: str | None,
+    prefixes: Any,
+    strict: bool = True,
+) -> Table:
+    """The items that an argument lists, of those `among` which to look, as a table with `name`.
+
+    With several item columns, a column's name stands for all of its items. If `strict`, an item
+    that is not there is an error.
+    """
+    known = {"frequencies": among, "prefixes": prefixes}
+    texts = asked if isinstance(asked, Symbol) else item_texts(asked)
+    matches = steps.view("transactions/lookup.matches", texts=texts, type=item_type, **known)
+    if strict:
+        fault = "transactions/lookup.unknown_fault"
+        matches = steps.require(matches, fault, matches=matches, **known)
+    return steps.table("transactions/lookup.names", matches=matches)
+
+
+def without_items(
+    steps: Steps, lines: Table, exclude: Any, item_type: str | None, prefixes: Any
+) -> Table:
+    """The lines, with no item where they had one of these. Their baskets still count."""
+
+    def blanked() -> Table:
+        sold = steps.table("transactions/lookup.sold", lines=lines)
+        names = find_items(steps, sold, exclude, item_type, prefixes)
+        return steps.named(steps.view("transactions/lookup.without", lines=lines, names=names))
+
+    kept: Table = steps.branch(exclude, blanked, lines)
+    return kept
 
 
 def _aliased(prefix: str, names: Sequence[str]) -> dict[str, str]:
@@ -98,18 +168,30 @@ def _aliased(prefix: str, names: Sequence[str]) -> dict[str, str]:
 
 
 def _strata(
-    source: BasketSource, stratify: Names, taxonomy: Taxonomy | None
-) -> tuple[dict[str, str], bool]:
-    columns = source.source.columns
-    ready = [] if BASKET_SIZE in map(str.casefold, columns) else [BASKET_SIZE]
-    names = as_list(one_of("column", name, [*columns, *ready]) for name in as_list(stratify))
-    by_size = bool(ready) and BASKET_SIZE in names
-    if by_size and taxonomy and len(taxonomy.levels) > 1:
+    run: Run, source: BasketSource, stratify: Names, taxonomy: Taxonomy | None
+) -> tuple[dict[str, str], bool, bool]:
+    """The strata's columns by name; whether the size is one; and whether all are candidates."""
+    columns = {name.casefold() for name in source.source.columns}
+    asked, across_levels = list(map(str, as_list(stratify))), taxonomy and len(taxonomy.levels) > 1
+    ours = [
+        word
+        for word in (AUTO, BASKET_SIZE)
+        if word in map(str.casefold, asked) and word not in columns
+    ]
+    if AUTO in ours:
+        if len(asked) > 1:
+            raise InputError("stratify='auto' tries every column, so name no other with it.")
+        return source.candidates(run), not across_levels and BASKET_SIZE not in columns, True
+    if ours and across_levels:
         raise InputError(
             "A basket has no one size across the levels of a taxonomy. To stratify by "
             "basket_size, mine one level with level=."
         )
-    return _aliased("stratum", [name for name in names if name in columns]), by_size
+    # A misspelt word is most likely one of ours, or a column.
+    for name in filter(str.isidentifier, asked):
+        one_of("column", name, [*source.source.columns, BASKET_SIZE, AUTO])
+    names = as_list(source.resolve(name) for name in asked if name.casefold() not in ours)
+    return dict(zip(names, names, strict=True)), bool(ours), False
 
 
 def _value_columns(source: BasketSource, value: Names) -> list[str]:

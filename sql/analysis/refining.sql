@@ -34,13 +34,6 @@ SELECT row_number() OVER ({{ "" if in_order else "ORDER BY rowid" }}) AS corrsql
 SELECT * EXCLUDE (corrsql_rule, corrsql_place) FROM {{ rows }} ORDER BY corrsql_place ASC
 {% endmacro %}
 
-{# In: placed rows, and a table about them that is keyed by `rule`. Out: that table by the new places. #}
-{% macro renumbered(rules, rows) %}
-SELECT result.corrsql_place AS rule, rules.* EXCLUDE (rule)
-FROM {{ rules }} AS rules
-JOIN {{ rows }} AS result ON result.corrsql_rule = rules.rule
-{% endmacro %}
-
 {# In: placed rows, and numbered `details` that name their rule by its group and sides. Out: those of the rows. #}
 {% macro belonging(details, rows, by) %}
 SELECT details.* EXCLUDE (corrsql_rule)

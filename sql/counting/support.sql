@@ -2,6 +2,21 @@
    its items' covers; its support count is the size of that. #}
 {% import "counting/words.sql" as bits %}
 
+{# Out: the baskets that have at least `shortest` of the sets' items, cut down to those and perhaps a few
+   more. The equal ones are merged, unless each keeps its `customer`. #}
+{% macro restricted(baskets, sets, shortest, with_customers=false) %}
+WITH wanted AS (SELECT bitstring_agg(item & 65535, 0, 65535) AS is_wanted FROM (SELECT unnest(items) AS item FROM {{ sets }}) AS mentions),
+cut AS (
+    SELECT grp, weight, {{ "customer, " if with_customers }}list_filter(items, lambda item: get_bit(is_wanted, item & 65535) = 1) AS items
+    FROM {{ baskets }}, wanted
+)
+{% if with_customers %}
+SELECT * FROM cut WHERE len(items) >= {{ shortest }}
+{% else %}
+SELECT grp, items, CAST(sum(weight) AS BIGINT) AS weight FROM cut WHERE len(items) >= {{ shortest }} GROUP BY grp, items
+{% endif %}
+{% endmacro %}
+
 {# In: sets, as sorted lists of `items`. Out: their prefix tree: node, parent, item, items.
    A single item's node has the item's number. #}
 {% macro prefix_tree(sets, last_item) %}

@@ -84,4 +84,7 @@ END))
 
 {% macro is_select(source) %}regexp_matches({{ source }}, '(?i)^[\s(]*(select|from|with)[\s(*"]'){% endmacro %}
 
+{# The text of a call, such as quarter(day), or of a quoted name; or NULL for a column's own name. #}
+{% macro expression(name) %}CASE WHEN regexp_full_match({{ name }}, '\w+\(.*\)|".*"') THEN '(' || {{ name }} || ')' END{% endmacro %}
+
 {% macro without(names, name) %}list_filter({{ names }}, lambda corrsql_name: lower(corrsql_name) <> {{ name | literal }}){% endmacro %}

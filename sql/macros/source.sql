@@ -15,6 +15,11 @@ struct_pack({% call(column) each(columns, ", ") %}{{ cell(column) }}{% endcall %
 struct_pack({% call(column) each(columns, ", ") %}{{ column | identifier }} := {{ plain(cell(column)) }}{% endcall %})
 {%- endmacro %}
 
+{# The same for columns or expressions, which `written` tells apart. Each is named as it was given. #}
+{% macro packed_values(names, written, without_nan) -%}
+struct_pack({% call(name) each(names, ", ") %}{% set value = written(name) or cell(name) %}{{ name | identifier ~ " := " if without_nan or written(name) }}{{ plain(value) if without_nan else value }}{% endcall %})
+{%- endmacro %}
+
 {% macro columns(source) %}(DESCRIBE SELECT * FROM {{ source }}){% endmacro %}
 
 {# `query` takes nothing but a single SELECT. #}
@@ -23,7 +28,7 @@ SELECT * FROM {{ "query" if is_select else "query_table" }}({{ source | literal 
 {% endmacro %}
 
 {# Out: the columns in use, under our names, with the item columns in `cells`. #}
-{% macro rows(source, basket, several_keys, item, weight, by, strata) %}
+{% macro rows(source, basket, several_keys, item, weight, by, strata, customer, across, within, written) %}
 SELECT
 {% if not basket %}
     row_number() OVER () AS basket_1,
@@ -33,12 +38,21 @@ SELECT
     {% call(column) each(basket, "") %}{{ plain(cell(column)) }}{% endcall %} AS basket_1,
 {% endif %}
 {% if by %}
-    {{ packed(by) }} AS group_1,
+    {{ packed_values(by, written, false) }} AS group_1,
+{% endif %}
+{% if customer %}
+    CASE WHEN {% call(column) each(customer, " AND ") %}{{ plain(cell(column)) }} IS NOT NULL{% endcall %} THEN CAST(hash({{ packed(customer) }}) >> 1 AS BIGINT) END AS customer,
+{% endif %}
+{% if across %}
+    {{ cell(across) }} AS across_1,
+{% endif %}
+{% if within %}
+    {{ cell(within) }} AS within_1,
 {% endif %}
 {% if weight %}
     CAST({{ cell(weight) }} AS DOUBLE) AS weight,
 {% endif %}
-    {{ packed_plain(strata) if strata else 0 }} AS stratum_1, {{ packed(item) }} AS cells
+    {{ packed_values(strata, written, true) if strata else 0 }} AS stratum_1, {{ packed(item) }} AS cells
 FROM {{ source }} AS source
 {% endmacro %}
 

@@ -22,14 +22,21 @@ list_transform(
 
 {% macro log_falling_tail() %}
 {% set a, b, c, d = cell("a"), cell("b"), cell("c"), cell("d") %}
-{# Paired so that a table and its transpose give the same bits. #}
+{{ log_pmf(a, b, c, d) }} + {{ log_tail_over_pmf(a, b, c, d) }}
+{% endmacro %}
+
+{# The chance of just this table. Paired so that a table and its transpose give the same bits. #}
+{% macro log_pmf(a, b, c, d) %}
 (lgamma({{ a }} + {{ b }} + 1) + lgamma({{ c }} + {{ d }} + 1))
 + (lgamma({{ a }} + {{ c }} + 1) + lgamma({{ b }} + {{ d }} + 1))
 - lgamma({{ a }} + {{ b }} + {{ c }} + {{ d }} + 1)
 - (lgamma({{ a }} + 1) + lgamma({{ d }} + 1))
 - (lgamma({{ b }} + 1) + lgamma({{ c }} + 1))
+{% endmacro %}
+
 {# Horner's rule over each term's ratio to the one before, from the far end inwards. #}
-+ ln(list_reduce(
+{% macro log_tail_over_pmf(a, b, c, d) %}
+ln(list_reduce(
     list_transform(
         range(CAST(least(
             {{ b }},

@@ -103,12 +103,6 @@ CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(c
 {{ log_tail(f10, f11, f00, f01) if negative else log_tail(f11, f10, f01, f00) }}
 {% endmacro %}
 
-{# A quick floor under it: the chance that just those baskets of one side all hold the other. #}
-{% macro least_log_fisher_p() %}
-{% set a, b, c = f10 if negative else f11, f11 if negative else f10, f00 if negative else f01 %}
-({{ a }} * ln((greatest({{ b }}, {{ c }}) + 1) / {{ n }}))
-{% endmacro %}
-
 {% macro fisher_p() %}exp({{ log_fisher_p() }}){% endmacro %}
 
 {# Wald's 95% limits. An estimate of 0 or infinity is its own limit on that side, and has none on

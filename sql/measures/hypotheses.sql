@@ -78,6 +78,13 @@ FROM pools
 GROUP BY grp
 {% endmacro %}
 
+{# In: the item frequencies. Out: the same for itemsets, up to the longest that was found. #}
+{% macro of_itemsets(items, rules) %}
+SELECT grp, length, {{ choose("items", "length") | trim }} AS tables, pow(2, 1 - length) AS share_of_alpha
+FROM (SELECT grp, count(*) AS items FROM {{ items }} GROUP BY grp) AS pools,
+    (SELECT unnest(range(2, greatest(max(length), 2) + 1)) AS length FROM {{ rules }}) AS lengths
+{% endmacro %}
+
 {# Out: the totals of each length, for the summary. #}
 {% macro by_length(hypotheses) %}
 SELECT length, CAST(sum(tables) AS DOUBLE) AS tables, count(*) AS groups FROM {{ hypotheses }} GROUP BY length ORDER BY length ASC

@@ -11,8 +11,9 @@
 {%- endmacro %}
 
 {# In: rows with corrsql_merit. Out: those that pass the threshold and are among the `top` of their group,
-   and the best `per_item` of their left side; with their group's columns; `in_order` if asked. #}
-{% macro best(rated, ties, groups, by, grouped, threshold, least_merit, is_p, per_item, top, most, in_order) %}
+   and the best `per_item` of their left side; `in_order` if asked; with their group's columns, unless
+   they are to stay `bare`. #}
+{% macro best(rated, ties, groups, by, grouped, threshold, least_merit, is_p, per_item, top, most, in_order, bare) %}
 {% set family, places = "grp, lhs" if per_item else "grp", per_item or (grouped and top) %}
 WITH
 {% if places %}
@@ -37,10 +38,12 @@ passing AS (
     QUALIFY row_number() OVER (PARTITION BY grp, lhs ORDER BY {{ order(ties) }}) <= {{ per_item }}
 {% endif %}
 )
-SELECT *
+SELECT *{{ " EXCLUDE (corrsql_merit)" if bare }}
 FROM passing
 {% if grouped %}
+{% if not bare %}
 JOIN (SELECT grp, {{ by | join(", ") }} FROM {{ groups }}) AS groups USING (grp)
+{% endif %}
 {% if top %}
 QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order(ties) }}) <= {{ top }}
 {% endif %}

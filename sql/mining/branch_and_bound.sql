@@ -86,9 +86,9 @@ SELECT * FROM {{ nodes }} {{ "SEMI JOIN %s USING (node)" % promising if promisin
 SELECT * EXCLUDE (corrsql_merit) FROM {{ rated }} QUALIFY row_number() OVER (PARTITION BY grp ORDER BY corrsql_merit DESC) <= {{ width }}
 {% endmacro %}
 
-{# Out: the itemsets of two or more items, sorted. #}
-{% macro of_two_or_more(itemsets) %}
-SELECT grp, list_sort(members, 'ASC') AS members, count FROM {{ itemsets }} WHERE len(members) > 1
+{# Out: the itemsets of at least `min_len` items, sorted. #}
+{% macro long_enough(itemsets, min_len) %}
+SELECT grp, list_sort(members, 'ASC') AS members, count FROM {{ itemsets }} WHERE len(members) >= {{ min_len }}
 {% endmacro %}
 
 {# A macro cannot bound each level, so it bounds all that starts with one item.

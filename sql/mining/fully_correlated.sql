@@ -31,14 +31,6 @@ JOIN {{ items }} AS one ON one.grp = pairs.grp AND one.member = pairs.lhs
 JOIN {{ items }} AS other ON other.grp = pairs.grp AND other.member = pairs.rhs
 {% endmacro %}
 
-{# Out: the baskets that have at least `shortest` of the pairs' items, cut down to those and perhaps a
-   few more, with the equal ones merged. No longer set can hold any other item. #}
-{% macro projection(baskets, pairs, shortest) %}
-WITH wanted AS (SELECT bitstring_agg(item & 65535, 0, 65535) AS is_wanted FROM (SELECT unnest(items) AS item FROM {{ pairs }})),
-cut AS (SELECT grp, weight, list_filter(items, lambda item: get_bit(is_wanted, item & 65535) = 1) AS items FROM {{ baskets }}, wanted)
-SELECT grp, items, CAST(sum(weight) AS BIGINT) AS weight FROM cut WHERE len(items) >= {{ shortest }} GROUP BY grp, items
-{% endmacro %}
-
 {% macro growing(level, max_len) %}
 SELECT * FROM {{ level }}{{ " WHERE len(items) < %s" % max_len if max_len }}
 {% endmacro %}

@@ -33,6 +33,17 @@ JOIN {{ lattice }} AS rests ON rests.grp = wholes.grp AND rests.members = {{ set
 SELECT id AS member, {{ sets.names("lattice.members") }} AS name FROM {{ lattice }} AS lattice, {{ dictionary }} AS dictionary
 {% endmacro %}
 
+{# Out: the same as grp, member and `items`, by their numbers, for the sides of these rules. #}
+{% macro side_items(lattice, rules, items, sets, dictionary) %}
+SELECT grp, id AS member, list_sort(list(item), 'ASC') AS items
+FROM (
+    SELECT id, grp, unnest({{ sets.members("lattice.members") }}) AS member
+    FROM (SELECT * FROM {{ lattice }} WHERE id IN (SELECT unnest([lhs, rhs]) FROM {{ rules }})) AS lattice, {{ dictionary }} AS dictionary
+) AS mentions
+JOIN {{ items }} AS items USING (grp, member)
+GROUP BY grp, id
+{% endmacro %}
+
 {# Out: `any_count`, the baskets that hold any of a set's items. By inclusion and exclusion, `count`
    is of the baskets that lack the set's last `absent` items and hold its others. #}
 {% macro unions(lattice, edges, groups) %}

@@ -7,18 +7,18 @@
 {% macro seeds(lattice, sets, left, right, max_rhs, min_confidence) %}
 WITH split AS (
 {% if left %}
-    SELECT wholes.grp, wholes.count, lhs.id, lhs.members, lhs.count AS lhs_count, lhs.length, others
+    SELECT wholes.grp, wholes.itemset, wholes.count, lhs.id, lhs.members, lhs.count AS lhs_count, lhs.length, others
     FROM (
-        SELECT lattice.grp, lattice.count, {{ sets.common("lattice.members", "allowed.members") }} AS members,
+        SELECT lattice.grp, lattice.id AS itemset, lattice.count, {{ sets.common("lattice.members", "allowed.members") }} AS members,
             {{ sets.minus("lattice.members", "allowed.members") }} AS others
         FROM {{ lattice }} AS lattice, {{ left }} AS allowed
     ) AS wholes
     JOIN {{ lattice }} AS lhs ON lhs.grp = wholes.grp AND lhs.members = wholes.members
 {% else %}
-    SELECT *, count AS lhs_count FROM {{ lattice }}
+    SELECT *, id AS itemset, count AS lhs_count FROM {{ lattice }}
 {% endif %}
 )
-SELECT split.grp, split.count, split.id AS lhs, rhs.id AS rhs, split.lhs_count, rhs.count AS rhs_count,
+SELECT split.grp, split.itemset, split.count, split.id AS lhs, rhs.id AS rhs, split.lhs_count, rhs.count AS rhs_count,
     split.length AS lhs_length, rhs.length AS rhs_length,
     CAST({{ sets.length(sets.common("split.members", "allowed.members")) if right else "split.length" }} AS INTEGER) AS movable
 FROM split
@@ -39,7 +39,7 @@ WHERE split.length > 0 AND CAST(split.count AS DOUBLE) / split.lhs_count >= {{ m
    lower the confidence, so the rest need no further look. Items move in a fixed order, so no split
    is made twice. #}
 {% macro move(splits, edges, max_rhs, min_confidence) %}
-SELECT grp, count, shrunk.rest AS lhs, grown.whole AS rhs, shrunk.rest_count AS lhs_count, grown.whole_count AS rhs_count,
+SELECT grp, itemset, count, shrunk.rest AS lhs, grown.whole AS rhs, shrunk.rest_count AS lhs_count, grown.whole_count AS rhs_count,
     lhs_length - 1 AS lhs_length, rhs_length + 1 AS rhs_length, shrunk.later AS movable
 FROM {{ splits }} AS splits
 JOIN {{ edges }} AS shrunk ON shrunk.whole = splits.lhs AND shrunk.later < splits.movable
@@ -61,7 +61,7 @@ FROM (
 
 {# Out: the splits that are rules, with the counts of their 2x2 tables. #}
 {% macro tables(splits, groups) %}
-SELECT grp, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length
+SELECT grp, itemset, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length
 FROM {{ splits }} AS splits
 JOIN (SELECT grp, n FROM {{ groups }}) AS groups USING (grp)
 WHERE rhs_length > 0

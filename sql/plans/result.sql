@@ -25,18 +25,9 @@ JOIN names AS other ON other.member = ranked.rhs
 SELECT row_number() OVER ({{ "ORDER BY grp ASC, %s" % order(ties) if ties }}) AS corrsql_rule, * FROM {{ rows }}
 {% endmacro %}
 
-{# Out: the result, in order, with the `values` and `checks` of its numbered rows if it has any. #}
-{% macro public(rows, group_columns, sides, columns, values, checks, ties) %}
-SELECT {{ group_columns }}{% for side in sides %}result.corrsql_{{ side }} AS {{ side }}, {% endfor %}
-
-    {% call(column) each(columns, ", ") %}result.{{ column | identifier }}{% endcall %}
-
-{% if values %}
-    , coalesce(amounts.value, 0) AS value
-{% endif %}
-{% if checks %}
-    , checks.* EXCLUDE (rule)
-{% endif %}
+{# Out: the numbered rows with their `values` and their `checks`. #}
+{% macro with_additions(rows, values, checks) %}
+SELECT result.*{{ ", coalesce(amounts.value, 0) AS value" if values }}{{ ", checks.* EXCLUDE (rule)" if checks }}, result.corrsql_rule AS corrsql_place
 FROM {{ rows }} AS result
 {% if values %}
 LEFT JOIN {{ values }} AS amounts ON amounts.rule = result.corrsql_rule
@@ -44,9 +35,29 @@ LEFT JOIN {{ values }} AS amounts ON amounts.rule = result.corrsql_rule
 {% if checks %}
 LEFT JOIN {{ checks }} AS checks ON checks.rule = result.corrsql_rule
 {% endif %}
-{% if values or checks %}
-ORDER BY result.corrsql_rule ASC
+{% endmacro %}
+
+{# Out: the `top` rows of each group by one of their columns, with their new places. #}
+{% macro sorted(rows, column, ascending, top) %}
+{% set order = "%s %s NULLS LAST, corrsql_rule ASC" % (column | identifier, "ASC" if ascending else "DESC") %}
+SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ order }}) AS corrsql_place)
+FROM (SELECT * FROM {{ rows }}{{ " QUALIFY row_number() OVER (PARTITION BY grp ORDER BY %s) <= %s" % (order, top) if top }}) AS best
+{% endmacro %}
+
+{# Out: the result, in order: that of the rows' places if they are `placed`, or else that of the ranking. #}
+{% macro public(rows, group_columns, sides, columns, placed, ties) %}
+SELECT {{ group_columns }}{% for side in sides %}result.corrsql_{{ side }} AS {{ side }}, {% endfor %}
+
+    {% call(column) each(columns, ", ") %}result.{{ column | identifier }}{% endcall %}
+
+FROM {{ rows }} AS result
+{% if placed %}
+ORDER BY result.corrsql_place ASC
 {% elif ties %}
 ORDER BY result.grp ASC, {{ order(ties, "result.") }}
 {% endif %}
+{% endmacro %}
+
+{% macro clustering(rows, group_columns) %}
+SELECT {{ group_columns }}result.corrsql_lhs AS lhs, result.corrsql_rhs AS rhs, corrsql_clustering AS clustering FROM {{ rows }} AS result
 {% endmacro %}

@@ -23,6 +23,7 @@ if(
 {% macro list_concat() %}flatten(array_compact(array({{ varargs | join(", ") }}))){% endmacro %}
 {% macro list_contains(list, item) %}array_contains({{ list }}, {{ item }}){% endmacro %}
 {% macro list_position(list, item) %}nullif(array_position({{ list }}, {{ item }}), 0){% endmacro %}
+{% macro list_has_any(one, other) %}arrays_overlap({{ one }}, {{ other }}){% endmacro %}
 {% macro list_distinct(list) %}array_distinct(array_compact({{ list }})){% endmacro %}
 {% macro list_filter(list, lambda) %}filter({{ list }}, {{ lambda }}){% endmacro %}
 {% macro list_where(list, wanted) %}array_compact(zip_with({{ list }}, {{ wanted }}, (element, is_wanted) -> if(is_wanted, element, NULL))){% endmacro %}

@@ -71,3 +71,8 @@ QUALIFY sum(corrsql_tables) OVER (
     ORDER BY list_position(['reverses', 'vanishes', 'weakens'], verdict) ASC NULLS LAST, corrsql_rule ASC
 ) <= {{ budget }}
 {% endmacro %}
+
+{# Out: the nodes of the rules that have new places, by those. #}
+{% macro renumbered(rules, places) %}
+SELECT rules.* REPLACE (places.corrsql_place AS rule) FROM {{ rules }} AS rules JOIN {{ places }} AS places ON places.corrsql_rule = rules.rule
+{% endmacro %}

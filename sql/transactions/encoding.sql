@@ -3,6 +3,8 @@
    An `item` is the number of one group's item in the order of search. A `member` stands for its
    name in an itemset: members follow the order of the names, and are the same in every group. #}
 
+{% from "counting/customers.sql" import customer %}
+
 {# In: grouped lines, and required names. Out: the lines of the baskets that hold them all. #}
 {% macro containing(lines, required, keys) %}
 SELECT *
@@ -78,11 +80,17 @@ FROM {{ lines }} AS lines
 JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.grp" if grouped }}{{ " AND items.item >= %d" % lowest if lowest > 1 }}
 {% endmacro %}
 
+{# A basket's customer, and its id if it is `torn` between two. #}
+{% macro customer_columns(keys) -%}
+{{ customer(keys) }} AS customer, CASE WHEN min(customer) < max(customer) THEN concat_ws(', ', {{ keys | join(", ") }}) END AS torn
+{%- endmacro %}
+
 {# In: coded lines. Out: grp, weight, and `items`: a basket's items, sorted, without repeats. #}
-{% macro baskets(lines, keys, weighted, grouped, few_items) %}
+{% macro baskets(lines, keys, weighted, grouped, few_items, with_customers) %}
 {% set group = "grp, " if grouped else "" %}
 WITH gathered AS (
     SELECT {{ group }}{{ "CAST(max(weight) AS BIGINT)" if weighted else "1" }} AS weight,
+        {{ customer_columns(keys) ~ "," if with_customers }}
         {{ "bit_or(CAST(1 AS BIGINT) << (item - 1)) AS mask" if few_items else "list(item) AS mentioned" }}
     FROM {{ lines }}
     GROUP BY {{ group }}{{ keys | join(", ") }}
@@ -95,7 +103,7 @@ FROM gathered
 GROUP BY {{ group }}mask
 {% else %}
 -- list_distinct is slow, and so is a search of a long list.
-SELECT {{ "grp" if grouped else "0 AS grp" }}, weight,
+SELECT {{ "grp" if grouped else "0 AS grp" }}, weight,{{ " customer, torn," if with_customers }}
     list_sort(CASE
         WHEN len(mentioned) > 200 THEN list_distinct(mentioned)
         ELSE list_filter(mentioned, lambda item, place: list_position(mentioned, item) = place)

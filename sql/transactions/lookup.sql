@@ -39,7 +39,17 @@ SELECT asked, name FROM columns JOIN names ON starts_with(name, prefix)
 {% endmacro %}
 
 {% macro names(matches) %}
-SELECT DISTINCT name FROM {{ matches }}
+SELECT DISTINCT name FROM {{ matches }} WHERE name IS NOT NULL
+{% endmacro %}
+
+{% macro sold(lines) %}
+SELECT DISTINCT item AS name FROM {{ lines }} WHERE item IS NOT NULL
+{% endmacro %}
+
+{% macro without(lines, names) %}
+SELECT lines.* REPLACE (CASE WHEN names.name IS NULL THEN lines.item END AS item)
+FROM {{ lines }} AS lines
+LEFT JOIN {{ names }} AS names ON names.name = lines.item
 {% endmacro %}
 
 {# Out: a fault that shows the nearest names, if a text names no item. #}

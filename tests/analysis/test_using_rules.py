@@ -117,7 +117,7 @@ def test_score(db):
     rules = db.baskets(SHOP, **COLUMNS).rules(0.1, by="store")
     later = NEXT[(NEXT["store"] != "w") & (NEXT["product"] != "p3")]
     scored, groups = rules.score(later), baskets_of(later, "store")
-    assert "no baskets here" in scored.summary.notes[-1]
+    assert "no baskets here" in scored.summary.notes[-2]
     for old, new in zip(records(rules), records(scored), strict=True):
         assert [old[name] for name in ("store", "lhs", "rhs")] == list(new.values())[:3]
         baskets, lhs, rhs = groups.get((old["store"],), []), set(old["lhs"]), set(old["rhs"])
@@ -195,5 +195,5 @@ def test_a_lent_connections_settings_change_nothing(db, connection, setting):
 def test_baskets_with_none_of_the_items_are_remarked_on(db):
     rules = db.baskets([["tea", "jam"]] * 3 + [["gin"]]).rules()
     for result in (rules.recommend(["TEA"]), rules.score([["TEA", "JAM"]])):
-        assert "none of the rules' items, such as 'jam'" in result.summary.notes[-1]
+        assert "none of the rules' items, such as 'jam'" in " ".join(result.summary.notes)
     assert rules.recommend(["tea"]).summary.notes == []

@@ -118,7 +118,7 @@ def test_ties_are_broken_by_the_items(db):
         random.Random(seed).shuffle(baskets)
         found = db.baskets(baskets).pairs(top=2)
         assert rows(found) == [("a", "b"), ("c", "d")]
-    assert "Kept the best 2" in found.summary.notes[-1]
+    assert "Kept the best 2" in found.summary.notes[-2]
 
 
 def test_a_threshold_includes_equality(db):

@@ -1,0 +1,155 @@
+{# Fisher's exact test of a rule or a pair, one-sided, corrected for all that was searched. #}
+{% from "measures/fisher.sql" import log_pmf, log_tail, log_tail_over_pmf %}
+{% set a, b, c, d = "corrsql_a", "corrsql_b", "corrsql_c", "corrsql_d" %}
+{# A p-value that equals its level must not be lost to the rounding of lgamma. #}
+{% set slack = "(1 + 1e-10)" %}
+
+{# Out: the rows, with what a test needs besides their counts: the log of the level that makes 0.05 after
+   Bonferroni's correction, and n with the `unrecorded` empty baskets. #}
+{% macro with_levels(counts, hypotheses, length, unrecorded) %}
+SELECT counts.*, ln(0.05e0 * share_of_alpha / greatest(tables, 1)) AS corrsql_log_level,
+    {{ "coalesce(unrecorded.n, counts.n)" if unrecorded else "counts.n" }} AS corrsql_n
+FROM {{ counts }} AS counts
+LEFT JOIN {{ hypotheses }} AS hypotheses ON hypotheses.grp = counts.grp AND hypotheses.length = {{ length }}
+{% if unrecorded %}
+LEFT JOIN {{ unrecorded }} AS unrecorded ON unrecorded.family = counts.grp
+{% endif %}
+{% endmacro %}
+
+{# Out: the rows, with the four cells of their tables, turned so that a high first cell is what is sought.
+   Clustered baskets are worth fewer independent ones, so the cells shrink by that factor (Rao and
+   Scott), and what is left over counts against the rule. #}
+{% macro cells(rows, negative=false, clustered=false, count="count", lhs="lhs_count", rhs="rhs_count") %}
+{% set f11, f10, f01, f00 = count, "%s - %s" % (lhs, count), "%s - %s" % (rhs, count), "corrsql_n + %s - %s - %s" % (count, lhs, rhs) %}
+(SELECT *{% for name, rounded, positive, opposite in [(a, "round", f11, f10), (b, "ceil", f10, f11), (c, "ceil", f01, f00), (d, "round", f00, f01)] %},
+    {{ rounded if clustered }}(CAST({{ opposite if negative else positive }} AS DOUBLE){{ " / corrsql_clustering" if clustered }}) AS {{ name }}{% endfor %}
+
+FROM {{ rows }})
+{% endmacro %}
+
+{# In: rows with their cells. Out: the rows, and whether each is `significant` at a level. Bounds on p settle
+   most: Chernoff's from above; χ², which is at least half of G², and the table's own chance from below. #}
+{% macro beating(cells, log_level="corrsql_log_level") %}
+{% set n, expected = "(%s + %s + %s + %s)" % (a, b, c, d), "((%s + %s) * (%s + %s))" % (a, b, a, c) %}
+SELECT * EXCLUDE ({{ a }}, {{ b }}, {{ c }}, {{ d }}, corrsql_log_p), coalesce(CASE
+    WHEN corrsql_log_p > {{ log_level }} + ln({{ slack }}) THEN FALSE
+    WHEN corrsql_log_p - ln(1 - {{ b }} * {{ c }} / (({{ a }} + 1) * ({{ d }} + 1))) <= {{ log_level }} THEN TRUE
+    ELSE corrsql_log_p + {{ log_tail_over_pmf(a, b, c, d) | trim }} <= {{ log_level }} + ln({{ slack }})
+END, FALSE) AS significant
+FROM (
+    SELECT *, CASE
+        WHEN {{ a }} * {{ d }} <= {{ b }} * {{ c }} THEN 1
+        WHEN {{ a }} * ln({{ a }} * {{ n }} / {{ expected }}) - {{ a }} + {{ expected }} / {{ n }} > -({{ log_level }}) THEN -1e300
+        WHEN {{ n }} * ({{ a }} * {{ d }} - {{ b }} * {{ c }}) * ({{ a }} * {{ d }} - {{ b }} * {{ c }}) / ({{ expected }} * ({{ c }} + {{ d }}) * ({{ b }} + {{ d }}))
+            + ln({{ n }}) / 2 < -({{ log_level }}) THEN 1
+        ELSE {{ log_pmf(a, b, c, d) | trim }}
+    END AS corrsql_log_p
+    FROM {{ cells }} AS cells
+) AS bounded
+{% endmacro %}
+
+{# Out: the rows with `significant`, and with a clustering of 1 unless they have their own. #}
+{% macro marked(rows, negative, clustered) %}
+SELECT *{{ ", 1e0 AS corrsql_clustering" if not clustered }} FROM ({{ beating(cells(rows, negative, clustered)) }}) AS marked
+{% endmacro %}
+
+{# The same for itemsets with their margins, against the independence of all their items. A pair has Fisher's
+   test. Among the baskets of a longer set's rarest item, its count is no more spread than a binomial's. #}
+{% macro marked_itemsets(rows) %}
+{% set trials, chance = "CAST(least_count AS DOUBLE)", "corrsql_chance" %}
+SELECT * EXCLUDE (significant, corrsql_chance), CASE
+    WHEN length = 2 THEN significant
+    WHEN count <= {{ trials }} * {{ chance }} THEN FALSE
+    ELSE lgamma({{ trials }} + 1) - lgamma(count + 1e0) - lgamma({{ trials }} - count + 1)
+        + count * (log_ep - ln({{ trials }} / n)) + ({{ trials }} - count) * ln(1 - {{ chance }})
+        - ln(1 - ({{ trials }} - count) * {{ chance }} / ((count + 1) * (1 - {{ chance }}))) <= corrsql_log_level
+END AS significant
+FROM (
+    SELECT *, exp(log_ep - ln({{ trials }} / n)) AS corrsql_chance
+    FROM ({{ beating(cells(rows, count="CASE WHEN length = 2 THEN count ELSE 0 END", lhs="least_count", rhs="CASE WHEN length = 2 THEN greatest_count ELSE 0 END")) }}) AS pairs
+) AS chances
+{% endmacro %}
+
+{# Out: the rows that are significant at `alpha` after the `correction`, with corrected_p. A table that the
+   search did not reach counts as having p = 1. #}
+{% macro kept(counts, hypotheses, length, negative, clustered, alpha, correction) %}
+{% set limit = "(%s * %s)" % (alpha | literal, slack) %}
+{% set stepwise = correction == "holm" or correction == "bh" %}
+WITH sized AS MATERIALIZED (
+    SELECT *{{ " EXCLUDE (corrected_p)" if clustered }}, {{ length }} AS length FROM {{ cells(counts, negative, clustered) }} AS cells
+),
+-- The highest p that could pass, even if every row were to.
+families AS (
+    SELECT grp, length, tables, share_of_alpha, {{ limit }} * least(1,
+{% if correction == "holm" %}
+        share_of_alpha / greatest(tables - found + 1, 1)
+{% elif correction == "bh" %}
+        share_of_alpha * found / tables
+{% else %}
+        {{ "share_of_alpha / tables" if correction == "bonferroni" else 1 }}
+{% endif %}
+    ) AS highest_p
+    FROM {{ hypotheses }} AS hypotheses
+    JOIN (SELECT grp, length, count(*) AS found FROM sized GROUP BY grp, length) AS sizes USING (grp, length)
+),
+-- A quick floor under p: the chance that just those baskets of one side all hold the other.
+counted AS MATERIALIZED (
+    SELECT * REPLACE (least({{ a }}, {{ d }}) AS {{ a }}, least({{ b }}, {{ c }}) AS {{ b }}, greatest({{ b }}, {{ c }}) AS {{ c }}, greatest({{ a }}, {{ d }}) AS {{ d }})
+    FROM sized
+    JOIN families USING (grp, length)
+    WHERE pow((greatest({{ b }}, {{ c }}) + 1) / greatest({{ a }} + {{ b }} + {{ c }} + {{ d }}, 1), least({{ a }}, {{ d }})) <= highest_p
+),
+-- The test is slow, and many rows have the same table, or its transpose.
+tested AS MATERIALIZED (
+    SELECT *, {{ log_tail(a, b, c, d) | trim }} AS log_p FROM (SELECT DISTINCT {{ a }}, {{ b }}, {{ c }}, {{ d }} FROM counted) AS tables
+),
+ranked AS (
+    SELECT *, exp(log_p + ln(tables / share_of_alpha)) AS bonferroni_p,
+        -- A rule and its mirror image are one test, and take one place.
+        {{ "dense_rank() OVER (PARTITION BY grp, length ORDER BY log_p ASC, least(lhs, rhs) ASC, greatest(lhs, rhs) ASC)" if stepwise else 0 }} AS place
+    FROM counted
+    JOIN tested USING ({{ a }}, {{ b }}, {{ c }}, {{ d }})
+    WHERE exp(log_p) <= highest_p
+),
+corrected AS (
+    SELECT *, least(1,
+{% if correction == "holm" %}
+        max(bonferroni_p * (tables - place + 1) / tables) OVER (PARTITION BY grp, length ORDER BY log_p ASC)
+{% elif correction == "bh" %}
+        min(bonferroni_p / place) OVER (PARTITION BY grp, length ORDER BY log_p DESC)
+{% else %}
+        {{ "bonferroni_p" if correction == "bonferroni" else "exp(log_p)" }}
+{% endif %}
+    ) AS corrected_p
+    FROM ranked
+)
+SELECT * EXCLUDE (length, log_p, tables, share_of_alpha, highest_p, bonferroni_p, place, {{ a }}, {{ b }}, {{ c }}, {{ d }})
+FROM corrected
+WHERE corrected_p <= {{ limit }}
+{% endmacro %}
+
+{# Webb's productive rules: each item of a side must tell something about the other side, among the baskets
+   that hold the rest of its own. Without the `edges` of the lattice, only the rule's own test is made. #}
+{% macro productive(rules, edges, clustered, log_level) %}
+{% set carried = "lhs, rhs, count, corrsql_log_level" ~ (", corrsql_clustering" if clustered else "") %}
+{% set tables %}
+(SELECT {{ carried }}, lhs_count, rhs_count, corrsql_n FROM {{ rules }}
+{% if edges %}
+UNION ALL
+SELECT {{ carried }}, side.whole_count, rest.rest_count, side.rest_count
+FROM (SELECT *, unnest([lhs, rhs]) AS corrsql_side, unnest([lhs_length, rhs_length]) AS corrsql_length FROM {{ rules }}) AS rules
+JOIN {{ edges }} AS side ON side.whole = corrsql_side AND corrsql_length > 1
+JOIN {{ edges }} AS rest ON rest.whole = rules.itemset AND rest.member = side.member
+{% endif %}
+)
+{% endset %}
+SELECT *
+FROM {{ rules }} AS rules
+ANTI JOIN (
+    SELECT lhs, rhs FROM ({{ beating(cells(tables, false, clustered), log_level) }}) AS tests WHERE NOT significant
+) AS failed USING (lhs, rhs)
+{% endmacro %}
+
+{% macro count(rows) %}
+SELECT count(*) FILTER (WHERE significant) FROM {{ rows }}
+{% endmacro %}
