@@ -55,14 +55,12 @@ class Workspace:
 
     def store(self, name: str, frame: DataFrame) -> int:
         """Compute the frame, and keep its rows without the plan that made them."""
-        saved, rows = self.cluster.checkpoint(frame)
-        # A checkpoint keeps its plan's estimate of the size, which is no guide to broadcast by.
-        # Neither the limit nor the union changes a row; they tell the optimiser which is small.
-        if rows <= SMALL_ROWS:
-            sized = saved.coalesce(1).limit(rows)
-        else:
-            sized = saved.unionByName(self.cluster.vast_nothing, allowMissingColumns=True)
-        sized.createTempView(name)
+        # A checkpoint keeps its plan's estimate of the size, which after an explode is far too
+        # low to broadcast by. A union with no rows makes it unknown.
+        unsized = frame.unionByName(self.cluster.vast_nothing, allowMissingColumns=True)
+        saved, rows = self.cluster.checkpoint(unsized)
+        # The limit cuts nothing. It tells the optimiser how small the table is.
+        (saved.coalesce(1).limit(rows) if rows <= SMALL_ROWS else saved).createTempView(name)
         self.views[name] = View(saved.columns, rows, saved)
         return rows
 
