@@ -1,20 +1,24 @@
 """What is new, gone or changed between two runs."""
 
+from corrsql.analysis.absences import Absences, explain
 from corrsql.counting.rules import numbered_rows
-from corrsql.engine import Output, Run, Summary
+from corrsql.engine import Output, Run, Summary, Table
 from corrsql.errors import InputError
 
 _COMPARED = ("count", "support", "confidence", "lift", "verdict")
 # Parameters that do not decide which rules are found.
-_HARMLESS = {"where", "algorithm", "hypotheses", "stratify", "value", "basket", "item", "measures"}
+_HARMLESS = {
+    *("where", "algorithm", "hypotheses", "stratify", "value", "basket", "item", "measures"),
+    *("sorted_by", "ascending", "scored", "time"),
+}
 
 
-def changes(run: Run, new: Output, old: Output, tolerance: float) -> Output:
+def changes(run: Run, new: Output, old: Output, tolerance: float, alpha: float | None) -> Output:
     _check_comparable(new, old)
     ours, theirs = run.columns(new.table), run.columns(old.table)
     shared = [name for name in (*_COMPARED, str(new.sort)) if name in ours and name in theirs]
-    table = run.table(
-        "analysis/changes",
+    compared = run.table(
+        "analysis/changes.compared",
         new=numbered_rows(run, new.table),
         old=numbered_rows(run, old.table),
         by=list(new.by),
@@ -23,11 +27,18 @@ def changes(run: Run, new: Output, old: Output, tolerance: float) -> Output:
         columns=[name for name in dict.fromkeys(shared) if name not in (*new.by, "lhs", "rhs")],
         tolerance=tolerance,
     )
+    tests: Table | None = None
+    notes: list[str] = []
+    if alpha is not None:
+        tests, notes = _tested(run, {"new": new, "old": old}, compared, alpha)
+    table = run.table("analysis/changes.listed", compared=compared, tests=tests, by=new.by)
     run.keep(table)
-    found = dict(run.rows("analysis/change_counts", changes=table))
+
+    found = dict(run.rows("analysis/changes.tally", changes=table))
     tally = ", ".join(f"{found.get(change, 0):,} {change}" for change in ("new", "gone", "changed"))
-    same = new.table.rows - found.get("new", 0) - found.get("changed", 0)
-    notes = [f"Since the run on {old.summary.source}: {tally}, and {same:,} unchanged."]
+    rest = "unchanged" if alpha is None else "with no sure change"
+    since = f"Since the run on {old.summary.source}: {tally}, and {compared.rows - table.rows:,}"
+    notes.insert(0, f"{since} {rest}.")
     now, then = new.summary.parameters, old.summary.parameters
     differing = sorted(
         name for name in {*now, *then} - _HARMLESS if now.get(name) != then.get(name)
@@ -36,9 +47,50 @@ def changes(run: Run, new: Output, old: Output, tolerance: float) -> Output:
         notes.append(
             f"The runs differ in {', '.join(differing)}, which can make rules come and go."
         )
-    summary = Summary(new.summary.source, parameters={"tolerance": tolerance}, notes=notes)
-    summary.seconds = run.seconds
+    parameters = {"tolerance": tolerance, "alpha": alpha}
+    summary = Summary(new.summary.source, parameters=parameters, notes=notes, seconds=run.seconds)
     return Output("table", table, summary, new.by, statements=run.statements)
+
+
+def _tested(
+    run: Run, runs: dict[str, Output], compared: Table, alpha: float
+) -> tuple[Table, list[str]]:
+    """The places and change_p of the rules that differ by more than chance."""
+    checked = all("adjusted_odds_ratio_low" in run.columns(each.table) for each in runs.values())
+    tests = max(compared.rows, 1) * (3 + checked)
+    tables = {
+        name: run.table(
+            "analysis/changes.tables",
+            rows=numbered_rows(run, each.table),
+            clustering=each.extras.get("clustering"),
+            by=each.by,
+            checked=checked,
+        )
+        for name, each in runs.items()
+    }
+    absences: dict[str, Absences] = {}
+    for name, other in (("new", "old"), ("old", "new")):
+        lone = run.table(
+            "analysis/changes.lone", compared=compared, tables=tables[name], run=name, other=other
+        )
+        absences[name] = explain(run, runs[name], lone, runs[other], alpha / tests)
+    table = run.table(
+        "analysis/changes.tested",
+        compared=compared,
+        absences=absences,
+        checked=checked,
+        tests=tests,
+        alpha=alpha,
+        **tables,
+    )
+    notes = []
+    if unjudged := sum(each.unjudged for each in absences.values()):
+        notes.append(
+            f"{unjudged:,} of those are in one run only, and the other's baskets could not be "
+            "counted again to see why. To test them, compare rules with their own score() on "
+            "other baskets; alpha=None lists them."
+        )
+    return table, notes
 
 
 def _check_comparable(new: Output, old: Output) -> None:
@@ -49,5 +101,5 @@ def _check_comparable(new: Output, old: Output) -> None:
             f"One run is grouped by {list(new.by)} and the other by {list(old.by)}. Mine both with "
             "the same `by`."
         )
-    if "change" in map(str.casefold, new.by):
-        raise InputError("The comparison has a column 'change' of its own. Rename that in `by`.")
+    for name in {"change", "change_p"}.intersection(map(str.casefold, new.by)):
+        raise InputError(f"The comparison has a column {name!r} of its own. Rename that in `by`.")

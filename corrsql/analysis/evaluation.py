@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from corrsql.analysis.recommend import choose
+from corrsql.analysis.recounting import has_same_totals
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.transactions.frequencies import Transactions
@@ -36,10 +37,10 @@ def evaluate(
     table = run.table("analysis/evaluation.hit_rates", hidden=hidden, methods=chosen, **known)
 
     run.report(top=top, seed=seed)
-    notes, mined = run.summary.notes, rules.summary
+    notes = run.summary.notes
     notes.append(f"One item was hidden in each of {hidden.rows:,} baskets that have two or more.")
     notes += methods["filled"].given.notes(run)
-    if all(getattr(mined, name) == getattr(run.summary, name) for name in ("baskets", "items")):
+    if has_same_totals(run, rules):
         notes.append(
             "These seem to be the baskets that were mined, which flatters the rules. Evaluate on "
             "others, such as a later week's."

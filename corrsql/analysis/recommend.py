@@ -7,6 +7,7 @@ little way down. The few baskets that this leaves short are taken again, further
 from dataclasses import replace
 from typing import NamedTuple
 
+from corrsql.analysis.recounting import as_mined
 from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
@@ -69,23 +70,28 @@ def choose(
     return Choices(run.view("analysis/recommend.chosen", best=best, **known), offers.table, given)
 
 
-def common_items(run: Run, rules: Output, mined: Transactions | None) -> Table:
-    """The items' shares of the baskets that were `mined`, or else as the rules' margins tell."""
+def common_items(run: Run, rules: Output) -> Table:
+    """The items' shares of the baskets that were mined, or else as the rules' margins tell."""
     known = {"by": rules.by, "single": rules.kind == "pairs"}
     allowed = rules.summary.parameters.get("rhs")
-    if mined is None:
-        sides = ["rhs"] if allowed else ["lhs", "rhs"]
-        return run.table("analysis/recommend.margins", rules=rules.table, sides=sides, **known)
-    return run.table(
-        "analysis/recommend.shares",
-        lines=mined.lines,
-        groups=mined.groups,
-        keys=mined.source.keys,
-        weighted=mined.shape["weighted"],
-        aliases=mined.source.by,
-        allowed=mined.find(allowed),
-        **known,
+    with as_mined(run, rules) as mined:
+        if mined:
+            return run.table(
+                "analysis/recommend.shares",
+                lines=mined.lines,
+                groups=mined.groups,
+                keys=mined.source.keys,
+                weighted=mined.shape["weighted"],
+                aliases=mined.source.by,
+                allowed=mined.find(allowed),
+                **known,
+            )
+    run.summary.notes.append(
+        "The baskets that were mined are gone or have changed, so the commonest items are taken "
+        "from among the rules' own."
     )
+    sides = ["rhs"] if allowed else ["lhs", "rhs"]
+    return run.table("analysis/recommend.margins", rules=rules.table, sides=sides, **known)
 
 
 def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
@@ -100,7 +106,7 @@ def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
                 f"Recommendations have a column {name!r} of their own. Mine a SELECT that gives "
                 "the column in `by` another name."
             )
-    mined_by = MEASURES.get(told.get("measure", scoring.sort))
+    symmetric = replace(scoring, sort=told.get("measure", scoring.sort)).symmetric
     directed = any(map(told.get, ("lhs", "rhs", "per_item", "then")))
     sort = "confidence" if common else rules.sort or scoring.sort
     # Any other column has put the rules in their order already.
@@ -118,7 +124,7 @@ def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
         if sort in MEASURES and not MEASURES[sort].symmetric
         else None,
         order=order,
-        mirrored=rules.kind == "pairs" and bool(mined_by and mined_by.symmetric) and not directed,
+        mirrored=rules.kind == "pairs" and symmetric and not directed,
         common=common,
         reach=reach,
         single=rules.kind == "pairs",

@@ -10,14 +10,16 @@ def supporting_rows(run: Run, transactions: Transactions, items: list[Any]) -> O
     """Every row of the baskets that hold all the `items`."""
     lines, source = transactions.source, transactions.source.source
     assert source
-    rows = source.rows(run)
+    groups = {
+        f"corrsql_{alias}": name for alias, name in zip(lines.by, lines.by_names, strict=True)
+    }
+    rows = source.rows(run, groups)
     table = run.table(
         "analysis/supporting",
         lines=transactions.lines,
         items=transactions.find(items),
         keys=lines.keys,
         groups=lines.by,
-        by={name: source.source.columns[name] for name in lines.by_names},
         rows=rows.table,
         row_keys=rows.keys,
     )

@@ -1,20 +1,22 @@
 """Rules or pairs, and what can be done with them once they are found."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from corrsql.analysis.changes import changes
 from corrsql.analysis.evaluation import evaluate
-from corrsql.analysis.reading import read_again, read_alike
+from corrsql.analysis.reading import read_alike
 from corrsql.analysis.recommend import common_items, recommend
+from corrsql.analysis.recounting import count_alike, source_of
 from corrsql.analysis.supporting import supporting_rows
+from corrsql.analysis.trend import PERIODS, trend
 from corrsql.api.outputs import delivered
 from corrsql.api.result import Result
 from corrsql.arguments import (
     Names,
     fraction,
     item_texts,
+    one_of,
     optional_whole_number,
     strict,
     whole_number,
@@ -25,9 +27,6 @@ from corrsql.plans import score
 from corrsql.sources import BasketSource
 from corrsql.storage import load
 from corrsql.strata.tables import note_on_saving, tables_of, tables_to_save
-from corrsql.transactions.frequencies import Transactions, count_transactions
-from corrsql.transactions.lines import read_lines
-from corrsql.transactions.taxonomy import Taxonomy
 
 
 class Rules(Result):
@@ -59,8 +58,8 @@ class Rules(Result):
         """
         top = whole_number("top", top)
         with self.engine.run() as run:
-            common = self._common_items(run) if fill else None
-            counted = self._count(run, self._read(run, baskets))
+            common = common_items(run, self.output) if fill else None
+            counted = count_alike(run, self.output, self._read(run, baskets))
             output = recommend(run, self.output, counted, top, common)
             return Result(self.engine, delivered(run, output, counted.source))
 
@@ -70,42 +69,49 @@ class Rules(Result):
 
         It has a row for the `rules`, for the rules `filled`, and for the `popular` items alone.
         """
+        self._check_one_basket("evaluate")
         top, seed = whole_number("top", top), whole_number("seed", seed, 0)
         with self.engine.run() as run:
-            common = self._common_items(run)
-            counted = self._count(run, self._read(run, baskets))
+            common = common_items(run, self.output)
+            counted = count_alike(run, self.output, self._read(run, baskets))
             output = evaluate(run, self.output, counted, common, top, seed)
             return Result(self.engine, delivered(run, output, counted.source))
 
     @strict
     def supporting(self, lhs: Any, rhs: Any, *, source: object = None) -> Result:
         """The source's rows for the baskets that hold the rule; or those of another `source`."""
+        self._check_one_basket("supporting")
         sides = _sides(lhs, rhs)
         if not all(sides.values()):
             raise InputError("Name the rule by the items of both its lhs and its rhs.")
         with self.engine.run() as run:
             baskets = self._source(run, source)
             baskets.source.loaded(run)  # Another database is read once, for lines and rows alike.
-            counted = self._count(run, baskets)
+            counted = count_alike(run, self.output, baskets)
             rows = supporting_rows(run, counted, sides["lhs"] + sides["rhs"])
             return Result(self.engine, delivered(run, rows, counted.source))
 
     @strict
     def score(self, baskets: object, *, stratify: Names = None, value: Names = None) -> "Rules":
         """The same rules in the same order, counted and measured on other baskets."""
+        self._check_one_basket("score")
         with self.engine.run() as run:
-            counted = self._count(run, self._read(run, baskets), stratify, value)
+            counted = count_alike(run, self.output, self._read(run, baskets), stratify, value)
             output = score.plan(run, counted, self.output)
             return Rules(self.engine, delivered(run, output, counted.source))
 
     @strict
-    def changes(self, old: "Rules | str", *, tolerance: float = 0) -> Result:
+    def changes(
+        self, old: "Rules | str", *, alpha: float | None = 0.05, tolerance: float = 0
+    ) -> Result:
         """The rules that are new, gone or changed since `old`: a result, or a saved one's name.
 
-        A rule has changed when its verdict has, or when its support, confidence or lift has moved
-        by more than the share `tolerance` of its old value.
+        It lists what differs by more than chance at `alpha`, corrected for the number of rules;
+        `alpha=None` lists every difference. A rule has changed when its verdict has, or when its
+        support, confidence or lift has moved by more than the share `tolerance` of its old value.
         """
         tolerance = fraction("tolerance", tolerance)
+        alpha = None if alpha is None else fraction("alpha", alpha)
         with self.engine.run() as run:
             if isinstance(old, str):
                 earlier = load(run, old)
@@ -116,8 +122,21 @@ class Rules(Result):
             elif old.engine is self.engine:
                 earlier = old.output
             else:
-                earlier = replace(old.output, table=run.load(old.df()))
-            return Result(self.engine, changes(run, self.output, earlier, tolerance))
+                earlier = _copied(run, old)
+            return Result(self.engine, changes(run, self.output, earlier, tolerance, alpha))
+
+    @strict
+    def trend(self, period: str = "month", *, source: object = None) -> Result:
+        """Each rule in each day, week, month, quarter or year of the baskets' `time`.
+
+        `trend_p` tests whether a rule's lift stays the same, corrected for the number of rules.
+        """
+        self._check_one_basket("trend")
+        period = one_of("period", period, PERIODS)
+        with self.engine.run() as run:
+            counted = count_alike(run, self.output, self._source(run, source))
+            output = trend(run, self.output, counted, period)
+            return Result(self.engine, delivered(run, output, counted.source))
 
     @strict
     def save(self, name: str, replace: bool = False) -> None:
@@ -139,24 +158,15 @@ class Rules(Result):
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         return self.strata(lhs, rhs).output.table
 
-    def _source(self, run: Run, source: object = None) -> BasketSource:
-        """The baskets that were mined, as they are now, unless another `source` is named."""
-        if source is not None:
-            return self._read(run, source)
-        return self.output.baskets or read_again(run, self.summary)
+    def _check_one_basket(self, method: str) -> None:
+        if "then" in self.summary.parameters:
+            raise InputError(
+                f"{method} looks for both sides in one basket, and these rules were mined with "
+                "then=. Mine the other baskets or period too, and compare the two with changes."
+            )
 
-    def _common_items(self, run: Run) -> Table:
-        # A run of its own, so that the summary does not speak of these baskets.
-        with self.engine.run() as aside, suppress(InputError):
-            mined = self._count(aside, self._source(aside))
-            # A source that has changed since would not agree with the rules' confidences.
-            if mined.totals.baskets == self.summary.baskets:
-                return common_items(run, self.output, mined)
-        run.summary.notes.append(
-            "The baskets that were mined are gone or have changed, so the commonest items are "
-            "taken from among the rules' own."
-        )
-        return common_items(run, self.output, None)
+    def _source(self, run: Run, source: object) -> BasketSource:
+        return source_of(run, self.output) if source is None else self._read(run, source)
 
     def _read(self, run: Run, baskets: object) -> BasketSource:
         opened: Any = baskets
@@ -167,28 +177,21 @@ class Rules(Result):
         source: BasketSource = opened.source
         return source
 
-    def _count(
-        self, run: Run, baskets: BasketSource, stratify: Names = None, value: Names = None
-    ) -> Transactions:
-        output = self.output
-        for name in output.by:
-            if name.casefold() not in map(str.casefold, baskets.source.columns):
-                raise InputError(
-                    f"These rules were mined by {name!r}, so the baskets need that column too. "
-                    f"{baskets.source.choices}"
-                )
-        taxonomy = None
-        if names := output.extras.get("taxonomy"):
-            taxonomy = Taxonomy(names, self.summary.parameters["level"])
-        run.report(where=baskets.where, weight=baskets.weight)
-        return count_transactions(
-            run, read_lines(run, baskets, output.by, taxonomy, stratify, value)
-        )
-
 
 def result_of(engine: Engine, output: Output) -> Result:
     """`output`, whose table its run has kept, as the class that suits its kind."""
     return (Rules if output.kind in ("rules", "pairs") else Result)(engine, output)
+
+
+def _copied(run: Run, other: Result) -> Output:
+    """A result of another database, as far as a comparison needs it."""
+    output = other.output
+    table, *extras = (
+        run.load(Result(other.engine, Output("table", each)).df())
+        for each in (output.table, *output.extras.values())
+    )
+    copied = dict(zip(output.extras, extras, strict=True))
+    return replace(output, table=table, extras=copied, baskets=None)
 
 
 def _sides(lhs: Any, rhs: Any) -> dict[str, list[str]]:

@@ -48,7 +48,9 @@ class Ranking:
             return case(lambda name: name in MEASURES and way in MEASURES[name].prunes, sort)
 
         sort = self.scoring.sort
-        return pick(self.scoring.negative, of("negative"), of("positive"))
+        # The pooled table gives no bound on a measure of the strata.
+        of_strata = both(self.scoring.stratified, sort == "ic025")
+        return both(unless(of_strata), pick(self.scoring.negative, of("negative"), of("positive")))
 
     @property
     def has_a_last_place(self) -> Any:

@@ -235,6 +235,15 @@ _MEASURES = (
         favours_coincidences=True,
     ),
     Measure(
+        "chi_square_yates",
+        "n·max(abs(f11·f00 − f10·f01) − n/2, 0)² / (f1+·f0+·f+1·f+0)",
+        "Pearson's χ² with Yates's continuity correction, as in Evans's rule for drug safety.",
+        "P1 P4 AP1",
+        takes="pair",
+        better="further",
+        prunes=(),
+    ),
+    Measure(
         "g_test",
         "2·Σ f·ln(f / its expected value)",
         "Dunning's G² for the 2x2 table.",
@@ -266,7 +275,7 @@ _MEASURES = (
             properties,
             takes=takes,
             prunes=(),
-            favours_coincidences=end == "high",
+            favours_coincidences=end == "high" or takes == "rule",
         )
         for estimate, variance, properties, takes in _WALD_ESTIMATES
         for end, sign, word in (("low", "−", "lower"), ("high", "+", "upper"))
@@ -288,6 +297,12 @@ _MEASURES = (
 MEASURES = {measure.name: measure for measure in _MEASURES}
 # Those that take an itemset of any length.
 GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
+# Only `pairs` has these, and only when asked by name: they rest on a prior fitted to all the pairs.
+SHRUNK = {
+    "ebgm": "The empirical Bayes geometric mean: the lift, shrunk as all the pairs' lifts suggest.",
+    "eb05": "The 5th percentile of the lift's posterior. Over 2, it is a signal in drug safety.",
+    "eb95": "The 95th percentile of the lift's posterior.",
+}
 ALSO_CALLED = {
     "prr": "relative_risk",
     "ror": "odds_ratio",

@@ -18,7 +18,7 @@ from corrsql.engine.symbols import (
     unless,
 )
 from corrsql.errors import InputError, warn
-from corrsql.measures.registry import ALSO_CALLED, GENERAL, MEASURES, Measure, formula_sql
+from corrsql.measures.registry import ALSO_CALLED, GENERAL, MEASURES, SHRUNK, Measure, formula_sql
 from corrsql.parameters import Measures
 
 _RULE_COUNTS = ("count", "lhs_count", "rhs_count", "n")
@@ -26,6 +26,7 @@ _RULE_MEASURES = ("support", "confidence", "lift", "leverage", "likelihood_ratio
 _ITEMSET_COUNTS = ("length", "count")
 _TAKEN_NAMES = {
     *MEASURES,
+    *SHRUNK,
     *_RULE_COUNTS,
     *_ITEMSET_COUNTS,
     *("expected", "corrected_p", "itemset", "lhs", "rhs"),
@@ -46,6 +47,8 @@ class Scoring:
     # Whether to rank the other way, and whether the rows have a `corrected_p`.
     negative: Any = False
     tested: Any = False
+    # Whether the rows have a stratified `corrsql_expected`.
+    stratified: Any = False
 
     @classmethod
     def for_rules(
@@ -56,9 +59,12 @@ class Scoring:
         *,
         negative: Any = False,
         tested: Any = False,
+        of_pairs: bool = False,
     ) -> Self:
         """For rows with count, lhs_count, rhs_count and n."""
-        names, own, sort = _chosen(measures, pick(sort, sort, "likelihood_ratio"), MEASURES)
+        names, own, sort = _chosen(
+            measures, pick(sort, sort, "likelihood_ratio"), MEASURES, of_pairs
+        )
         names = merged(_RULE_MEASURES, names, pick(tested, ["fisher_p"]))
         return cls(names, own, sort, cc, False, negative, tested)
 
@@ -80,13 +86,17 @@ class Scoring:
         """The measures that some rules or pairs have, fresh or saved."""
         told = rules.summary.parameters
         names = [
-            name for name in run.columns(rules.table) if name in MEASURES and name not in rules.by
+            name
+            for name in run.columns(rules.table)
+            if name in (*MEASURES, *SHRUNK) and name not in rules.by
         ]
         negative = told.get("direction") == "negative"
         own = told.get("measures", {})
         # A result may be sorted by a column that is no measure.
         sort = rules.sort if rules.sort in (*names, *own, "count") else told.get("measure")
-        return cls.for_rules([*names, own], sort, told.get("cc"), negative=negative)
+        return cls.for_rules(
+            [*names, own], sort, told.get("cc"), negative=negative, of_pairs=rules.kind == "pairs"
+        )
 
     def checked(self, steps: Steps, max_len: Any = None) -> Self:
         """Refuses a measure of two sides for longer itemsets, and tells the summary the rest."""
@@ -124,7 +134,9 @@ class Scoring:
     def symmetric(self) -> Any:
         """Whether a rule and its mirror image rank alike."""
         return case(
-            lambda name: name == "count" or (name in MEASURES and MEASURES[name].symmetric),
+            lambda name: (
+                name in ("count", *SHRUNK) or (name in MEASURES and MEASURES[name].symmetric)
+            ),
             self.sort,
         )
 
@@ -149,9 +161,12 @@ class Scoring:
     def expression(self, name: str) -> str:
         # A macro holds a text for every name that it can be given, though some are refused.
         offered = name in MEASURES and (MEASURES[name].symmetric or not self.of_itemset)
-        if not (offered or name == "expected"):
+        if not (offered or name in ("expected", *SHRUNK)):
             return "count"
-        return formula_sql(name, cc=self.cc, negative=self.negative, of_itemset=self.of_itemset)
+        plain = formula_sql(name, cc=self.cc, negative=self.negative, of_itemset=self.of_itemset)
+        if name == "ic025":
+            return str(pick(self.stratified, formula_sql("stratified_ic025", cc=self.cc), plain))
+        return plain
 
     def merit(self, name: str, value: str) -> str:
         """SQL that turns a value of this measure into one where greater is better."""
@@ -209,12 +224,12 @@ def _better(name: str) -> str:
 
 def each_measure(measures: Measures, *, of_pairs: bool) -> dict[str, Measures]:
     """By name, each of these measures in the form in which it can be ranked by."""
-    names, own, _ = _chosen(measures, "count", MEASURES if of_pairs else GENERAL)
+    names, own, _ = _chosen(measures, "count", MEASURES if of_pairs else GENERAL, of_pairs)
     return {name: name for name in names} | {name: {name: sql} for name, sql in own.items()}
 
 
 def _chosen(
-    measures: Measures, sort: Measures, everything: Iterable[str]
+    measures: Measures, sort: Measures, everything: Iterable[str], of_pairs: bool = False
 ) -> tuple[Any, dict[str, str], Any]:
     """The registry's measures that were asked for, the user's own, and the column to rank by."""
     if isinstance(sort, Symbol):
@@ -228,18 +243,21 @@ def _chosen(
         if sql is not None:
             _check_free(name, _TAKEN_NAMES | {other.casefold() for other in own})
             own[name] = sql
-    sort = _measure(ranking[0][0], [*MEASURES, *own, "count"])
+    known = [*MEASURES, *(SHRUNK if of_pairs else ())]
+    sort = _measure(ranking[0][0], [*known, *own, "count"])
     names = [sort]
     for name, _ in asked:
-        name = _measure(name, [*MEASURES, *own, "all"])
+        name = _measure(name, [*known, *own, "all"])
         names.extend(everything if name == "all" else [name])
-    return tuple(name for name in names if name in MEASURES), own, sort
+    return tuple(name for name in names if name in known), own, sort
 
 
 def _measure(name: str, choices: list[str]) -> str:
     if name.casefold() not in map(str.casefold, choices):
         if ours := ALSO_CALLED.get(name.casefold()):
             raise InputError(f"The measure {name!r} is called {ours!r} here.")
+        if name.casefold() in SHRUNK:
+            raise InputError(f"{name} rests on a prior that is fitted to all pairs. Use pairs.")
         if name.casefold() == "value":
             raise InputError("value is no measure. To sort the rules by it, pass value= too.")
     return one_of("measure", name, choices)

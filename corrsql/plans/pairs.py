@@ -14,6 +14,7 @@ from corrsql.mining.constraints import Constraints
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
 from corrsql.plans.finishing import Ending, finish_rules
+from corrsql.plans.signals import ranks_within_strata, with_signals, within_strata
 from corrsql.transactions.frequencies import count_transactions
 from corrsql.transactions.lines import Lines
 
@@ -37,8 +38,10 @@ _LIMITS = (
 def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
     negative, tested = given.direction == "negative", asks_for_a_test(given.alpha, given.correction)
     scoring = Scoring.for_rules(
-        given.measures, given.measure, given.cc, negative=negative, tested=tested
+        given.measures, given.measure, given.cc, negative=negative, tested=tested, of_pairs=True
     )
+    scoring = within_strata(scoring, lines)
+    by_strata = ranks_within_strata(scoring)
     steps.report(measure=scoring.checked(steps).sort)
     top = best_top(steps, given.top, either(is_given(given.threshold), given.per_item))
     ranking = Ranking(steps, scoring, top, given.per_item, given.threshold, given.max_itemsets)
@@ -68,6 +71,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
         wanted.rate,
         disjoint=both(negative, unless(least)),
         exclusive=exclusive,
+        one_sided=unless(by_strata),
         both_ways=either(unless(scoring.symmetric), given.per_item),
         with_customers=lines.customer,
     )
@@ -108,6 +112,11 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
     )
     every_item = sides.of_items(transactions.frequencies, exclusive)
     pairs = constraints.keep(test.keep(test.with_levels(found, every_item, exclusive=exclusive)))
+    signals = with_signals(sides, scoring, pairs, encoding.catalogue)
+    leaning = {"pairs": signals, "negative": negative}
+    pairs = steps.branch(
+        by_strata, lambda: steps.view("measures/signals.one_sided", **leaning), signals
+    )
     pairs = steps.branch(lines.customer, by_customer, pairs)
 
     ending = Ending("pairs", transactions, scoring, test, given.min_effect)

@@ -8,6 +8,7 @@ from corrsql.measures.significance import Significance
 from corrsql.mining.rules import Sides
 from corrsql.parameters import MIN_EFFECT
 from corrsql.plans.finishing import Ending, finish
+from corrsql.plans.signals import with_signals, within_strata
 from corrsql.transactions.frequencies import Transactions
 
 # The parameters that say what the rules are, and so hold for them on any baskets.
@@ -40,6 +41,9 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     )
     if transactions.source.customer:
         counted = with_customers_of(given, counted, scoring.negative)
+    if rules.kind == "pairs":
+        scoring = within_strata(scoring, transactions.source)
+        counted = with_signals(sides, scoring, counted, None)
     scored = scoring.score(run, run.table("analysis/rescoring.in_order", rows=counted))
     inherited = [*_INHERITED, *("sorted_by", "ascending") * (scoring.sort == rules.sort)]
     run.report(scored=True, cc=scoring.cc)

@@ -1,6 +1,6 @@
 """What each saved column means, for whoever meets the tables in a SQL client."""
 
-from corrsql.measures import MEASURES
+from corrsql.measures.registry import MEASURES, SHRUNK
 
 RUN_COLUMNS = {
     "name": "The saved result, and the name of its main table.",
@@ -39,6 +39,12 @@ _RESULT_COLUMNS = {
     "customers": "The different customers whose baskets hold all the items.",
     "significant": "Whether the row beats chance at 0.05, corrected for all that was searched.",
     "corrected_p": "Fisher's p, corrected for the number of hypotheses searched.",
+    **SHRUNK,
+    "change_p": "Whether the rule differs between the runs by chance, corrected for all the rules.",
+    "period": "The first day of the period.",
+    "trend_p": "Whether the rule's lift moves by chance, corrected for the number of rules.",
+    "hit_rate": "The share of the hidden items that were recommended.",
+    "coverage": "The share of the baskets that got any recommendation.",
     "adjusted_lift": "The count over what the strata's own margins lead one to expect.",
     "adjusted_odds_ratio": "The Mantel-Haenszel odds ratio across the strata.",
     "adjusted_odds_ratio_low": "The lower 95% limit of the adjusted odds ratio.",

@@ -64,10 +64,13 @@ def read_lines(
     stratify: Names = None,
     value: Names = None,
     categories: Mapping[str, str | Taxonomy] = MappingProxyType({}),
+    *,
+    strict: bool = True,
 ) -> Lines:
     """The lines of an opened source. The run's summary learns how they were read.
 
     `categories` gives `across` and `within`, each as a column or as a level of a taxonomy.
+    Unless `strict`, the source may lack an item that is to be excluded.
     """
     groups = _aliased("group", as_list(map(source.resolve, as_list(by))))
     named, by_size, auto = _strata(run, source, stratify, taxonomy)
@@ -79,7 +82,7 @@ def read_lines(
     with run.blame(f"Cannot read {source.source.label}"):
         item_type = run.columns(lines.table)["item"]
         kept = without_items(
-            run, lines.table, source.exclude, item_type, list(source.prefixes.values())
+            run, lines.table, source.exclude, item_type, list(source.prefixes.values()), strict
         )
 
     def extended(table: Table) -> Table:
@@ -150,13 +153,18 @@ def find_items(
 
 
 def without_items(
-    steps: Steps, lines: Table, exclude: Any, item_type: str | None, prefixes: Any
+    steps: Steps,
+    lines: Table,
+    exclude: Any,
+    item_type: str | None,
+    prefixes: Any,
+    strict: bool = True,
 ) -> Table:
     """The lines, with no item where they had one of these. Their baskets still count."""
 
     def blanked() -> Table:
         sold = steps.table("transactions/lookup.sold", lines=lines)
-        names = find_items(steps, sold, exclude, item_type, prefixes)
+        names = find_items(steps, sold, exclude, item_type, prefixes, strict)
         return steps.named(steps.view("transactions/lookup.without", lines=lines, names=names))
 
     kept: Table = steps.branch(exclude, blanked, lines)

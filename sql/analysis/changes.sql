@@ -1,42 +1,141 @@
-{% macro keyed(rows) %}
+{# Compares the rules of two runs. #}
+{% from "measures/arithmetic.sql" import times_log %}
+{% from "statistics/chi_square.sql" import chi_square_tail %}
+
+{% macro keyed(rows, text) %}
 SELECT *, CAST(lhs AS {{ text }}) AS corrsql_lhs, CAST(rhs AS {{ text }}) AS corrsql_rhs FROM {{ rows }}
 {%- endmacro %}
-{% macro either(column) %}
+{% macro either(column, alike, text) %}
     {% set name = column | identifier %}
     {% set form = "%s" if column in alike else "CAST(%s AS " ~ (text if column in ("lhs", "rhs") else "VARCHAR") ~ ")" %}
 coalesce({{ form % ("new." ~ name) }}, {{ form % ("old." ~ name) }}) AS {{ name }}
 {%- endmacro %}
--- In: the numbered rules of two runs. Out: those that are new, those that are gone, and those that
--- have changed, the greatest change in lift first. Items and groups are matched as text.
-WITH new AS ({{ keyed(new) }}),
-old AS ({{ keyed(old) }}),
-compared AS (
-    SELECT {% for column in by + ["lhs", "rhs"] %}{{ either(column) }}, {% endfor %}
 
-        CASE
-            WHEN old.corrsql_rule IS NULL THEN 'new'
-            WHEN new.corrsql_rule IS NULL THEN 'gone'
+{# In: the numbered rules of two runs. Out: each rule of either, with its `change` or NULL, and its places
+   as corrsql_new and corrsql_old. Items and groups are matched as text. #}
+{% macro compared(new, old, by, alike, text, columns, tolerance) %}
+WITH new AS ({{ keyed(new, text) }}),
+old AS ({{ keyed(old, text) }})
+SELECT {% for column in by + ["lhs", "rhs"] %}{{ either(column, alike, text) }}, {% endfor %}
+
+    CASE
+        WHEN old.corrsql_rule IS NULL THEN 'new'
+        WHEN new.corrsql_rule IS NULL THEN 'gone'
 {% for measure in ("support", "confidence", "lift") %}
-            WHEN abs(new.{{ measure }} - old.{{ measure }}) > {{ tolerance | literal }} * old.{{ measure }}
-                OR (new.{{ measure }} IS NULL) <> (old.{{ measure }} IS NULL) THEN 'changed'
+        WHEN abs(new.{{ measure }} - old.{{ measure }}) > {{ tolerance | literal }} * old.{{ measure }}
+            OR (new.{{ measure }} IS NULL) <> (old.{{ measure }} IS NULL) THEN 'changed'
 {% endfor %}
 {% if "verdict" in columns %}
-            WHEN new.verdict IS DISTINCT FROM old.verdict THEN 'changed'
+        WHEN new.verdict IS DISTINCT FROM old.verdict THEN 'changed'
 {% endif %}
-        END AS change,
+    END AS change,
 {% for column in columns %}
-        old.{{ column | identifier }} AS {{ ("old_" ~ column) | identifier }}, new.{{ column | identifier }} AS {{ ("new_" ~ column) | identifier }},
+    old.{{ column | identifier }} AS {{ ("old_" ~ column) | identifier }}, new.{{ column | identifier }} AS {{ ("new_" ~ column) | identifier }},
 {% endfor %}
-        coalesce(new.corrsql_rule, old.corrsql_rule) AS corrsql_rule
-    FROM new
-    FULL JOIN old ON old.corrsql_lhs = new.corrsql_lhs AND old.corrsql_rhs = new.corrsql_rhs
+    new.corrsql_rule AS corrsql_new, old.corrsql_rule AS corrsql_old
+FROM new
+FULL JOIN old ON old.corrsql_lhs = new.corrsql_lhs AND old.corrsql_rhs = new.corrsql_rhs
 {% for column in by %}
     {% set form = "%s" if column in alike else "CAST(%s AS VARCHAR)" %}
-        AND {{ form % ("old." ~ column | identifier) }} IS NOT DISTINCT FROM {{ form % ("new." ~ column | identifier) }}
+    AND {{ form % ("old." ~ column | identifier) }} IS NOT DISTINCT FROM {{ form % ("new." ~ column | identifier) }}
 {% endfor %}
+{% endmacro %}
+
+{# In: a run's numbered rules, and with customers their `clustering`. Out: what the tests read of them. #}
+{% macro tables(rows, clustering, by, checked) %}
+SELECT corrsql_rule, {% for column in by + ("lhs", "rhs") %}result.{{ column | identifier }}, {% endfor %}count, lhs_count, rhs_count, n,
+{% if checked %}
+    verdict, adjusted_odds_ratio_low AS corrsql_low, adjusted_odds_ratio_high AS corrsql_high,
+{% endif %}
+    {{ "coalesce(details.clustering, 1e0)" if clustering else "1e0" }} AS corrsql_clustering
+FROM {{ rows }} AS result
+{% if clustering %}
+LEFT JOIN {{ clustering }} AS details ON details.lhs = result.lhs AND details.rhs = result.rhs
+{% for column in by %}
+    AND details.{{ column | identifier }} IS NOT DISTINCT FROM result.{{ column | identifier }}
+{% endfor %}
+{% endif %}
+{% endmacro %}
+
+{% macro lone(compared, tables, run, other) %}
+SELECT * FROM {{ tables }} WHERE corrsql_rule IN (SELECT corrsql_{{ run }} FROM {{ compared }} WHERE corrsql_{{ other }} IS NULL)
+{% endmacro %}
+
+{% macro both_tables(one, other) -%}
+{% for name in ("count", "lhs_count", "rhs_count", "n") %}CAST({{ one }}.{{ name }} AS DOUBLE) AS {{ name }}_1, CAST({{ other }}.{{ name }} AS DOUBLE) AS {{ name }}_2, {% endfor %}
+{%- endmacro %}
+
+{% macro surprise(seen, expected) %}{{ times_log("(%s)" % seen, "ln((%s) / (%s))" % (seen, expected)) }}{% endmacro %}
+
+{# Out: corrsql_new, corrsql_old and change_p of the rules that differ by more than chance, with Bonferroni's
+   correction for all the `tests`. The count is compared as a share of the baskets, as a share of the left
+   side's, and as a Poisson multiple of what is expected: each by a G-test with Yates's correction, divided by
+   the design effect of customers. Another verdict must rest on another adjusted odds ratio. #}
+{% macro tested(compared, new, old, absences, checked, tests, alpha) %}
+WITH pairs AS (
+    SELECT corrsql_new, corrsql_old, {{ both_tables("new", "old") }}
+        greatest(new.corrsql_clustering, old.corrsql_clustering) AS clustering,
+{% if checked %}
+        CASE WHEN new.verdict IS DISTINCT FROM old.verdict
+            AND new.corrsql_low > 0 AND old.corrsql_low > 0 AND isfinite(new.corrsql_high) AND isfinite(old.corrsql_high)
+        THEN pow(1.959963984540054e0 * ln(new.corrsql_low * new.corrsql_high / (old.corrsql_low * old.corrsql_high)), 2)
+            / nullif(pow(ln(new.corrsql_high / new.corrsql_low), 2) + pow(ln(old.corrsql_high / old.corrsql_low), 2), 0)
+        END
+{%- else %}
+        CAST(NULL AS DOUBLE)
+{%- endif %} AS wald
+    FROM {{ compared }} AS compared
+    JOIN {{ new }} AS new ON new.corrsql_rule = corrsql_new
+    JOIN {{ old }} AS old ON old.corrsql_rule = corrsql_old
+    WHERE change IS NOT NULL
+{% for run, found in absences.items() if found.recounted %}
+    UNION ALL
+    SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, {{ both_tables("listed", "recounted") }}corrsql_clustering, NULL
+    FROM {{ new if run == "new" else old }} AS listed
+    JOIN {{ found.recounted }} AS recounted USING (corrsql_rule)
+{% endfor %}
+),
+exposures AS (
+    SELECT corrsql_new, corrsql_old, clustering, wald, count_1, count_2, unnest([TRUE, TRUE, FALSE]) AS binomial,
+{% for run in (1, 2) %}
+        unnest([n_{{ run }}, lhs_count_{{ run }}, lhs_count_{{ run }} * rhs_count_{{ run }} / greatest(n_{{ run }}, 1)]) AS size_{{ run }}{{ "," if loop.first }}
+{% endfor %}
+    FROM pairs
+),
+pooled AS (
+    SELECT *, (count_1 + count_2) * size_1 / (size_1 + size_2) AS mean_1, (count_1 + count_2) * size_2 / (size_1 + size_2) AS mean_2
+    FROM exposures
+    WHERE size_1 > 0 AND size_2 > 0
+),
+corrected AS (SELECT *, sign(count_1 - mean_1) * greatest(abs(count_1 - mean_1) - clustering / 2, 0) AS excess FROM pooled),
+statistics AS (
+    SELECT corrsql_new, corrsql_old, max(greatest(wald, CASE WHEN excess = 0 THEN 0 ELSE 2 / clustering * (
+        {{ surprise("mean_1 + excess", "mean_1") }} + {{ surprise("mean_2 - excess", "mean_2") }}
+        + CASE WHEN binomial THEN {{ surprise("size_1 - mean_1 - excess", "size_1 - mean_1") }} + {{ surprise("size_2 - mean_2 + excess", "size_2 - mean_2") }} ELSE 0 END
+    ) END)) AS statistic
+    FROM corrected
+    GROUP BY corrsql_new, corrsql_old
 )
-SELECT * EXCLUDE (corrsql_rule)
-FROM compared
+SELECT corrsql_new, corrsql_old, change_p
+FROM (SELECT *, least(1e0, {{ tests }} * {{ chi_square_tail("statistic", 1) }}) AS change_p FROM statistics) AS tails
+WHERE change_p <= {{ alpha | literal }}
+{% for run, found in absences.items() if found.missed %}
+UNION ALL SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, NULL FROM {{ found.missed }}
+{% endfor %}
+{% endmacro %}
+
+{# Out: the rules that are new, those that are gone, and those that have changed, the greatest change in lift first. #}
+{% macro listed(compared, tests, by) %}
+SELECT compared.* EXCLUDE (corrsql_new, corrsql_old){{ ", tests.change_p" if tests }}
+FROM {{ compared }} AS compared
+{% if tests %}
+JOIN {{ tests }} AS tests ON tests.corrsql_new IS NOT DISTINCT FROM compared.corrsql_new AND tests.corrsql_old IS NOT DISTINCT FROM compared.corrsql_old
+{% endif %}
 WHERE change IS NOT NULL
 ORDER BY {% for column in by %}{{ column | identifier }} ASC NULLS LAST, {% endfor %}list_position(['new', 'gone', 'changed'], change) ASC,
-    abs(new_lift - old_lift) / nullif(new_lift + old_lift, 0) DESC NULLS LAST, corrsql_rule ASC
+    abs(new_lift - old_lift) / nullif(new_lift + old_lift, 0) DESC NULLS LAST, coalesce(compared.corrsql_new, compared.corrsql_old) ASC
+{% endmacro %}
+
+{% macro tally(changes) %}
+SELECT change, count(*) AS rules FROM {{ changes }} GROUP BY change
+{% endmacro %}

@@ -54,9 +54,9 @@ CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(c
 
 {% macro ic() %}({{ bcpnn() }} / ln(2)){% endmacro %}
 
-{% macro ic025() %}
-({{ ic() }} - 3.3e0 * pow({{ count }} + 0.5e0, -0.5e0) - 2 * pow({{ count }} + 0.5e0, -1.5e0))
-{% endmacro %}
+{% macro noren() %}3.3e0 * pow({{ count }} + 0.5e0, -0.5e0) - 2 * pow({{ count }} + 0.5e0, -1.5e0){% endmacro %}
+
+{% macro ic025() %}({{ ic() }} - {{ noren() }}){% endmacro %}
 
 {% macro is_measure() %}sqrt({{ ratio("%s * %s" % (seen, count), chance ~ " * n") }}){% endmacro %}
 
@@ -88,6 +88,10 @@ CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(c
 
 {% macro chi_square() %}{{ share("%s * %s * n" % (excess, excess), margins) }}{% endmacro %}
 
+{% macro chi_square_yates() %}
+{{ share("pow(abs%s - least(abs%s, %s / 2), 2) * n" % (excess, excess, n), margins) }}
+{% endmacro %}
+
 {% macro surprise(cell, row, column) %}
 {{ times_log(cell, "ln(%s * n / (%s * %s))" % (cell, row, column)) }}
 {% endmacro %}
@@ -105,23 +109,52 @@ CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(c
 
 {% macro fisher_p() %}exp({{ log_fisher_p() }}){% endmacro %}
 
-{# Wald's 95% limits. An estimate of 0 or infinity is its own limit on that side, and has none on
+{# Wald's 95% limits. An estimate of 0 or infinity is its own limit on that side, and has `otherwise` on
    the other. #}
-{% macro wald(estimate, variance, side) %}
+{% macro wald(estimate, variance, side, otherwise="NULL") %}
 CASE {{ estimate }}
-    WHEN 0 THEN {{ "0" if side == "-" else "NULL" }}
-    WHEN {{ infinity }} THEN {{ infinity if side == "+" else "NULL" }}
-    ELSE {{ estimate }} * exp({{ side }}1.959963984540054e0 * sqrt({{ variance }}))
+    WHEN 0 THEN {{ "0" if side == "-" else otherwise }}
+    WHEN {{ infinity }} THEN {{ infinity if side == "+" else otherwise }}
+    ELSE {{ limit(estimate, variance, side) }}
 END
 {% endmacro %}
 
-{% set odds_variance = share(f11 ~ " + " ~ f00, f11 ~ " * " ~ f00) ~ " + " ~ share(f10 ~ " + " ~ f01, f10 ~ " * " ~ f01) %}
-{% set risk_variance = share(f10, f11 ~ " * " ~ lhs) ~ " + " ~ share(f00, f01 ~ " * " ~ not_lhs) %}
+{% macro limit(estimate, variance, side) %}{{ estimate }} * exp({{ side }}1.959963984540054e0 * sqrt({{ variance }})){% endmacro %}
 
-{% macro odds_ratio_low() %}{{ wald(odds_ratio(), odds_variance, "-") }}{% endmacro %}
+{# Where a cell is 0, Haldane and Anscombe add half a basket to each. #}
+{% set h11, h10, h01, h00 = "(%s + 0.5e0)" % f11, "(%s + 0.5e0)" % f10, "(%s + 0.5e0)" % f01, "(%s + 0.5e0)" % f00 %}
 
-{% macro odds_ratio_high() %}{{ wald(odds_ratio(), odds_variance, "+") }}{% endmacro %}
+{% macro odds_variance(a, b, c, d) %}{{ share(a ~ " + " ~ d, a ~ " * " ~ d) }} + {{ share(b ~ " + " ~ c, b ~ " * " ~ c) }}{% endmacro %}
 
-{% macro relative_risk_low() %}{{ wald(relative_risk(), risk_variance, "-") }}{% endmacro %}
+{% macro odds_limit(side) %}
+{% set odds = "(%s * %s / (%s * %s))" % (h11, h00, h10, h01) %}
+{{ wald(odds_ratio(), odds_variance(f11, f10, f01, f00), side, limit(odds, odds_variance(h11, h10, h01, h00), side)) }}
+{% endmacro %}
 
-{% macro relative_risk_high() %}{{ wald(relative_risk(), risk_variance, "+") }}{% endmacro %}
+{% macro risk_limit(side) %}
+{% set variance = share(f10, f11 ~ " * " ~ lhs) ~ " + " ~ share(f00, f01 ~ " * " ~ not_lhs) %}
+{% set risk = "(%s * (%s + 1) / (%s * (%s + 1)))" % (h11, not_lhs, h01, lhs) %}
+{% set with_halves = "%s / (%s * (%s + 1)) + %s / (%s * (%s + 1))" % (h10, h11, lhs, h00, h01, not_lhs) %}
+{{ wald(relative_risk(), variance, side, limit(risk, with_halves, side)) }}
+{% endmacro %}
+
+{% macro odds_ratio_low() %}{{ odds_limit("-") }}{% endmacro %}
+
+{% macro odds_ratio_high() %}{{ odds_limit("+") }}{% endmacro %}
+
+{% macro relative_risk_low() %}{{ risk_limit("-") }}{% endmacro %}
+
+{% macro relative_risk_high() %}{{ risk_limit("+") }}{% endmacro %}
+
+{# Measures of drug safety, from the columns that measures/signals.sql adds #}
+
+{% macro stratified_ic025() %}
+{% set added = "0.5e0" if cc is none else "n * " ~ cc | literal %}
+({{ log_ratio(count ~ " + " ~ added, "corrsql_expected + " ~ added) }} / ln(2) - {{ noren() }})
+{% endmacro %}
+
+{% macro ebgm() %}corrsql_ebgm{% endmacro %}
+
+{% macro eb05() %}corrsql_eb05{% endmacro %}
+
+{% macro eb95() %}corrsql_eb95{% endmacro %}

@@ -72,3 +72,14 @@ FROM (
 )
 ORDER BY {{ stratum }}
 {% endmacro %}
+
+{# A trend -> the periods of the rules with the lowest trend_p. #}
+{% macro moving(rows, limit) %}
+SELECT * EXCLUDE (corrsql_position, corrsql_first)
+FROM (
+    SELECT *, min(corrsql_position) OVER (PARTITION BY lhs, rhs) AS corrsql_first
+    FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
+)
+QUALIFY dense_rank() OVER (ORDER BY trend_p, corrsql_first) <= {{ limit }}
+ORDER BY trend_p, corrsql_first, period
+{% endmacro %}

@@ -13,8 +13,11 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     with corrsql.connect(folder / "shop.duckdb") as db:
         for seed, name in enumerate(("may", "june")):
-            random_shop(seed).to_csv(folder / f"{name}.csv", index=False)
-            db.baskets(folder / f"{name}.csv", **COLUMNS).rules(0.1, stratify="store").save(name)
+            shop = random_shop(seed)
+            shop["day"] = [f"2025-05-{1 + invoice % 28:02}" for invoice in shop["invoice"]]
+            shop.to_csv(folder / f"{name}.csv", index=False)
+            baskets = db.baskets(folder / f"{name}.csv", **COLUMNS, time="day")
+            baskets.rules(0.1, stratify="store").save(name)
         db.baskets([["a"]]).itemsets(min_count=1).save("sets")
     return folder
 
@@ -24,6 +27,14 @@ def folder(tmp_path_factory):
     [
         ("strata may --lhs p0 --rhs p1", lambda db, may: may.strata("p0", "p1")),
         ("recommend may june.csv --top 2", lambda db, may: may.recommend("june.csv", 2)),
+        ("recommend may june.csv --fill", lambda db, may: may.recommend("june.csv", fill=True)),
+        ("evaluate may june.csv --seed 2", lambda db, may: may.evaluate("june.csv", seed=2)),
+        ("changes may june --alpha none", lambda db, may: may.changes("june", alpha=None)),
+        ("trend may --period week", lambda db, may: may.trend("week")),
+        (
+            "report may --filter lift>1 --sort count --ascending --top 3",
+            lambda db, may: may.filter("lift > 1").sort("count", True).top(3),
+        ),
         ("supporting may --lhs p0 --rhs p1", lambda db, may: may.supporting("p0", "p1")),
         ("changes may june --tolerance 0.3", lambda db, may: may.changes("june", tolerance=0.3)),
         (

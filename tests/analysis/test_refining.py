@@ -46,7 +46,7 @@ def test_refined_rules_keep_their_strata_and_every_use(db, tmp_path):
             assert_rows(result.strata(top=1), tables.head(4))
             assert list(result.score(NEXT).df()["lhs"]) == list(rows["lhs"])
             assert result.recommend([rows.lhs[0]]).df()["score"][0] == rows.adjusted_lift[0]
-            assert set(result.changes(rules, tolerance=0.1).df()["change"]) <= {"gone"}
+            assert len(result.changes(rules)) == len(rules.changes(result)) == 0
         assert f"Refined from {len(fresh)} rows." in repr(few)
     assert few.plot("strata").to_dict()
     assert len(few.filter("FALSE").strata()) == 0

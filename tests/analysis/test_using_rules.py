@@ -151,7 +151,7 @@ def test_changes(db, tolerance):
     with corrsql.connect() as other:
         elsewhere = other.baskets(SHOP, **COLUMNS).rules(0.18, by="season")
         for earlier in (old, "old", elsewhere):
-            found = keyed(db.result("new").changes(earlier, tolerance=tolerance))
+            found = keyed(db.result("new").changes(earlier, alpha=None, tolerance=tolerance))
             assert {key: row["change"] for key, row in found.items()} == expected
     for key, row in found.items():
         assert row["old_lift"] == before.get(key, {}).get("lift")
@@ -184,7 +184,7 @@ def test_a_lent_connections_settings_change_nothing(db, connection, setting):
         rules = baskets.rules(0.15, taxonomy=AISLES, level=1, **added)
         scored = rules.score(NEXT)
         others = rules.strata(), rules.recommend(NEXT), rules.supporting("a0", "a1")
-        return [result.df() for result in (rules, scored, scored.changes(rules), *others)]
+        return [result.df() for result in (rules, scored, scored.changes(rules, alpha=1), *others)]
 
     expected = everything()
     connection.execute(f"SET {setting}")
@@ -197,3 +197,16 @@ def test_baskets_with_none_of_the_items_are_remarked_on(db):
     for result in (rules.recommend(["TEA"]), rules.score([["TEA", "JAM"]])):
         assert "none of the rules' items, such as 'jam'" in " ".join(result.summary.notes)
     assert rules.recommend(["tea"]).summary.notes == []
+
+
+def test_rules_mined_by_an_expression_and_without_some_items_can_be_used(db):
+    baskets = db.baskets(SHOP, **COLUMNS, exclude=["p2"])
+    rules = baskets.rules(0.1, max_len=2, by="invoice % 2")
+    rows = rules.supporting("p0", "p1").df()
+    assert list(rows) == list(SHOP)
+    assert (
+        rows["invoice"].nunique()
+        == rules.filter("lhs = ['p0'] AND rhs = ['p1']").df()["count"].sum()
+    )
+    assert len(rules.score(NEXT[NEXT["product"] != "p2"])) == len(rules)
+    assert "p2" not in set(baskets.rules(0.1).recommend(["p0"], top=9, fill=True).df()["item"])

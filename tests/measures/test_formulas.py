@@ -60,10 +60,26 @@ def test_statistics_equal_scipy_and_statsmodels(score):
         pearson = stats.chi2_contingency(table, correction=False).statistic
         dunning = stats.chi2_contingency(table, correction=False, lambda_=0).statistic
         assert (row.chi_square, row.g_test) == pytest.approx((pearson, dunning), abs=1e-8)
+        yates = stats.chi2_contingency(table).statistic
+        assert row.chi_square_yates == pytest.approx(yates, abs=1e-8)
         theirs = Table2x2(table)
         odds, risk = theirs.oddsratio_confint(), theirs.riskratio_confint()
         assert (row.odds_ratio_low, row.odds_ratio_high) == pytest.approx(odds)
         assert (row.relative_risk_low, row.relative_risk_high) == pytest.approx(risk)
+
+
+def test_a_zero_cell_leaves_a_limit_on_the_other_side(score):
+    tables = np.array([(4, 0, 3, 90), (4, 2, 0, 14), (0, 5, 7, 30), (3, 5, 7, 0)])
+    for cells, row in zip(tables, score(tables).to_dict("records"), strict=True):
+        halves = Table2x2(cells.reshape(2, 2) + 0.5)
+        for name, (low, high) in (
+            ("odds_ratio", halves.oddsratio_confint()),
+            ("relative_risk", halves.riskratio_confint()),
+        ):
+            limits = row[f"{name}_low"], row[f"{name}_high"]
+            assert limits[0] <= row[name] <= limits[1]
+            if row[name] in (0, math.inf):
+                assert limits == pytest.approx((low, math.inf) if row[name] else (0, high))
 
 
 @pytest.mark.parametrize("negative", [False, True])

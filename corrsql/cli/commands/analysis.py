@@ -28,6 +28,10 @@ _rules = partial(option, "Rules")
 
 Side = Annotated[list[str] | None, _rules("ITEM", "An item of that side. May be repeated.")]
 
+Source = Annotated[
+    str | None, _rules("SOURCE", "Where the baskets are, if not where they were mined.")
+]
+
 
 @dataclass
 class Saved:
@@ -102,9 +106,7 @@ def supporting(
     saved: Saved,
     lhs: Side = None,
     rhs: Side = None,
-    source: Annotated[
-        str | None, _rules("SOURCE", "Where the baskets are, if not where they were mined.")
-    ] = None,
+    source: Source = None,
 ) -> None:
     """Show the source's rows for the baskets that hold a rule."""
     saved.run(lambda _, rules: rules.supporting(lhs, rhs, source=source))
@@ -133,9 +135,29 @@ def score(
 def changes(
     saved: Saved,
     old: Annotated[str, typer.Argument(metavar="OLD", help="The earlier saved run.")],
+    alpha: Annotated[
+        str, _rules("LEVEL", "The corrected level; none lists every difference.", show_default=True)
+    ] = "0.05",
     tolerance: Annotated[
         float, _rules("SHARE", "Pass over measures that moved by this share or less.")
     ] = 0,
 ) -> None:
     """List the rules that are new, gone or changed since an earlier run."""
-    saved.run(lambda _, rules: rules.changes(old, tolerance=tolerance))
+    try:
+        level = None if alpha.casefold() == "none" else float(alpha)
+    except ValueError:
+        raise InputError(f"alpha must be a number from 0 to 1, or none, not {alpha!r}.") from None
+    saved.run(lambda _, rules: rules.changes(old, alpha=level, tolerance=tolerance))
+
+
+@app.command()
+@grouped
+def trend(
+    saved: Saved,
+    period: Annotated[
+        str, _rules("NAME", "day, week, month, quarter or year.", show_default=True)
+    ] = "month",
+    source: Source = None,
+) -> None:
+    """Follow saved rules from period to period, and test whether their lift moves."""
+    saved.run(lambda _, rules: rules.trend(period, source=source))

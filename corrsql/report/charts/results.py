@@ -24,13 +24,14 @@ from corrsql.report.charts.style import (
     label,
     title,
 )
+from corrsql.report.charts.trend import trend
 from corrsql.report.preview import read_rows
 from corrsql.report.summary import has_verdicts, noun
 
 # From a rule's sides, a table that holds its strata, if not only those.
 Strata = Callable[[Any, Any], Table]
 
-_BARS, _STRATA, _RULES_READ = 25, 30, 500
+_BARS, _STRATA, _TRENDS, _RULES_READ = 25, 30, 6, 500
 # Beyond this many rules, the scatter draws one for each spot of a grid.
 _POINTS = 4000
 _GRID = {"across": 78, "up": 48, "gravest": 50}
@@ -40,7 +41,9 @@ def kinds_for(run: Run, output: Output) -> list[str]:
     """The charts that suit a result, the default first."""
     if output.kind in ("rules", "pairs"):
         return ["scatter", "matrix", "network", *(["strata"] if has_verdicts(run, output) else [])]
-    return [] if output.kind == "table" else ["bars"]
+    if output.kind == "table":
+        return ["trend"] * ("period" in output.summary.parameters)
+    return ["bars"]
 
 
 def result_chart(
@@ -81,7 +84,7 @@ def _wanted(output: Output, group: Any, lhs: Any, rhs: Any) -> dict[str, Any]:
     wanted = dict(zip(output.by, values, strict=False))
     for side, items in (("lhs", lhs), ("rhs", rhs)):
         if items is not None:
-            if output.kind not in ("rules", "pairs"):
+            if output.kind not in ("rules", "pairs", "table"):
                 raise InputError(f"{side} chooses among rules or pairs, not itemsets.")
             wanted[side] = as_list(items)
     return wanted
@@ -161,6 +164,15 @@ def _network(run: Run, output: Output) -> tuple[Chart, str, str]:
     return chart, f"Items that share a {noun(output)}", _best(output, drawn)
 
 
+def _trend(run: Run, output: Output) -> tuple[Chart, str, str]:
+    """Of the rules whose lift has moved most surely, and then of the first."""
+    rows = run.engine.in_order(output.table)
+    moving = run.table("report/charts.moving", rows=rows, limit=_TRENDS)
+    chart, drawn = trend(read_rows(run, replace(output, table=moving), moving.rows))
+    shown = f"{counted(drawn, 'rule')}, the lowest trend_p first; the bands are 95% limits"
+    return chart, f"Lift by {output.summary.parameters['period']}", shown
+
+
 def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     """Of the most gravely confounded rule, or else of the best."""
     rule = (read_rows(run, output, 1, verdicts=CONFOUNDED) or read_rows(run, output, 1))[0]
@@ -186,4 +198,10 @@ def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     )
 
 
-_DRAW = {"bars": _bars, "scatter": _scatter, "matrix": _matrix, "network": _network}
+_DRAW = {
+    "bars": _bars,
+    "scatter": _scatter,
+    "matrix": _matrix,
+    "network": _network,
+    "trend": _trend,
+}

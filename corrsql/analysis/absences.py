@@ -1,0 +1,92 @@
+"""Whether it is chance that one run lacks a rule which another has.
+
+A rule near a threshold comes and goes by luck. So it is counted in the baskets of the run that
+lacks it. If those are gone, its absence counts only where no luck could explain it.
+"""
+
+from dataclasses import replace
+from statistics import NormalDist
+from typing import NamedTuple
+
+from corrsql.analysis.recounting import as_mined
+from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
+from corrsql.engine import Output, Run, Table
+from corrsql.measures import Scoring
+from corrsql.measures.ranking import Ranking
+from corrsql.measures.registry import SHRUNK, formula_sql
+from corrsql.transactions.frequencies import Transactions
+
+# Cuts that a rule's own counts do not decide.
+_OPAQUE = ("filter", "nonredundant", "productive", "per_item", "min_customers", "scored")
+# What the items mean, and which sets of them are searched.
+_MEANING = ("level", "then", "item_where", "exclude")
+_SCOPE = ("lhs", "rhs", "min_len", "max_len", "max_rhs", "across", "within", "direction", "measure")
+
+
+class Absences(NamedTuple):
+    # corrsql_rule, and the rule's 2x2 table in the other run's baskets.
+    recounted: Table | None = None
+    # corrsql_rule, of those that the other run would have listed if nothing had changed.
+    missed: Table | None = None
+    unjudged: int = 0
+
+
+def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) -> Absences:
+    """`lone` has the numbered rows of `lister` that `other` lacks, with their clustering."""
+    ours, theirs = lister.summary.parameters, other.summary.parameters
+    if not lone.rows or any(ours.get(name) != theirs.get(name) for name in _MEANING):
+        return Absences(unjudged=lone.rows)
+    if "then" not in theirs:
+        with as_mined(run, other) as mined:
+            if mined and not run.scalar(
+                "analysis/absences.discrepancies",
+                rows=numbered_rows(run, other.table),
+                recounted=_recounted(run, other, mined),
+            ):
+                rules = run.table("analysis/absences.sides", lone=lone, by=lister.by)
+                tables = _recounted(run, replace(lister, table=rules, by=other.by), mined)
+                known = {"rules": numbered_rows(run, rules), "tables": tables}
+                return Absences(recounted=run.table("analysis/absences.recounted", **known))
+    scoring = Scoring.of_result(run, other)
+    if (
+        any(map(theirs.get, _OPAQUE))
+        or any(ours.get(name) != theirs.get(name) for name in _SCOPE)
+        or theirs.get("measure") in (*SHRUNK, *["ic025"] * ("stratify" in theirs))
+        or scoring.sort in SHRUNK
+        or (theirs.get("top") and ("sorted_by" in theirs or scoring.sort != other.sort))
+    ):
+        return Absences(unjudged=lone.rows)
+    # A refined result's threshold is still on the measure that it was mined by.
+    scoring = replace(scoring, sort=theirs.get("measure", scoring.sort))
+    return Absences(missed=_missed(run, lone, other, scoring, level))
+
+
+def _recounted(run: Run, rules: Output, mined: Transactions) -> Table:
+    rows = placed_rows(run, rules, mined)
+    nodes, counts = GivenRules(mined, rows, rules.kind).tables()
+    known = {"rows": rows, "groups": mined.groups, "nodes": nodes, "counts": counts}
+    return run.table("analysis/rescoring.tables", of_pairs=rules.kind == "pairs", **known)
+
+
+def _missed(run: Run, lone: Table, other: Output, scoring: Scoring, level: float) -> Table:
+    told = other.summary.parameters
+    listed = run.view("analysis/absences.counts", rows=other.table, by=other.by)
+    cuts = run.table(
+        "analysis/absences.cuts",
+        rated=scoring.rate(run, listed),
+        by=other.by,
+        top=told.get("top"),
+        baskets=other.summary.baskets,
+    )
+    z = -NormalDist().inv_cdf(max(level / 2, 1e-300))
+    extremes = run.table("analysis/absences.extremes", lone=lone, cuts=cuts, by=other.by, z=z)
+    ranking = Ranking(run, scoring, threshold=told.get("threshold"))
+    return run.table(
+        "analysis/absences.missed",
+        rated=scoring.rate(run, extremes),
+        told=told,
+        of_pairs=other.kind == "pairs",
+        negative=scoring.negative,
+        least_merit=ranking.least_merit if "threshold" in told else None,
+        log_p=formula_sql("log_fisher_p", negative=scoring.negative),
+    )

@@ -1,0 +1,97 @@
+"""The steps that give pairs the measures of drug safety that their 2x2 tables do not settle."""
+
+from dataclasses import replace
+from typing import Any
+
+from corrsql.engine import Run, Table
+from corrsql.engine.symbols import both, first_shared, unless
+from corrsql.measures import Scoring
+from corrsql.measures.ranking import Ranking
+from corrsql.measures.registry import SHRUNK
+from corrsql.mining.pair_search import PairSearch
+from corrsql.mining.rules import Sides
+from corrsql.parameters import MAX_ITEMSETS
+from corrsql.transactions.lines import Lines
+
+_STEP = "measures/signals"
+_LEAST_PAIRS_FOR_A_PRIOR = 100
+
+
+def within_strata(scoring: Scoring, lines: Lines) -> Scoring:
+    """`scoring`, with the stratified expected count for the measures that take it."""
+    wanted = first_shared(scoring.names, ["ic025", *SHRUNK])
+    return replace(scoring, stratified=both(wanted, lines.stratum_names, not lines.auto))
+
+
+def with_signals(sides: Sides, scoring: Scoring, pairs: Table, names: Table | None) -> Table:
+    """The pairs, with the columns that those measures read.
+
+    Each side is a `member` of `names`; or with none, it is named in corrsql_lhs and corrsql_rhs.
+    """
+    steps, source = sides.transactions.steps, sides.transactions.source
+    shrunk = steps.peek(lambda _: first_shared(scoring.names, SHRUNK))
+    if steps.peek(
+        lambda _: (source.auto or source.by_size) and (shrunk or "ic025" in scoring.names)
+    ):
+        note = "ic025, ebgm and its limits allow only for strata that are named columns."
+        steps.tell(lambda _: [note])
+    margins = steps.branch(scoring.stratified, lambda: _margins(sides))
+    expecting: Table = steps.branch(
+        shrunk or scoring.stratified, lambda: _with_expected(sides, pairs, names, margins), pairs
+    )
+    return steps.peek(lambda run: shrunk and _shrunk(run, sides, expecting, margins)) or expecting
+
+
+def ranks_within_strata(scoring: Scoring) -> Any:
+    """Whether the strata, and not the pooled table, say on which side of chance a pair lies."""
+    by_signal = first_shared([scoring.sort], ["ic025", *SHRUNK])
+    return both(scoring.stratified, by_signal, unless(scoring.tested))
+
+
+def _margins(sides: Sides) -> Table:
+    transactions = sides.transactions
+    known = {"lines": transactions.lines, "strata": transactions.source.strata}
+    return transactions.steps.table(f"{_STEP}.margins", **known, **transactions.shape)
+
+
+def _with_expected(sides: Sides, pairs: Table, names: Table | None, margins: Table | None) -> Table:
+    steps = sides.transactions.steps
+    known = {"pairs": steps.stored(pairs), "names": names, "margins": margins}
+    return steps.table(f"{_STEP}.with_expected", **known)
+
+
+def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None) -> Table:
+    """Each group's prior is fitted to all of its pairs that meet, whatever the thresholds."""
+    import pandas
+
+    from corrsql.measures.gamma_poisson import Prior
+
+    groups = run.table(f"{_STEP}.without_thresholds", groups=sides.transactions.groups)
+    sides = replace(sides, transactions=sides.transactions.with_groups(groups))
+    everything = Ranking(run, Scoring.for_rules(sort="count"), most=MAX_ITEMSETS)
+    search = PairSearch(sides, everything, everything.rate, one_sided=False)
+    seen = _with_expected(sides, search.tables(), search.encoding.catalogue, margins)
+    run.progress("Fitting the prior")
+    bins = run.df(f"{_STEP}.bins", pairs=seen)
+    priors = {
+        group: Prior.fit(*rows[["count", "expected", "pairs"]].to_numpy(float).T)
+        for group, rows in bins.groupby("grp")
+    }
+    scored = []
+    for group, rows in run.df(f"{_STEP}.cases", pairs=pairs).groupby("grp"):
+        if group in priors:
+            scores = priors[group].posterior(*rows[["count", "expected"]].to_numpy(float).T)
+            scored.append(rows.assign(**dict(zip(SHRUNK, scores, strict=True))))
+    if priors:
+        fitted = (
+            "Each group's prior"
+            if len(priors) > 1
+            else f"The prior, {next(iter(priors.values()))},"
+        )
+        run.summary.notes.append(f"{fitted} was fitted to the {seen.rows:,} pairs that meet.")
+        if bins.groupby("grp")["pairs"].sum().min() < _LEAST_PAIRS_FOR_A_PRIOR:
+            run.summary.notes.append(
+                f"A prior from under {_LEAST_PAIRS_FOR_A_PRIOR} pairs is rough; prefer ic025."
+            )
+    posteriors = run.load(pandas.concat(scored, ignore_index=True)) if scored else None
+    return run.table(f"{_STEP}.with_posteriors", pairs=pairs, posteriors=posteriors)

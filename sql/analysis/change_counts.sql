@@ -1,1 +1,0 @@
-SELECT change, count(*) AS rules FROM {{ changes }} GROUP BY change
