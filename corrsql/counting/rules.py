@@ -36,25 +36,29 @@ class GivenRules:
     """The `rows` have corrsql_rule, grp, and each side's names as corrsql_<side>."""
 
     def __init__(
-        self, transactions: Transactions, rows: Table, kind: str, *, weighted: bool = True
+        self,
+        transactions: Transactions,
+        rows: Table,
+        kind: str,
+        *,
+        weighted: bool = True,
+        baskets: Table | None = None,
     ) -> None:
-        """Unless `weighted`, each basket is one bit, whatever it weighs."""
+        """Unless `weighted`, each basket is one bit, whatever it weighs.
+
+        The `baskets` have grp, the keys, weight and stratum. Without them, a group is a stratum.
+        """
         self.transactions, source = transactions, transactions.source
         self._known: dict[str, Any] = transactions.shape | {
-            "strata": source.strata,
-            "by_size": source.by_size,
             "lines": transactions.lines,
             "frequencies": transactions.frequencies,
             **({} if weighted else {"weighted": False}),
         }
         steps = self.steps = transactions.steps
+        laid_out = baskets or steps.view("counting/rules.baskets", **self._known)
         with steps.blame(source.failure):
-            # grp, the keys, the strata's columns, size, weight.
-            self.baskets = self._step("baskets")
-        # stratum, grp, the strata's columns, size, n.
-        self.labels = self._step("labels")
-        # grp, the keys, chunk, place.
-        self.slots = self._step("slots")
+            # The baskets' other columns, chunk, place.
+            self.slots = self._step("slots", baskets=laid_out, labelled=bool(baskets))
         sides = {f"corrsql_{side}": is_list for side, is_list in sides_of(kind).items()}
         mentions = self._step("mentions", rows=rows, sides=sides)
         wanted = steps.peek(lambda run: run.columns(mentions)["name"])
@@ -73,7 +77,7 @@ class GivenRules:
         return support(self.steps, sets, self.words)
 
     def tables(self) -> tuple[Table, Table]:
-        """The nodes of each rule's 2x2 table, and the nodes' counts in each stratum."""
+        """The nodes of each rule's 2x2 table, and the nodes' counts."""
         counted = self.support("lhs", "rhs", "items")
         nodes = self.steps.table("counting/rules.nodes", rules=self.rules, nodes=counted.nodes)
         return nodes, self.steps.stored(counted.counts)

@@ -8,7 +8,9 @@ from typing import Any, Self
 # Control characters, those that reorder or break a line, and those that XML forbids.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # The verdicts that a reader must not miss, gravest first.
-CONFOUNDED = ("reverses", "vanishes", "weakens")
+CONFOUNDED = ("reverses", "vanishes", "mixed", "weakens")
+# The mark of a row that is not significant.
+CHANCE = "chance"
 
 
 class Heading(str):
@@ -23,7 +25,7 @@ class Grid:
     rows: Sequence[Sequence[Any]]
     # Columns to leave out, in this order, until the table fits a terminal.
     spare: Sequence[str] = ()
-    # One for each row: a member of CONFOUNDED, or None.
+    # One for each row: a member of CONFOUNDED, CHANCE, or None.
     marks: Sequence[str | None] = ()
 
     def is_numeric(self, name: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from corrsql.engine import Output, Run
-from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, counted
+from corrsql.report.blocks import CHANCE, CONFOUNDED, Block, Grid, Heading, counted
 from corrsql.report.summary import has_verdicts, noun
 
 Row = dict[str, Any]
@@ -19,7 +19,7 @@ _DETAILS = (
 # The first to go where there is little room, and then the next.
 _MINOR = ("leverage", "adjusted_p", "adjusted_odds_ratio")
 _SPARE = (*_MINOR, "support", "expected")
-_VITAL = ("count", "lift", "adjusted_lift", "verdict")
+_VITAL = ("count", "lift", "adjusted_lift", "verdict", "explained_by")
 _READ_FOR_EACH_SHOWN = 30
 _LEAST_OF_A_GROUP = 3
 _CONFOUNDED_SHOWN = 5
@@ -30,7 +30,10 @@ def preview(run: Run, output: Output, rows: int) -> list[Block]:
     if not output.table.rows:
         return []
     shown, folded, groups = _first_rows(run, output, rows)
-    blocks: list[Block] = [_grid(output, shown)]
+    grid = _grid(output, shown)
+    blocks: list[Block] = [grid]
+    if CHANCE in grid.marks:
+        blocks.append("? marks a row that is not significant: it could be chance.")
     if len(shown) < output.table.rows:
         footer = f"Showing {len(shown):,} of {counted(output.table.rows, noun(output))}"
         if groups > 1:
@@ -130,11 +133,23 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
     names = list(rows[0])
     spare: list[str] = []
     if output.kind != "table":
-        names = [name for name in names if name not in details(output)]
+        # A mark stands for that column.
+        hidden = details(output) | ({"significant"} - _wanted(output))
+        names = [name for name in names if name not in hidden]
         kept = _wanted(output) | set(_VITAL)
         order = [name for name in dict.fromkeys([*_SPARE, *reversed(names)]) if name in names]
         spare = sorted(
             (name for name in order if name not in kept), key=_asked(output).__contains__
         )
-    marks = [row["verdict"] if row.get("verdict") in CONFOUNDED else None for row in rows]
+    marks = [_mark(output, row) for row in rows]
     return Grid(names, [[row[name] for name in names] for row in rows], spare, marks)
+
+
+def _mark(output: Output, row: Row) -> str | None:
+    ours = {name: value for name, value in row.items() if name not in output.by}
+    verdict: str | None = ours.get("verdict")
+    if verdict in CONFOUNDED:
+        return verdict
+    # Such a verdict has beaten chance by a test of its own.
+    is_claim = verdict in ("holds", "appears")
+    return CHANCE if ours.get("significant") is False and not is_claim else None

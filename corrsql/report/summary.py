@@ -1,7 +1,7 @@
 """The sentences that say what a result is, and how it was made."""
 
 from corrsql.engine import Output, Run, Summary
-from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, counted, harmless
+from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, cell, counted, harmless
 
 _NOUNS = {
     "itemsets": "itemset",
@@ -43,7 +43,7 @@ def summary_blocks(run: Run, output: Output) -> list[Block]:
         for name, value in summary.parameters.items()
         if name not in _READING and value is not False and value not in (None, [], (), {})
     ]
-    lines = [", ".join(facts), ", ".join(arguments), *summary.notes, _verdicts(run, output)]
+    lines = [", ".join(facts), ", ".join(arguments), *summary.notes, *_verdicts(run, output)]
     return [headline(output), *(harmless(line) for line in lines if line)]
 
 
@@ -59,13 +59,32 @@ def has_verdicts(run: Run, output: Output) -> bool:
     return "verdict" in run.columns(output.table)
 
 
-def _verdicts(run: Run, output: Output) -> str:
+def _verdicts(run: Run, output: Output) -> list[str]:
     if not output.table.rows or not has_verdicts(run, output):
-        return ""
-    found = dict(run.rows("report/rows.verdicts", table=output.table))
+        return []
+    found = dict(run.rows("report/rows.tally", table=output.table, column="verdict"))
     order = sorted(found, key=lambda v: CONFOUNDED.index(v) if v in CONFOUNDED else len(CONFOUNDED))
     tally = ", ".join(
         f"{verdict or 'no informative stratum'} {found[verdict]:,}" for verdict in order
     )
     confounded = sum(found.get(verdict, 0) for verdict in CONFOUNDED)
-    return f"Confounded: {confounded:,} of {counted(output.table.rows, noun(output))} ({tally})."
+    lines = [f"Confounded: {confounded:,} of {counted(output.table.rows, noun(output))} ({tally})."]
+    columns = run.columns(output.table)
+    if confounded and "explained_by" in columns and "explained_by" not in output.by:
+        causes = run.rows("report/rows.tally", table=output.table, column="explained_by")
+        named = ", ".join(f"{name} ({rules:,})" for name, rules in causes if name)
+        lines.append(f"Explained by {named}.")
+    if "all_strata_reverse" in columns:
+        lines += _unproven_reversals(run, output)
+    return lines
+
+
+def _unproven_reversals(run: Run, output: Output) -> list[str]:
+    ordered, columns = run.engine.in_order(output.table), run.columns(output.table)
+    first = run.row("report/rows.unproven_reversal", rows=ordered, columns=columns)
+    if not first:
+        return []
+    return [
+        f"A reversal in every stratum, though it could be chance: "
+        f"{counted(first.rules, noun(output))}, such as {cell(first.lhs)} → {cell(first.rhs)}."
+    ]

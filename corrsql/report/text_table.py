@@ -10,9 +10,15 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from corrsql.report.blocks import Grid, harmless
+from corrsql.report.blocks import CHANCE, Grid, harmless
 
-_STYLES = {"reverses": "bold red", "vanishes": "bold yellow", "weakens": "yellow"}
+_STYLES = {
+    "reverses": "bold red",
+    "vanishes": "bold yellow",
+    "mixed": "magenta",
+    "weakens": "yellow",
+    CHANCE: "dim",
+}
 _WIDTH_OFF_A_TERMINAL = 160
 # Longer text is wrapped before a column is given up for it.
 _ROOMY_TEXT = 28
@@ -60,7 +66,7 @@ def _table(grid: Grid, headers: Sequence[str]) -> Table:
             overflow="fold",
         )
     for mark, cells in grid.marked_cells():
-        flag = ["!" if mark else ""] if marked else []
+        flag = ["?" if mark == CHANCE else "!" if mark else ""] if marked else []
         table.add_row(*map(Text, flag + cells), style=_STYLES.get(mark or ""))
     return table
 

@@ -49,13 +49,14 @@ _RESULT_COLUMNS = {
     "adjusted_odds_ratio": "The Mantel-Haenszel odds ratio across the strata.",
     "adjusted_odds_ratio_low": "The lower 95% limit of the adjusted odds ratio.",
     "adjusted_odds_ratio_high": "The upper 95% limit of the adjusted odds ratio.",
-    "adjusted_p": "The Cochran-Mantel-Haenszel test of association within the strata.",
+    "adjusted_p": "The test of association within the strata, not corrected for the search.",
     "homogeneity_p": "The Breslow-Day test: a small value means that the strata differ.",
     "strata": "The strata in which each side is both present and absent.",
     "strata_positive": "The strata in which the sides go together.",
     "strata_negative": "The strata in which the sides avoid each other.",
     "all_strata_reverse": "Whether every stratum leans against the pooled table.",
     "verdict": "What becomes of the rule within the strata, such as holds, vanishes or reverses.",
+    "explained_by": "The column, or basket_size, that confounds the rule most.",
 }
 
 

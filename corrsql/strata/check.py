@@ -1,14 +1,14 @@
-"""From each rule's counts in each stratum to adjusted measures and a verdict."""
+"""The stratified check of a result's rules, in the strata that were named or the likeliest."""
 
-from dataclasses import dataclass
-from math import ceil
 from typing import Any
 
 from corrsql.counting.rules import GivenRules
-from corrsql.counting.support import support
-from corrsql.engine import Table
-from corrsql.engine.symbols import both, unless
-from corrsql.errors import LimitError
+from corrsql.engine import Run, Table
+from corrsql.engine.symbols import both
+from corrsql.strata.candidates import check_candidates
+from corrsql.strata.counts import Strata, Tests
+from corrsql.strata.tables import Candidate, StrataCounts
+from corrsql.strata.verdicts import judge
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 
@@ -17,85 +17,57 @@ COLUMNS = (
     *("adjusted_odds_ratio_high", "adjusted_p", "homogeneity_p", "strata", "strata_positive"),
     *("strata_negative", "all_strata_reverse", "verdict"),
 )
-# The tables are read twice, so they are stored; this many at a time.
-_CELLS_A_SLICE = 10_000_000
-MOST_TERMS = 5_000_000
-
-
-@dataclass(frozen=True)
-class StrataCounts:
-    """Far smaller than the tables themselves, since rules share their sides and 0 is not stored."""
-
-    # rule, lhs_node, rhs_node, joint_node, total_node.
-    rules: Table
-    # node, stratum, count: of the sides, and of all of a stratum's baskets.
-    counts: Table
-    totals: Table
-    # stratum, and the columns that name it.
-    labels: Table
-    source: Lines
 
 
 def columns(source: Lines) -> tuple[str, ...]:
-    return COLUMNS
+    return (*COLUMNS, "explained_by") if source.auto else COLUMNS
 
 
-def check(
-    transactions: Transactions, rows: Table, kind: str, min_effect: Any
-) -> tuple[Table, StrataCounts]:
-    """rule and the `columns`, for the numbered `rows`; and the counts behind them."""
-    steps, given = transactions.steps, GivenRules(transactions, rows, kind)
+def check(transactions: Transactions, rows: Table, kind: str, min_effect: Any) -> tuple[Table, Any]:
+    """rule, the `columns` and corrsql_evidence, for the numbered `rows`; in a run, their counts.
+
+    The rows have their 2x2 table, `significant`, corrsql_log_level and corrsql_clustering. The
+    evidence is minus the log of the adjusted p-value, or 0 if the strata lean the other way.
+    """
+    steps, source = transactions.steps, transactions.source
     steps.progress("Checking the strata")
-    strata = _count(given)
-    tests = steps.table("strata/cells.tests", **vars(strata))
-    cells = steps.peek(lambda run: run.scalar("strata/cells.total", tests=tests))
-    slices, checked = ceil((cells or 1) / _CELLS_A_SLICE), []
-    for number in range(slices):
-        some = {"tests": tests, "slices": slices, "slice": number, "rows": rows, **vars(strata)}
-        tables = steps.table("strata/cells.cells", **some)
-        pooled = steps.view("strata/cells.pooled", **some)
-        checked.append(steps.table("strata/statistics", cells=tables, pooled=pooled))
-        steps.drop(tables)
-    return steps.view("strata/cells.by_rule", statistics=steps.union(*checked), tests=tests), strata
+    checked = check_candidates if source.auto else _check_named
+    sides, checks, candidates = checked(transactions, rows, kind, min_effect)
+    known = {"sides": sides, "checks": checks, "columns": columns(source)}
+
+    def kept(run: Run) -> StrataCounts:
+        rules = run.table("strata/cells.rules", several=source.auto, **known)
+        for strata, counts, _ in candidates:
+            run.keep(rules, strata.labels, *vars(counts).values())
+        return StrataCounts(rules, candidates, source)
+
+    return steps.view("strata/cells.by_rule", **known), steps.peek(kept)
 
 
-def _count(given: GivenRules) -> StrataCounts:
-    steps, transactions, source = given.steps, given.transactions, given.transactions.source
+def _check_named(
+    transactions: Transactions, rows: Table, kind: str, min_effect: Any
+) -> tuple[Table, Table, list[Candidate]]:
+    steps, source = transactions.steps, transactions.source
+    known = transactions.shape | {"strata": source.strata, "names": source.stratum_names}
+    with steps.blame(source.failure):
+        found = steps.table("counting/rules.baskets", lines=transactions.lines, sized=True, **known)
     one_row_each = steps.peek(
-        lambda _: not source.weight and given.baskets.rows == transactions.totals.baskets
+        lambda _: not source.weight and found.rows == transactions.totals.baskets
     )
-    known = {"keys": source.keys, "strata": source.strata, "names": source.stratum_names}
-    labels = steps.branch(
+    whole = steps.branch(
         both(source.stratum_names, not one_row_each),
-        lambda: steps.require(
-            given.labels, "strata/cells.varying_fault", baskets=given.baskets, **known
-        ),
-        given.labels,
+        lambda: steps.require(found, "strata/cells.varying_fault", baskets=found, **known),
+        found,
     )
-    totals = steps.table("strata/cells.totals", labels=labels)
-    by_columns = steps.branch(unless(source.by_size), lambda: (*given.tables(), totals), [None] * 3)
-    rules, counts, totals = steps.branch(
-        source.by_size, lambda: _by_size(given, totals), by_columns
+    baskets = steps.branch(
+        source.by_size,
+        lambda: steps.require(whole, "strata/sizes.one_size_fault", baskets=found),
+        whole,
     )
-    steps.peek(lambda run: run.keep(rules, counts, totals, labels))
-    return StrataCounts(rules, counts, totals, labels, source)
-
-
-def _by_size(given: GivenRules, totals: Table) -> tuple[Table, Table, Table]:
-    steps = given.steps
-    known = {
-        "rules": given.rules,
-        "labels": given.labels,
-        "strata": given.transactions.source.strata,
-    }
-    parts = steps.table("strata/sizes.parts", **known)
-    sound = steps.require(parts, "strata/sizes.one_size_fault", **known)
-    few = steps.require(sound, "strata/sizes.terms_fault", LimitError, parts=parts, most=MOST_TERMS)
-    terms = steps.table("strata/sizes.terms", parts=few)
-    subsets = support(steps, terms, given.words)
-    whole = steps.union(steps.stored(subsets.counts), totals)
-    counts = steps.table(
-        "strata/sizes.counts", terms=terms, nodes=subsets.nodes, counts=whole, **known
+    baskets = steps.named(steps.union(baskets))
+    strata = Strata.of(steps, baskets, source.strata, source.by_size)
+    tests = Tests(
+        GivenRules(transactions, rows, kind, baskets=strata.baskets), rows, source.by_size
     )
-    rules = steps.table("strata/sizes.rules", parts=parts, **known)
-    return rules, counts, steps.table("strata/sizes.totals", counts=counts, parts=parts)
+    checks, counts = judge(tests, strata, steps.stored(tests.support.counts), min_effect)
+    return tests.sides, checks, [Candidate(strata, counts)]

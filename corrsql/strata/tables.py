@@ -1,16 +1,34 @@
 """The 2x2 tables behind a stratified result, made only when they are asked for."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
-from corrsql.strata.check import StrataCounts
-from corrsql.transactions.lines import BASKET_SIZE
+from corrsql.report.blocks import CONFOUNDED
+from corrsql.strata.counts import Counts, Strata
+from corrsql.transactions.lines import BASKET_SIZE, Lines
 
 MOST_SAVED = 1_000_000
 _MEASURES = ("support", "confidence", "lift", "odds_ratio")
 _OWN_COLUMNS = ("lhs", "rhs", "count", "lhs_count", "rhs_count", "n", *_MEASURES)
+
+
+class Candidate(NamedTuple):
+    """Some strata and the counts in them. Those that the user named have no name here."""
+
+    strata: Strata
+    counts: Counts
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class StrataCounts:
+    # rule, test, turned, and the place among the `candidates` of the one that its check is by.
+    rules: Table
+    candidates: list[Candidate]
+    source: Lines
 
 
 def tables_of(run: Run, output: Output, sides: dict[str, list[str]], top: int | None) -> Table:
@@ -54,7 +72,8 @@ def tables_to_save(run: Run, output: Output) -> Table:
 def note_on_saving(run: Run, output: Output) -> list[str]:
     """Says so if a saved copy would lack the tables of some rules."""
     strata: StrataCounts = output.strata
-    if strata.rules.rows * strata.totals.rows <= MOST_SAVED:
+    widest = max(candidate.counts.totals.rows for candidate in strata.candidates)
+    if strata.rules.rows * widest <= MOST_SAVED:
         return []
     kept = _within_budget(run, output).rows
     note = f"The saved strata are those of {kept:,} rules: the confounded ones, then the best."
@@ -62,28 +81,40 @@ def note_on_saving(run: Run, output: Output) -> list[str]:
 
 
 def _within_budget(run: Run, output: Output) -> Table:
+    strata: StrataCounts = output.strata
+    needs = (
+        run.view("strata/tables.needs", rules=strata.rules, place=place, **vars(candidate.counts))
+        for place, candidate in enumerate(strata.candidates)
+    )
     return run.table(
         "strata/tables.within_budget",
         rows=numbered_rows(run, output.table),
-        rules=output.strata.rules,
-        totals=output.strata.totals,
+        needs=run.union(*needs),
         budget=MOST_SAVED,
+        first=list(CONFOUNDED),
     )
 
 
 def _tables(run: Run, output: Output, rows: Table) -> Table:
-    strata: StrataCounts = output.strata
-    columns = {
+    counted: StrataCounts = output.strata
+    names = {
         alias: f"stratum_{name}" if name.casefold() in _OWN_COLUMNS else name
-        for alias, name in zip(strata.source.strata, strata.source.stratum_names, strict=True)
+        for alias, name in zip(counted.source.strata, counted.source.stratum_names, strict=True)
         if name not in output.by
     }
-    return run.table(
-        "strata/tables.tables",
-        rows=rows,
-        by=output.by,
-        columns=columns,
-        size=BASKET_SIZE if strata.source.by_size else None,
-        measures=_MEASURES,
-        **vars(strata),
+    cells = (
+        run.view(
+            "strata/tables.cells",
+            rows=rows,
+            rules=counted.rules,
+            place=place,
+            labels=strata.labels,
+            columns={alias: names[alias] for alias in strata.columns if alias in names},
+            size=BASKET_SIZE if strata.by_size else None,
+            candidate=name,
+            **vars(counts),
+        )
+        for place, (strata, counts, name) in enumerate(counted.candidates)
     )
+    known = {"rows": rows, "by": output.by, "measures": _MEASURES}
+    return run.table("strata/tables.tables", cells=run.union(*cells), **known)

@@ -3,35 +3,40 @@
 {% import "counting/words.sql" as bits %}
 {% from "transactions/lookup.sql" import key %}
 
-{# In: grouped lines. Out: one row for each basket, or several if a stratum's column varies in it. #}
-{% macro baskets(lines, keys, strata, weighted, grouped, by_size) %}
-SELECT {{ "grp" if grouped else "0 AS grp" }}, {{ (keys + strata) | join(", ") }}, {{ "count(DISTINCT item)" if by_size else 0 }} AS size,
+{# In: grouped lines. Out: grp, the keys, the `strata` columns and weight, for each basket; in several
+   rows if one of those columns varies in it. If `sized`, also its `size`: how many items it has. #}
+{% macro baskets(lines, keys, weighted, grouped, strata=[], sized=false) %}
+SELECT {{ "grp" if grouped else "0 AS grp" }}, {{ (keys + strata) | join(", ") }}, {{ "count(DISTINCT item) AS size, " if sized }}
     {{ "CAST(max(weight) AS BIGINT)" if weighted else "1" }} AS weight
 FROM {{ lines }}
 GROUP BY {{ "grp, " if grouped }}{{ (keys + strata) | join(", ") }}
 {% endmacro %}
 
-{# Out: stratum, grp, the strata's columns, size, n: each group's strata, numbered in order. #}
-{% macro labels(baskets, strata) %}
-{% set columns = ["grp"] + strata + ["size"] %}
-SELECT CAST(row_number() OVER (ORDER BY {{ columns | join(" ASC NULLS LAST, ") }} ASC NULLS LAST) AS INTEGER) AS stratum,
-    {{ columns | join(", ") }}, CAST(sum(weight) AS BIGINT) AS n
-FROM {{ baskets }}
-GROUP BY {{ columns | join(", ") }}
+{# Out: stratum, grp, the `strata` columns, size, n: each group's strata, numbered in order. The size
+   is 0 unless it names a stratum too. #}
+{% macro labels(baskets, strata, by_size) %}
+SELECT CAST(row_number() OVER (ORDER BY {{ (["grp"] + strata) | join(" ASC NULLS LAST, ") }} ASC NULLS LAST, size ASC) AS INTEGER) AS stratum, *
+FROM (
+    SELECT {{ (["grp"] + strata) | join(", ") }}, {{ "size" if by_size else 0 }} AS size, CAST(sum(weight) AS BIGINT) AS n
+    FROM {{ baskets }}
+    GROUP BY {{ (["grp"] + strata) | join(", ") }}{{ ", size" if by_size }}
+) AS sums
 {% endmacro %}
 
-{# Out: grp, the keys, chunk, place: where each basket stands in the words. #}
-{% macro slots(baskets, labels, keys, strata, weighted) %}
-{% set placed %}
-(SELECT baskets.grp, {{ keys | join(", ") }}, stratum, weight
+{# Out: the baskets, each with its stratum. #}
+{% macro labelled(baskets, labels, strata, by_size) %}
+SELECT baskets.*, labels.stratum
 FROM {{ baskets }} AS baskets
-JOIN {{ labels }} AS labels ON labels.grp = baskets.grp AND labels.size = baskets.size
+JOIN {{ labels }} AS labels ON labels.grp = baskets.grp{{ " AND labels.size = baskets.size" if by_size }}
 {% for column in strata %}
     AND labels.{{ column }} IS NOT DISTINCT FROM baskets.{{ column }}
 {% endfor %}
-)
-{% endset %}
-{{ bits.slots(placed, weighted) }}
+{% endmacro %}
+
+{# Out: the baskets with chunk and place: where each stands in the words. Unless they are `labelled`,
+   each group is a stratum. #}
+{% macro slots(baskets, labelled, weighted) %}
+{{ bits.slots(baskets if labelled else "(SELECT *, grp AS stratum FROM %s)" % baskets, weighted) }}
 {% endmacro %}
 
 {# Out: rule, grp, on_lhs, name, for each item of each row. `sides` tells which columns are lists. #}
@@ -46,7 +51,7 @@ WHERE grp IS NOT NULL
 {# Out: each group's mentioned items, numbered rarest first, with the name under which each is
    `sold`, or NULL. With a `type`, that of the mentions, the baskets' items have another. #}
 {% macro items(mentions, frequencies, type) %}
-SELECT CAST(row_number() OVER (ORDER BY known.mentions ASC NULLS FIRST) AS INTEGER) AS item, wanted.grp, wanted.name, known.name AS sold
+SELECT CAST(row_number() OVER (ORDER BY known.mentions ASC NULLS FIRST, wanted.grp ASC, wanted.name ASC) AS INTEGER) AS item, wanted.grp, wanted.name, known.name AS sold
 FROM (SELECT DISTINCT grp, name FROM {{ mentions }}) AS wanted
 LEFT JOIN {{ frequencies }} AS known ON known.grp = wanted.grp
     AND {{ key("known.name", type) if type else "known.name" }} = {{ key("wanted.name", type) if type else "wanted.name" }}
@@ -79,9 +84,9 @@ JOIN {{ slots }} AS slots ON {{ "slots.grp = lines.grp AND " if grouped }}{% for
 {% endfor %}
 {% endmacro %}
 
-{# Out: each rule's nodes in a prefix tree. That of the empty set, which counts all baskets, is -1 - grp. #}
+{# Out: each rule's nodes in a prefix tree. #}
 {% macro nodes(rules, nodes) %}
-SELECT rules.rule, lhs.node AS lhs_node, rhs.node AS rhs_node, joint.node AS joint_node, -1 - rules.grp AS total_node
+SELECT rules.rule, lhs.node AS lhs_node, rhs.node AS rhs_node, joint.node AS joint_node
 FROM {{ rules }} AS rules
 JOIN {{ nodes }} AS lhs ON lhs.items = rules.lhs
 JOIN {{ nodes }} AS rhs ON rhs.items = rules.rhs

@@ -69,10 +69,19 @@ ORDER BY 1
 LIMIT {{ limit }}
 {% endmacro %}
 
-{# Stratified rules -> how many have each verdict, the commonest first. #}
-{% macro verdicts(table) %}
-SELECT verdict, count(*) AS rules
+{# Stratified rules -> how many have each value of a column, the commonest first. #}
+{% macro tally(table, column) %}
+SELECT {{ column }}, count(*) AS rules
 FROM {{ table }}
-GROUP BY verdict
-ORDER BY rules DESC, verdict
+GROUP BY {{ column }}
+ORDER BY rules DESC, {{ column }}
+{% endmacro %}
+
+{# Stratified rules -> the first that every stratum reverses without the verdict saying so, and how many there are. #}
+{% macro unproven_reversal(rows, columns) %}
+SELECT {{ plain("lhs", columns.lhs, true) }} AS lhs, {{ plain("rhs", columns.rhs, true) }} AS rhs, count(*) OVER () AS rules
+FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
+WHERE all_strata_reverse AND verdict <> 'reverses'
+ORDER BY corrsql_position
+LIMIT 1
 {% endmacro %}

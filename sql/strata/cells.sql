@@ -1,63 +1,165 @@
-{# Each rule's 2x2 table in each stratum, from the support counts of its sides. #}
+{# Each rule's 2x2 table in each stratum, from the support counts of its sides.
 
-{# Out: the count of the empty set, whose node is -1 - grp, in each stratum. #}
+   A rule and its mirror image are one `test`, whose sides are the `shorter` and the `longer`. Of two
+   sides of one length, the commoner is taken as the shorter. #}
+{% from "counting/customers.sql" import customer %}
+{% from "counting/words.sql" import weight %}
+
+{# In: rules, and the result's rows. Out: rule, test, grp, shorter, longer, items, and whether the
+   rule is `turned`: its right side is the shorter. #}
+{% macro sides(rules, rows) %}
+WITH compared AS (
+    SELECT rules.*, (len(rules.rhs), lhs_count, rules.lhs[-1]) < (len(rules.lhs), rhs_count, rules.rhs[-1]) AS turned
+    FROM {{ rules }} AS rules
+    JOIN {{ rows }} AS result ON result.corrsql_rule = rules.rule
+),
+ordered AS (
+    SELECT rule, grp, turned, items, CASE WHEN turned THEN rhs ELSE lhs END AS shorter, CASE WHEN turned THEN lhs ELSE rhs END AS longer
+    FROM compared
+)
+SELECT *, CAST(min(rule) OVER (PARTITION BY shorter, longer) AS INTEGER) AS test FROM ordered
+{% endmacro %}
+
+{# Out: the sets to count. An item numbered `last_item` + k stands for the baskets of size k, so with
+   it the shorter side is counted where it is `bare`: where the basket holds nothing else. #}
+{% macro sets(sides, terms, last_item) %}
+SELECT unnest([shorter, longer, items, list_append(shorter, CAST({{ last_item }} + len(shorter) AS INTEGER))]) AS items
+FROM {{ sides }}
+WHERE rule = test
+{% if terms %}
+UNION ALL SELECT items FROM {{ terms }}
+{% endif %}
+{% endmacro %}
+
+{% macro last_item(sides, last_item) %}
+SELECT {{ last_item }} + coalesce(max(len(shorter)), 0) FROM {{ sides }}
+{% endmacro %}
+
+{# Out: item, chunk, place: the lines of those stand-ins, in the groups that have no empty basket. #}
+{% macro size_lines(slots, sides, last_item) %}
+SELECT CAST({{ last_item }} + size AS INTEGER) AS item, chunk, place
+FROM {{ slots }}
+WHERE size IN (SELECT len(shorter) FROM {{ sides }}) AND grp NOT IN (SELECT grp FROM {{ slots }} WHERE size = 0)
+{% endmacro %}
+
+{# Out: each test's nodes. That of the empty set, which counts all baskets, is -1 - grp. #}
+{% macro tests(sides, nodes, last_item) %}
+SELECT test, shorter_set.node AS shorter_node, longer_set.node AS longer_node, joint.node AS joint_node, bare.node AS bare_node,
+    -1 - grp AS total_node, len(shorter) AS shorter_length, len(longer) AS longer_length
+FROM (SELECT * FROM {{ sides }} WHERE rule = test) AS sides
+JOIN {{ nodes }} AS shorter_set ON shorter_set.items = sides.shorter
+JOIN {{ nodes }} AS longer_set ON longer_set.items = sides.longer
+JOIN {{ nodes }} AS joint ON joint.items = sides.items
+JOIN {{ nodes }} AS bare ON bare.items = list_append(shorter, CAST({{ last_item }} + len(shorter) AS INTEGER))
+{% endmacro %}
+
+{# Two sides that avoid each other share too few baskets to show how far customers repeat themselves.
+   Out: each test's table over all strata, its level, and its design effects: the rule's own, and for
+   a negative lean the least that one of its items has in the `lines`, if they have customers. #}
+{% macro pooled(rows, sides, lines, keys) %}
+{% if lines %}
+WITH bought AS (
+    SELECT item, CAST(sum(weight) AS DOUBLE) AS count
+    FROM (SELECT item, {{ weight("chunk") }} AS weight, {{ customer(keys) }} AS customer FROM {{ lines }} GROUP BY item, chunk, place, {{ keys | join(", ") }}) AS held
+    GROUP BY item, customer
+),
+repeats AS (
+    SELECT test, min(clustering) AS clustering
+    FROM (SELECT test, unnest(items) AS item FROM {{ sides }} WHERE rule = test) AS mentions
+    JOIN (SELECT item, sum(count * count) / sum(count) AS clustering FROM bought GROUP BY item) AS effects USING (item)
+    GROUP BY test
+)
+{% endif %}
+SELECT sides.test, count, lhs_count, rhs_count, n, significant, corrsql_log_level AS log_level, CAST(corrsql_clustering AS DOUBLE) AS clustering_up,
+    CAST({{ "greatest(corrsql_clustering, repeats.clustering)" if lines else "corrsql_clustering" }} AS DOUBLE) AS clustering_down
+FROM (SELECT test FROM {{ sides }} WHERE rule = test) AS sides
+JOIN {{ rows }} AS result ON result.corrsql_rule = sides.test
+{% if lines %}
+LEFT JOIN repeats ON repeats.test = sides.test
+{% endif %}
+{% endmacro %}
+
+{# Out: the count of the empty set in each stratum. #}
 {% macro totals(labels) %}
 SELECT -1 - grp AS node, stratum, n AS count FROM {{ labels }}
 {% endmacro %}
 
-{# In: the nodes of rules. Out: their 2x2 tables, numbered. A rule and its mirror image have one,
-   which is led by the side that is in fewer strata. #}
-{% macro tests(rules, counts) %}
-WITH spread AS (SELECT node, count(*) AS strata FROM {{ counts }} GROUP BY node),
-turned AS (
-    SELECT rules.*, (coalesce(lhs.strata, 0), lhs_node) > (coalesce(rhs.strata, 0), rhs_node) AS mirrored,
-        least(coalesce(lhs.strata, 0), coalesce(rhs.strata, 0)) AS cells
-    FROM {{ rules }} AS rules
-    LEFT JOIN spread AS lhs ON lhs.node = rules.lhs_node
-    LEFT JOIN spread AS rhs ON rhs.node = rules.rhs_node
-)
-SELECT CAST(min(rule) AS INTEGER) AS test, list(rule) AS rules, max(cells) AS cells,
-    CASE WHEN mirrored THEN rhs_node ELSE lhs_node END AS one_node,
-    CASE WHEN mirrored THEN lhs_node ELSE rhs_node END AS other_node,
-    joint_node, total_node
-FROM turned
-GROUP BY one_node, other_node, joint_node, total_node
+{# Out: at most how many tables the tests have. #}
+{% macro total(tests, counts) %}
+SELECT CAST(coalesce(sum(strata), 0) AS BIGINT)
+FROM {{ tests }} AS tests
+JOIN (SELECT node, count(*) AS strata FROM {{ counts }} GROUP BY node) AS spread ON spread.node = tests.longer_node
 {% endmacro %}
 
-{% macro total(tests) %}
-SELECT CAST(coalesce(sum(cells), 0) AS BIGINT) FROM {{ tests }}
+{% macro slice(tests, slices, slice) %}
+SELECT * FROM {{ tests }}{{ " WHERE test %% %d = %d" % (slices, slice) if slices > 1 }}
 {% endmacro %}
 
-{# In: tests, and the counts of nodes and of all baskets in each stratum. Out: each test's 2x2
-   table in the strata that hold both sides. The others add nothing to any statistic. #}
-{% macro cells(tests, counts, totals, slices, slice) %}
-WITH tests AS (SELECT * FROM {{ tests }}{{ " WHERE test %% %d = %d" % (slices, slice) if slices > 1 }}),
-led AS (
-    SELECT test, other_node, joint_node, total_node, counts.stratum, counts.count AS lhs_count
+{# In: tests, and the counts of nodes and of all baskets in each stratum. Out: test, stratum, and the
+   table (joint, shorter, longer, n) where both sides occur. The other strata add nothing to any statistic. #}
+{% macro cells(tests, counts, totals) %}
+WITH led AS (
+    SELECT test, shorter_node, joint_node, total_node, counts.stratum, counts.count AS longer
     FROM {{ counts }} AS counts
-    JOIN tests ON tests.one_node = counts.node
+    JOIN {{ tests }} AS tests ON tests.longer_node = counts.node
 ),
-others AS (SELECT * FROM {{ counts }} WHERE node IN (SELECT other_node FROM tests)),
-joint AS (SELECT * FROM {{ counts }} WHERE node IN (SELECT joint_node FROM tests))
-SELECT test, coalesce(joint.count, 0) AS count, lhs_count, others.count AS rhs_count, totals.count AS n
+others AS (SELECT * FROM {{ counts }} WHERE node IN (SELECT shorter_node FROM {{ tests }})),
+together AS (SELECT * FROM {{ counts }} WHERE node IN (SELECT joint_node FROM {{ tests }}))
+SELECT test, led.stratum, CAST(coalesce(together.count, 0) AS DOUBLE) AS joint, CAST(others.count AS DOUBLE) AS shorter,
+    CAST(longer AS DOUBLE) AS longer, CAST(totals.count AS DOUBLE) AS n
 FROM led
-JOIN others ON others.node = led.other_node AND others.stratum = led.stratum
+JOIN others ON others.node = led.shorter_node AND others.stratum = led.stratum
 JOIN {{ totals }} AS totals ON totals.node = led.total_node AND totals.stratum = led.stratum
-LEFT JOIN joint ON joint.node = led.joint_node AND joint.stratum = led.stratum
+LEFT JOIN together ON together.node = led.joint_node AND together.stratum = led.stratum
 {% endmacro %}
 
-{# In: tests, and the result's numbered rows. Out: each test's 2x2 table over all strata. #}
-{% macro pooled(tests, rows, slices, slice) %}
-SELECT test, count, lhs_count, rhs_count, n
-FROM (SELECT test FROM {{ tests }}{{ " WHERE test %% %d = %d" % (slices, slice) if slices > 1 }}) AS tests
-JOIN (SELECT corrsql_rule AS test, count, lhs_count, rhs_count, n FROM {{ rows }}) AS result USING (test)
+{# A till records no empty basket, and that alone makes any two items seem to avoid each other. The
+   baskets that hold something besides the shorter side are all recorded, whether they hold it or not.
+   Out: the tables of those baskets, for the tests that lean negative overall or clearly in one stratum. #}
+{% macro recorded(cells, tests, counts) %}
+WITH negative AS (
+    SELECT test
+    FROM {{ cells }}
+    GROUP BY test
+    HAVING sum(joint - shorter * longer / n) < 0
+        OR bool_or(joint * n < shorter * longer AND n * pow(joint * n - shorter * longer, 2) > 3 * shorter * longer * (n - shorter) * (n - longer))
+),
+marked AS MATERIALIZED (
+    SELECT cells.*, coalesce(counts.count, 0) AS bare
+    FROM {{ cells }} AS cells
+    JOIN (SELECT test, bare_node FROM {{ tests }} WHERE test IN (SELECT test FROM negative)) AS tests ON tests.test = cells.test
+    LEFT JOIN {{ counts }} AS counts ON counts.node = tests.bare_node AND counts.stratum = cells.stratum
+),
+-- Where a side is never with a third item, though ten such baskets are due, that item is no purchase:
+-- it marks the baskets that hold neither side, which are therefore recorded.
+doubtful AS (
+    SELECT test
+    FROM marked
+    GROUP BY test
+    HAVING sum(bare) > 0 AND (sum(shorter - joint - bare) > 0 OR sum(joint) * sum(n - shorter - longer + joint) <= 10 * sum(longer - joint))
+)
+SELECT test, stratum, joint, shorter - bare AS shorter, longer, n - bare AS n FROM marked WHERE test IN (SELECT test FROM doubtful)
 {% endmacro %}
 
-{# In: tests and their statistics. Out: the statistics of each rule. #}
-{% macro by_rule(tests, statistics) %}
-SELECT unnest(tests.rules) AS rule, statistics.* EXCLUDE (test)
-FROM {{ statistics }} AS statistics
+{# Out: the tables of the three designs that sql/strata/verdicts.sql compares, as one. #}
+{% macro designs(first, second, tests, pooled) %}
+SELECT test, 1 AS design, joint, shorter, longer, n FROM {{ first }}
+UNION ALL
+SELECT test, 2, joint, shorter, longer, n FROM {{ second }}
+UNION ALL
+SELECT test, 0, CAST(count AS DOUBLE), CAST(lhs_count AS DOUBLE), CAST(rhs_count AS DOUBLE), CAST(greatest(n, 1) AS DOUBLE)
+FROM {{ pooled }} AS pooled
 JOIN {{ tests }} AS tests USING (test)
+{% endmacro %}
+
+{# In: the checks of tests. Out: each rule's, in these `columns`. #}
+{% macro by_rule(sides, checks, columns) %}
+SELECT rule, {{ columns | join(", ") }}, corrsql_evidence FROM {{ sides }} AS sides JOIN {{ checks }} AS checks USING (test)
+{% endmacro %}
+
+{# Out: what finds each rule's tables again. Only the checks of `several` candidates have a place. #}
+{% macro rules(sides, checks, several) %}
+SELECT rule, test, turned, {{ "place" if several else "0 AS place" }} FROM {{ sides }} AS sides JOIN {{ checks }} AS checks USING (test)
 {% endmacro %}
 
 {# Out: a fault, if a basket is in two strata. The strata's columns have these `names` in the source. #}

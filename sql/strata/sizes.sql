@@ -1,11 +1,18 @@
-{# A basket's size depends on the rule, whose own items it must leave out. How many of them a basket
-   holds follows, by inclusion and exclusion, from the counts of all the subsets of the rule's items
-   by whole size. Rules share most of those subsets. #}
+{# Basket size as a stratum. Among baskets of one whole size any item crowds out any other, so there
+   are two ways to compare like with like, and a claim needs both.
+
+   The first counts a basket's items other than those of the shorter side. If the items are dealt at
+   random, keeping each basket's size and each item's count, the sides are exactly independent within
+   those strata, for any catalogue, and whether or not empty baskets are recorded. How many of the
+   side's items a basket holds follows, by inclusion and exclusion, from the counts of its subsets.
+
+   The second keeps the whole size and allows for the crowding. It is approximate, but is not misled
+   by items that suit small or large baskets, and needs no baskets of neighbouring sizes. #}
 {% from "mining/limits.sql" import in_words %}
 
-{% macro one_size_fault(labels) %}
+{% macro one_size_fault(baskets) %}
 SELECT concat('Every basket has the size ', min(size), ', so basket_size cannot be behind any rule. Stratify by a column.') AS fault
-FROM {{ labels }}
+FROM {{ baskets }}
 HAVING min(size) = max(size)
 {% endmacro %}
 
@@ -18,21 +25,22 @@ FROM (SELECT sum(pow(2, len(free))) AS terms FROM {{ parts }}) AS needed
 WHERE terms > {{ most }}
 {% endmacro %}
 
-{# In: rules. Out: each rule's items with each part of them that its 2x2 table counts, numbered. #}
-{% macro parts(rules) %}
-SELECT CAST(row_number() OVER () AS INTEGER) AS node, *, list_filter(items, lambda item: NOT list_contains(held, item)) AS free
-FROM (SELECT DISTINCT grp, items, unnest([lhs, rhs, items, []]) AS held FROM {{ rules }})
+{# In: the sides of rules. Out: each shorter side with each set that its 2x2 tables count, numbered. #}
+{% macro parts(sides) %}
+SELECT CAST(row_number() OVER () AS INTEGER) AS node, *, list_filter(shorter, lambda item: NOT list_contains(held, item)) AS free
+FROM (SELECT DISTINCT grp, shorter, unnest([shorter, longer, items, []]) AS held FROM {{ sides }} WHERE rule = test)
 {% endmacro %}
 
-{# In: parts. Out: each part with every choice of the rule's other items, and the number chosen. #}
+{# In: parts. Out: each with every choice of the shorter side's other items; the number chosen, and
+   the number of that side's items in all. #}
 {% macro terms(parts) %}
-SELECT node, grp, CAST(bit_count(choice) AS INTEGER) AS chosen,
+SELECT node, grp, CAST(bit_count(choice) AS INTEGER) AS chosen, len(shorter) - len(free) + bit_count(choice) AS length,
     list_sort(list_concat(held, list_filter(free, lambda item, place: (choice >> (place - 1)) & 1 = 1)), 'ASC') AS items
 FROM (SELECT *, unnest(range(CAST(1 AS BIGINT) << len(free))) AS choice FROM {{ parts }})
 {% endmacro %}
 
 {# In: the terms of parts, and their counts by whole size. Out: each part's count by the number of
-   items other than the rule's own. The new stratum is the first of its family << 32, plus that number.
+   items other than the shorter side's. The new stratum is the first of its family << 32, plus that number.
    With x marking a basket's items beyond a term's, a term of k chosen items weighs (1 - x)^k. #}
 {% macro counts(terms, nodes, counts, labels, strata) %}
 WITH RECURSIVE binomials AS (
@@ -49,7 +57,7 @@ sizes AS (
 ),
 counts AS (SELECT node, sized, count FROM {{ counts }} AS counts JOIN sizes USING (stratum)),
 terms AS MATERIALIZED (
-    SELECT terms.node, chosen, len(terms.items) AS length, coalesce(nodes.node, -1 - grp) AS counted
+    SELECT terms.node, chosen, length, coalesce(nodes.node, -1 - grp) AS counted
     FROM {{ terms }} AS terms
     LEFT JOIN {{ nodes }} AS nodes USING (items)
 ),
@@ -66,17 +74,62 @@ GROUP BY node, summed.stratum + shift
 HAVING sum(summed.count * weight) > 0
 {% endmacro %}
 
-{# In: rules and their parts. Out: the nodes of each rule. #}
-{% macro rules(rules, parts) %}
-SELECT rule, lhs.node AS lhs_node, rhs.node AS rhs_node, joint.node AS joint_node, total.node AS total_node
-FROM {{ rules }} AS rules
-JOIN {{ parts }} AS lhs ON lhs.items = rules.items AND lhs.held = rules.lhs
-JOIN {{ parts }} AS rhs ON rhs.items = rules.items AND rhs.held = rules.rhs
-JOIN {{ parts }} AS joint ON joint.items = rules.items AND len(joint.free) = 0
-JOIN {{ parts }} AS total ON total.items = rules.items AND len(total.held) = 0
+{# In: the sides of rules, and their parts. Out: each test's nodes among those. #}
+{% macro tests(sides, parts) %}
+SELECT test, one.node AS shorter_node, other.node AS longer_node, joint.node AS joint_node, total.node AS total_node
+FROM (SELECT * FROM {{ sides }} WHERE rule = test) AS sides
+JOIN {{ parts }} AS one ON one.shorter = sides.shorter AND one.held = sides.shorter
+JOIN {{ parts }} AS other ON other.shorter = sides.shorter AND other.held = sides.longer
+JOIN {{ parts }} AS joint ON joint.shorter = sides.shorter AND joint.held = sides.items
+JOIN {{ parts }} AS total ON total.shorter = sides.shorter AND len(total.held) = 0
 {% endmacro %}
 
 {# In: the counts of parts. Out: those of the empty parts, which count all of a stratum's baskets. #}
 {% macro totals(counts, parts) %}
 SELECT * FROM {{ counts }} WHERE node IN (SELECT node FROM {{ parts }} WHERE len(held) = 0)
+{% endmacro %}
+
+{# In: lines, and baskets with their strata. Out: stratum, size, and the `overlap`: how many items two
+   of its baskets share on average, which is the sum of the items' squared shares. #}
+{% macro overlaps(lines, baskets, labels, keys, grouped) %}
+WITH held AS (SELECT DISTINCT {{ "grp, " if grouped }}{{ keys | join(", ") }}, item FROM {{ lines }} WHERE item IS NOT NULL),
+counts AS (
+    SELECT stratum, CAST(sum(weight) AS DOUBLE) AS count
+    FROM held
+    JOIN {{ baskets }} AS baskets USING ({{ "grp, " if grouped }}{{ keys | join(", ") }})
+    GROUP BY stratum, item
+)
+SELECT stratum, size, sum(count * (count - 1)) / n / (n - 1) AS overlap
+FROM counts
+JOIN {{ labels }} AS labels USING (stratum)
+WHERE n > 1
+GROUP BY stratum, size, n
+{% endmacro %}
+
+{# In: tables by whole size. Out: the same, as if the baskets without the shorter side had one item
+   fewer too, for the tests where that side is one item.
+
+   Among baskets of k items, two unrelated ones have the odds ratio (k - 1) / k * (M - k + 1) / (M - k + 2),
+   if there are M others, all equally likely. For unequal ones, 1 / M is their `concentration`. A size
+   that takes most of the catalogue says too little, and is left out. #}
+{% macro uncrowded(cells, tests, overlaps) %}
+WITH shares AS (
+    SELECT cells.*, size, overlap, longer_length, shorter / n AS one, pow(longer / n, 1e0 / longer_length) AS other,
+        pow((longer - joint) / (n - shorter), 1e0 / longer_length) AS apart
+    FROM {{ cells }} AS cells
+    JOIN {{ tests }} AS tests ON tests.test = cells.test
+    JOIN {{ overlaps }} AS shared ON shared.stratum = cells.stratum
+    WHERE shorter_length = 1 AND size > longer_length AND shorter < n
+),
+others AS (
+    SELECT *, greatest(overlap - one * one - other * other, 0) / pow(size - one - other, 2) AS concentration FROM shares
+),
+crowded AS (
+    SELECT *, (size - 1e0) / size * (1 - (size - 1) * concentration) / (1 - (size - 2) * concentration) AS odds
+    FROM others
+    WHERE size * concentration <= 1
+)
+SELECT test, stratum, joint, shorter,
+    joint + (longer - joint) * greatest(0, 1 - longer_length * (1 - odds / (1 - apart + apart * odds))) AS longer, n
+FROM crowded
 {% endmacro %}

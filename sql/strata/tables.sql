@@ -3,35 +3,50 @@
 {% import "measures/formulas.sql" as formulas with context %}
 {% from "transactions/lookup.sql" import has_side %}
 
-{# In: some of a result's numbered rows, and the counts behind them. Out: each rule's 2x2 table in
-   every stratum, also where it never occurs. #}
-{% macro tables(rows, rules, counts, totals, labels, by, columns, size, measures) %}
-WITH cells AS (
-    SELECT rules.rule, totals.stratum, coalesce(joint.count, 0) AS count, coalesce(lhs.count, 0) AS lhs_count,
-        coalesce(rhs.count, 0) AS rhs_count, totals.count AS n
-    FROM (SELECT * FROM {{ rules }} WHERE rule IN (SELECT corrsql_rule FROM {{ rows }})) AS rules
-    JOIN {{ totals }} AS totals ON totals.node = rules.total_node
-{% for side in ("joint", "lhs", "rhs") %}
-    LEFT JOIN {{ counts }} AS {{ side }} ON {{ side }}.node = rules.{{ side }}_node AND {{ side }}.stratum = totals.stratum
-{% endfor %}
-),
-scored AS (
-    SELECT *{% for measure in measures %}, {{ formulas[measure]() | trim }} AS {{ measure }}{% endfor %}
-
-    FROM cells
+{# In: some of a result's numbered rows, and the counts behind them. Out: for the rules whose
+   check is by the candidate in this `place`, the 2x2 table in every stratum, also where it never occurs. Each stratum is named by the
+   `columns` of its label, and by its `size`; or, as one of several candidates, by text. #}
+{% macro cells(rows, rules, place, tests, counts, totals, labels, columns, size, candidate) %}
+WITH rules AS (
+    SELECT rule, joint_node, total_node, CASE WHEN turned THEN longer_node ELSE shorter_node END AS lhs_node,
+        CASE WHEN turned THEN shorter_node ELSE longer_node END AS rhs_node
+    FROM {{ rules }} AS rules
+    JOIN {{ tests }} AS tests USING (test)
+    WHERE place = {{ place }} AND rule IN (SELECT corrsql_rule FROM {{ rows }})
 )
-SELECT {% for column in by %}result.{{ column | identifier }}, {% endfor %}result.lhs, result.rhs,
+{% set others = "totals.stratum & 4294967295" %}
+SELECT rules.rule AS corrsql_rule, totals.stratum AS corrsql_stratum,
+{% if candidate %}
+    {{ candidate | literal }} AS candidate, CAST({{ others if size else "labels." ~ columns | first if columns else "NULL" }} AS VARCHAR) AS stratum,
+{% else %}
 {% for alias, name in columns.items() %}
     labels.{{ alias }} AS {{ name | identifier }},
 {% endfor %}
 {% if size %}
-    scored.stratum & 4294967295 AS {{ size | identifier }},
+    {{ others }} AS {{ size | identifier }},
 {% endif %}
-    scored.* EXCLUDE (rule, stratum)
+{% endif %}
+    coalesce(joint.count, 0) AS count, coalesce(lhs.count, 0) AS lhs_count, coalesce(rhs.count, 0) AS rhs_count, totals.count AS n
+FROM rules
+JOIN {{ totals }} AS totals ON totals.node = rules.total_node
+JOIN {{ labels }} AS labels ON labels.stratum = totals.stratum{{ " >> 32" if size }}
+{% for side in ("joint", "lhs", "rhs") %}
+LEFT JOIN {{ counts }} AS {{ side }} ON {{ side }}.node = rules.{{ side }}_node AND {{ side }}.stratum = totals.stratum
+{% endfor %}
+{% endmacro %}
+
+{# In: those tables, and their rules' rows. Out: the tables with their rules' names and measures. #}
+{% macro tables(cells, rows, by, measures) %}
+WITH scored AS (
+    SELECT *{% for measure in measures %}, {{ formulas[measure]() | trim }} AS {{ measure }}{% endfor %}
+
+    FROM {{ cells }}
+)
+SELECT {% for column in by %}result.{{ column | identifier }}, {% endfor %}result.lhs, result.rhs,
+    scored.* EXCLUDE (corrsql_rule, corrsql_stratum)
 FROM scored
-JOIN {{ rows }} AS result ON result.corrsql_rule = scored.rule
-JOIN {{ labels }} AS labels ON labels.stratum = scored.stratum{{ " >> 32" if size }}
-ORDER BY scored.rule ASC, scored.stratum ASC
+JOIN {{ rows }} AS result ON result.corrsql_rule = scored.corrsql_rule
+ORDER BY scored.corrsql_rule ASC, scored.corrsql_stratum ASC
 {% endmacro %}
 
 {# In: a result's numbered rows, whose items are of this `type`. Out: the first ones, or those with these sides. #}
@@ -59,16 +74,23 @@ SEMI JOIN {{ rows }} AS result ON result.lhs = saved.lhs AND result.rhs = saved.
 ORDER BY saved.corrsql_rule ASC
 {% endmacro %}
 
-{# In: a stratified result's numbered rows. Out: as many as have {{ budget }} tables between them,
-   the confounded ones first. #}
-{% macro within_budget(rows, rules, totals, budget) %}
-WITH widths AS (SELECT node AS total_node, count(*) AS tables FROM {{ totals }} GROUP BY node),
-needs AS (SELECT rule AS corrsql_rule, tables AS corrsql_tables FROM {{ rules }} AS rules JOIN widths USING (total_node))
+{# Out: corrsql_rule, and how many tables it has. #}
+{% macro needs(rules, place, tests, totals) %}
+SELECT rule AS corrsql_rule, corrsql_tables
+FROM {{ rules }} AS rules
+JOIN {{ tests }} AS tests USING (test)
+JOIN (SELECT node AS total_node, count(*) AS corrsql_tables FROM {{ totals }} GROUP BY node) AS widths USING (total_node)
+WHERE place = {{ place }}
+{% endmacro %}
+
+{# In: a stratified result's numbered rows, and their needs. Out: as many as have {{ budget }} tables
+   between them, those with the `first` verdicts first. #}
+{% macro within_budget(rows, needs, budget, first) %}
 SELECT result.*
 FROM {{ rows }} AS result
-JOIN needs USING (corrsql_rule)
+JOIN {{ needs }} AS needs USING (corrsql_rule)
 QUALIFY sum(corrsql_tables) OVER (
-    ORDER BY list_position(['reverses', 'vanishes', 'weakens'], verdict) ASC NULLS LAST, corrsql_rule ASC
+    ORDER BY list_position({{ first | literal }}, verdict) ASC NULLS LAST, corrsql_rule ASC
 ) <= {{ budget }}
 {% endmacro %}
 

@@ -21,7 +21,7 @@ Chart = Any
 WIDTH = 520
 BLUE, ORANGE, GREEN, GREY, RED = "#2166ac", "#e66101", "#1b9e77", "#8d99a6", "#c51b2b"
 UNCONFOUNDED = "other"
-_VERDICT_COLOURS = dict(zip(CONFOUNDED, (RED, "#f08c1a", "#d9c02b"), strict=True))
+_VERDICT_COLOURS = dict(zip(CONFOUNDED, (RED, "#f08c1a", "#9467bd", "#d9c02b"), strict=True))
 _LONGEST_TITLE = 90
 
 

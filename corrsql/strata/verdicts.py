@@ -1,0 +1,60 @@
+"""From each test's counts in some strata to adjusted measures and a verdict."""
+
+from math import ceil
+from typing import Any
+
+from corrsql.engine import Table
+from corrsql.engine.symbols import pick, unless
+from corrsql.strata.counts import Counts, Strata, Tests
+
+# The tables are read several times, so they are stored; this many at a time.
+CELLS_A_SLICE = 10_000_000
+
+
+def judge(
+    tests: Tests, strata: Strata, counts: Table, min_effect: Any, candidates: int = 1
+) -> tuple[Table, Counts]:
+    """The rows of sql/strata/verdicts.sql, and the counts behind them.
+
+    `counts` has node, stratum, count. The strata may be one of several `candidates`.
+    """
+    steps, transactions, by_size = tests.steps, tests.transactions, strata.by_size
+    tested, whole = tests.counts(strata, counts)
+    known = {**transactions.shape, **vars(strata), "lines": transactions.lines}
+    overlaps = steps.branch(by_size, lambda: steps.table("strata/sizes.overlaps", **known))
+    most = steps.peek(lambda run: run.scalar("strata/cells.total", **vars(tested)))
+    slices = ceil((most or 1) / CELLS_A_SLICE)
+
+    def statistics(number: int) -> Table:
+        def part(counted: Counts) -> dict[str, Table]:
+            some = {"tests": counted.tests, "slices": slices, "slice": number}
+            return vars(counted) | {"tests": steps.view("strata/cells.slice", **some)}
+
+        def uncrowded() -> Table:
+            cells = steps.view("strata/cells.cells", **part(whole))
+            return steps.table(
+                "strata/sizes.uncrowded", cells=cells, overlaps=overlaps, **part(whole)
+            )
+
+        first = steps.table("strata/cells.cells", **part(tested))
+        recorded = steps.branch(
+            unless(by_size),
+            lambda: steps.table("strata/cells.recorded", cells=first, **part(whole)),
+        )
+        second = pick(by_size, steps.branch(by_size, uncrowded), recorded)
+        cells = steps.view(
+            "strata/cells.designs", first=first, second=second, pooled=tests.pooled, **part(whole)
+        )
+        made = steps.table("strata/statistics", cells=cells, min_effect=min_effect)
+        steps.drop(first, second)
+        return made
+
+    verdicts = steps.table(
+        "strata/verdicts",
+        statistics=steps.union(*map(statistics, range(slices))),
+        pooled=tests.pooled,
+        by_size=by_size,
+        min_effect=min_effect,
+        candidates=candidates,
+    )
+    return verdicts, tested

@@ -1,0 +1,104 @@
+{% set of_itemset, cc = false, none %}
+{% import "measures/formulas.sql" as formulas with context %}
+{% from "measures/arithmetic.sql" import share %}
+{% from "statistics/chi_square.sql" import chi_square_tail %}
+{# The log of the tail of χ² with one degree of freedom. It is at most 6% too high, and never underflows. #}
+{% macro log_tail(statistic) -%}
+(-{{ statistic }} / 2 - ln(sqrt(pi() * {{ statistic }} / 8) + sqrt(pi() * {{ statistic }} / 8 + 1)))
+{%- endmacro %}
+{% macro slight(low, high) %}({{ low }} <= {{ min_effect | literal }} AND {{ high }} * {{ min_effect | literal }} >= 1){% endmacro %}
+-- In: each test's `pooled` table, and its `statistics` in three designs: 0 is that table, 1 the strata,
+-- and 2 a second opinion on them, which is `uncrowded` for basket size and else `recorded`.
+-- Out: test, the columns of the check, corrsql_evidence, and how far the strata `move` the lift.
+WITH scaled AS (
+    -- A customer's baskets repeat one another, which multiplies every variance.
+    SELECT *, CASE WHEN excess < 0 THEN clustering_down ELSE clustering_up END AS clustering,
+        least(lean_up / clustering_up, lean_down / clustering_down) AS weaker,
+        greatest(lean_up / clustering_up, lean_down / clustering_down) AS stronger,
+        {{ formulas.lift() | trim }} AS lift, greatest(CAST(lhs_count AS DOUBLE) * rhs_count, 1) / greatest(n, 1) AS pooled_expected
+    FROM {{ statistics }} AS statistics
+    JOIN {{ pooled }} AS pooled USING (test)
+),
+-- Even a well filled table's χ² is too bold at a corrected level, so a claim needs the deviance too.
+tested AS (
+    SELECT *, CASE WHEN well_filled THEN mantel_haenszel ELSE deviance END / clustering AS statistic,
+        CASE WHEN well_filled THEN least(mantel_haenszel, deviance) ELSE deviance END / clustering AS assurance
+    FROM scaled
+),
+designs AS MATERIALIZED (
+    SELECT *, sign(excess) AS direction, coalesce({{ log_tail("assurance") }}, 0) AS log_p,
+        {{ formulas.wald("odds", "log_variance * clustering", "-") | trim | indent(8) }} AS low,
+        {{ formulas.wald("odds", "log_variance * clustering", "+") | trim | indent(8) }} AS high,
+        -- One way must beat the level of the whole search. The other is only looked for where that
+        -- happened, so it must beat the geometric mean of that level and 0.05.
+        CASE WHEN weaker > 0 THEN
+            {{ log_tail("stronger") }} + ln(strata * {{ candidates }}) <= log_level
+            AND {{ log_tail("weaker") }} + ln(strata * {{ candidates }}) <= (log_level + ln(0.05e0)) / 2
+        ELSE FALSE END AS mixed
+    FROM tested
+),
+opinions AS (
+    SELECT pooled.test, pooled.odds AS pooled_odds, pooled.direction AS pooled_direction, pooled.lift, pooled.log_level,
+        pooled.significant, pooled.significant OR (pooled.direction < 0 AND pooled.log_p <= pooled.log_level) AS beats_chance,
+        coalesce(one.strata, 0) AS strata, coalesce(one.strata_positive, 0) AS strata_positive,
+        coalesce(one.strata_negative, 0) AS strata_negative, one.breslow_day / one.clustering AS breslow_day,
+{% if by_size %}
+        -- A design with a tenth of the other's information has no say. The exact one is reported, unless
+        -- the other is less sure and does not bear it out even at the square root of the level.
+        CASE
+            WHEN coalesce(two.variance, 0) <= coalesce(one.variance, 0) / 10 THEN 1
+            WHEN coalesce(one.variance, 0) <= two.variance / 10 THEN 2
+            WHEN two.direction = one.direction AND two.log_p <= one.log_level / 2 THEN 1
+            WHEN two.log_p > one.log_p THEN 2
+            ELSE 1
+        END AS design,
+        coalesce(least(one.variance, two.variance) > greatest(one.variance, two.variance) / 10 AND two.direction <> one.direction, FALSE) AS refuted,
+        FALSE AS doubted,
+        coalesce(two.variance, 0) <= coalesce(one.variance, 0) / 10 OR two.mixed AS both_mixed
+{% else %}
+        1 AS design,
+        coalesce(one.direction < 0 AND two.test IS NOT NULL AND (two.direction >= 0 OR two.log_p > ln(0.05e0) OR {{ slight("two.low", "two.high") }}), FALSE) AS refuted,
+        coalesce(one.direction < 0 AND (two.direction >= 0 OR two.log_p > one.log_level OR {{ slight("two.odds", "two.odds") }}), FALSE) AS doubted,
+        coalesce(two.mixed, TRUE) AS both_mixed
+{% endif %}
+    FROM (SELECT * FROM designs WHERE design = 0) AS pooled
+    LEFT JOIN (SELECT * FROM designs WHERE design = 1) AS one ON one.test = pooled.test
+    LEFT JOIN (SELECT * FROM designs WHERE design = 2) AS two ON two.test = pooled.test
+),
+adjusted AS (
+    SELECT opinions.*, odds, low, high, statistic, direction, log_p, mixed AND both_mixed AS mixed,
+        {{ share("joint - own + joint / n", "coincidences + joint / n") | trim }} AS adjusted_lift,
+        sqrt({{ share("coincidences_variance", "(coincidences + joint / n) * pooled_expected") | trim }}) AS noise,
+        -- Each candidate is another chance for a claim that the pooled table did not make.
+        log_p <= opinions.log_level - CASE WHEN beats_chance AND direction = pooled_direction THEN 0 ELSE ln({{ candidates }}) END
+            AND NOT doubted AND NOT refuted AS sure,
+        {{ slight("odds", "odds") }} AS is_slight
+    FROM opinions
+    LEFT JOIN designs ON designs.test = opinions.test AND designs.design = opinions.design
+)
+SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ratio_low, high AS adjusted_odds_ratio_high,
+    {{ chi_square_tail("statistic", 1) | trim | indent(4) }} AS adjusted_p,
+    {{ chi_square_tail("breslow_day", "strata - 1") | trim | indent(4) }} AS homogeneity_p,
+    strata, strata_positive, strata_negative,
+    coalesce(strata > 1 AND strata = CASE pooled_direction WHEN 1 THEN strata_negative WHEN -1 THEN strata_positive END, FALSE) AS all_strata_reverse,
+    CASE
+        WHEN statistic IS NULL THEN NULL
+        WHEN mixed THEN 'mixed'
+        WHEN is_slight AND {{ slight("pooled_odds", "pooled_odds") }}
+            AND (sure OR beats_chance OR ((low > 1 OR high < 1) AND {{ slight("high", "low") }})) THEN 'negligible'
+        WHEN NOT beats_chance THEN CASE WHEN sure AND NOT is_slight THEN 'appears' ELSE 'none' END
+        WHEN sure AND is_slight THEN 'vanishes'
+        WHEN sure AND direction <> pooled_direction THEN 'reverses'
+        -- Half the log of the lift is its root, which needs no care at 0.
+        WHEN sure THEN CASE WHEN pooled_direction * (adjusted_lift - sqrt(lift)) < 0 THEN 'weakens' ELSE 'holds' END
+        -- The dropped baskets can account for the pooled table too.
+        WHEN doubted AND pooled_direction < 0 THEN CASE WHEN significant THEN 'inconclusive' ELSE 'none' END
+        WHEN (refuted OR {{ slight("low", "high") }}) AND (pooled_odds < low OR pooled_odds > high) THEN 'vanishes'
+        ELSE 'inconclusive'
+    END AS verdict,
+    CASE WHEN direction = pooled_direction THEN -log_p ELSE 0 END AS corrsql_evidence,
+    -- Towards 1 and beyond, or either way for a rule that could be chance; less twice what thin strata do by luck.
+    CASE WHEN lift > 0 AND adjusted_lift > 0 THEN
+        CASE WHEN beats_chance THEN pooled_direction * ln(lift / adjusted_lift) ELSE abs(ln(lift / adjusted_lift)) END - 2 * noise
+    ELSE 0 END AS move
+FROM adjusted
