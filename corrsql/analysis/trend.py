@@ -1,7 +1,5 @@
 """Counts rules in each period, as in strata, and tests whether their lift stays the same."""
 
-from dataclasses import replace
-
 from corrsql.counting.customers import with_customers_of
 from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
 from corrsql.engine import Output, Run
@@ -24,7 +22,7 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
     for name in {"period", "trend_p"}.intersection(map(str.casefold, rules.by)):
         raise InputError(f"A trend has a column {name!r} of its own. Rename that in `by`.")
     run.progress("Counting the periods")
-    known = {"lines": transactions.lines, "keys": lines.keys, "period": period}
+    known = {"lines": transactions.lines, "period": period, **transactions.shape}
     baskets = run.table("analysis/trend.baskets", **known)
     span = run.row("analysis/trend.span", baskets=baskets)
     if span.periods is None:
@@ -34,20 +32,19 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
             f"{rules.table.rows:,} rules in {span.periods:,} {period}s are over {MOST_ROWS:,} "
             "rows. Take a longer period, or fewer rules, with top() or filter()."
         )
-    dated = replace(
-        transactions,
-        lines=run.view("analysis/trend.dated", baskets=baskets, **known),
-        source=replace(lines, strata=[_PERIOD], stratum_names=["period"]),
-    )
-    rows = placed_rows(run, rules, dated)
-    given = GivenRules(dated, rows, rules.kind)
+    strata = {"strata": [_PERIOD], "by_size": False}
+    dated = run.view("analysis/trend.dated", baskets=baskets)
+    labels = run.table("counting/rules.labels", baskets=dated, **strata)
+    labelled = run.view("counting/rules.labelled", baskets=dated, labels=labels, **strata)
+    rows = placed_rows(run, rules, transactions)
+    given = GivenRules(transactions, rows, rules.kind, baskets=labelled)
     nodes, counts = given.tables()
     cells = run.table(
         "analysis/trend.cells",
         rows=rows,
         nodes=nodes,
         counts=counts,
-        labels=given.labels,
+        labels=labels,
         span=span,
     )
     clustering = None

@@ -15,7 +15,7 @@ Array = NDArray[np.float64]
 _STARTS = np.log([[0.2, 2, 0.1, 4, 1 / 2], [2, 2, 0.3, 2, 1 / 10], [1, 30, 0.3, 30, 1 / 30]])
 _BOUND = 12
 # A faint pull towards a shape and a rate of 1. Without it, a few pairs would be fitted exactly.
-_SPREAD = 5
+_SPREAD = 10
 
 
 class Prior(NamedTuple):

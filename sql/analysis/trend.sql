@@ -19,9 +19,11 @@ make_date(CAST({{ number }} * {{ months[period] }} // 12 AS INTEGER), CAST({{ nu
 {%- endif %}
 {%- endmacro %}
 
-{# In: grouped lines with their time. Out: grp, the keys, and the period of each basket's earliest. #}
-{% macro baskets(lines, keys, period) %}
-SELECT grp, {{ keys | join(", ") }}, {{ number('min("time")', period) }} AS corrsql_period FROM {{ lines }} GROUP BY grp, {{ keys | join(", ") }}
+{# In: grouped lines with their time. Out: grp, the keys, weight, and the period of each basket's earliest. #}
+{% macro baskets(lines, keys, weighted, period) %}
+SELECT grp, {{ keys | join(", ") }}, {{ "CAST(max(weight) AS BIGINT)" if weighted else 1 }} AS weight, {{ number('min("time")', period) }} AS corrsql_period
+FROM {{ lines }}
+GROUP BY grp, {{ keys | join(", ") }}
 {% endmacro %}
 
 {% macro span(baskets) %}
@@ -29,12 +31,8 @@ SELECT min(corrsql_period) AS earliest, max(corrsql_period) - min(corrsql_period
 FROM {{ baskets }}
 {% endmacro %}
 
-{% macro dated(lines, baskets, keys) %}
-SELECT lines.*, baskets.corrsql_period
-FROM {{ lines }} AS lines
-JOIN {{ baskets }} AS baskets ON baskets.grp = lines.grp{% for key in keys %} AND baskets.{{ key }} = lines.{{ key }}{% endfor %}
-
-WHERE baskets.corrsql_period IS NOT NULL
+{% macro dated(baskets) %}
+SELECT * FROM {{ baskets }} WHERE corrsql_period IS NOT NULL
 {% endmacro %}
 
 {# In: placed rules, their nodes, and the nodes' counts in the strata that are periods. Out: rule, period

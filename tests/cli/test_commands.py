@@ -60,7 +60,7 @@ def test_a_command_takes_just_the_arguments_of_its_method(verb):
     arguments = set(inspect.signature(getattr(corrsql.Baskets, verb)).parameters)
     reading = set(inspect.signature(corrsql.Database.baskets).parameters)
     reading |= set(FileOptions.__annotations__)
-    delivery = options_of("report") - {"name"}
+    delivery = options_of("report") - {"name", "sort", "top"}
     expected = (arguments | reading) - {"self", "options"}
     assert options_of(verb.replace("_", "-")) - delivery == expected
 
