@@ -177,7 +177,7 @@ class Reading:
             "name",
             "Baskets",
             "NAME",
-            "lines (one basket a line) or onehot (one column an item).",
+            "lines (a basket a line), onehot (a column an item) or records (items like sex=f).",
             in_macros=False,
         ),
     ] = None
@@ -198,6 +198,16 @@ class Reading:
     item_where: Annotated[
         str | None,
         Option("name", "Baskets", "SQL", "A row that fails this loses its item.", in_macros=False),
+    ] = None
+    bins: Annotated[
+        Any,
+        Option(
+            "bins",
+            "Baskets",
+            "N",
+            "For records: ranges a number; 4. Or cuts: age=18,65.",
+            in_macros=False,
+        ),
     ] = None
 
 

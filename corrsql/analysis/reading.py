@@ -7,7 +7,7 @@ from corrsql.engine import Run, Summary
 from corrsql.errors import InputError, without_passwords
 from corrsql.sources import BasketSource, FileOptions, open_baskets
 
-_LAYOUTS = {"fields": "lines", "onehot": "onehot"}
+_LAYOUTS = {"fields": "lines", "onehot": "onehot", "records": "records"}
 # What other baskets take over where they have the columns for it.
 _INHERITED = ("weight", "customer", "time", "item_where", "exclude")
 
@@ -16,7 +16,13 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
     """The arguments of `Database.baskets` that the summary does not have yet."""
     layout = _LAYOUTS.get(source.layout.form)
     told = {"basket": list(source.basket), "layout": layout, **source.source.options}
-    if not layout:
+    if records := source.layout.records:
+        told["bins"] = {
+            name: list(map(_plain, cuts)) for name, cuts in records.cuts.items() if cuts
+        }
+        # Ticks among records are a format's own layout, which has no name.
+        told["layout"] = None if records.ticks else layout
+    if not layout or records or source.layout.is_listed:
         told["item"] = list(source.item)
     told |= {
         "table": without_passwords(source.source.options.get("table") or ""),
@@ -34,14 +40,16 @@ def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> Bask
     What is `given` overrules them. `where` is not taken over: it may have chosen the period.
     """
     inherited = _among(summary, *(name for name in _INHERITED if name not in given))
-    given = {**inherited, "optional": list(inherited), **given}
+    given = {**inherited, "optional": [*inherited, "bins"], **given}
     if isinstance(source, list | tuple | set):
         is_one = source and all(item is not None and is_single(item) for item in source)
         lists = list(map(_with_structs_as_text, [source] if is_one else source))
         return open_baskets(run, lists, **_among(summary, "exclude"))
     if given.keys() & {"item", "layout"}:
-        return open_baskets(run, source, **given)
-    columns = _among(summary, "basket", "item", "layout")
+        return open_baskets(run, source, **(_among(summary, "bins") | given))
+    columns = _among(summary, "basket", "item", "layout", "bins")
+    # Rules about a column can be used on records that lack it, to recommend its value.
+    given["optional"] += ["item"] * ("layout" in columns)
     for reading in (columns, {}):
         try:
             return open_baskets(run, source, **(reading | given))
@@ -55,14 +63,18 @@ def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> Bask
 
 def read_again(run: Run, summary: Summary) -> BasketSource:
     """The source of a saved result, as it is now."""
-    names = ("basket", "item", "layout", "where", *_INHERITED, *FileOptions.__annotations__)
+    names = ("basket", "item", "layout", "bins", "where", *_INHERITED, *FileOptions.__annotations__)
     try:
-        return open_baskets(run, summary.source, **_among(summary, *names))
+        return open_baskets(run, summary.source, **_among(summary, *names), optional=["bins"])
     except InputError as error:
         raise InputError(
             f"These rules came from {summary.source}, which cannot be read again. Say where the "
             f"baskets are now, with source=. ({error})"
         ) from error
+
+
+def _plain(number: float) -> float:
+    return int(number) if number.is_integer() else number
 
 
 def _with_structs_as_text(basket: Any) -> Any:

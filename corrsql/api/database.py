@@ -11,7 +11,7 @@ from corrsql.arguments import Names, strict
 from corrsql.engine import Engine
 from corrsql.engine.opening import Target, open_engine
 from corrsql.errors import InputError
-from corrsql.sources import FileOptions, open_baskets
+from corrsql.sources import Bins, FileOptions, open_baskets
 from corrsql.storage import load, publish
 from corrsql.storage.files import FilePath
 
@@ -34,12 +34,17 @@ class Database(CausalVerbs):
         time: str | None = None,
         item_where: str | None = None,
         exclude: Any = None,
+        bins: Bins = None,
         **options: Unpack[FileOptions],
     ) -> Baskets:
-        """Read a table, view, SELECT, file, data frame or list of lists as baskets.
+        """Read a table, SELECT, file, folder, database, frame, matrix or list of lists as baskets.
 
-        `basket` and `item` name columns. `layout` is "lines" for one basket a line, or "onehot"
-        for one column per item. `where` is a SQL condition on the rows, and `weight` a column
+        `basket` and `item` name columns, and `table` a database's table or a SELECT in its SQL.
+        `layout` is "lines" for one basket a line, "onehot" for one column per item, or "records"
+        for items such as `sex=female`, with numbers cut into `bins` ranges of equal count, or at
+        the points of `bins={"age": [18, 65]}`.
+
+        `where` is a SQL condition on the rows, and `weight` a column
         that says how many times a basket counts. `customer` names whoever made a basket, and
         `time` its date. A row that fails `item_where` loses its item, as do the items in
         `exclude`, and their baskets still count. `encoding`, `separator`, `decimal`,
@@ -58,6 +63,7 @@ class Database(CausalVerbs):
                 time=time,
                 item_where=item_where,
                 exclude=exclude,
+                bins=bins,
                 **options,
             )
         return Baskets(self.engine, opened)

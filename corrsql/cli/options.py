@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from corrsql import parameters
+from corrsql.errors import InputError
 
 if TYPE_CHECKING:
     from corrsql import Baskets, Database
@@ -74,7 +75,7 @@ _CALLBACKS = {"measures": _split}
 _TYPES: dict[str, Any] = {
     **dict.fromkeys(("whole", "top"), int),
     **dict.fromkeys(("fraction", "amount", "number"), float),
-    **dict.fromkeys(("names", "items", "side", "measures"), list[str]),
+    **dict.fromkeys(("names", "items", "side", "measures", "bins"), list[str]),
     "flag": bool,
 }
 
@@ -123,7 +124,22 @@ class BasketOptions(options_of(parameters.Reading), ReadingOptions):  # type: ig
     ] = None
 
     def open(self, db: "Database") -> "Baskets":
-        return db.baskets(**given(self))
+        arguments = given(self)
+        if self.bins:
+            arguments["bins"] = _bins(self.bins)
+        return db.baskets(**arguments)
+
+
+def _bins(entries: list[str]) -> int | dict[str, list[float]]:
+    try:
+        if "=" not in entries[0]:
+            return int(" ".join(entries))
+        pairs = (entry.rsplit("=", 1) for entry in entries)
+        return {name: [float(point) for point in cuts.split(",") if point] for name, cuts in pairs}
+    except ValueError:
+        raise InputError(
+            "--bins takes one number of ranges, or a column's cuts, as in --bins age=18,65."
+        ) from None
 
 
 @dataclass

@@ -10,6 +10,7 @@ import duckdb
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
+from corrsql.sources.files.structure import names_a_total
 from corrsql.sources.source import ArrowStream, Source, describe
 
 _TICKS = {"0", "1", "0.0", "1.0", "False", "True"}
@@ -19,7 +20,12 @@ def open_object(run: Run, data: Any) -> Source:
     if isinstance(data, duckdb.DuckDBPyRelation):
         return _open_relation(run, data)
     library = type(data).__module__.partition(".")[0]
+    if hasattr(data, "fetchall"):
+        data = _from_cursor(data)
+    elif hasattr(data, "scanner"):  # An Arrow data set.
+        data = data.scanner().to_reader()
     if hasattr(data, "isetitem"):
+        data = _without_margins(_with_one_level(data))
         source = _open_frame(run, frame := _from_pandas(data), frame.columns)
         return replace(source, index=tuple(source.columns)[: frame.shape[1] - data.shape[1]])
     if hasattr(data, "collect_schema"):
@@ -52,13 +58,50 @@ def _open_relation(run: Run, relation: duckdb.DuckDBPyRelation) -> Source:
     return describe(run, table, "a relation")
 
 
+def _from_cursor(cursor: Any) -> Any:
+    """The rest of a DB-API cursor's rows, or of a SQLAlchemy result's."""
+    import pandas
+
+    if hasattr(cursor, "keys"):
+        names = list(cursor.keys())
+    elif not (names := [column[0] for column in cursor.description or ()]):
+        raise InputError("The cursor has no rows to give. Execute a SELECT on it first.")
+    rows = [[*(row.values() if isinstance(row, Mapping) else row)] for row in cursor.fetchall()]
+    return pandas.DataFrame(rows, columns=names, dtype=object)
+
+
+def _with_one_level(frame: Any) -> Any:
+    """A pivot table's columns by their own names, without that of the value which fills them."""
+    if frame.columns.nlevels == 1:
+        return frame
+    # A column that was the index has a name at the first level only.
+    full = [labels for labels in frame.columns if labels[-1] != ""]
+    levels = [at for at, labels in enumerate(zip(*full, strict=True)) if len(set(labels)) > 1]
+    if len(levels) > 1 and frame.columns.names[0] is None and 0 in levels:
+        raise InputError(
+            "The frame's columns have several levels, with several values for each item. Choose "
+            f"one, as in frame[{full[0][0]!r}]."
+        )
+    names = [
+        labels[0] if labels[-1] == "" else " / ".join(str(labels[at]) for at in levels or [-1])
+        for labels in frame.columns
+    ]
+    return frame.set_axis(names, axis="columns")
+
+
+def _without_margins(frame: Any) -> Any:
+    """A pivot table without its last row, if that and its last column have the name of a total."""
+    last = [str(labels[-1]) for labels in (frame.index, frame.columns) if len(labels)]
+    return frame.iloc[:-1] if len(last) == 2 and all(map(names_a_total, last)) else frame
+
+
 def _from_pandas(frame: Any) -> Any:
     """The frame, with what DuckDB would drop or misread made plain."""
     import pandas
 
-    if frame.columns.empty:
-        raise InputError("The data frame has no columns.")
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    if frame.columns.empty and not named:
+        raise InputError("The data frame has no columns.")
     frame = (frame.reset_index(named) if named else frame).rename(columns=str)
     for position, (_, column) in enumerate(frame.items()):
         values = getattr(column.dtype, "categories", column).dtype

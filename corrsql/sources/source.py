@@ -6,7 +6,7 @@ from typing import Literal, Protocol, TypedDict
 
 from corrsql.arguments import listing, one_of
 from corrsql.engine import Run, Table
-from corrsql.errors import without_passwords
+from corrsql.errors import InputError, without_passwords
 
 
 class FileOptions(TypedDict, total=False):
@@ -72,6 +72,7 @@ class Source:
     nested: tuple[str, ...] = ()
     # Whether a file's header was seen to count off a basket's places, as in 0, 1, 2.
     numbered: bool = False
+    lacks_header: bool = False
     options: FileOptions = field(default_factory=FileOptions)
     # Whether the kind of file rules out that 1.234 means 1234.
     decimal_point: bool = False
@@ -82,6 +83,11 @@ class Source:
     # The working tables that `table` reads, which last as long as they are held.
     parts: tuple[Table, ...] = ()
     remote: Remote | None = None
+    # What a format such as ARFF declares: that each row is a record, which columns hold
+    # categories, and which of those are ticks.
+    holds_records: bool = False
+    nominal: tuple[str, ...] = ()
+    ticks: tuple[str, ...] = ()
 
     def loaded(
         self, run: Run, names: Collection[str] | None = None, limit: int | None = None
@@ -98,6 +104,8 @@ class Source:
 
     def column(self, name: object) -> str:
         """The column that the user means by `name`."""
+        if self.lacks_header and not self.has(name):
+            raise InputError(f"There is no column {name!r}. {self.choices}")
         return one_of("column", name, self.columns)
 
     def has(self, name: object) -> bool:
@@ -106,7 +114,8 @@ class Source:
     @property
     def choices(self) -> str:
         """A sentence that lists the columns, for an error."""
-        return f"The columns are {listing(self.columns)}."
+        lead = "There is no header, so the columns" if self.lacks_header else "The columns"
+        return f"{lead} are {listing(self.columns)}."
 
 
 def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> Source:
@@ -122,3 +131,8 @@ def is_list(sql_type: str) -> bool:
 
 def is_nested(sql_type: str) -> bool:
     return is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP", "UNION", "BLOB", "JSON"))
+
+
+def is_number(sql_type: str) -> bool:
+    kind = sql_type.partition("(")[0]
+    return not is_list(sql_type) and kind.endswith(("INT", "INTEGER", "FLOAT", "DOUBLE", "DECIMAL"))

@@ -60,3 +60,13 @@ LEFT JOIN {{ mentions }} AS mentions USING (position)
 GROUP BY position
 ORDER BY position
 {% endmacro %}
+
+{% macro named_ticks(ticks, names) %}
+-- In: a matrix's ticks, by position and code, and each code's item. Out: position, item.
+SELECT position, item FROM {{ ticks }} JOIN {{ names }} USING (code)
+{% endmacro %}
+
+{% macro beside(others, lists) %}
+-- In: two tables with the same rows in the same order. Out: the columns of both.
+SELECT others.*, lists.items AS corrsql_items FROM {{ others }} AS others POSITIONAL JOIN {{ lists }} AS lists
+{% endmacro %}

@@ -27,8 +27,8 @@ FROM (
 {% macro ticked(text) -%}
 CASE
     WHEN {{ text }} IS NULL OR {{ text }} = '0' THEN FALSE
-    WHEN {{ text }} = '1' OR lower({{ text }}) IN ('true', 't', 'yes', 'y', 'x', '✓', 'wahr', 'vrai', 'ja', 'oui') THEN TRUE
-    WHEN lower({{ text }}) IN ('false', 'f', 'no', 'n', '?', '', '-', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', 'falsch', 'faux', 'nein', 'non') THEN FALSE
+    WHEN {{ text }} = '1' OR lower({{ text }}) IN ('true', 't', 'yes', 'y', 'x', '✓', '''t''', 'wahr', 'vrai', 'ja', 'oui') THEN TRUE
+    WHEN lower({{ text }}) IN ('false', 'f', 'no', 'n', '?', '''?''', '''f''', '', '-', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', 'falsch', 'faux', 'nein', 'non') THEN FALSE
     ELSE TRY_CAST(replace({{ text }}, ',', '.') AS DOUBLE) > 0
 END
 {%- endmacro %}

@@ -17,9 +17,14 @@ FROM read_parquet(
 )
 {% endmacro %}
 
-{% macro stacked(tables) %}
--- In: tables with the same columns, in any order. Out: all their rows.
+{% macro stacked(tables, partitions) %}
+-- In: tables with the same columns, in any order. Out: all their rows, with their partitions.
 {% for table in tables %}
-SELECT * FROM {{ table }}{{ " UNION ALL BY NAME" if not loop.last }}
+{% set place = loop.index0 %}
+SELECT *
+{% for name, (type, values) in partitions.items() %}
+    , CAST({{ values[place] | literal }} AS {{ type }}) AS {{ name | identifier }}
+{% endfor %}
+FROM {{ table }}{{ " UNION ALL BY NAME" if not loop.last }}
 {% endfor %}
 {% endmacro %}

@@ -62,6 +62,8 @@ SELECT
     count(cell) FILTER (NOT is_ticked) > 0 AS marks_absence,
     count(cell) = sum(rows) AS all_differ,
     count(cell) AS different,
+    count(*) FILTER (amount > 0) AS amounts,
+    sum(amount * rows) FILTER (amount > 0) / sum(rows) FILTER (amount > 0) AS mean_amount,
     coalesce(sum(rows) FILTER (cell IS NOT NULL), 0) AS filled,
     avg(length(cell)) AS mean_length,
     count(*) FILTER (amount NOT IN (0, 1)) > 0 AS quantities,
@@ -71,4 +73,12 @@ SELECT
 FROM spellings
 GROUP BY position
 ORDER BY position
+{% endmacro %}
+
+{% macro texts(source, names, limit) %}
+-- In: a table. Out: the named columns of its first rows, as text.
+SELECT {% for name in names %}CAST({{ name | identifier }} AS VARCHAR) AS cell_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}
+
+FROM {{ source }}
+LIMIT {{ limit }}
 {% endmacro %}

@@ -1,10 +1,23 @@
 {% from "sources/cells.sql" import is_present, listed, plain, ticked %}
+{% from "sources/records.sql" import item as record_item %}
 {% from "sources/values.sql" import read %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
 list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
 {%- endmacro %}
 {% macro prefix(name) %}{{ (name ~ "=") | literal }} || {% endmacro %}
+{% set ranges = records.ranges if records %}
+{% macro named(name, heading) -%}
+{{ record_item(name, types[name], heading, records, ranges) if records else prefix(name) ~ cell(name) }}
+{%- endmacro %}
+{# Padding with NaN makes floats of some columns of codes, and 103.0 is then 103. #}
+{% macro field(name) -%}
+{% if field_type == "VARCHAR" and types[name] in ("FLOAT", "DOUBLE") -%}
+regexp_replace(CAST({{ cell(name) }} AS VARCHAR), '[.]0$', '')
+{%- else -%}
+{{ "CAST(%s AS %s)" % (cell(name), field_type) if field_type else cell(name) }}
+{%- endif %}
+{%- endmacro %}
 {% set items %}
 {% if separator %}
 {{ listed(item[0] | identifier, separator) }}
@@ -12,10 +25,10 @@ list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ pl
 {{ cell(item[0]) }}
 {% elif form == "list" %}
 {{ elements(item[0]) }}
-{% elif form == "named" and holds_lists %}
+{% elif form in ("named", "records") and holds_lists %}
 list_concat(
 {% for name in item %}
-    {{ elements(name, prefix(name)) if types[name].endswith("]") else "[" ~ prefix(name) ~ cell(name) ~ "]" }}{{ "," if not loop.last }}
+    {{ elements(name, prefix(name)) if types[name].endswith("]") else "[" ~ named(name, headings[loop.index0]) ~ "]" }}{{ "," if not loop.last }}
 {% endfor %}
 )
 {% elif form == "onehot" and not mixed and types[item[0]] == "VARCHAR" %}
@@ -31,12 +44,12 @@ list_where({{ headings | literal }}, [
 {% else %}
 [
 {% for name in item %}
-    {{ prefix(name) ~ cell(name) if form == "named" else "CAST(%s AS VARCHAR)" % cell(name) if mixed else cell(name) }}{{ "," if not loop.last }}
+    {{ named(name, headings[loop.index0]) if form in ("named", "records") else field(name) }}{{ "," if not loop.last }}
 {% endfor %}
 ]
 {% endif %}
 {% endset %}
-{% set mentions = cell(item[0]) if form == "value" else items | trim if form in ("named", "onehot")
+{% set mentions = cell(item[0]) if form == "value" else items | trim if form in ("named", "records", "onehot")
     else "list_filter(%s, lambda mention: mention IS NOT NULL)" % items | trim %}
 -- In: the source's rows. Out: one row per mention of an item in a basket.
 {% if form != "value" %}

@@ -68,7 +68,7 @@ def typed(engine):
 def save(tmp_path):
     def save_(content, name="data.csv"):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(exist_ok=True, parents=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 

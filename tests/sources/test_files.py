@@ -192,8 +192,6 @@ def test_each_file_of_a_glob_is_read_in_its_own_way(read, save):
     save("invoice,article\n1,a\n", "3.csv")
     with pytest.raises(InputError, match=r"3\.csv does not have the same columns"):
         read(str(folder / "*.csv"), **LONG)
-    with pytest.raises(InputError, match="is a folder"):
-        read(folder, **LONG)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

@@ -191,7 +191,7 @@ def test_lines_that_start_with_an_id(read, save):
 @pytest.mark.parametrize(
     "text",
     [
-        "invoice,product\n1,tea\n1,jam\n2,tea\n",
+        "sale,what\n1,tea\n1,jam\n2,tea\n",
         "1,tea\n1,jam\n2,tea\n",
         "1,2,3\n2,3,4\n1,3,4\n",
         "1 5\n1 2\n2 5\n",

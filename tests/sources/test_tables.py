@@ -113,8 +113,7 @@ def test_a_bad_condition_is_explained(read, where, message):
     [
         ("sale", LONG, "Did you mean 'sales'"),
         ("sales", {"basket": "invoice", "item": "prodcut"}, "Did you mean 'Product'"),
-        ("sales", {}, "basket='Invoice', item='Product'"),
-        ("sales", {"item": "product"}, "basket='Invoice', item='Product'"),
+        ("SELECT product FROM sales", {}, "with basket="),
         ("sales", {"basket": "invoice", "item": "INVOICE"}, "both"),
         ("sales", {"layout": "wide"}, "'lines', 'onehot'"),
         ("sales", {**LONG, "decimal": ";"}, "The choices are '.', ','"),

@@ -1,26 +1,27 @@
 """Decides which columns hold the baskets and the items, and in what form."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from corrsql.arguments import listing
 from corrsql.engine import Run, identifier, literal
 from corrsql.errors import InputError
-from corrsql.sources.baskets import onehot
+from corrsql.sources.baskets import hints, onehot
+from corrsql.sources.baskets.records import Records
 from corrsql.sources.files.structure import is_unnamed, numbered_columns
-from corrsql.sources.source import Source, is_list
+from corrsql.sources.source import Source, is_list, is_number
+from corrsql.sources.values import profile
 
-LAYOUTS = ("lines", "onehot")
+LAYOUTS = ("lines", "onehot", "records")
 _FIRST_ROWS = 10_000
 
 
 @dataclass(frozen=True)
 class Layout:
     # An item is: the value of one column; `column=value`; an element of one column's list; the
-    # value of any column; or the name of a column that is ticked.
-    form: Literal["value", "named", "list", "fields", "onehot"]
+    # value of any column; the name of a column that is ticked; or what `records` makes of a value.
+    form: Literal["value", "named", "list", "fields", "onehot", "records"]
     basket: tuple[str, ...]
     item: tuple[str, ...]
     notes: tuple[str, ...] = ()
@@ -28,6 +29,11 @@ class Layout:
     separator: str | None = None
     # Whether a one-hot table has no 0 or `no`, so that a row of empty cells is an empty basket.
     leaves_absence_blank: bool = False
+    # The type that fields of several types are given.
+    field_type: str | None = None
+    records: Records | None = None
+    # Whether the user listed the item columns.
+    is_listed: bool = False
 
 
 def choose_layout(
@@ -52,13 +58,25 @@ def choose_layout(
             f"SELECT, such as: SELECT [x.name FOR x IN {identifier(nested[0])}] FROM "
             f"read_json({literal(source.label)})."
         )
+    if source.holds_records and not layout and len(item) != 1:
+        if set(columns) <= set(source.ticks):
+            return Layout("onehot", basket, columns)
+        layout = "records"
+    if layout == "records":
+        _check_prefixes(columns)
+        return Layout("records", basket, columns, is_listed=bool(item))
     undecided = not (layout or item or lists) and len(columns) > 1
     if layout == "onehot" or (undecided and onehot.is_evident(run, source, columns)):
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
         unannounced = [name for name in found.ids if not onehot.names_an_id(name)]
         notes = _skipped([*unannounced, *found.others])
         return Layout(
-            "onehot", basket or found.ids, found.items, notes, leaves_absence_blank=found.blank
+            "onehot",
+            basket or found.ids,
+            found.items,
+            notes,
+            leaves_absence_blank=found.blank,
+            is_listed=bool(item),
         )
     places = [] if item else numbered_columns(columns)
     # Bare numbers may as well head a table that had no header, or be its first row.
@@ -66,9 +84,15 @@ def choose_layout(
         # Rows may run on beyond the header.
         places += filter(is_unnamed, columns[columns.index(places[-1]) :])
         others = [name for name in columns if name not in places]
-        return Layout("fields", basket, tuple(places), _skipped(others))
+        return Layout(
+            "fields",
+            basket,
+            tuple(places),
+            _skipped(others),
+            field_type=_field_type(run, source, places),
+        )
     if undecided:
-        raise _call_to_make(source, basket, f"Cannot tell the layout of {source.label}.")
+        return _by_names(run, source, basket, (), facts)
     if len(lists) == 1 and len(item) < 2:
         return Layout("list", basket, lists)
     if lists and (layout or not item):
@@ -77,14 +101,34 @@ def choose_layout(
         note = f"Each cell of {columns[0]!r} was read as a list of items."
         return Layout("list", basket, columns, (note,), mark)
     if layout == "lines":
-        return Layout("fields", basket, columns)
+        return Layout(
+            "fields",
+            basket,
+            columns,
+            field_type=_field_type(run, source, columns),
+            is_listed=bool(item),
+        )
     if len(item) > 1:
         _check_prefixes(item)
         return Layout("named", basket, item)
     if not basket:
-        cause = f"The column {columns[0]!r} holds one item a row."
-        raise _call_to_make(source, basket, cause, columns)
+        return _by_names(run, source, basket, columns, facts)
     return Layout("value", basket, columns)
+
+
+def _by_names(
+    run: Run,
+    source: Source,
+    basket: tuple[str, ...],
+    item: tuple[str, ...],
+    facts: tuple[str | None, ...],
+) -> Layout:
+    spare = [name for name in source.columns if name not in facts]
+    key, name = hints.certain_columns(run, source, basket, item, spare)
+    layout = choose_layout(run, source, None, key, (name,), facts)
+    taken = ({} if basket else {"basket": key[0]}) | ({} if item else {"item": name})
+    note = f"The columns were taken by their names: {hints.written(taken)}."
+    return replace(layout, notes=(note, *layout.notes))
 
 
 def _skipped(names: Sequence[str]) -> tuple[str, ...]:
@@ -121,17 +165,11 @@ def _check_prefixes(item: tuple[str, ...]) -> None:
                 )
 
 
-def _call_to_make(
-    source: Source, basket: tuple[str, ...], cause: str, item: tuple[str, ...] = ()
-) -> InputError:
-    spare = [name for name in source.columns if name not in (*basket, *item)]
-    key = next(iter([*basket, *filter(onehot.names_an_id, spare), *spare]), "id")
-    spare = [name for name in spare if name != key]
-    likely = [name for name in spare if re.search("(?i)item|product|desc", name)]
-    texts = [name for name in spare if source.columns[name] == "VARCHAR"]
-    value = next(iter([*item, *likely, *texts, *spare]), "product")
-    return InputError(
-        f"{cause} For one row per basket and item, name the columns, as in basket={key!r}, "
-        f"item={value!r}. For one basket a line, pass layout='lines', and for one column per "
-        f"item, layout='onehot'. {source.choices}"
-    )
+def _field_type(run: Run, source: Source, names: Sequence[str]) -> str | None:
+    """The one type in which the columns' values are items, if they have several."""
+    types = {source.columns[name] for name in names}
+    if len(types) == 1:
+        return None
+    if not all(map(is_number, types)):
+        return "VARCHAR"
+    return "DOUBLE" if any(column.fractions for column in profile(run, source, names)) else "BIGINT"

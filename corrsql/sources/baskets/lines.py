@@ -79,7 +79,10 @@ class BasketSource:
     @property
     def prefixes(self) -> dict[str, str]:
         """With several item columns, the text that starts each one's items and no others'."""
-        return {name: f"{name}=" for name in self.item} if self.layout.form == "named" else {}
+        if self.layout.form not in ("named", "records"):
+            return {}
+        ticks = self.layout.records.ticks if self.layout.records else ()
+        return {name: f"{name}=" for name in self.item if name not in ticks}
 
     @property
     def notes(self) -> list[str]:
@@ -130,7 +133,9 @@ class BasketSource:
                 separator=self.layout.separator,
                 form=self.layout.form,
                 item=self.item,
-                headings=[self.source.headings.get(name, name) for name in self.item],
+                headings=[_unquoted(self.source.headings.get(name, name)) for name in self.item],
+                records=self.layout.records,
+                field_type=self.layout.field_type,
                 holds_lists=any(is_list(rows.columns[name]) for name in self.item),
                 mixed=len({rows.columns[name] for name in self.item}) > 1,
             )
@@ -196,6 +201,11 @@ class BasketSource:
     def _keys(self, prefix: str) -> dict[str, str]:
         names = self.basket or (ROW_NUMBER,)
         return {f"{prefix}_{position}": name for position, name in enumerate(names, 1)}
+
+
+def _unquoted(heading: str) -> str:
+    """Weka's CSV puts single quotes round a name with a space."""
+    return re.sub(r"^'(.+)'$", r"\1", heading)
 
 
 def resolve(source: Source, text: object) -> str:

@@ -1,8 +1,10 @@
 """Tells the item columns of a one-hot table from its id and its descriptions."""
 
 import re
+from statistics import median_low
 from typing import Any, NamedTuple
 
+from corrsql.arguments import listing
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources.files.structure import is_unnamed, names_a_total
@@ -10,13 +12,14 @@ from corrsql.sources.source import Source
 from corrsql.sources.values import profile
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row|txn)\.?|column\d+|unnamed: 0|#"
+    r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row|txn)\.?|column\d+|unnamed: 0|#|row labels"
     r"|(transaction|trans|txn|basket|invoice|order|receipt|ticket|customer|user)s?(id|no)?)"
     r"|.*[a-z](ID|Id|No)"
 )
 _ROWS_TO_RECOGNISE = 2_000
 # Over so many rows, an item's quantities neither all differ nor are all there by chance.
 _MANY_ROWS = 10
+_MOST_SHOWN = 200
 _ITEMS_FOR_EACH_OTHER_COLUMN = 4
 
 
@@ -38,7 +41,7 @@ def is_evident(run: Run, source: Source, names: tuple[str, ...]) -> bool:
         return True
     columns = profile(run, source, names, _ROWS_TO_RECOGNISE)
     ids = [column for column in columns if _is_id(column, columns, source)]
-    rest = [column for column in columns if column not in ids]
+    rest = [column for column in columns if column not in ids and not _is_total(column)]
     items = [c for c in rest if c.stray is None and not (c.quantities and c.ticked == c.rows)]
     if len(items) < max(2, _ITEMS_FOR_EACH_OTHER_COLUMN * (len(rest) - len(items))):
         return False
@@ -74,7 +77,10 @@ def split_columns(
                 "columns in item=."
             )
     left_out = [column.name for column in (*ids, *others)]
-    if not (items := tuple(name for name in names if name not in left_out)):
+    items = tuple(name for name in names if name not in left_out)
+    if not given:
+        _check_no_facts([column for column in rest if column not in others], items)
+    if not items:
         raise InputError(
             f"No column of {source.label} holds ticks or quantities, as layout='onehot' needs. "
             f"Name the columns with basket= and item=. {source.choices}"
@@ -103,7 +109,36 @@ def _is_description(column: Any, columns: list[Any]) -> bool:
     """Whether the column holds only words, or an amount for every row where items hold ticks."""
     if column.stray is not None:
         return not column.ticked
+    if _is_total(column):
+        return True
     amounts = [other for other in columns if other.quantities and other.stray is None]
     if column not in amounts or any(other.ticked < other.rows for other in amounts):
         return False
-    return bool(column.fractions or column.rows >= _MANY_ROWS or names_a_total(column.name))
+    return bool(column.fractions or column.rows >= _MANY_ROWS)
+
+
+def _is_total(column: Any) -> bool:
+    return names_a_total(column.name) and (column.quantities or column.ticked == column.rows)
+
+
+def _check_no_facts(columns: list[Any], items: tuple[str, ...]) -> None:
+    """Refuse columns, such as an hour, that most rows have, and in far larger amounts."""
+    means = [column.mean_amount or 1 for column in columns] + [1] * (len(items) - len(columns))
+    facts = [
+        column.name
+        for column in columns
+        if 2 * column.ticked > column.rows and column.amounts > 2
+        if column.mean_amount > 2 * median_low(means)
+    ]
+    if not facts:
+        return
+    rest = [name for name in items if name not in facts]
+    remedy = "List the columns that are items in item=."
+    if len(rest) <= len(facts):
+        remedy = "If this is a table of records, pass layout='records'. If not, list item=."
+    elif len(rest) <= _MOST_SHOWN:
+        remedy = f"List the columns that are items, as in layout='onehot', item={rest!r}."
+    raise InputError(
+        f"Most rows have a large number in {listing(facts)}, which may be no item's quantity but "
+        f"a fact about the basket. {remedy}"
+    )

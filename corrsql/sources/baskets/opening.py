@@ -2,14 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Unpack
 
 from corrsql.arguments import Names, as_list, one_of
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources import syntax
+from corrsql.sources.baskets import sparse
 from corrsql.sources.baskets.layouts import LAYOUTS, choose_layout
 from corrsql.sources.baskets.lines import BasketSource, resolve
+from corrsql.sources.baskets.records import Bins, find_records
 from corrsql.sources.opening import open_as_saved
 from corrsql.sources.selecting import column_of, select
 from corrsql.sources.source import FileOptions, Request, Source
@@ -29,16 +32,29 @@ def open_baskets(
     time: str | None = None,
     item_where: str | None = None,
     exclude: Any = None,
+    bins: Bins = None,
     optional: Collection[str] = (),
     **options: Unpack[FileOptions],
 ) -> BasketSource:
-    """An argument named in `optional` is dropped if the source lacks its columns."""
+    """An argument in `optional` comes from earlier rules, and holds as far as the source allows."""
     layout = None if layout is None else one_of("layout", layout, LAYOUTS)
     baskets, items, customers = as_list(basket), as_list(item), as_list(customer)
     conditions = _conditions(where=where, item_where=item_where)
     facts = {"weight": as_list(weight), "customer": customers, "time": as_list(time)}
     named = [name for key in facts if key not in optional for name in facts[key]]
-    whole = opened = open_as_saved(run, source, _request(layout, baskets, items, named, options))
+    lists = None
+    if sparse.is_matrix(source, items):
+        lists = sparse.open_matrix(run, source, items)
+    elif (layout == "onehot" or not (layout or items)) and sparse.is_large_sparse_frame(source):
+        others = list(map(str, (*baskets, *chain(*facts.values()))))
+        lists = sparse.open_sparse_frame(run, source, items, others, " ".join(conditions.values()))
+    if lists:
+        layout, items = None, list(lists.columns)[-1:]
+    whole = opened = lists or open_as_saved(
+        run, source, _request(layout, baskets, items, named, options)
+    )
+    if "item" in optional and (present := [name for name in items if opened.has(name)]):
+        items = present
     if options.get("table") is not None and not whole.remote:
         raise InputError(
             f"table= is for a PostgreSQL URL, or a SQLite or DuckDB file, and {whole.label} is "
@@ -71,6 +87,8 @@ def open_baskets(
         tuple(as_list(map(opened.column, items))),
         (weight, time, *(customers or ())),
     )
+    if bins is not None and chosen.form != "records" and "bins" not in optional:
+        raise InputError("bins cuts the numbers of a table of records. Pass layout='records' too.")
     if whole.blank_rows and chosen.leaves_absence_blank and not (chosen.basket or named):
         note = f"{whole.blank_rows:,} of the baskets are rows with every cell empty."
         opened = replace(whole, notes=(*whole.notes, note))
@@ -80,7 +98,20 @@ def open_baskets(
         opened, chosen, conditions, weight, tuple(customers or ()), time, reading, as_list(exclude)
     )
     found.selection(run, frozenset())
-    return found
+    if chosen.form != "records":
+        return found
+    records = find_records(
+        run,
+        found.read(run, filter(None, [weight])),
+        chosen.item,
+        bins,
+        weight,
+        given=bool(items),
+        ticks=() if layout else opened.ticks,
+        settled="bins" in optional and bool(items),
+    )
+    chosen = replace(chosen, item=tuple(records.cuts), notes=records.notes, records=records)
+    return replace(found, layout=chosen)
 
 
 def _request(

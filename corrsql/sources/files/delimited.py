@@ -12,13 +12,11 @@ from typing import Any
 import duckdb
 
 from corrsql.engine import Run, Table
-from corrsql.errors import InputError
 from corrsql.sources.files import dialects, structure
 from corrsql.sources.files.structure import Row, filled
-from corrsql.sources.files.text import Text
+from corrsql.sources.files.text import HEAD_BYTES, NoRows, Text
 from corrsql.sources.source import Request, Source
 
-_HEAD_BYTES = 1 << 17
 _TAIL_LINES = 50
 # ASCII's unit separator, which no item holds.
 _JOINT = "\x1f"
@@ -26,18 +24,18 @@ _BRACKETED = re.compile(r'\s*"?([\[{].*[\]}])?"?\s*')
 
 
 def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
-    with text.open() as stream:
-        lines = stream.readlines(_HEAD_BYTES)
+    lines = text.head.copy()
     declared = dialects.declared_separator(lines[0]) if lines else None
     if declared:
         lines[0] = "\n"
     if not any(line.strip(' \t\n,;|"') for line in lines):
-        raise InputError(f"{text.label} has no rows.")
+        raise NoRows(f"{text.label} has no rows.")
     given = dialects.given_separator(request.options.get("separator")) or declared
 
     if request.shape in ("lines", None):
         separator = given or dialects.lines_separator(lines, text.marks)
         rows = dialects.head(lines, separator)
+        structure.check_one_kind_of_row(rows, text.label)
         if structure.has_numbered_header(rows):
             ragged = replace(request, shape="ragged")
             return replace(_read_table(run, text, lines, separator, ragged, copy), numbered=True)
@@ -51,9 +49,32 @@ def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
             skip = structure.count_titles(rows)
             is_lines = len({len(row) for row in _rows(text, separator, skip) if any(row)}) > 1
         if is_lines:
+            structure.check_no_row_numbers(rows, text.label)
             return _read_lines(run, text, rows, separator, copy, whole=False)
     separator = given or dialects.table_separator(lines, request.names)
     return _read_table(run, text, lines, separator, request, copy)
+
+
+def whole_lines(run: Run, text: Text, copy: Path) -> Table:
+    """The lines that are not blank, trimmed, in the column `items`."""
+    loading = {"separator": None, "skip": 0}
+    table = None if text.has_quotes else _try(run, "sources/delimited.lines", text, **loading)
+    with text.open() as stream:
+        lines = ([line.strip()] for line in stream)
+        return table or run.table(
+            "sources/delimited.lines", text=_tidy(text, lines, copy), **loading
+        )
+
+
+def from_rows(run: Run, text: Text, header: Row, rows: Iterable[Row], copy: Path) -> Source:
+    """A table of every one of the rows that another format's reader gives."""
+    names = structure.column_names(header, len(header))
+    loading = {"separator": ",", "skip": 0, "names": names, "header": [], "keeps_blank_rows": True}
+    table = run.table("sources/delimited.table", text=_tidy(text, rows, copy), **loading)
+    if not table.rows:
+        raise NoRows(f"{text.label} has no rows below its header.")
+    headings = dict(zip(names, header, strict=True))
+    return Source(table, run.columns(table), text.label, headings=headings, decimal_point=True)
 
 
 def _is_one_cell(lines: list[str], rows: list[Row]) -> bool:
@@ -82,8 +103,11 @@ def _read_table(
     rows = dialects.head(lines, separator)
     if not any(map(any, rows)):
         rows = list(_rows(text, separator, 0))  # Which raises for the quote that stopped the head.
+    structure.check_one_kind_of_row(rows, text.label)
     place = structure.find_header(rows, request.names)
     skip = 0 if place is None else place + 1
+    if structure.has_orange_header(rows):
+        place, skip = 0, 3
     header = [] if place is None else rows[place]
     width = len(header) or max(map(len, rows))
     if request.shape == "ragged":
@@ -117,7 +141,7 @@ def _read_table(
             run.drop(full)
     if not filled_rows:
         hint = "" if request.shape else " If its one line is a basket, pass layout='lines'."
-        raise InputError(f"{text.label} has no rows below its header.{hint}")
+        raise NoRows(f"{text.label} has no rows below its header.{hint}")
     notes = _left_out(text, [*rows[: place or 0], *footer])
     if last := loaded_rows - table.rows:
         notes += (f"The {last:,} empty rows at the end of {text.label} were not read as data.",)
@@ -127,6 +151,7 @@ def _read_table(
         text.label,
         headings={name: cell for name, cell in zip(names, header, strict=False) if cell},
         decimal_point=separator == ",",
+        lacks_header=place is None,
         notes=notes,
         blank_rows=table.rows - filled_rows,
     )
@@ -145,7 +170,7 @@ def _cut_footer(text: Text, separator: str, width: int, copy: Path) -> tuple[Tex
 def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
     """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
     # A short file is as quick to tidy, and a failure would abort a transaction that is open.
-    if text.path.stat().st_size < _HEAD_BYTES or run.engine.in_transaction:
+    if text.path.stat().st_size < HEAD_BYTES or run.engine.in_transaction:
         return None
     try:
         return run.table(template, text=text, **parameters)
@@ -169,8 +194,8 @@ def _padded(rows: Iterable[Row], width: int, skip: int) -> Iterator[Row]:
         if len(row) > width and "".join(row[width:]).strip():
             raise csv.Error(
                 f"row {number} has {len(row)} fields, and the header {width}: {row[:12]}. Quote "
-                "any value that holds the separator, or pass separator=. If each line is a "
-                "basket, pass layout='lines'"
+                "any value that holds the separator, or pass separator=. If the file has no "
+                "header and each line is a basket, pass layout='lines'"
             )
         if len(row) >= width or any(row):
             yield row if len(row) == width else (row + [""] * width)[:width]

@@ -2,20 +2,18 @@
 
 import json
 import re
-from pathlib import Path
 
 from corrsql.engine import Run
-from corrsql.errors import InputError
-from corrsql.sources.files.text import Text
+from corrsql.sources.files.text import NoRows, Text
 from corrsql.sources.source import Source
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _LONGEST_FIRST_LINE = 1 << 20
 
 
-def holds_json(text: Text, original: Path) -> bool:
-    if _SUFFIXES & {suffix.lower() for suffix in original.suffixes[-2:]}:
-        return original.suffix.lower() != ".csv"
+def holds_json(text: Text) -> bool:
+    if _SUFFIXES.intersection(text.suffixes):
+        return text.suffixes[-1] != ".csv"
     return _starts_with_a_record(text)
 
 
@@ -36,7 +34,7 @@ def read(run: Run, text: Text) -> Source:
     records = run.table("sources/json.records", pattern=text.pattern, layout=layout)
     fields = run.rows("sources/json.fields", records=records)
     if not fields:
-        raise InputError(f"{text.label} has no rows.")
+        raise NoRows(f"{text.label} has no rows.")
     table = run.table("sources/json.columns", records=records, fields=fields)
     run.drop(records)
     columns = run.columns(table)

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from itertools import count, pairwise, zip_longest
 from statistics import median_low
 
+from corrsql.errors import InputError
+
 Row = list[str]
 
 ROWS_ABOVE_HEADER = 50
 _FIGURE = re.compile(r"[-+(]?\d[\d.,:/ -]*\)?")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt|合计|总计", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|all|gesamt|合计|总计", re.IGNORECASE)
 _HEADING = re.compile(r"(item|product|transaction|basket)s?", re.IGNORECASE)
 _NUMBERED = re.compile(r"((?:item|product|v)[ _]?|)(\d{1,6})", re.IGNORECASE)
 _UNNAMED = re.compile(r"column\d+", re.IGNORECASE)
+_ORANGE_TYPE = re.compile("[dcst]|discrete|continuous|string|time")
+_ORANGE_FLAG = re.compile(r"(([cmiw]|class|meta|ignore|weight|\w+=\S+) ?)+")
 _FENCE = "```"
 _LONGEST_TITLE = 5
 
@@ -30,7 +34,10 @@ def find_header(rows: list[Row], names: Sequence[str]) -> int | None:
     """The header's place. None if there is none, and columns go by number, as in `column2`."""
     top = {place: row for place, row in enumerate(rows[:ROWS_ABOVE_HEADER]) if any(row)}
     if any(names_in(row, names) for row in top.values()):
-        return max(top, key=lambda at: (names_in(top[at], names), len(filled(top[at])) > 1))
+        place = max(top, key=lambda at: (names_in(top[at], names), len(filled(top[at])) > 1))
+        named_values = [cell for cell in rows[place] if names_in([cell], names)]
+        is_data = _is_like_rows_below(rows, place) and _recurs(named_values, rows[place + 1 :])
+        return None if is_data else place
     if names and all(map(is_unnamed, names)):
         return None
     # A header names each column, except perhaps a first one of row labels. A title is shorter.
@@ -47,13 +54,61 @@ def find_header(rows: list[Row], names: Sequence[str]) -> int | None:
     below = [row for row in rows[place + 1 :] if row != rows[place]]
     cells = {(column, cell) for row in below for column, cell in enumerate(row)}
     is_data = all(pair in cells for pair in enumerate(rows[place]) if pair[1])
-    return None if is_data and place == min(top, default=0) else place
+    first = min(top, default=0)
+    return None if (is_data and place == first) or _is_like_rows_below(rows, first) else place
+
+
+def has_orange_header(rows: list[Row]) -> bool:
+    """Whether the names are followed by a row of types and one of flags, as in Orange's .tab."""
+    types, flags = [*map(filled, rows[1:3]), [], []][:2]
+    is_typed = (
+        len(rows) > 3 and len(types) == len(rows[0]) > 1 and any(map(_ORANGE_TYPE.fullmatch, types))
+    )
+    return (
+        is_typed
+        and all(map(_ORANGE_FLAG.fullmatch, flags))
+        and all(_ORANGE_TYPE.fullmatch(cell) or " " in cell for cell in types)
+        and not _recurs(types, rows[3:])
+    )
+
+
+def check_one_kind_of_row(rows: list[Row], label: str) -> None:
+    """Refuse a report in which, under two headers, rows of sales alternate with rows of items."""
+    rows = [row for row in rows if any(row)]
+    spans = [(row.index(filled(row)[0]), len(filled(row))) for row in rows]
+    is_twofold = len(rows) > 4 and spans[0] != spans[1] and min(spans[0][1], spans[1][1]) > 1
+    if is_twofold and _is_header(rows, 0) and _is_header(rows, 1):
+        counts = [spans[2:].count(span) for span in spans[:2]]
+        figured = all(any(map(is_figure, row)) for row in rows[2:-1])
+        if min(counts) > 1 and 10 * sum(counts) >= 8 * len(spans[2:]) and figured:
+            raise InputError(
+                f"{label} has two kinds of row, one under the header {filled(rows[0])} and one "
+                f"under {filled(rows[1])}. Save the rows of items alone, each with its basket's id."
+            )
+
+
+def check_no_row_numbers(rows: list[Row], label: str) -> None:
+    """Refuse lines of items that start with their own number, which would be mined as an item."""
+    rows = [row for row in rows[count_titles(rows) :] if any(row)]
+    if (
+        len(rows) > 3
+        and all(row[0].isdecimal() for row in rows)
+        and any(filled(row[1:]) for row in rows)
+    ):
+        steps = {int(row[0]) - int(above[0]) for above, row in pairwise(rows)}
+        if steps == {1} and (int(rows[0][0]) < 2 or len(rows) > _LONGEST_TITLE):
+            raise InputError(
+                f"Each line of {label} starts with its row number, which is no item. "
+                "Pass basket='column1', layout='lines'."
+            )
 
 
 def numbered_columns(names: Sequence[str]) -> list[str]:
     """The names that count off a basket's places, as in item1, item2, item3."""
     matches = [match for name in names if (match := _NUMBERED.fullmatch(name))]
-    offsets = {(match[1], int(match[2]) - place) for place, match in enumerate(matches)}
+    offsets = {
+        (match[1].lower().strip(" _"), int(match[2]) - place) for place, match in enumerate(matches)
+    }
     counted = len(matches) > 1 and len(offsets) == 1 and offsets.pop()[1] in (0, 1)
     return [match[0] for match in matches] if counted else []
 
@@ -93,7 +148,11 @@ def find_footer(rows: list[Row], width: int) -> int:
 
 def has_one_basket_a_line(rows: list[Row], separator: str) -> bool | None:
     """Whether the first rows are plainly baskets. None if they only lack a header."""
+    if has_orange_header(rows):
+        return False
     rows = [row for row in rows[count_titles(rows) :] if any(row)]
+    if len(rows) > 2 and _is_total(rows[-1], rows[:-1]):
+        rows.pop()
     baskets = [filled(row) for row in rows]
     widths = Counter(map(len, rows))
     # Ticks repeat within a row, and items seldom do.
@@ -105,7 +164,7 @@ def has_one_basket_a_line(rows: list[Row], separator: str) -> bool | None:
         return sizes != {2} or None
 
     places = {(cell, place) for row in rows for place, cell in enumerate(row) if cell}
-    words = Counter(cell for cell, _ in places if not _FIGURE.fullmatch(cell))
+    words = Counter(cell for cell, _ in places if not is_figure(cell))
     items_move = any(columns > 1 for columns in words.values())
     headless = _recurs(baskets[0], baskets[1:])
     # A table may have a few short rows, such as a title or a footer.
@@ -123,7 +182,7 @@ def count_titles(rows: list[Row]) -> int:
     # A title is set apart by an empty row, which the baskets below it are not.
     if 0 < len(gaps) < 5 and len(full) > 10 and full.index(gaps[0]) <= _LONGEST_TITLE:
         above = [cell for row in rows[: gaps[0]] for cell in filled(row)]
-        words = [cell for cell in above if not _FIGURE.fullmatch(cell)]
+        words = [cell for cell in above if not is_figure(cell)]
         below = {_form(cell) for row in rows[gaps[0] :] for cell in row}
         if words and below.isdisjoint(map(_form, words)):
             start = gaps[0]
@@ -141,6 +200,24 @@ def _is_titled_table(rows: list[Row]) -> bool:
     place = find_header(rows, ()) or 0
     body = rows[place:]
     return len(body) > 2 and len(set(map(len, body))) == 1 and _is_header(rows, place)
+
+
+def _is_like_rows_below(rows: list[Row], place: int) -> bool:
+    """Whether a row of words and figures has each where the rows below have theirs."""
+    row, *below = [row for row in rows[place:] if any(row)] or [[]]
+    figures = list(map(is_figure, row))
+    if not below or not all(row) or len(set(figures)) < 2 or numbered_columns(row):
+        return False
+    columns = [filled([other[at] for other in below if other[at:]]) for at in range(len(row))]
+    if figures != [all(map(is_figure, column)) for column in columns]:
+        return False
+    # A figure may be an item's code above its quantities, but then the words are ids.
+    words = [[cell, *columns[at]] for at, cell in enumerate(row) if not figures[at]]
+    return any(len(set(column)) < len(column) for column in words)
+
+
+def is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell))
 
 
 def _form(cell: str) -> str:
@@ -161,7 +238,7 @@ def _recurs(cells: Row, rows: list[Row]) -> bool:
 
 def _is_header(rows: list[Row], place: int) -> bool:
     cells = filled(rows[place])
-    if any(map(_FIGURE.fullmatch, cells)):
+    if any(map(is_figure, cells)):
         return False
     return set(map(_form, cells)).isdisjoint(map(_form, set().union(*rows[place + 1 :])))
 
@@ -170,7 +247,7 @@ def _is_total(row: Row, above: list[Row]) -> bool:
     label, *figures = filled(row)
     return bool(
         names_a_total(label)
-        and all(map(_FIGURE.fullmatch, figures))
+        and all(map(is_figure, figures))
         and not _recurs([label], above[1:])
         # Otherwise it may be a line for a product called Total.
         and (len(row) > 2 or not _recurs(figures, above))

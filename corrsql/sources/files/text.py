@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TextIO
 
@@ -14,6 +15,7 @@ import cchardet
 
 from corrsql.errors import InputError
 
+HEAD_BYTES = 1 << 17
 _GZIP = b"\x1f\x8b"
 _WIDE = ("UTF-16", "UTF-32")
 _BLOCK = 1 << 18
@@ -23,6 +25,10 @@ _ASCII = bytes(range(1, 128))
 _UNTIDY = re.compile(
     r"[\0\xa0\u0300-\u036f\u1160-\u11ff\u2000-\u200b\u202f\u3000\u3099\u309a\ufeff]"
 )
+
+
+class NoRows(InputError):
+    """A file is empty, which matters only if there is no other."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,14 @@ class Text:
     # Whether it has no unusual spaces or loose accents, which makes its cells quick to tidy.
     is_plain: bool
     notes: tuple[str, ...]
+    # The last two endings of the user's file, in lower case.
+    suffixes: tuple[str, ...]
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines."""
+        with self.open() as stream:
+            return stream.readlines(HEAD_BYTES)
 
     @property
     def has_quotes(self) -> bool:
@@ -61,6 +75,7 @@ class Text:
 
 
 def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
+    suffixes = tuple(suffix.lower() for suffix in path.suffixes[-2:])
     with path.open("rb") as raw:
         compressed = raw.read(2) == _GZIP
     opener = gzip.open if compressed else open
@@ -82,7 +97,7 @@ def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
         raise not_text(label, name, error) from error
     note = f"{label} was read as {name}. If its letters look wrong, pass encoding=."
     notes = () if encoding or is_unicode else (note,)
-    return Text(path, label, *_scan(path), notes)
+    return Text(path, label, *_scan(path), notes, suffixes)
 
 
 def _scan(path: Path) -> tuple[frozenset[str], bool]:

@@ -1,0 +1,51 @@
+"""Reads the formats of SPMF, and Orange's .basket, in which a line holds more than its items."""
+
+import re
+from pathlib import Path
+
+from corrsql.engine import Run
+from corrsql.errors import InputError
+from corrsql.sources.files import delimited
+from corrsql.sources.files.text import Text
+from corrsql.sources.source import Source
+
+# What every line but a remark looks like in each format.
+_FORMS = {
+    "sequences": r"((\d+(\[[\d.-]+\])?|<\d+>|-1)\s+)*-2(\s+SUtility:[\d.-]+)?",
+    "utilities": r"\d+(\s+\d+)*\s*:\s*-?[\d.]+\s*:\s*-?[\d.]+(\s+-?[\d.]+)*(:\d+)?",
+    "transactions": r"\d+(\s+\d+)*",
+}
+_NOTES = {
+    "sequences": "Each of SPMF's sequences was read as one basket, whatever its order.",
+    "utilities": "SPMF's utilities were left out.",
+}
+
+
+def form_of(text: Text) -> str | None:
+    if ".basket" in text.suffixes:
+        return "orange"
+    lines = [line for line in map(str.strip, text.head) if line]
+    data = [line for line in lines if line[0] not in "#%@"]
+    for form, pattern in _FORMS.items():
+        if data and all(map(re.compile(pattern).fullmatch, data)):
+            # Bare numbers need no reader of their own, and times of day are no utilities.
+            is_plain = (
+                len(data) == len(lines) if form == "transactions" else " " not in "".join(data)
+            )
+            return None if is_plain else form
+    # The names of a large catalogue may fill all the first lines.
+    return "transactions" if not data and any(line.startswith("@ITEM=") for line in lines) else None
+
+
+def read(run: Run, text: Text, form: str, copy: Path) -> Source:
+    lines = delimited.whole_lines(run, text, copy)
+    if form == "orange":
+        table = run.table("sources/spmf.orange", lines=lines)
+    else:
+        pattern = "|".join(f"({each})" for each in _FORMS.values())
+        if stray := run.row("sources/spmf.stray", lines=lines, pattern=pattern):
+            raise InputError(f"{text.label} is in SPMF's format, but for {stray.line[:60]!r}.")
+        table = run.table("sources/spmf.baskets", lines=lines)
+    run.drop(lines)
+    notes = (_NOTES[form],) if form in _NOTES else ()
+    return Source(table, run.columns(table), text.label, notes=notes)
