@@ -93,7 +93,7 @@ def test_pivot_tables(read, save, values, margins):
 
 
 def test_a_padded_frame_of_codes(read):
-    frame = pandas.DataFrame([[101, 103], [103], [102, 101, 103]])
+    frame = pandas.DataFrame([[101, 103, None], [103, None, None], [102, 101, 103]])
     found = read(frame, layout="lines")
     assert found == [{101, 103}, {103}, {101, 102, 103}]
     assert {type(item) for basket in found for item in basket} == {int}

@@ -58,7 +58,7 @@ FILES = {
     ),
     "ticks beside a word": text(
         ["shop", "tea", "jam", "rye"],
-        *(["North", *(int(item in basket) for item in ("tea", "jam", "rye"))] for basket in BASKETS),
+        *(["North", *(int(item in b) for item in ("tea", "jam", "rye"))] for b in BASKETS),
     ),
 }
 
