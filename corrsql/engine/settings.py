@@ -8,6 +8,8 @@ and conditions go on meaning what they mean to the user.
 import re
 from collections.abc import Callable
 
+import duckdb
+
 # The settings that `explicit` makes harmless, at their defaults.
 SPELLED_OUT = {
     "default_order": "ASCENDING",
@@ -18,11 +20,12 @@ SPELLED_OUT = {
 # then reads the user's SQL apart, under the user's own.
 REQUIRED = {
     "default_collation": "",
-    "dialect_compatibility_mode": "NONE",
     "ieee_floating_point_ops": True,
-    "preserve_identifier_case": "preserve_case",
+    "preserve_identifier_case": True,
     "errors_as_json": False,
 }
+if not duckdb.__version__.startswith("1."):
+    REQUIRED |= {"dialect_compatibility_mode": "NONE", "preserve_identifier_case": "preserve_case"}
 
 _OPENS, _CLOSES = "/* as typed */", "/* end of as typed */"
 _MARKED = rf"{re.escape(_OPENS)}.*?{re.escape(_CLOSES)}"
