@@ -136,6 +136,10 @@ Across = Annotated[
 Within = Annotated[
     str | None, _search("name", "COLUMN", "All the items share a category of this column or level.")
 ]
+Then = Annotated[
+    str | None,
+    _search("name", "WHEN", "The right side comes later: next, or as '30 days'.", in_macros=False),
+]
 MinEffect = Annotated[
     float, _check("amount", "RATIO", "An odds ratio within this factor of 1 is negligible; 1.1.")
 ]
@@ -290,6 +294,38 @@ class Rules(Mining):
     across: Across = None
     within: Within = None
     min_effect: MinEffect = MIN_EFFECT
+    then: Then = None
+
+
+@dataclass(frozen=True)
+class Findings(Mining):
+    """The patterns that can be trusted, with no threshold to guess.
+
+    Each beats chance and every shorter rule, and holds within the strata of each column and of the
+    basket's size. There is one rule for each set of items, the best attested first. The summary
+    says what was set aside, and why.
+    """
+
+    top: Annotated[
+        int | None, _ranking("whole", "N", "Keep the best N, in each group.", nullable=True)
+    ] = 20
+    _: KW_ONLY
+    stratify: Annotated[
+        Names, _check("names", "COLUMN", "What might confound; auto tries all.", nullable=True)
+    ] = "auto"
+    max_len: Annotated[int, _search("whole", "N", _LONGEST, least=2)] = 3
+    lhs: Lhs = None
+    rhs: Rhs = None
+    across: Across = None
+    within: Within = None
+    min_customers: MinCustomers = None
+    min_count: Annotated[
+        int | None, _search("whole", "N", "The least number of baskets; chosen from the data.")
+    ] = None
+    min_effect: MinEffect = MIN_EFFECT
+    measures: More = None
+    cc: Cc = None
+    max_itemsets: Limit = MAX_ITEMSETS
 
 
 @dataclass(frozen=True)
@@ -325,6 +361,7 @@ class Pairs(Mining):
     across: Across = None
     within: Within = None
     min_effect: MinEffect = MIN_EFFECT
+    then: Then = None
 
 
 @dataclass(frozen=True)
@@ -380,6 +417,7 @@ class Adjusted:
 
 
 VERBS: dict[str, type[Mining]] = {
+    "findings": Findings,
     "itemsets": Itemsets,
     "rules": Rules,
     "pairs": Pairs,

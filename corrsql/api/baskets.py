@@ -16,9 +16,10 @@ from corrsql.arguments import optional_whole_number, refuse_unknown, strict
 from corrsql.engine import Engine, Output, Run, Steps
 from corrsql.errors import InputError, LimitError
 from corrsql.measures.scoring import each_measure
-from corrsql.plans import correlated, fully_correlated, itemsets, pairs, rules
+from corrsql.plans import correlated, findings, fully_correlated, itemsets, pairs, rules
 from corrsql.sources import BasketSource
 from corrsql.transactions.lines import Lines, read_lines
+from corrsql.transactions.sequences import with_sequels
 from corrsql.transactions.taxonomy import Taxonomy, read_taxonomy
 
 _P = ParamSpec("_P")
@@ -42,7 +43,9 @@ def _lines(run: Run, source: BasketSource, given: parameters.Mining) -> Lines:
             raise InputError(f"{name} must name a level above the items, not {named!r}.")
     taxonomy = read_taxonomy(run, source, given.taxonomy, level)
     stratify = getattr(given, "stratify", None)
-    return read_lines(run, source, given.by, taxonomy, stratify, given.value, categories)
+    lines = read_lines(run, source, given.by, taxonomy, stratify, given.value, categories)
+    then = getattr(given, "then", None)
+    return lines if then is None else with_sequels(run, lines, then)
 
 
 def _verb(
@@ -74,6 +77,7 @@ class Baskets:
         self.engine = engine
         self.source = source
 
+    findings = _verb(parameters.Findings, findings.plan, Rules)
     itemsets = _verb(parameters.Itemsets, itemsets.plan, Result)
     rules = _verb(parameters.Rules, rules.plan, Rules)
     pairs = _verb(parameters.Pairs, pairs.plan, Rules)

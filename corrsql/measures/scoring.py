@@ -232,7 +232,7 @@ def _chosen(
     measures: Measures, sort: Measures, everything: Iterable[str], of_pairs: bool = False
 ) -> tuple[Any, dict[str, str], Any]:
     """The registry's measures that were asked for, the user's own, and the column to rank by."""
-    if isinstance(sort, Symbol):
+    if isinstance(sort, Symbol) or isinstance(measures, Symbol):
         # A macro has checked them as it read them.
         return merged(pick(sort == "count", None, [sort]), measures), {}, sort
     asked, ranking = list(_entries(measures)), list(_entries(sort))

@@ -1,6 +1,7 @@
 """Splits frequent itemsets into rules, by Agrawal and Srikant's ap-genrules."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 from corrsql.counting.support import support, words_of
@@ -10,6 +11,7 @@ from corrsql.mining.itemsets import Itemsets, why_nothing_is_frequent
 from corrsql.mining.limits import Limit
 from corrsql.transactions.encoding import Focus
 from corrsql.transactions.frequencies import Transactions
+from corrsql.transactions.sequences import side
 
 _REMEDIES = "Raise min_confidence, min_support or min_count, set max_len or max_rhs"
 
@@ -24,12 +26,15 @@ class Sides:
 
     @classmethod
     def of(cls, transactions: Transactions, lhs: Any, rhs: Any) -> Self:
+        if unpaired := transactions.source.unpaired:
+            of = partial(side, transactions.steps, unpaired, transactions.frequencies)
+            return cls(transactions, of(lhs, later=False), of(rhs, later=True))
         return cls(transactions, transactions.find(lhs), transactions.find(rhs))
 
     @classmethod
     def known_of(cls, transactions: Transactions, lhs: Any, rhs: Any) -> Self:
         """The same, where the baskets may lack some of the items."""
-        return cls(transactions, *(transactions.find(side, strict=False) for side in (lhs, rhs)))
+        return cls(transactions, *(transactions.find(one, strict=False) for one in (lhs, rhs)))
 
     @property
     def focus(self) -> Focus:

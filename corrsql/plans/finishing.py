@@ -18,6 +18,7 @@ from corrsql.strata import check
 from corrsql.strata.tables import renumbered
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
+from corrsql.transactions.sequences import with_plain_names
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Ending:
     # If `chooses`, it picks from the rows with all their columns, and gives each its corrsql_place.
     choose: Callable[[Table], Table] | None = None
     chooses: Any = False
+    # Whether the plan says for itself what beat chance.
+    accounts_for_chance: bool = False
 
 
 def is_stratified(source: Lines) -> Any:
@@ -118,6 +121,7 @@ def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
 
     has_places = either(added_columns(source), ending.chooses)
     rows = steps.branch(has_places, placed, marked)
+    rows = with_plain_names(steps, rows, kind) if source.unpaired else rows
     known = {
         "group_columns": source.group_columns,
         "sides": sides,
@@ -132,7 +136,9 @@ def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
             else next(iter(strata), None)
         )
     )
-    steps.tell(lambda run: test.account(run, table) if test else None)
+    steps.tell(
+        lambda run: test.account(run, table) if test and not ending.accounts_for_chance else None
+    )
     output = Output(kind, table, sort=ending.scoring.sort, strata=counts)
     if steps.peek(lambda _: customers):
         # A comparison with a later run needs it, also from a saved result.

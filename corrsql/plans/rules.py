@@ -18,7 +18,7 @@ from corrsql.mining.tree import Goal
 from corrsql.plans.finishing import Ending, added_columns, finish_rules
 from corrsql.strata.check import COLUMNS
 from corrsql.transactions.encoding import encode
-from corrsql.transactions.frequencies import count_frequent
+from corrsql.transactions.frequencies import Transactions, count_frequent
 from corrsql.transactions.lines import Lines
 
 # The columns that are no measures. Rules are sorted by one after it is made for all of them.
@@ -35,6 +35,31 @@ _LOW_FIRST = ["corrected_p", "adjusted_p", "homogeneity_p", "verdict"]
 _LIMITS = ("min_len", "min_lift", "min_customers", "across", "within", "productive", "alpha")
 
 
+class RuleSearch:
+    """The confident `rules` of the frequent itemsets, with the levels that they must beat."""
+
+    def __init__(self, transactions: Transactions, given: parameters.Rules) -> None:
+        sides = Sides.of(transactions, given.lhs, given.rhs)
+        encoding = encode(transactions, sides.focus)
+        goal = Goal(Limit(transactions.steps, given.max_itemsets, REMEDIES), given.max_len)
+        self._itemsets = mine(
+            replace(encoding, with_customers=transactions.source.customer), goal, given.algorithm
+        )
+        self._min_customers = given.min_customers
+        self.lattice = Lattice(self._itemsets, sides, given.max_rhs)
+        confident = self.lattice.rules(given.min_confidence, given.max_itemsets)
+        self.found = confident.rows
+        self.test = Significance(transactions, "rules", given.alpha, given.correction)
+        items = sides.of_items(transactions.frequencies)
+        self.rules = self.test.with_levels(confident, items, max_rhs=given.max_rhs)
+
+    def with_customers(self, rules: Table) -> Table:
+        """Those of these stored rules that have `min_customers`, with their clustering."""
+        _, encoding, gathered = self._itemsets
+        sides = self.lattice.side_items(rules)
+        return with_customers(encoding, gathered, rules, sides, False, self._min_customers)
+
+
 def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
     tested = asks_for_a_test(given.alpha, given.correction)
     late = _late_sort(steps, lines, given, tested)
@@ -47,17 +72,9 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
 
     transactions = count_frequent(steps, lines, given.min_support, given.min_count)
     steps.tell(lambda _: scoring.warn_of_coincidences(transactions.least_count))
-    sides = Sides.of(transactions, given.lhs, given.rhs)
-    encoding = replace(encode(transactions, sides.focus), with_customers=lines.customer)
-    goal = Goal(Limit(steps, given.max_itemsets, REMEDIES), given.max_len)
-    itemsets = mine(encoding, goal, given.algorithm)
-    lattice = Lattice(itemsets, sides, given.max_rhs)
-    confident = lattice.rules(given.min_confidence, given.max_itemsets)
-
-    test = Significance(transactions, "rules", given.alpha, given.correction)
-    rules = test.keep(
-        test.with_levels(confident, sides.of_items(transactions.frequencies), max_rhs=given.max_rhs)
-    )
+    search = RuleSearch(transactions, given)
+    lattice, test = search.lattice, search.test
+    rules = test.keep(search.rules)
     rules = steps.branch(given.nonredundant, lambda: lattice.without_redundant(rules), rules)
     limits = {"min_len": given.min_len, "min_lift": given.min_lift}
     rules = Constraints(transactions, lattice.names, of_lists=True, **limits).keep(rules)
@@ -72,10 +89,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
                 cut, lambda: ranking.best(transactions, rules, RULE_TIES, bare=True), rules
             )
         )
-        counted = with_customers(
-            encoding, itemsets.gathered, few, lattice.side_items(few), False, given.min_customers
-        )
-        kept = test.keep(counted, clustered=True)
+        kept = test.keep(search.with_customers(few), clustered=True)
         productive: Table = steps.branch(
             given.productive, lambda: test.productive(kept, edges, clustered=True), kept
         )
@@ -100,7 +114,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
         lambda run: (
             None
             if output.table.rows
-            else [_why_none(given) if confident.rows else lattice.why_no_rules(run)]
+            else [_why_none(given) if search.found else lattice.why_no_rules(run)]
         )
     )
     return replace(output, sort=pick(late, late, output.sort))

@@ -113,7 +113,9 @@ def _fold(
 ) -> tuple[list[Row], int]:
     """The first rows that are different findings, and the number passed over."""
     # Each item's best partners are separate findings, even where two items choose each other.
-    if output.kind not in ("rules", "pairs") or output.summary.parameters.get("per_item"):
+    # Nor is what comes first the mirror image of what follows.
+    told = output.summary.parameters
+    if output.kind not in ("rules", "pairs") or told.get("per_item") or told.get("then"):
         return [row for row in rows if row not in seen][:limit], 0
     findings = {_finding(output, row) for row in seen}
     kept: list[Row] = []

@@ -11,12 +11,16 @@ _NOUNS = {
     "fully_correlated": "fully correlated itemset",
 }
 # Recorded so that saved rules can read their source again; they say nothing of the search.
-_READING = ("basket", "item", "layout")
+_READING = ("basket", "item", "layout", "findings")
 _LONGEST_SOURCE = 100
 
 
 def noun(output: Output) -> str:
-    return _NOUNS.get(output.kind, "row")
+    return "finding" if _is_findings(output) else _NOUNS.get(output.kind, "row")
+
+
+def _is_findings(output: Output) -> bool:
+    return output.kind == "rules" and "findings" in output.summary.parameters
 
 
 def headline(output: Output) -> Heading:
@@ -60,7 +64,7 @@ def has_verdicts(run: Run, output: Output) -> bool:
 
 
 def _verdicts(run: Run, output: Output) -> list[str]:
-    if not output.table.rows or not has_verdicts(run, output):
+    if not output.table.rows or _is_findings(output) or not has_verdicts(run, output):
         return []
     found = dict(run.rows("report/rows.tally", table=output.table, column="verdict"))
     order = sorted(found, key=lambda v: CONFOUNDED.index(v) if v in CONFOUNDED else len(CONFOUNDED))

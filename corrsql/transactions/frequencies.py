@@ -113,7 +113,8 @@ def _totals(run: Run, source: Lines, groups: Table, frequencies: Table) -> Any:
             "applies lower() to the item."
         )
     summary = run.summary
-    summary.baskets, summary.items = totals.baskets, totals.items
+    # With `then`, an item is counted as an earlier one and as a later one.
+    summary.baskets, summary.items = totals.baskets, None if source.unpaired else totals.items
     summary.rows_left_out = totals.left_out
     return totals
 

@@ -50,6 +50,8 @@ class Lines:
     # What was opened, and the SQL type of its items. A macro knows neither.
     source: BasketSource | None = None
     item_type: str | None = None
+    # With `then`, the lines before each basket was joined to its sequel.
+    unpaired: "Lines | None" = None
 
     @property
     def failure(self) -> str:

@@ -107,7 +107,15 @@ def fully_correlated_itemsets(call):
     assert max(map(len, maximal)) > 2
 
 
+def findings_are_productive_rules(call):
+    rules = call("rules", min_count=5, max_len=3, max_rhs=1, productive=True, stratify="season")
+    held = {frozenset([*row["lhs"], *row["rhs"]]) for row in rules if row["verdict"] == "holds"}
+    rows = call("findings", stratify="season", top=None)
+    assert sorted(sorted([*row["lhs"], *row["rhs"]]) for row in rows) == sorted(map(sorted, held))
+
+
 CASES = [
+    findings_are_productive_rules,
     frequent_itemsets,
     closed_itemsets_with_an_item,
     weighted_rules_by_group,

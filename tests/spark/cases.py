@@ -53,6 +53,9 @@ CASES = {
     ),
     "stratify": lambda db: with_strata(shop(db).pairs(top=10, stratify="store", value="price")),
     "basket_size": lambda db: shop(db).pairs(top=5, stratify="basket_size"),
+    "then": lambda db: shop(
+        db, customer="times", time="DATE '2024-01-01' + CAST(invoice % 50 AS INT)"
+    ).rules(0.1, max_len=2, then="next", within="store", top=9),
     "taxonomy": lambda db: shop(db).itemsets(0.2, taxonomy=AISLES, max_len=3, measures="bond"),
     "onehot": lambda db: [db.baskets(frame).itemsets(max_len=1) for frame in ONEHOTS],
     "in_use": in_use,

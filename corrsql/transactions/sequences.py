@@ -1,0 +1,79 @@
+"""then=: joins each basket to what its customer had afterwards, so that one miner finds both.
+
+An item becomes a struct of `later` and `name`. The left of a rule is drawn from the earlier items
+and the right from the later ones, so an item can follow itself.
+"""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from corrsql.engine import Run, Steps, Table
+from corrsql.errors import InputError
+from corrsql.transactions.lines import Lines, find_items
+
+_STEP = "transactions/sequences"
+_WINDOW = re.compile(r"([1-9]\d{0,5}) *(second|minute|hour|day|week|month|year)s?")
+
+
+def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
+    """The baskets whose sequel is known, each with the later items beside its own."""
+    assert lines.source
+    text = str(then).strip().casefold()
+    if not (window := _WINDOW.fullmatch(text)) and text != "next":
+        raise InputError(f"then must be 'next' or a time such as '30 days', not {then!r}.")
+    if missing := [name for name in ("customer", "time") if not getattr(lines.source, name)]:
+        raise InputError(
+            f"then needs to know who made each basket, and when. Name the {' and '.join(missing)} "
+            "when you open the baskets."
+        )
+    if lines.factors:
+        raise InputError("value sums over one basket, and with then a rule spans two. Drop value.")
+    run.report(then=text)
+    known: dict[str, Any] = {"lines": lines.table, "keys": lines.keys, "by": lines.by}
+    known["window"] = window and (int(window[1]), window[2])
+    with run.blame(lines.failure):
+        visits = run.table(f"{_STEP}.visits", **known)
+        table = run.table(f"{_STEP}.lines", visits=visits, **known)
+    if not table.rows:
+        raise InputError(
+            f"No basket has {text} of the data after it. Choose a shorter time."
+            if window
+            else "No customer has two baskets with a time. Is `customer` the right column?"
+        )
+    run.summary.notes.append(
+        f"The right side follows the left within {text}, for the same customer. Only the baskets "
+        "with that much data after them are counted."
+        if window
+        else "The right side is in the same customer's next basket. Only the baskets that have a "
+        "next one are counted."
+    )
+
+    def twice(rows: Table | None, *names: str) -> Table | None:
+        return rows and run.table(f"{_STEP}.twice", rows=rows, names=names)
+
+    taxonomy = lines.taxonomy
+    return replace(
+        lines,
+        table=table,
+        rows=table,
+        prefixes=[],
+        across=twice(lines.across, "item"),
+        within=twice(lines.within, "item"),
+        taxonomy=taxonomy
+        and replace(taxonomy, related=twice(taxonomy.related, "name", "relative")),
+        item_type=run.columns(table)["item"],
+        unpaired=lines,
+    )
+
+
+def side(steps: Steps, unpaired: Lines, frequencies: Table, asked: Any, *, later: bool) -> Table:
+    """The earlier or the later items: all, or those that an argument lists."""
+    sold = steps.view("transactions/lookup.sold", lines=unpaired.table)
+    known = unpaired.item_type, unpaired.prefixes
+    names = find_items(steps, steps.stored(sold), asked, *known) if asked else None
+    return steps.table(f"{_STEP}.side", frequencies=frequencies, names=names, later=later)
+
+
+def with_plain_names(steps: Steps, rows: Table, kind: str) -> Table:
+    return steps.view(f"{_STEP}.plain", rows=rows, of_lists=kind == "rules")

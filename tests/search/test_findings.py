@@ -1,0 +1,122 @@
+"""`findings` gives just what is planted, among confounders, habits and noise."""
+
+import re
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import corrsql
+from corrsql.synthetic.shop import shop
+from tests.macros.calls import assert_same, call
+from tests.search.test_chance import long_table, noise, opened, regulars
+
+PLANTED = {frozenset({0, 1}), frozenset({2, 3}), frozenset({4, 5})}
+
+
+def grocer(seed, baskets=20_000, items=50):
+    """Items 1 and 10 to 17 sell in one store, 20 to 25 in one season, and all with appetite."""
+    chance = np.random.default_rng(seed)
+    store, season, till = chance.integers(4, size=(3, baskets))
+    shares = np.full((baskets, items), 0.04) * chance.choice([0.5, 1, 2], (baskets, 1))
+    shares[:, [1, *range(10, 18)]] *= np.where(store == 0, 5, 0.3)[:, None]
+    shares[:, 20:26] *= np.where(season == 1, 5, 0.3)[:, None]
+    held = chance.random((baskets, items)) < shares
+    for one, other in map(sorted, PLANTED):
+        held[:, other] |= held[:, one] & (chance.random(baskets) < 0.45)
+    return long_table(held, store=store, season=season, till=till)
+
+
+def sets(found):
+    frame = found.df()
+    return [frozenset(lhs + rhs) for lhs, rhs in zip(frame["lhs"], frame["rhs"], strict=True)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_finds_just_what_is_planted(db, seed):
+    found = opened(db, grocer(seed)).findings()
+    assert sorted(sets(found), key=min) == sorted(PLANTED, key=min)
+    frame, told = found.df(), " ".join(found.summary.notes)
+    assert frame["significant"].all()
+    assert set(frame["verdict"]) == {"holds"}
+    assert frame["adjusted_p"].is_monotonic_increasing
+    assert all(f"to {cause}" in told for cause in ("store", "season"))
+    assert "to till" not in told
+
+
+def test_every_set_of_items_is_accounted_for(db):
+    baskets = opened(db, grocer(3))
+    found = baskets.findings(top=2)
+    passed, aside, confounded = found.summary.notes[1:4]
+    candidates = len(baskets.itemsets(min_count=5, min_len=2, max_len=3))
+    assert passed.startswith(f"Of {candidates:,} sets of items in 5 or more baskets, 3 passed")
+    assert len(found) == 2
+    fallen = re.findall(r"\d[\d,]*", aside + confounded)
+    assert sum(int(number.replace(",", "")) for number in fallen) + 3 == candidates
+
+
+def test_an_item_that_only_marks_a_store_adds_nothing_to_a_true_rule(db):
+    chance = np.random.default_rng(4)
+    store = chance.random(60_000) < 0.3
+    marker, cause, draw = chance.random((3, len(store)))
+    cause = cause < 0.2
+    effect = draw < np.where(store, 0.2, 0.05) * np.where(cause, 4, 1)
+    held = np.column_stack([cause, effect, marker < np.where(store, 0.6, 0.02), store | True])
+    baskets = opened(db, long_table(held, store=store))
+    assert frozenset({0, 1, 2}) in sets(baskets.findings(stratify=None))
+    assert sets(baskets.findings(stratify="store")) == [{0, 1}]
+
+
+def test_a_true_interaction_is_kept(db):
+    held, _ = noise(5, baskets=20_000, items=30)
+    held[:, 29] |= held[:, 0] & held[:, 1] & (np.random.default_rng(6).random(len(held)) < 0.5)
+    found = opened(db, long_table(held)).findings(rhs=29).df()
+    assert found["lhs"][0] == [0, 1]
+    assert set(map(tuple, found["lhs"])) <= {(0,), (1,), (0, 1)}
+
+
+def test_noise_and_habits_give_nothing(db):
+    held, run = noise(7, runs=10)
+    found = opened(db, long_table(held, run=run)).findings(by="run")
+    assert len(found) <= 1
+    assert "could be chance" in str(found)
+    found = opened(db, regulars(0), customer="customer").findings()
+    assert sets(found) == [{0, 1}]
+    assert "once each customer counts as one" in str(found)
+
+
+def test_the_least_count_rises_with_the_size_of_the_baskets(db):
+    held = np.random.default_rng(8).random((300, 400)) < 0.2 / np.linspace(0.3, 3, 400)
+    baskets = opened(db, long_table(held))
+    assert baskets.findings(max_len=2).summary.parameters["min_count"] == 5
+    assert baskets.findings(max_len=5).summary.parameters["min_count"] > 30
+    assert baskets.findings(min_count=40).summary.parameters["min_count"] == 40
+
+
+def test_too_few_baskets_give_an_empty_result_and_the_reason(db):
+    found = db.baskets([["a", "b"], ["a"], ["b", "c"]]).findings()
+    assert len(found) == 0
+    assert "min_count" in str(found)
+
+
+def test_the_macro_and_a_saved_copy_agree_with_the_method():
+    tables = shop()
+    sales = tables["sales"].merge(tables["products"]).eval("who = invoice % 900")
+    reading = {"basket": "invoice", "item": "product", "customer": "who"}
+    with duckdb.connect() as connection, corrsql.connect(connection) as db:
+        connection.from_df(sales).create("sales")
+        db.install()
+        baskets = db.baskets("sales", **reading)
+        for asked in {"stratify": None}, {"stratify": "store", "across": "aisle", "top": 5}:
+            found = baskets.findings(**asked)
+            assert_same(
+                connection.sql(call("findings", "sales", **reading, **asked)), found.relation
+            )
+        with pytest.raises(duckdb.Error, match="name the strata"):
+            connection.sql(call("findings", "sales", **reading)).fetchall()
+        best = baskets.findings().filter("adjusted_lift > 5")
+        best.save("weekly")
+        pd.testing.assert_frame_equal(db.result("weekly").df(), best.df())
+        assert "reverses by store" in str(db.result("weekly"))
+        assert len(db.result("weekly").strata(top=1)) > 1
