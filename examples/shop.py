@@ -23,7 +23,7 @@ with duckdb.connect() as connection, corrsql.connect(connection) as db:
     connection.execute("""
         CREATE VIEW sales AS
         SELECT InvoiceNo AS invoice, product, Quantity AS quantity, UnitPrice AS price,
-            strftime(InvoiceDate, '%Y-%m') AS month
+            CustomerID AS customer, InvoiceDate AS sold, Country AS country
         FROM export
         JOIN (
             SELECT upper(StockCode) AS code, mode(trim(Description)) AS product
@@ -32,23 +32,30 @@ with duckdb.connect() as connection, corrsql.connect(connection) as db:
         WHERE InvoiceNo NOT LIKE 'C%' AND Quantity > 0 AND UnitPrice > 0
             AND regexp_matches(StockCode, '^[0-9]')
     """)
-    baskets = db.baskets("sales", basket="invoice", item="product")
-
-    # Wholesalers' huge orders make everything seem to go together, so check within basket sizes.
-    rules = baskets.rules(
-        min_support=0.01,
-        min_confidence=0.3,
-        max_rhs=1,
-        nonredundant=True,
-        stratify="basket_size",
-        value=["quantity", "price"],
+    baskets = db.baskets(
+        "sales", basket="invoice", item="product", customer="customer", time="sold"
     )
-    print(rules)
-    rules.save("rules")
-    rules.export(folder / "rules.html")
 
-    favourite = rules.df().iloc[0]
-    print(rules.recommend([favourite.lhs], top=3))
+    # Wholesalers' huge orders make everything seem to go together, and so do Christmas and a
+    # regular's habits. What is left after all of them is worth money, so rank it by that.
+    found = baskets.findings(top=200, min_customers=50, value=["quantity", "price"])
+    best = found.filter("adjusted_lift > 5").sort("value").top(20)
+    print(best)
+    best.save("findings")
+    best.export(folder / "findings.html")
 
-    baskets.pairs(by="month", top=5).save("monthly_pairs")
+    print("\nThe first of them, quarter by quarter")
+    by_quarter = best.trend("quarter")
+    print(by_quarter.top(5))
+    by_quarter.save("trend")
+
+    print("\nWhat to offer with a green teacup")
+    rules = baskets.rules(max_len=2, alpha=0.05)
+    print(rules.recommend([["GREEN REGENCY TEACUP AND SAUCER"]], top=3))
+
+    print("\nWhat a customer orders next, other than the same again")
+    later = baskets.pairs(then="next", across="product", min_customers=25, top=5)
+    print(later)
+    later.save("next_orders")
+
     print("Published:", ", ".join(db.publish(folder / "dashboard.duckdb")))

@@ -19,9 +19,10 @@ def run(script, source, folder):
 def test_the_shop(data, tmp_path):
     assert "TEACUP" in run("shop.py", data / "baskets" / "online_retail.parquet", tmp_path)
     with duckdb.connect(tmp_path / "dashboard.duckdb", read_only=True) as dashboard:
-        assert dashboard.sql("SELECT count(*) FROM monthly_pairs").fetchall() == [(13 * 5,)]
-        assert dashboard.sql("SELECT min(value) > 0 FROM rules").fetchall() == [(True,)]
-    assert (tmp_path / "rules.html").exists()
+        assert dashboard.sql("SELECT count(*) FROM trend").fetchall() == [(20 * 5,)]
+        assert dashboard.sql("SELECT count(*) FROM next_orders").fetchall() == [(5,)]
+        assert dashboard.sql("SELECT min(value) > 0 FROM findings").fetchall() == [(True,)]
+    assert (tmp_path / "findings.html").exists()
 
 
 def test_drug_safety(data, tmp_path):

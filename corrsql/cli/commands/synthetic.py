@@ -90,17 +90,16 @@ def demo(
         if files:
             result_of(db.engine, generated(run, "sales", [tables["sales"]])).export(files[1])
         baskets = db.baskets("sales", basket="invoice", item="product")
-        rules = baskets.rules(min_support=0.02, max_len=2, stratify="store")
-        heading = Heading("What sells together, checked store by store")
-        say([heading, *summary_blocks(run, rules.output), *preview(run, rules.output, 10)])
+        found = baskets.findings(top=8)
+        heading = Heading("What sells together, and cannot be explained away")
+        say([heading, *summary_blocks(run, found.output), *preview(run, found.output, 8)])
         print()
-        strata = rules.strata("ice cream", "sorbet")
+        strata = baskets.pairs(stratify="store").strata("ice cream", "sorbet")
         say(
             [
                 Heading("Why ice cream and sorbet only seem to go together"),
                 "Both sell at the Harbour, but within every store one makes the other less likely.",
                 *preview(run, strata.output, 10),
-                "On your own data: corrsql rules sales.csv --basket invoice --item product "
-                "--stratify store",
+                "On your own data: corrsql findings sales.csv --basket invoice --item product",
             ]
         )
