@@ -3,13 +3,25 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
-.PHONY: demo test lint bench clients spark clean
+.PHONY: demo test oldest lint bench clients spark clean
 
 demo: $(VENV)/.core
 	@$(BIN)/corrsql demo
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+# The suite on the oldest DuckDB that is supported, but for what tests other programs. It takes
+# all the cases of tests/drivers and one of each other test; `make oldest CASES=` takes them all.
+CASES ?= --one-case
+oldest: $(VENV)/.test $(VENV)/oldest
+	PYTHONPATH=$(abspath $(VENV))/oldest $(BIN)/pytest --numprocesses 2 --dist loadgroup $(CASES) \
+		--ignore tests/spark --ignore tests/clients --ignore tests/test_docs.py $(ARGS)
+
+$(VENV)/oldest: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target $@ \
+		duckdb==$(shell sed -n 's/.*"duckdb>=\([0-9.]*\).*/\1/p' pyproject.toml)
+	@touch $@
 
 lint: $(VENV)/.test
 	$(BIN)/ruff check .

@@ -49,7 +49,6 @@ def connect(memory_limit: str) -> duckdb.DuckDBPyConnection:
 
 
 def ours(clock: Clock, case: str, path: Path, memory_limit: str) -> object:
-
     connection = connect(memory_limit)
     columns = {"basket": "invoice", "item": "product"} if CASES[case][0] is LONG else {}
     with open_engine(connection).run() as run:

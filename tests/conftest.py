@@ -7,6 +7,22 @@ import pytest
 import corrsql
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--one-case", action="store_true", help="one case of each test, but all of tests/drivers"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--one-case"):
+        last = {(item.path, item.originalname): item for item in items}
+        items[:] = [
+            item
+            for item in items
+            if item.path.parent.name == "drivers" or item is last[item.path, item.originalname]
+        ]
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data sets."""

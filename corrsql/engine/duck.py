@@ -11,6 +11,7 @@ import duckdb
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.connection import Connection
 from corrsql.engine.inputs import files_named
+from corrsql.engine.settings import IS_DUCKDB_1
 from corrsql.engine.steps import Table
 from corrsql.engine.templates import render
 from corrsql.errors import InputError, LimitError
@@ -66,7 +67,8 @@ class DuckEngine(Engine):
             relation = connection.driver.sql(self.in_order(table))
         self._lent_out.add(table.sql)
         # The finalizer holds the table for as long as the relation, or one built on it, lives.
-        weakref.finalize(relation, id, table)
+        # Before DuckDB 2, one that is built on it does not hold it, so the table stays until close.
+        weakref.finalize(self if IS_DUCKDB_1 else relation, id, table)
         return relation
 
     def will_read(self, source: object) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import duckdb
 
+IS_DUCKDB_1 = duckdb.__version__.startswith("1.")
 # The settings that `explicit` makes harmless, at their defaults.
 SPELLED_OUT = {
     "default_order": "ASCENDING",
@@ -24,7 +25,7 @@ REQUIRED = {
     "preserve_identifier_case": True,
     "errors_as_json": False,
 }
-if not duckdb.__version__.startswith("1."):
+if not IS_DUCKDB_1:
     REQUIRED |= {"dialect_compatibility_mode": "NONE", "preserve_identifier_case": "preserve_case"}
 
 _OPENS, _CLOSES = "/* as typed */", "/* end of as typed */"

@@ -1,22 +1,19 @@
 """Another database gives the rules of the same rows in a DuckDB table."""
 
-import os
-import shutil
-import socket
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import traceback
 from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
-from pathlib import Path
+from functools import partial
 
 import duckdb
 import pytest
 
 import corrsql
+from benchmarks.postgres import INITDB, execute, server
 from tests.shops import random_shop
 
 pytestmark = pytest.mark.xdist_group("postgres")
@@ -24,63 +21,31 @@ pytestmark = pytest.mark.xdist_group("postgres")
 LONG = {"basket": "invoice", "item": "product"}
 PASSWORD = "s3cr@t/%:"
 SHOP = random_shop(5)[["invoice", "product", "season", "price"]]
-ROWS = duckdb.from_df(SHOP).fetchall()
+VALUES = ", ".join(map(str, duckdb.from_df(SHOP).fetchall())).replace("None", "NULL")
+INSERT = f'INSERT INTO "Sales" VALUES {VALUES}'
 CREATE = 'CREATE TABLE "Sales" (invoice bigint, product text, season text, price numeric(8, 2))'
 
 
 class Server:
-    def __init__(self, port):
-        self.shown = f"postgresql://shop@127.0.0.1:{port}/postgres"
+    def __init__(self, owners_url):
+        self.execute = partial(execute, owners_url)
+        self.shown = owners_url.replace("owner@", "shop@")
         self.url = self.shown.replace("shop@", f"shop:{PASSWORD}@")
-
-    def execute(self, *statements):
-        from adbc_driver_postgresql import dbapi
-
-        uri = self.shown.replace("shop@", "owner@")
-        with dbapi.connect(uri, autocommit=True) as connection, connection.cursor() as cursor:
-            for statement in statements:
-                cursor.execute(statement)
 
 
 @pytest.fixture(scope="module")
 def postgres():
-    """A server on loopback, where `owner` may do anything and `shop` needs a password."""
-    initdb = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
-    )
-    if not initdb:
-        pytest.skip("These tests need PostgreSQL's programs")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [Path(initdb).with_name(program), "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--username=owner", "--auth=trust", "--encoding=UTF8", "--no-sync")
-        Path(folder, "data/pg_hba.conf").write_text(
-            "host all owner 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+    if not INITDB:
+        pytest.skip("needs PostgreSQL's programs")
+    with server() as url:
+        execute(
+            url,
+            f"CREATE USER shop PASSWORD '{PASSWORD}'",
+            "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO shop",
+            CREATE,
+            INSERT,
         )
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run("pg_ctl", "start", "--wait", "--log", f"{folder}/log", "--options", options)
-        try:
-            server = Server(port)
-            values = ", ".join(map(str, ROWS)).replace("None", "NULL")
-            server.execute(
-                f"CREATE USER shop PASSWORD '{PASSWORD}'",
-                "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO shop",
-                CREATE,
-                f'INSERT INTO "Sales" VALUES {values}',
-            )
-            yield server
-        finally:
-            run("pg_ctl", "stop", "--mode=immediate")
+        yield Server(url)
 
 
 def write(path, *statements):
@@ -97,8 +62,7 @@ def write(path, *statements):
 def database(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres").url
-    values = ", ".join(map(str, ROWS)).replace("None", "NULL")
-    return str(write(tmp_path / request.param, CREATE, f'INSERT INTO "Sales" VALUES {values}'))
+    return str(write(tmp_path / request.param, CREATE, INSERT))
 
 
 @pytest.fixture
