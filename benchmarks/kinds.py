@@ -61,6 +61,17 @@ def planted(rng: Generator, shop: Shop, lift: float | np.ndarray = 3, expected: 
     return replace(shop, held=np.column_stack([shop.held, one, other]), last=PLANTED)
 
 
+def planted_instead(rng: Generator, shop: Shop) -> Shop:
+    """The same, but each takes another item's place, so that no basket's size changes."""
+    fuller = planted(rng, shop)
+    held = fuller.held.copy()
+    for added in held[:, -2:].T:
+        baskets = np.flatnonzero(added)
+        others = held[baskets, :-2]
+        held[baskets, (others * rng.random(others.shape)).argmax(axis=1)] = False
+    return replace(fuller, held=held)
+
+
 def noise(
     rng: Generator, baskets: int = 10_000, items: int = 200, stores: int = 3, commonest: float = 0.2
 ) -> Shop:

@@ -47,11 +47,15 @@ def is_planted(found: pd.DataFrame) -> pd.Series:
     return items_of(found) == set(PLANTED)
 
 
-def planted_pair(verdict: str = "holds") -> Rows:
-    return lambda found: (
-        is_planted(found)
-        & (found["verdict"] == verdict if "verdict" in found else found.get("significant", True))
-    )
+def finds_planted(found: pd.DataFrame) -> pd.Series:
+    """At a till its lift can be near 1 until the strata correct it, and then it `appears`."""
+    if "verdict" in found:
+        return is_planted(found) & found["verdict"].isin(("holds", "appears"))
+    return is_planted(found) & found["significant"]
+
+
+def is_mixed(found: pd.DataFrame) -> pd.Series:
+    return found["verdict"] == "mixed"
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class Kind:
     false: Rows = by_verdict
     # Adds something real to a shop, and tells the rows that find it.
     plant: Callable[[Generator, Shop], Shop] = planted
-    true: Rows = field(default_factory=planted_pair)
+    true: Rows = finds_planted
 
     def search(self, db: corrsql.Database, shops: list[Shop]) -> pd.DataFrame:
         frame = kinds.lines(shops)
@@ -157,6 +161,7 @@ KINDS = [
         lambda rng: kinds.size_first(rng, rng.choice([3, 12], 3000)),
         "pairs",
         _SIZE,
+        plant=kinds.planted_instead,
     ),
     Kind(
         "substitutes: 5 items at a till",
@@ -179,9 +184,9 @@ KINDS = [
         lambda rng: _in_stores(2.2, 1)(rng, _two_stores(rng)),
         "pairs",
         _STORE,
-        lambda found: found["verdict"] == "mixed",
+        is_mixed,
         lambda rng, _: _in_stores(2.2, 0.2)(rng, _two_stores(rng)),
-        planted_pair("mixed"),
+        lambda found: is_planted(found) & is_mixed(found),
     ),
     Kind(
         "productive: one cause",

@@ -54,22 +54,32 @@ JOIN {{ slots }} AS slots ON slots.chunk = held.chunk AND slots.place = held.pla
 SELECT node, by_{{ place }} AS stratum, CAST(sum(weight) AS BIGINT) AS count FROM {{ holders }} GROUP BY node, by_{{ place }}
 {% endmacro %}
 
-{# In: each candidate's checks. Out: for each test, that of the candidate which moves it most, among
-   those that change what is said of it if there are any; with its `place`, and explained_by. #}
+{# In: each candidate's checks. Out: for each test, that of the candidate which moves it most, with its
+   `place`, and explained_by. A warning goes before a move that changes nothing. #}
 {% macro chosen(checks, names, confounded, min_effect) %}
-SELECT *, CASE WHEN verdict IN {{ confounded | literal }} THEN candidate END AS explained_by
-FROM (
+WITH checks AS (
 {% for one in checks %}
     {{ "UNION ALL " if not loop.first }}SELECT *, {{ loop.index0 }} AS place, {{ names[loop.index0] | literal }} AS candidate FROM {{ one }}
 {% endfor %}
-) AS checks
+),
+-- The way that the rule is said to lean: by its pooled table, or else by a candidate that reveals it.
+claims AS (
+    SELECT *, CASE WHEN beats_chance THEN pooled_direction ELSE max(CASE WHEN verdict = 'appears' THEN direction END) OVER (PARTITION BY test) END AS claim
+    FROM checks
+),
+-- A move is against that claim, and counts as far as it is more than luck.
+moves AS (SELECT *, coalesce(-claim * shift, abs(shift)) - 2 * noise AS move FROM claims)
+SELECT *, CASE WHEN verdict IN {{ confounded | literal }} THEN candidate END AS explained_by
+FROM moves
 QUALIFY row_number() OVER (
     PARTITION BY test
     ORDER BY
         CASE
-            WHEN verdict IN {{ (confounded + ["appears"]) | literal }} OR (verdict = 'inconclusive' AND move > ln({{ min_effect | literal }})) THEN 0
-            WHEN verdict IS NOT NULL THEN 1
-            ELSE 2
+            WHEN verdict IN {{ confounded | literal }} THEN 0
+            WHEN verdict IN ('inconclusive', 'none') AND claim IS NOT NULL AND move > ln({{ min_effect | literal }}) THEN 0
+            WHEN verdict = 'appears' THEN 1
+            WHEN verdict IS NOT NULL THEN 2
+            ELSE 3
         END ASC,
         round(move, 9) DESC, place ASC
 ) = 1

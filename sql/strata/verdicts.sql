@@ -9,7 +9,8 @@
 {% macro slight(low, high) %}({{ low }} <= {{ min_effect | literal }} AND {{ high }} * {{ min_effect | literal }} >= 1){% endmacro %}
 -- In: each test's `pooled` table, and its `statistics` in three designs: 0 is that table, 1 the strata,
 -- and 2 a second opinion on them, which is `uncrowded` for basket size and else `recorded`.
--- Out: test, the columns of the check, corrsql_evidence, and how far the strata `move` the lift.
+-- Out: test, the columns of the check, corrsql_evidence, and the `shift` in the log of the lift, with the
+-- `noise` that thin strata put in it.
 WITH scaled AS (
     -- A customer's baskets repeat one another, which multiplies every variance.
     SELECT *, CASE WHEN excess < 0 THEN clustering_down ELSE clustering_up END AS clustering,
@@ -97,8 +98,6 @@ SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ra
         ELSE 'inconclusive'
     END AS verdict,
     CASE WHEN direction = pooled_direction THEN -log_p ELSE 0 END AS corrsql_evidence,
-    -- Towards 1 and beyond, or either way for a rule that could be chance; less twice what thin strata do by luck.
-    CASE WHEN lift > 0 AND adjusted_lift > 0 THEN
-        CASE WHEN beats_chance THEN pooled_direction * ln(lift / adjusted_lift) ELSE abs(ln(lift / adjusted_lift)) END - 2 * noise
-    ELSE 0 END AS move
+    beats_chance, pooled_direction, direction, coalesce(noise, 0) AS noise,
+    CASE WHEN lift > 0 AND adjusted_lift > 0 THEN ln(adjusted_lift / lift) ELSE 0 END AS shift
 FROM adjusted
