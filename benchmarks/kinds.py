@@ -87,6 +87,14 @@ def by_store(rng: Generator, baskets: int = 10_000, items: int = 60, stores: int
     return Shop(held, {"store": store, "weekday": rng.integers(7, size=baskets)})
 
 
+def by_store_and_season(rng: Generator, baskets: int = 20_000, items: int = 16) -> Shop:
+    """Each item has its store and its season, and neither alone accounts for a pair."""
+    store, season = rng.integers(2, size=(2, baskets, 1))
+    item = np.arange(items)
+    liking = np.where(item % 2 == store, 1.9, 0.1) * np.where(item // 2 % 2 == season, 1.9, 0.1)
+    return Shop(dealt(rng, 0.08 * liking, baskets), {"store": store[:, 0], "season": season[:, 0]})
+
+
 def by_appetite(rng: Generator, baskets: int = 10_000, items: int = 100, uneven: float = 0) -> Shop:
     """Some shoppers buy more of everything; if `uneven`, of some items more so than of others."""
     appetite = rng.lognormal(-0.32, 0.8, (baskets, 1))

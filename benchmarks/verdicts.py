@@ -144,6 +144,7 @@ KINDS = [
         _STORE | _RULES,
     ),
     Kind("stores differ, at a till: auto", _till(kinds.by_store), "pairs", _AUTO),
+    Kind("stores and seasons differ: auto", kinds.by_store_and_season, "pairs", _AUTO),
     Kind("size: 100 items at a till", _till(partial(kinds.noise, items=100)), "pairs", _SIZE),
     Kind("size: 3 items at a till", _till(partial(kinds.noise, items=3)), "rules", _SIZE | _RULES),
     Kind("size: 8 items swapped, rules of up to 4", kinds.same_margins, "rules", _SIZE | _RULES),

@@ -13,6 +13,7 @@ from corrsql.transactions.lines import BASKET_SIZE
 
 # A column with fewer baskets to a value is an id.
 _LEAST_BASKETS_A_VALUE = 3
+_MOST_COUPLES = 10
 
 
 def check_candidates(
@@ -24,43 +25,52 @@ def check_candidates(
     with run.blame(source.failure):
         known = {"lines": transactions.lines, "strata": source.strata, **transactions.shape}
         baskets = run.table("strata/candidates.baskets", **known)
-    candidates = _candidates(run, transactions, baskets)
-    labelled = run.table(
-        "strata/candidates.labelled",
-        baskets=baskets,
-        keys=source.keys,
-        candidates=list(candidates.values()),
+    alone = _candidates(run, transactions, baskets)
+    names, ways = list(alone), list(alone.values())
+    labelled = run.table("strata/candidates.labelled", baskets=baskets, candidates=ways)
+    known = {"baskets": labelled, "keys": source.keys, "candidates": len(ways)}
+    given = GivenRules(
+        transactions, rows, kind, baskets=run.view("strata/candidates.in_groups", **known)
     )
-    given = GivenRules(transactions, rows, kind, baskets=labelled)
-    tests = Tests(given, rows, any(strata.by_size for strata in candidates.values()))
+    tests = Tests.of(given, rows, baskets, any(strata.by_size for strata in ways))
     # The baskets that hold each set are listed once, and counted by each candidate.
     holders = run.table(
-        "strata/candidates.holders",
-        covers=tests.support.covers,
-        nodes=tests.support.nodes,
-        slots=given.slots,
-        candidates=len(candidates),
+        "strata/candidates.holders", slots=given.slots, **tests.support._asdict(), **known
     )
-    checks, counted = [], []
-    for place, (name, strata) in enumerate(candidates.items()):
+    checks: list[Table] = []
+    tried: list[Candidate] = []
+
+    def attempt(name: str, some: Tests, strata: Strata, counts: Table) -> None:
         run.progress(f"Checking the strata of {name}")
-        counts = run.table("strata/candidates.counts", holders=holders, place=place)
-        verdicts, tested = judge(tests, strata, counts, min_effect, len(candidates))
+        verdicts, counted = judge(some, strata, counts, min_effect, len(ways))
         checks.append(verdicts)
-        counted.append(Candidate(strata, tested, name))
-    chosen = run.table(
-        "strata/candidates.chosen",
-        checks=checks,
-        names=list(candidates),
-        confounded=list(CONFOUNDED),
-        min_effect=min_effect,
-    )
+        tried.append(Candidate(strata, counted, name))
+
+    def ranked() -> Table:
+        known = {"names": [one.name for one in tried], "confounded": list(CONFOUNDED)}
+        return run.table("strata/candidates.ranked", checks=checks, min_effect=min_effect, **known)
+
+    for place, strata in enumerate(ways):
+        counts = run.table("strata/candidates.counts", holders=holders, place=place)
+        attempt(names[place], tests, strata, counts)
+    ranking = ranked()
+    twice = run.table("strata/candidates.moved_twice", ranked=ranking, min_effect=min_effect)
+    for one, other in run.rows("strata/candidates.couples", twice=twice, most=_MOST_COUPLES):
+        couple = {"one": one, "other": other}
+        columns, by_size = ways[one].columns + ways[other].columns, ways[one].by_size
+        moved = run.view("strata/candidates.of_couple", twice=twice, **couple)
+        some = tests.only(moved, by_size=by_size)
+        strata = Strata.of(run, labelled, columns, by_size)
+        known = {"holders": holders, "nodes": some.nodes(), "baskets": strata.baskets, **couple}
+        counts = run.table("strata/candidates.counts_by_both", **known)
+        attempt(f"{names[one]} and {names[other]}", some, strata, counts)
     run.drop(holders)
-    return tests.sides, chosen, counted
+    chosen = run.view("strata/candidates.chosen", ranked=ranked() if twice.rows else ranking)
+    return tests.sides, chosen, tried
 
 
 def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[str, Strata]:
-    """By name. With nothing to try, all of a group's baskets are one stratum."""
+    """By name, the size first. With nothing to try, all of a group's baskets are one stratum."""
     source = transactions.source
     found = run.row("strata/candidates.profile", baskets=baskets, strata=source.strata)._asdict()
     candidates = {}

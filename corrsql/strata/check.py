@@ -66,8 +66,7 @@ def _check_named(
     )
     baskets = steps.named(steps.union(baskets))
     strata = Strata.of(steps, baskets, source.strata, source.by_size)
-    tests = Tests(
-        GivenRules(transactions, rows, kind, baskets=strata.baskets), rows, source.by_size
-    )
+    given = GivenRules(transactions, rows, kind, baskets=strata.baskets)
+    tests = Tests.of(given, rows, baskets, source.by_size)
     checks, counts = judge(tests, strata, steps.stored(tests.support.counts), min_effect)
     return tests.sides, checks, [Candidate(strata, counts)]

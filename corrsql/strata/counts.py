@@ -1,10 +1,10 @@
 """Counts the sides of rules in strata, and makes their 2x2 tables."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from corrsql.counting.rules import GivenRules
-from corrsql.counting.support import Words, support
+from corrsql.counting.support import Support, Words, support
 from corrsql.engine import Steps, Table
 from corrsql.engine.symbols import pick
 from corrsql.errors import LimitError
@@ -25,7 +25,7 @@ class Strata:
     baskets: Table
 
     @classmethod
-    def of(cls, steps: Steps, baskets: Table, columns: list[str], by_size: Any) -> "Strata":
+    def of(cls, steps: Steps, baskets: Table, columns: list[str], by_size: Any) -> Self:
         known = {"baskets": baskets, "strata": columns, "by_size": by_size}
         labels = steps.table("counting/rules.labels", **known)
         labelled = steps.view("counting/rules.labelled", labels=labels, **known)
@@ -43,51 +43,80 @@ class Counts:
     totals: Table
 
 
+@dataclass(frozen=True)
 class Tests:
-    """The tests of the given rules, as sql/strata/cells.sql describes, and the sets they count."""
+    """The tests of some rules, as sql/strata/cells.sql describes, and the sets that they count."""
 
-    def __init__(self, given: GivenRules, rows: Table, by_size: Any) -> None:
-        steps = self.steps = given.steps
-        self.transactions, source = given.transactions, given.transactions.source
-        # rule, test, grp, shorter, longer, items, turned.
-        self.sides = steps.table("strata/cells.sides", rules=given.rules, rows=rows)
-        known = {"sides": self.sides, "last_item": given.words.last_item}
+    steps: Steps
+    # rule, test, grp, shorter, longer, items, turned.
+    sides: Table
+    # Each test's nodes; and its table over all the baskets.
+    table: Table
+    pooled: Table
+    support: Support
+    # Those of sql/strata/sizes.sql, if basket size is among the strata.
+    parts: Table | None
+    terms: Table | None
+    overlaps: Table | None
+
+    @classmethod
+    def of(cls, given: GivenRules, rows: Table, baskets: Table, by_size: Any) -> Self:
+        steps, transactions, source = given.steps, given.transactions, given.transactions.source
+        sides = steps.table("strata/cells.sides", rules=given.rules, rows=rows)
+        known = {"sides": sides, "last_item": given.words.last_item, **transactions.shape}
         lines = pick(source.customer, given.lines)
-        self.pooled = steps.table(
-            "strata/cells.pooled", rows=rows, lines=lines, keys=source.keys, **known
-        )
-        self._parts, self._terms = steps.branch(by_size, self._subsets, (None, None))
-        sets = steps.view("strata/cells.sets", terms=self._terms, **known)
+        pooled = steps.table("strata/cells.pooled", rows=rows, lines=lines, **known)
+        every = {"lines": transactions.lines, "baskets": baskets, **known}
+        overlaps = steps.branch(by_size, lambda: steps.table("strata/sizes.overlaps", **every))
+        parts, terms = steps.branch(by_size, lambda: _subsets(steps, sides), (None, None))
+
         sizes = steps.view("strata/cells.size_lines", slots=given.slots, **known)
         words = steps.union(given.words.table, steps.table("counting/words.pack", lines=sizes))
-        last_item = steps.scalar("strata/cells.last_item", **known)
-        self.support = support(steps, sets, Words(steps.named(words), last_item))
-        self.table = steps.table("strata/cells.tests", nodes=self.support.nodes, **known)
+        counted = support(
+            steps,
+            steps.view("strata/cells.sets", terms=terms, **known),
+            Words(steps.named(words), steps.scalar("strata/cells.last_item", **known)),
+        )
+        table = steps.table("strata/cells.tests", nodes=counted.nodes, **known)
+        return cls(steps, sides, table, pooled, counted, parts, terms, overlaps)
+
+    def only(self, chosen: Table, *, by_size: bool) -> Self:
+        """Those that are in a table of `chosen` tests."""
+        sides, table, pooled = (
+            self.steps.table("strata/cells.only", rows=rows, chosen=chosen)
+            for rows in (self.sides, self.table, self.pooled)
+        )
+        parts, terms = _subsets(self.steps, sides) if by_size else (None, None)
+        return replace(self, sides=sides, table=table, pooled=pooled, parts=parts, terms=terms)
+
+    def nodes(self) -> Table:
+        """Those of the support that these tests count."""
+        known = {"tests": self.table, "terms": self.terms, "nodes": self.support.nodes}
+        return self.steps.view("strata/cells.nodes", **known)
 
     def counts(self, strata: Strata, counts: Table) -> tuple[Counts, Counts]:
         """The counts in the strata that are tested; and by whole size, if size is among them."""
         steps = self.steps
         totals = steps.table("strata/cells.totals", labels=strata.labels)
+
+        def by_other_items() -> tuple[Table, Table, Table]:
+            known = {"sides": self.sides, "parts": self.parts, "terms": self.terms}
+            sized = steps.table(
+                "strata/sizes.counts",
+                nodes=self.support.nodes,
+                counts=steps.union(counts, totals),
+                labels=strata.labels,
+                strata=strata.columns,
+                **known,
+            )
+            tests = steps.table("strata/sizes.tests", **known)
+            return tests, sized, steps.table("strata/sizes.totals", counts=sized, **known)
+
         whole = self.table, counts, totals
-        tested = steps.branch(strata.by_size, lambda: self._by_size(strata, counts, totals), whole)
-        return Counts(*tested), Counts(*whole)
+        return Counts(*steps.branch(strata.by_size, by_other_items, whole)), Counts(*whole)
 
-    def _subsets(self) -> tuple[Table, Table]:
-        steps = self.steps
-        parts = steps.table("strata/sizes.parts", sides=self.sides)
-        fault = "strata/sizes.terms_fault"
-        few = steps.require(parts, fault, LimitError, parts=parts, most=MOST_TERMS)
-        return parts, steps.table("strata/sizes.terms", parts=few)
 
-    def _by_size(self, strata: Strata, counts: Table, totals: Table) -> tuple[Table, Table, Table]:
-        steps = self.steps
-        counts = steps.table(
-            "strata/sizes.counts",
-            terms=self._terms,
-            nodes=self.support.nodes,
-            counts=steps.union(counts, totals),
-            labels=strata.labels,
-            strata=strata.columns,
-        )
-        tests = steps.table("strata/sizes.tests", sides=self.sides, parts=self._parts)
-        return tests, counts, steps.table("strata/sizes.totals", counts=counts, parts=self._parts)
+def _subsets(steps: Steps, sides: Table) -> tuple[Table, Table]:
+    parts = steps.table("strata/sizes.parts", sides=sides)
+    few = steps.require(parts, "strata/sizes.terms_fault", LimitError, parts=parts, most=MOST_TERMS)
+    return parts, steps.table("strata/sizes.terms", parts=few)

@@ -18,10 +18,8 @@ def judge(
 
     `counts` has node, stratum, count. The strata may be one of several `candidates`.
     """
-    steps, transactions, by_size = tests.steps, tests.transactions, strata.by_size
+    steps, by_size = tests.steps, strata.by_size
     tested, whole = tests.counts(strata, counts)
-    known = {**transactions.shape, **vars(strata), "lines": transactions.lines}
-    overlaps = steps.branch(by_size, lambda: steps.table("strata/sizes.overlaps", **known))
     most = steps.peek(lambda run: run.scalar("strata/cells.total", **vars(tested)))
     slices = ceil((most or 1) / CELLS_A_SLICE)
 
@@ -32,9 +30,8 @@ def judge(
 
         def uncrowded() -> Table:
             cells = steps.view("strata/cells.cells", **part(whole))
-            return steps.table(
-                "strata/sizes.uncrowded", cells=cells, overlaps=overlaps, **part(whole)
-            )
+            known = {"labels": strata.labels, "overlaps": tests.overlaps, **part(whole)}
+            return steps.table("strata/sizes.uncrowded", cells=cells, **known)
 
         first = steps.table("strata/cells.cells", **part(tested))
         recorded = steps.branch(

@@ -25,14 +25,10 @@ SELECT sum(weight) AS baskets, count(DISTINCT grp) AS groups,
 FROM {{ baskets }}
 {% endmacro %}
 
-{# Out: grp, the keys, size, weight, the group as the stratum, and the basket's stratum by each
-   candidate: by_0 and so on. #}
-{% macro labelled(baskets, keys, candidates) %}
-SELECT baskets.grp, baskets.{{ keys | join(", baskets.") }}, baskets.size, baskets.weight,
-{% for one in candidates %}
-    labels_{{ loop.index0 }}.stratum AS by_{{ loop.index0 }},
-{% endfor %}
-    baskets.grp AS stratum
+{# Out: the baskets, with their stratum by each candidate: by_0 and so on. #}
+{% macro labelled(baskets, candidates) %}
+SELECT baskets.*{% for one in candidates %}, labels_{{ loop.index0 }}.stratum AS by_{{ loop.index0 }}{% endfor %}
+
 FROM {{ baskets }} AS baskets
 {% for one in candidates %}
 {% set labels = "labels_%d" % loop.index0 %}
@@ -41,6 +37,11 @@ JOIN {{ one.labels }} AS {{ labels }} ON {{ labels }}.grp = baskets.grp{{ " AND 
     AND {{ labels }}.{{ column }} IS NOT DISTINCT FROM baskets.{{ column }}
 {% endfor %}
 {% endfor %}
+{% endmacro %}
+
+{# Out: the same for laying out as bits, with each group as one stratum. #}
+{% macro in_groups(baskets, keys, candidates) %}
+SELECT grp, {{ keys | join(", ") }}, size, weight{% for place in range(candidates) %}, by_{{ place }}{% endfor %}, grp AS stratum FROM {{ baskets }}
 {% endmacro %}
 
 {# Out: node, weight, and the strata of each basket that holds it. #}
@@ -54,9 +55,17 @@ JOIN {{ slots }} AS slots ON slots.chunk = held.chunk AND slots.place = held.pla
 SELECT node, by_{{ place }} AS stratum, CAST(sum(weight) AS BIGINT) AS count FROM {{ holders }} GROUP BY node, by_{{ place }}
 {% endmacro %}
 
-{# In: each candidate's checks. Out: for each test, that of the candidate which moves it most, with its
-   `place`, and explained_by. A warning goes before a move that changes nothing. #}
-{% macro chosen(checks, names, confounded, min_effect) %}
+{# In: `baskets` with their strata by two candidates at once. Out: the counts of some nodes in those. #}
+{% macro counts_by_both(holders, nodes, baskets, one, other) %}
+SELECT node, stratum, CAST(sum(weight) AS BIGINT) AS count
+FROM (SELECT * FROM {{ holders }} WHERE node IN (SELECT node FROM {{ nodes }})) AS holders
+JOIN (SELECT DISTINCT by_{{ one }}, by_{{ other }}, stratum FROM {{ baskets }}) AS labels USING (by_{{ one }}, by_{{ other }})
+GROUP BY node, stratum
+{% endmacro %}
+
+{# In: each candidate's checks. Out: all of them, with the candidate's `place`, explained_by, and each one's
+   `rank` for its test: by how far it moves the rule, but a warning before a move that changes nothing. #}
+{% macro ranked(checks, names, confounded, min_effect) %}
 WITH checks AS (
 {% for one in checks %}
     {{ "UNION ALL " if not loop.first }}SELECT *, {{ loop.index0 }} AS place, {{ names[loop.index0] | literal }} AS candidate FROM {{ one }}
@@ -69,9 +78,7 @@ claims AS (
 ),
 -- A move is against that claim, and counts as far as it is more than luck.
 moves AS (SELECT *, coalesce(-claim * shift, abs(shift)) - 2 * noise AS move FROM claims)
-SELECT *, CASE WHEN verdict IN {{ confounded | literal }} THEN candidate END AS explained_by
-FROM moves
-QUALIFY row_number() OVER (
+SELECT *, CASE WHEN verdict IN {{ confounded | literal }} THEN candidate END AS explained_by, row_number() OVER (
     PARTITION BY test
     ORDER BY
         CASE
@@ -82,5 +89,34 @@ QUALIFY row_number() OVER (
             ELSE 3
         END ASC,
         round(move, 9) DESC, place ASC
-) = 1
+) AS rank
+FROM moves
+{% endmacro %}
+
+{# Two confounders can each leave enough of a rule for it to seem to hold. Out: test, and the places of the
+   two candidates that move it most, where a claim still stands and all the moves could take a third of it. #}
+{% macro moved_twice(ranked, min_effect) %}
+WITH movers AS (
+    SELECT *, row_number() OVER (PARTITION BY test ORDER BY round(move, 9) DESC, place ASC) AS turn, sum(move) OVER (PARTITION BY test) AS moves
+    FROM {{ ranked }}
+    WHERE move > ln({{ min_effect | literal }}) AND test IN (SELECT test FROM {{ ranked }} WHERE rank = 1 AND verdict IN ('holds', 'weakens'))
+)
+SELECT test, min(place) AS one, max(place) AS other
+FROM movers
+WHERE turn <= 2 AND 3 * moves > abs(ln(greatest(adjusted_lift, 1e-300)) - shift)
+GROUP BY test
+HAVING count(*) = 2
+{% endmacro %}
+
+{# Out: the commonest couples of candidates among those. #}
+{% macro couples(twice, most) %}
+SELECT one, other FROM {{ twice }} GROUP BY one, other ORDER BY count(*) DESC, one ASC, other ASC LIMIT {{ most }}
+{% endmacro %}
+
+{% macro of_couple(twice, one, other) %}
+SELECT test FROM {{ twice }} WHERE one = {{ one }} AND other = {{ other }}
+{% endmacro %}
+
+{% macro chosen(ranked) %}
+SELECT * FROM {{ ranked }} WHERE rank = 1
 {% endmacro %}

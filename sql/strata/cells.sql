@@ -53,6 +53,18 @@ JOIN {{ nodes }} AS joint ON joint.items = sides.items
 JOIN {{ nodes }} AS bare ON bare.items = list_append(shorter, CAST({{ last_item }} + len(shorter) AS INTEGER))
 {% endmacro %}
 
+{% macro only(rows, chosen) %}
+SELECT * FROM {{ rows }} WHERE test IN (SELECT test FROM {{ chosen }})
+{% endmacro %}
+
+{# Out: the nodes that some tests and their terms count. #}
+{% macro nodes(tests, terms, nodes) %}
+SELECT unnest([shorter_node, longer_node, joint_node, bare_node]) AS node FROM {{ tests }}
+{% if terms %}
+UNION ALL SELECT node FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ terms }})
+{% endif %}
+{% endmacro %}
+
 {# Two sides that avoid each other share too few baskets to show how far customers repeat themselves.
    Out: each test's table over all strata, its level, and its design effects: the rule's own, and for
    a negative lean the least that one of its items has in the `lines`, if they have customers. #}

@@ -57,21 +57,16 @@ sizes AS (
 ),
 counts AS (SELECT node, sized, count FROM {{ counts }} AS counts JOIN sizes USING (stratum)),
 terms AS MATERIALIZED (
-    SELECT terms.node, chosen, length, coalesce(nodes.node, -1 - grp) AS counted
+    SELECT terms.node, shift - length AS shift, weight, coalesce(nodes.node, -1 - grp) AS counted
     FROM {{ terms }} AS terms
+    JOIN weights USING (chosen)
     LEFT JOIN {{ nodes }} AS nodes USING (items)
-),
-summed AS (
-    SELECT terms.node, chosen, sized - length AS stratum, sum(count) AS count
-    FROM terms
-    JOIN counts ON counts.node = terms.counted
-    GROUP BY ALL
 )
-SELECT node, stratum + shift AS stratum, CAST(sum(count * weight) AS BIGINT) AS count
-FROM summed
-JOIN weights USING (chosen)
-GROUP BY node, summed.stratum + shift
-HAVING sum(summed.count * weight) > 0
+SELECT terms.node, sized + shift AS stratum, CAST(sum(count * weight) AS BIGINT) AS count
+FROM counts
+JOIN terms ON terms.counted = counts.node
+GROUP BY terms.node, sized + shift
+HAVING sum(counts.count * weight) > 0
 {% endmacro %}
 
 {# In: the sides of rules, and their parts. Out: each test's nodes among those. #}
@@ -89,21 +84,18 @@ JOIN {{ parts }} AS total ON total.shorter = sides.shorter AND len(total.held) =
 SELECT * FROM {{ counts }} WHERE node IN (SELECT node FROM {{ parts }} WHERE len(held) = 0)
 {% endmacro %}
 
-{# In: lines, and baskets with their strata. Out: stratum, size, and the `overlap`: how many items two
-   of its baskets share on average, which is the sum of the items' squared shares. #}
-{% macro overlaps(lines, baskets, labels, keys, grouped) %}
+{# In: lines, and their baskets. Out: grp, size, and the `overlap`: how many items two baskets of that
+   size share on average, which is the sum of the items' squared shares. #}
+{% macro overlaps(lines, baskets, keys, grouped) %}
 WITH held AS (SELECT DISTINCT {{ "grp, " if grouped }}{{ keys | join(", ") }}, item FROM {{ lines }} WHERE item IS NOT NULL),
 counts AS (
-    SELECT stratum, CAST(sum(weight) AS DOUBLE) AS count
+    SELECT baskets.grp, size, CAST(sum(weight) AS DOUBLE) AS count
     FROM held
     JOIN {{ baskets }} AS baskets USING ({{ "grp, " if grouped }}{{ keys | join(", ") }})
-    GROUP BY stratum, item
-)
-SELECT stratum, size, sum(count * (count - 1)) / n / (n - 1) AS overlap
-FROM counts
-JOIN {{ labels }} AS labels USING (stratum)
-WHERE n > 1
-GROUP BY stratum, size, n
+    GROUP BY baskets.grp, size, item
+),
+sums AS (SELECT grp, size, sum(count) / size AS n, sum(count * (count - 1)) AS shared FROM counts GROUP BY grp, size)
+SELECT grp, size, shared / n / (n - 1) AS overlap FROM sums WHERE n > 1
 {% endmacro %}
 
 {# In: tables by whole size. Out: the same, as if the baskets without the shorter side had one item
@@ -112,13 +104,14 @@ GROUP BY stratum, size, n
    Among baskets of k items, two unrelated ones have the odds ratio (k - 1) / k * (M - k + 1) / (M - k + 2),
    if there are M others, all equally likely. For unequal ones, 1 / M is their `concentration`. A size
    that takes most of the catalogue says too little, and is left out. #}
-{% macro uncrowded(cells, tests, overlaps) %}
+{% macro uncrowded(cells, tests, labels, overlaps) %}
 WITH shares AS (
-    SELECT cells.*, size, overlap, longer_length, shorter / n AS one, pow(longer / n, 1e0 / longer_length) AS other,
-        pow((longer - joint) / (n - shorter), 1e0 / longer_length) AS apart
+    SELECT cells.*, size, overlap, longer_length, shorter / n AS one, {{ each_item("longer / n") }} AS other,
+        {{ each_item("(longer - joint) / (n - shorter)") }} AS apart
     FROM {{ cells }} AS cells
     JOIN {{ tests }} AS tests ON tests.test = cells.test
-    JOIN {{ overlaps }} AS shared ON shared.stratum = cells.stratum
+    JOIN (SELECT stratum, size, overlap FROM {{ labels }} AS labels JOIN {{ overlaps }} AS sized USING (grp, size)) AS shared
+        ON shared.stratum = cells.stratum
     WHERE shorter_length = 1 AND size > longer_length AND shorter < n
 ),
 others AS (
@@ -133,3 +126,6 @@ SELECT test, stratum, joint, shorter,
     joint + (longer - joint) * greatest(0, 1 - longer_length * (1 - odds / (1 - apart + apart * odds))) AS longer, n
 FROM crowded
 {% endmacro %}
+
+{# The share of a typical item of the longer side, from that of the whole side. #}
+{% macro each_item(share) %}CASE longer_length WHEN 1 THEN {{ share }} ELSE pow({{ share }}, 1e0 / longer_length) END{% endmacro %}

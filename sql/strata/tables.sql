@@ -17,7 +17,8 @@ WITH rules AS (
 {% set others = "totals.stratum & 4294967295" %}
 SELECT rules.rule AS corrsql_rule, totals.stratum AS corrsql_stratum,
 {% if candidate %}
-    {{ candidate | literal }} AS candidate, CAST({{ others if size else "labels." ~ columns | first if columns else "NULL" }} AS VARCHAR) AS stratum,
+    {{ candidate | literal }} AS candidate,
+    concat_ws(', ', {{ "CAST(%s AS VARCHAR)" % (others if size else "NULL") }}{% for alias in columns %}, coalesce(CAST(labels.{{ alias }} AS VARCHAR), 'NULL'){% endfor %}) AS stratum,
 {% else %}
 {% for alias, name in columns.items() %}
     labels.{{ alias }} AS {{ name | identifier }},
