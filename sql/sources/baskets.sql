@@ -21,7 +21,7 @@ FROM (
     {% if readings %}
         REPLACE (
         {% for name, reading in readings.items() %}
-            {{ read(name | identifier, reading) | indent(12) }} AS {{ name | identifier }}{{ "," if not loop.last }}
+            {{ read(name | identifier, reading) }} AS {{ name | identifier }}{{ "," if not loop.last }}
         {% endfor %}
         )
     {% endif %}

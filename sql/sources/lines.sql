@@ -33,12 +33,12 @@ list_concat(
 )
 {% elif form == "onehot" and not mixed and types[item[0]] == "VARCHAR" %}
 list_where({{ headings | literal }}, list_transform(
-    [{{ item | map("identifier") | join(", ") }}], lambda cell: coalesce({{ ticked("cell") | indent(4) }}, FALSE)
+    [{{ item | map("identifier") | join(", ") }}], lambda cell: coalesce({{ ticked("cell") }}, FALSE)
 ))
 {% elif form == "onehot" %}
 list_where({{ headings | literal }}, [
 {% for name in item %}
-    coalesce({{ is_present(cell(name), types[name]) | indent(4) }}, FALSE){{ "," if not loop.last }}
+    coalesce({{ is_present(cell(name), types[name]) }}, FALSE){{ "," if not loop.last }}
 {% endfor %}
 ])
 {% else %}
@@ -69,7 +69,7 @@ SELECT
 {% if time %}
     CAST({{ read(cell(time), time_reading) if time_reading else cell(time) }} AS TIMESTAMP) AS "time",
 {% endif %}
-    {{ ("CASE WHEN %s THEN %s END" % (cell(has_item), mentions) if has_item else mentions) | indent(4) }} AS item
+    {{ ("CASE WHEN %s THEN %s END" % (cell(has_item), mentions) if has_item else mentions) }} AS item
 FROM {{ source }} AS source
 {% if form != "value" %}
 )

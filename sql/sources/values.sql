@@ -116,7 +116,7 @@ ORDER BY position
 -- In: a file's text. Out: the same rows, with numbers and dates as such.
 SELECT * REPLACE (
 {% for name, reading in readings.items() %}
-    {{ read(name | identifier, reading) | indent(4) }} AS {{ name | identifier }}{{ "," if not loop.last }}
+    {{ read(name | identifier, reading) }} AS {{ name | identifier }}{{ "," if not loop.last }}
 {% endfor %}
 )
 FROM {{ source }}
