@@ -38,7 +38,7 @@ TICKS = pd.DataFrame({"tea": [1, 0, 1, 1, 0], "jam": [1, 1, 0, 1, 0], "a b": [0,
 ONEHOTS = [TICKS.assign(id=range(5)), TICKS > 0, TICKS.replace({0: "n", 1: "y"}).astype(str)]
 
 CASES = {
-    "closed": lambda db: shop(db).itemsets(0.15, kind="closed", measures="all"),
+    "closed": lambda db: shop(db).itemsets(0.15, kind="closed", contains="p0", measures="all"),
     "classic": lambda db: shop(db).itemsets(0.1, algorithm="apriori_tid", contains=["p0"]),
     "nothing_frequent": lambda db: shop(db).itemsets(0.99).summary.notes,
     "rules_by_group": lambda db: shop(db, weight="times", where="price > 0").rules(

@@ -9,6 +9,15 @@ from tests.spark.cases import CASES, assert_conforms
 
 pytestmark = pytest.mark.xdist_group("spark")
 
+# CASES compares the steps of these with DuckDB's, which meet the oracle in tests/drivers.
+COMPARED = [
+    oracle_cases.closed_itemsets_with_an_item,
+    oracle_cases.weighted_rules_by_group,
+    oracle_cases.significant_rules_for_one_item,
+    oracle_cases.best_pairs,
+    oracle_cases.pairs_within_strata,
+]
+
 # Each is a place where sqlglot alone would change the meaning.
 EXPRESSIONS = [
     "[5, 6, 7][n], [5, 6, 7][-1], [5, 6, 7][n + 9], [5, 6, 7][n + 1:], [5, 6, 7][:-2], [5][n:]",
@@ -23,7 +32,7 @@ EXPRESSIONS = [
 ]
 
 
-@pytest.mark.parametrize("case", oracle_cases.CASES)
+@pytest.mark.parametrize("case", [each for each in oracle_cases.CASES if each not in COMPARED])
 def test_the_oracle_cases(case, on_spark):
     case(oracle_cases.through_python(on_spark))
 

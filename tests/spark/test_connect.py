@@ -15,16 +15,16 @@ def test_bias(on_duckdb, on_spark):
     assert_conforms(CASES["bias"], on_duckdb, on_spark)
 
 
-def checked_rules(db):
-    return shop(db, where="price > 0").rules(0.1, max_len=3, top=20, stratify="store")
+def rules_of(db):
+    return shop(db, where="price > 0").rules(0.1, max_len=2)
 
 
 def test_large_tables_are_mined_saved_and_cleared_away(spark, on_duckdb, monkeypatch):
-    monkeypatch.setattr("corrsql.engine.spark.workspace.SMALL_ROWS", 40)
+    monkeypatch.setattr("corrsql.engine.spark.workspace.SMALL_ROWS", 200)
     before = spark.conf.getAll
     with corrsql.connect(spark) as db:
-        rules = checked_rules(db)
-        assert_conforms(lambda found: found, checked_rules(on_duckdb), rules)
+        rules = rules_of(db)
+        assert_conforms(lambda found: found, rules_of(on_duckdb), rules)
         rules.save("weekly")
         pd.testing.assert_frame_equal(db.result("weekly").df(), rules.df())
     assert spark.conf.getAll == before

@@ -48,9 +48,8 @@ class Statement:
         return query
 
     def frame(self, tree: exp.Expr, heading: str = "") -> DataFrame:
-        """The rows, to be computed before the next statement changes the settings."""
+        """The rows, to be computed before the settings next change. The tree is used up."""
         names = [table.name for table in stored_tables(tree)]
-        tree = tree.copy()
         if self._workspace.are_small(names):
             _keep_windows_in_place(tree)
         text = to_spark(tree)

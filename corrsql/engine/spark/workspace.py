@@ -28,6 +28,8 @@ _IN_ONE_TASK = {
     "spark.sql.maxSinglePartitionBytes": str(2**63 - 1),
     "spark.sql.constraintPropagation.enabled": "false",
     "spark.sql.codegen.wholeStage": "false",
+    # ICU's tables take over a second to load.
+    "spark.sql.icu.caseMappings.enabled": "false",
 }
 _INTERPRETED = {"spark.sql.codegen.factoryMode": "NO_CODEGEN"}
 _CATALOG_COLUMNS = pyarrow.schema(
