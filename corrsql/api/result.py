@@ -95,7 +95,7 @@ class Result:
                     WRITERS[ending](run, self.output.table, draft)
                 else:
                     summary = self.summary if include_sql else public_summary(self.summary)
-                    told = dataclasses.replace(self.output, summary=summary)
+                    told = dataclasses.replace(self.output, summary=summary, extras=self._extras())
                     page.write_page(run, told, self._charts, draft)
 
     @strict

@@ -9,6 +9,17 @@ from typing import Any, Self
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # The verdicts that a reader must not miss, gravest first.
 CONFOUNDED = ("reverses", "vanishes", "mixed", "weakens")
+VERDICTS = {
+    "reverses": "Among like baskets it points the other way. Do not act on the overall figure.",
+    "vanishes": "Among like baskets nothing that matters is left. A common cause made it.",
+    "mixed": "The items go together in some strata and keep apart in others.",
+    "weakens": "It is there among like baskets, but with less than half its strength.",
+    "holds": "It is still there among like baskets, by more than chance.",
+    "appears": "It is hidden in all the baskets together, and shows among like ones.",
+    "negligible": "The effect is too small to matter, both overall and among like baskets.",
+    "inconclusive": "It shows overall, but the strata hold too little to confirm or refute it.",
+    "none": "It could be chance, both overall and among like baskets.",
+}
 # The mark of a row that is not significant.
 CHANCE = "chance"
 

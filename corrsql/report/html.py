@@ -1,7 +1,10 @@
 """Lays an account out as HTML, in which users' text is escaped."""
 
+from base64 import b64encode
 from collections.abc import Iterable
 from functools import cache
+from hashlib import sha256
+from importlib.resources import files
 from typing import Any
 
 import jinja2
@@ -18,6 +21,15 @@ def render_asset(name: str, /, **parameters: Any) -> str:
     return _environment().get_template(name).render(parameters)
 
 
+def asset(name: str) -> str:
+    return (files("corrsql.report") / "assets" / name).read_text("utf-8")
+
+
+def _digest(script: str) -> str:
+    """What a content security policy knows a script by."""
+    return b64encode(sha256(script.encode()).digest()).decode()
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -28,6 +40,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters["harmless"] = harmless_lines
+    environment.filters["digest"] = _digest
     environment.tests["grid"] = lambda block: isinstance(block, Grid)
     environment.tests["heading"] = lambda block: isinstance(block, Heading)
     return environment

@@ -1,29 +1,32 @@
-"""One HTML file that works offline: an account, its charts, and a table to search and sort."""
+"""One HTML file that works offline: an account, and any rows to explore with their charts."""
 
 import re
-from base64 import b64encode
 from collections.abc import Callable, Iterable
-from hashlib import sha256
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from corrsql.engine import Output, Run
 from corrsql.errors import InputError
-from corrsql.report.blocks import CONFOUNDED, Block, Heading
-from corrsql.report.html import as_html, render_asset
-from corrsql.report.preview import ITEM_COLUMNS, details, preview
-from corrsql.report.summary import has_verdicts, noun, summary_blocks
-from corrsql.storage.comments import column_comment
+from corrsql.report.blocks import Block, Heading, harmless
+from corrsql.report.explorer import Explorer
+from corrsql.report.html import as_html, asset, render_asset
+from corrsql.report.preview import preview
+from corrsql.report.summary import summary_blocks
 from corrsql.storage.files import FilePath, destination, replacing
 from corrsql.storage.privacy import public_note
 
 Charts = Callable[[], Iterable[Any]]
 
 ENDING = ".html"
-# A browser is still quick with this many, in a file of some tens of megabytes.
-MOST_ROWS = 250_000
 _ROWS_WITHOUT_SCRIPTS = 50
+# They run as one module, in this order.
+_SCRIPTS = (
+    *("text", "rows", "view", "filters", "table", "answer"),
+    *("drawing", "charts", "parts", "panel", "explorer"),
+)
+_VEGA = "// Vega, Vega-Lite and Vega-Embed: © UW Interactive Data Lab, BSD-3-Clause licence.\n"
 
 
 def export_account(
@@ -35,81 +38,63 @@ def export_account(
     # A note may quote a file's skipped lines.
     blocks = [public_note(b) if isinstance(b, str) and b.startswith("- ") else b for b in blocks]
     with replacing(run, destination(run, path, source)) as draft:
-        _write(draft, title, blocks, charts, table=None)
+        _write(draft, title, blocks, charts)
 
 
 def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
     title, *blocks = summary_blocks(run, output)
-    if output.table.rows > MOST_ROWS:
-        blocks.append(
-            Heading(f"This page lists the first {MOST_ROWS:,}. A CSV or Parquet export has all.")
-        )
-    _write(path, str(title), blocks, charts, _table(run, output) if output.table.rows else None)
-
-
-def _table(run: Run, output: Output) -> dict[str, Any]:
-    types = run.columns(output.table)
-    names = (*output.by, *ITEM_COLUMNS)
-    rows = run.rows(
-        "report/rows.json_rows",
-        rows=run.engine.in_order(output.table),
-        columns=types,
-        names=names,
-        limit=MOST_ROWS,
-    )
-    checked = has_verdicts(run, output)
-    minor = details(output, cramped=checked)
-    columns = [
-        {
-            "name": name,
-            "about": None if name in output.by else column_comment(name),
-            "detail": name in minor,
-            "form": "text" if name in names else _form(kind),
-        }
-        for name, kind in types.items()
-    ]
-    return {
-        "settings": {
-            "columns": columns,
-            "noun": noun(output),
-            "verdict": list(types).index("verdict") if checked else None,
-            "confounded": CONFOUNDED,
-        },
-        "checked": checked,
-        "has_details": any(column["detail"] for column in columns),
-        # Inside a script element, only "<" can end the data or open a comment.
-        "rows": ",\n".join(row for (row,) in rows).replace("<", "\\u003c"),
+    if not output.table.rows:
+        _write(path, str(title), blocks, list)
+        return
+    explorer = Explorer(run, output)
+    notes: list[Block] = list(map(harmless, output.summary.notes))
+    method = [block for block in blocks if block not in notes]
+    if explorer.size < output.table.rows:
+        cut = f"This page lists the first {explorer.size:,}. A CSV or Parquet export has all."
+        notes.append(Heading(cut))
+    shown = {
+        "settings": explorer.settings,
+        "data": explorer.data,
+        "method": as_html(method),
         "fallback": as_html(preview(run, output, _ROWS_WITHOUT_SCRIPTS)),
     }
-
-
-def _form(sql_type: str) -> str:
-    if sql_type.endswith("]"):
-        return "text"
-    if sql_type.endswith(("INT", "INTEGER")):
-        return "whole"
-    return "real" if sql_type.startswith(("DOUBLE", "FLOAT", "DECIMAL")) else "text"
+    # The charts of what was mined are drawn in the browser, where they follow the filters.
+    _write(path, str(title), notes, charts if output.kind == "table" else list, shown)
 
 
 def _write(
-    path: Path, title: str, blocks: list[Block], charts: Charts, table: dict[str, Any] | None
+    path: Path,
+    title: str,
+    blocks: list[Block],
+    charts: Charts,
+    explorer: dict[str, Any] | None = None,
 ) -> None:
     drawable = all(map(find_spec, ("altair", "vl_convert")))
-    script = render_asset("page.js")
+    names = ("fitting", *(_SCRIPTS if explorer else ()))
+    scripts = ["\n".join(asset(f"scripts/{name}.js") for name in names)]
+    if drawable and explorer and explorer["settings"]["charted"]:
+        scripts.insert(0, _vega())
     page = render_asset(
         "page.html",
         title=title,
-        account=as_html(blocks),
-        charts=[_svg(chart, number) for number, chart in enumerate(charts())] if drawable else None,
-        table=table,
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        account=as_html(blocks) if blocks else None,
+        drawable=drawable,
+        drawn=[_svg(chart, number) for number, chart in enumerate(charts())] if drawable else [],
+        explorer=explorer,
+        scripts=scripts,
     )
     path.write_text(page, encoding="utf-8", newline="\n")
 
 
+@cache
+def _vega() -> str:
+    from vl_convert import javascript_bundle
+
+    return _VEGA + javascript_bundle("window.vegaEmbed = vegaEmbed;")
+
+
 def _svg(chart: Any, number: int) -> str:
-    """The chart drawn once and for all, so that the page needs no charting library."""
+    """A chart that no filter changes is drawn once and for all."""
     from vl_convert import vegalite_to_svg
 
     svg = vegalite_to_svg(chart.to_dict(validate=False), allowed_base_urls=[])

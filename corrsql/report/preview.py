@@ -77,6 +77,13 @@ def details(output: Output, *, cramped: bool = False) -> set[str]:
     return set() if output.kind == "table" else minor - _wanted(output) - set(_asked(output))
 
 
+def folds_mirrors(output: Output) -> bool:
+    # Each item's best partners are separate findings, even where two items choose each other.
+    # Nor is what comes first the mirror image of what follows.
+    told = output.summary.parameters
+    return output.kind in ("rules", "pairs") and not (told.get("per_item") or told.get("then"))
+
+
 def _wanted(output: Output) -> set[str | None]:
     return {*output.by, *ITEM_COLUMNS, output.sort}
 
@@ -112,10 +119,7 @@ def _fold(
     output: Output, rows: list[Row], limit: int, seen: Iterable[Row] = ()
 ) -> tuple[list[Row], int]:
     """The first rows that are different findings, and the number passed over."""
-    # Each item's best partners are separate findings, even where two items choose each other.
-    # Nor is what comes first the mirror image of what follows.
-    told = output.summary.parameters
-    if output.kind not in ("rules", "pairs") or told.get("per_item") or told.get("then"):
+    if not folds_mirrors(output):
         return [row for row in rows if row not in seen][:limit], 0
     findings = {_finding(output, row) for row in seen}
     kept: list[Row] = []

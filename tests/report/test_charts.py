@@ -59,10 +59,36 @@ def test_strata_are_drawn_for_the_reversal_unless_another_is_named(db):
     assert lifts == {"All baskets, pooled": pooled, "Adjusted": pooled, "North": 0.4, "South": 0.6}
 
 
-def test_a_chart_shows_one_group_and_names_it(db):
-    itemsets = db.baskets(SHOP, item="products").itemsets(by="store")
-    assert {"store = North", "{bread, milk}"} <= set(words(itemsets.plot()))
-    assert {"store = South", "{jam, tea}"} <= set(words(itemsets.plot(group="South")))
+@pytest.mark.parametrize("kind", ["bars", "matrix", "network"])
+def test_a_chart_shows_every_group_unless_one_is_named(db, kind):
+    baskets = db.baskets(SHOP, item="products")
+    result = (baskets.itemsets if kind == "bars" else baskets.rules)(by="store")
+    both, one = (" ".join(words(result.plot(kind, group=group))) for group in (None, "South"))
+    assert all(text in both for text in ("store = North", "bread", "store = South", "jam"))
+    assert "store = South" in one
+    assert "bread" not in one
+
+
+def test_the_network_keeps_a_longer_rules_verdict_off_its_pairs(db):
+    select = """SELECT unnest([['a', 'b'], ['a']]) AS lhs, ['c'] AS rhs, 5 AS count, 0.1 AS support,
+        0.5 AS confidence, 2.5 AS lift, unnest(['reverses', 'holds']) AS verdict"""
+    drawn = pandas.DataFrame(records(made(db, select, "rules").plot("network")))
+    items = drawn.dropna(subset="item").set_index(["x", "y"]).item
+    joined = {
+        (
+            path.verdict.iloc[0],
+            *sorted(
+                items.get(at, "hub") for at in path[["x", "y"]].apply(tuple, axis=1).iloc[[0, -1]]
+            ),
+        )
+        for _, path in drawn.groupby("link")
+    }
+    assert joined == {("other", "a", "c"), *(("reverses", item, "hub") for item in "abc")}
+
+
+def test_an_item_with_a_comma_does_not_pass_for_two(db):
+    itemsets = db.baskets([["pepper", "salt"], ["pepper, salt"]] * 3).itemsets()
+    assert {"{pepper, salt}", '{"pepper, salt"}'} <= set(words(itemsets.plot()))
 
 
 @pytest.mark.parametrize("kind", ["scatter", "matrix", "network"])

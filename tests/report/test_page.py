@@ -1,94 +1,116 @@
-import shutil
+"""What a page says before anyone touches it."""
 
+import pandas
 import pytest
 
-from corrsql.report import page
-from tests.report.browser import started
+from corrsql.report import explorer, page
+from corrsql.report.blocks import VERDICTS, cell
+from corrsql.storage.comments import column_comment
+from tests.report.reading import column, marks, rows_of, said
 from tests.results.made import HOSTILE, checked_rules, hostile_baskets, made
 
 
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not program:
-        pytest.skip("needs Chromium on PATH")
-    with started(program, tmp_path_factory.mktemp("profile")) as browser:
-        yield browser
+def test_it_opens_on_what_was_found_and_what_is_confounded_by_what(shop, show):
+    browser, rules = show(shop.page), shop.rules
+    assert browser.texts("h1") == [f"{len(rules)} rules from sales"]
+    holding, confounded = (
+        rules.verdict.isin(verdicts).sum() for verdicts in (["holds"], ["reverses", "vanishes"])
+    )
+    assert said(browser, "#found p")[0].startswith(f"{holding} of the {len(rules)} rules beat")
+    assert said(browser, "#found li")[0] == (
+        "66% of baskets with tomato sauce also have pasta, against 11% of all: "
+        "5.77 times as often, in 376 baskets. Why?"
+    )
+    assert said(browser, "#confounded p")[0] == f"{confounded} rules are confounded by store."
+    assert said(browser, "#confounded li")[0] == (
+        "sorbet → ice cream reverses 1.88 times as often as by chance, "
+        "but 0.811 times allowing for store. Why?"
+    )
+    assert browser.evaluate("answer.getBoundingClientRect().bottom < innerHeight")
+    browser.click("#confounded button")
+    assert set(column(browser, "verdict")) == {"reverses", "vanishes"}
 
 
-@pytest.fixture
-def show(chromium, tmp_path):
-    """Opens a result's page, which must fetch nothing and raise no error while it is used."""
-    file = tmp_path / "page.html"
-
-    def opened(result):
-        result.export(file)
-        chromium.open(file)
-        return chromium
-
-    yield opened
-    requests = chromium.seen("Network.requestWillBeSent")
-    assert [each["request"]["url"] for each in requests] == [file.as_uri()]
-    assert chromium.seen("Runtime.exceptionThrown") == chromium.seen("Log.entryAdded") == []
+def test_every_verdict_and_column_is_explained_without_hovering(shop, show):
+    browser = show(shop.page, "#columns=all")
+    visible = browser.evaluate("document.body.innerText")
+    assert set(shop.rules.verdict) <= set(VERDICTS)
+    for meaning in [*VERDICTS.values(), *map(column_comment, shop.rules.columns)]:
+        assert meaning in visible
 
 
-def column(browser, place):
-    return browser.texts(f"#rows td:nth-child({place})")
+def test_mirror_images_are_folded_as_in_print(shop, show):
+    browser = show(shop.page)
+    listed = [f"{{{lhs}}} {{{rhs}}}" for lhs, rhs in rows_of(browser)]
+    printed = [" ".join(line.split("  ", 1)[1].split()) for line in shop.printed if "{" in line]
+    assert all(line.startswith(rule) for line, rule in zip(printed[:10], listed, strict=False))
+    assert f"{len(shop.rules) // 2} mirror images folded" in browser.texts("#status")[0]
+    browser.click("#mirrors")
+    assert rows_of(browser) == [(lhs, rhs) for (lhs,), (rhs,) in shop.rules.to_numpy()[:25, :2]]
 
 
-def test_the_page_has_the_summary_the_rows_and_the_charts(db, show):
-    browser = show(checked_rules(db))
-    assert browser.texts("h1") == ["60 rules from sales"]
-    assert any(text.startswith("Confounded: 3 of 60") for text in browser.texts("p"))
-    assert column(browser, 1) == [f"{{left {number}}}" for number in range(1, 26)]
-    assert browser.evaluate("document.querySelectorAll('figure > svg').length") == 4
-    assert any("{left 40} → {right 5}: count" in text for text in browser.texts("svg title"))
+def test_what_comes_next_is_no_mirror_image(db, show):
+    visits = """SELECT i AS visit, i // 6 AS who, DATE '2024-01-01' + i::INT AS day,
+        ['tea', 'jam'][1 + i % 2] AS product FROM range(600) AS t(i)"""
+    baskets = db.baskets(visits, basket="visit", item="product", customer="who", time="day")
+    browser = show(baskets.rules(then="next"))
+    assert set(rows_of(browser)) == {("tea", "jam"), ("jam", "tea")}
+    assert "are followed by" in browser.texts("#found li")[0]
 
 
-def test_rows_can_be_paged_searched_and_sorted(db, show):
-    rules = checked_rules(db)
-    browser = show(rules)
-    browser.click("#next")
-    browser.click("#next")
-    assert browser.texts("#status") == ["51–60 of 60"]
-    browser.type("#search", "LEFT 59")
-    assert column(browser, 1) == ["{left 59}"]
-    browser.type("#search", "nothing")
-    assert browser.texts("#status") == ["No rule matches"]
-    browser.type("#search", " ")
-    counts = sorted(rules.df()["count"])
-    for expected in (counts[::-1], counts):
-        browser.click("#rows th:nth-child(3) button")
-        assert list(map(int, column(browser, 3))) == expected[:25]
+def test_a_chosen_rule_shows_its_counts_and_its_strata(shop, show):
+    browser = show(shop.page)
+    browser.click("#confounded li a")
+    assert said(browser, "#chosen") == ["sorbet → ice cream"]
+    sales = shop.sales.assign(sold=True).pivot_table("sold", ["store", "invoice"], "product", "any")
+    has = sales[["sorbet", "ice cream"]].fillna(False).astype(bool)
+    table = pandas.crosstab(has["sorbet"], has["ice cream"], margins=True)
+    counts = table.loc[[True, False, "All"], [True, False, "All"]].to_numpy().ravel()
+    assert browser.texts("#counts td.number:not(:last-child)") == [f"{n:,}" for n in counts]
+    for place, (store, some) in enumerate(has.groupby("store"), 1):
+        both, (left, right), n = some.all(axis=1).sum(), some.sum(), len(some)
+        lift = cell(float(both * n / left / right))
+        figures = [f"{each:,}" for each in (both, left, right, n)]
+        shown = browser.texts(f"#strata tbody tr:nth-child({place}) td")
+        assert shown == [store, *figures, cell(float(both / left)), lift]
+        assert f"{store}: lift {lift}" in marks(browser, "#strata")
+    browser.press("Escape")
+    browser.click("#rows tbody tr:nth-child(2) td.number")
+    assert said(browser, "#chosen") == ["gin → tonic"]
 
 
-def test_confounded_rules_are_marked_and_can_be_singled_out(db, show):
-    browser = show(checked_rules(db))
-    browser.click("#confounded")
-    assert column(browser, 1) == ["{left 25}", "{left 40}", "{left 50}"]
-    assert browser.texts("#rows .reverses td:first-child") == ["{left 40}"]
-    colour = "getComputedStyle(document.querySelector('#rows .reverses td')).backgroundColor"
-    assert browser.evaluate(colour).startswith("rgba(214, 39, 40")
+def test_a_saved_result_and_a_search_for_confounders_have_their_strata(db, shop, show):
+    db.baskets(shop.sales, basket="invoice", item="product").pairs(stratify="auto").save("weekly")
+    browser = show(db.result("weekly"), "#is.explained_by=store")
+    browser.click("#rows a")
+    assert said(browser, "#strata h3") == ["In each stratum of store"]
+    assert browser.texts("#strata td:first-child") == ["Harbour", "High Street", "Station"]
 
 
-def test_infinities_sort_as_numbers_and_empty_cells_last(db, show):
-    browser = show(made(db, "SELECT unnest([NULL, 2e0, 1 / 0, -1 / 0, 1e-9, 1 / 0]) AS odds"))
+def test_a_rule_of_a_trend_shows_its_periods(db, shop, show):
+    baskets = db.baskets(shop.sales, basket="invoice", item="product", time="day")
+    trend = baskets.pairs(top=2).trend("month")
+    browser = show(trend)
+    browser.click("#rows tbody tr:last-child a")
+    last = trend.df().tail(3)
+    assert browser.texts("#periods td:first-child") == ["2026-06-01", "2026-07-01", "2026-08-01"]
+    assert browser.texts("#periods td:last-child") == list(map(cell, last.lift))
+    assert f"2026-08-01: lift {cell(last.lift.iloc[-1])}" in marks(browser, "#periods")
+
+
+def test_infinities_sort_as_numbers_and_long_integers_stay_whole(db, show):
+    odds = "unnest([NULL, 2e0, 1 / 0, -1 / 0, 1e-9, 1 / 0]) AS odds"
+    browser = show(made(db, f"SELECT {odds}, 9007199254740993 AS invoice"))
     browser.click("#rows th button")
-    assert column(browser, 1) == ["∞", "∞", "2.00", "1.00e-9", "-∞", ""]
+    assert column(browser, "odds") == ["∞", "∞", "2.00", "1.00e-9", "-∞", ""]
+    assert column(browser, "invoice")[0] == "9007199254740993"
 
 
 def test_names_stay_text(db, show):
-    browser = show(hostile_baskets(db).pairs(per_item=1))
+    browser = show(hostile_baskets(db).pairs(per_item=1), "#rule=1")
     assert browser.evaluate("document.title").startswith("20 pairs")
-    assert browser.evaluate("document.querySelectorAll('img, a, script').length") == 3
-    assert set(column(browser, 1)) >= {name for name in HOSTILE if name.isprintable()}
-
-
-def test_a_hundred_thousand_rules_are_all_there(db, show):
-    browser = show(checked_rules(db, 100_000))
-    assert browser.texts("#status") == ["1–25 of 100,000"]
-    browser.type("#search", "99999")
-    assert column(browser, 1) == ["{left 99999}"]
+    assert browser.evaluate("document.querySelectorAll('img, a:not(.why)').length") == 0
+    assert set(column(browser, "if (lhs)")) >= {name for name in HOSTILE if name.isprintable()}
 
 
 def test_an_empty_result_still_has_a_page(db, show):
@@ -96,23 +118,25 @@ def test_an_empty_result_still_has_a_page(db, show):
     assert browser.texts("h1")[0].startswith("0 rules")
 
 
-def test_a_bias_report_has_a_page(db, connection, show):
+def test_a_bias_report_has_a_page_that_fits_a_phone(db, connection, show):
     connection.execute(
         """CREATE TABLE trips AS SELECT i % 2 AS route, (i % 5 < 1 + 3 * route)::INT AS "<b>",
         (i % 7 < 1 + 4 * route)::INT AS late FROM range(700) AS t(i)"""
     )
     query = 'SELECT "<b>", avg(late) FROM trips GROUP BY 1'
-    browser = show(db.bias(query, covariates=["route"], mediators=[]))
+    browser = show(db.bias(query, covariates=["route"], mediators=[]), width=360)
     assert query in browser.texts("p")
     assert "adjusted" in browser.texts("svg text")
+    assert browser.clipped() == []
 
 
-def test_a_page_says_what_it_lacks(db, tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "MOST_ROWS", 55)
+@pytest.mark.parametrize("view", ["", "#rule=55"])
+def test_a_page_says_what_it_lacks(db, show, monkeypatch, view):
+    monkeypatch.setattr(explorer, "MOST_ROWS", 55)
     monkeypatch.setattr(page, "find_spec", lambda _: None)
-    checked_rules(db).export(tmp_path / "page.html")
-    text = (tmp_path / "page.html").read_text("utf-8")
-    assert "lists the first 55" in text
-    assert "no charts" in text
-    assert '"left 55"' in text
-    assert '"left 56"' not in text
+    browser = show(checked_rules(db), view)
+    visible = browser.evaluate("document.body.innerText")
+    assert "lists the first 55" in visible
+    assert "no charts" in visible
+    assert browser.texts("#status") == ["55 rules. Showing 1–25 of 55."]
+    assert browser.texts("#strata td:first-child") == (["North", "South"] if view else [])

@@ -176,4 +176,4 @@ def test_an_item_that_xml_forbids_still_gives_a_page(tmp_path):
     rules = r"corrsql.connect().baskets([['a\uffff', 'b\ufffe']] * 3).rules()"
     script = f"import corrsql; {rules}.export('a.html')"
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-    assert "<svg" in (tmp_path / "a.html").read_text()
+    assert "window.vegaEmbed=" in (tmp_path / "a.html").read_text()

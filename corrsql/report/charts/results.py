@@ -25,13 +25,17 @@ from corrsql.report.charts.style import (
     title,
 )
 from corrsql.report.charts.trend import trend
-from corrsql.report.preview import read_rows
+from corrsql.report.explorer import stratum_columns
+from corrsql.report.preview import Row, read_rows
 from corrsql.report.summary import has_verdicts, noun
 
 # From a rule's sides, a table that holds its strata, if not only those.
 Strata = Callable[[Any, Any], Table]
+# From a group's rows and those of all the groups, its chart and how many rows that shows.
+Panel = Callable[[list[Row], list[Row]], tuple[Chart, int]]
 
 _BARS, _STRATA, _TRENDS, _RULES_READ = 25, 30, 6, 500
+_GROUPS = 12
 # Beyond this many rules, the scatter draws one for each spot of a grid.
 _POINTS = 4000
 _GRID = {"across": 78, "up": 48, "gravest": 50}
@@ -64,7 +68,7 @@ def result_chart(
     kind = one_of("chart of this result called", kind or kinds[0], kinds)
     if not output.table.rows:
         raise InputError(f"There are no {noun(output)}s to draw.")
-    if group is None and kind not in ("scatter", "strata") and output.by:
+    if group is None and kind == "trend" and output.by:
         first = read_rows(run, output, 1)[0]
         group = [first[name] for name in output.by]
     wanted = _wanted(output, group, lhs, rhs)
@@ -111,28 +115,54 @@ def _best(output: Output, shown: int) -> str:
     return f"The {which} {shown:,} of {everything}, by {label(output.sort)}"
 
 
+def _by_group(run: Run, output: Output, limit: int, panel: Panel) -> tuple[Chart, str]:
+    """A panel of each group's first rows, all on the same scales, and which rows those are."""
+    spans = [(0, output.table.rows)]
+    if output.by:
+        ordered = run.engine.in_order(output.table)
+        spans = run.rows("report/rows.group_spans", rows=ordered, by=output.by, limit=_GROUPS)
+    groups = [read_rows(run, output, min(size, limit), start=start) for start, size in spans]
+    everything = [row for rows in groups for row in rows]
+    charts, drawn = zip(*(panel(rows, everything) for rows in groups), strict=True)
+    shown = _best(output, sum(drawn))
+    if len(charts) == 1:
+        return charts[0], shown
+    names = (_described({name: rows[0][name] for name in output.by}) for rows in groups)
+    titled = [
+        chart.properties(title=alt.Title(name, fontSize=13, limit=WIDTH))
+        for chart, name in zip(charts, names, strict=True)
+    ]
+    if sum(size for _, size in spans) < output.table.rows:
+        return alt.vconcat(*titled), f"{shown}, in the first {_GROUPS} groups"
+    return alt.vconcat(*titled), f"{shown}, in {len(charts)} groups"
+
+
 def _bars(run: Run, output: Output) -> tuple[Chart, str, str]:
-    rows, measure = read_rows(run, output, _BARS), output.sort or "count"
-    if measure in output.by or type(rows[0][measure]) not in (int, float):
+    measure = output.sort or "count"
+    if measure in output.by or type(read_rows(run, output, 1)[0][measure]) not in (int, float):
         measure = "count"
-    data = DataFrame(
-        {
-            "name": label(row["itemset"]),
-            "rank": rank,
-            "score": row[measure],
-            "figure": cell(row[measure]),
-            "about": f"{label(row['itemset'])}: {counted(row['count'], 'basket')}",
-        }
-        for rank, row in enumerate(rows)
-    )
-    base = alt.Chart(data, width=WIDTH - 140, height=alt.Step(20)).encode(
-        x=alt.X("score:Q", title=title(measure), axis=alt.Axis(tickCount=5)),
-        y=in_order(alt.Y, "name", labelLimit=480),
-        **hover(),
-    )
-    figures = base.mark_text(align="left", dx=4, color="#444").encode(text="figure:N")
-    heading = f"{noun(output).capitalize()}s"
-    return base.mark_bar(color=BLUE) + figures, heading, _best(output, len(rows))
+
+    def panel(rows: list[Row], _: list[Row]) -> tuple[Chart, int]:
+        data = DataFrame(
+            {
+                "name": label(row["itemset"]),
+                "rank": rank,
+                "score": row[measure],
+                "figure": cell(row[measure]),
+                "about": f"{label(row['itemset'])}: {counted(row['count'], 'basket')}",
+            }
+            for rank, row in enumerate(rows)
+        )
+        base = alt.Chart(data, width=WIDTH - 140, height=alt.Step(20)).encode(
+            x=alt.X("score:Q", title=title(measure), axis=alt.Axis(tickCount=5)),
+            y=in_order(alt.Y, "name", labelLimit=480),
+            **hover(),
+        )
+        figures = base.mark_text(align="left", dx=4, color="#444").encode(text="figure:N")
+        return base.mark_bar(color=BLUE) + figures, len(rows)
+
+    chart, shown = _by_group(run, output, _BARS, panel)
+    return chart.resolve_scale(x="shared"), f"{noun(output).capitalize()}s", shown
 
 
 def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
@@ -154,14 +184,14 @@ def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
 
 
 def _matrix(run: Run, output: Output) -> tuple[Chart, str, str]:
-    chart, drawn = rules.matrix(read_rows(run, output, _RULES_READ))
+    chart, shown = _by_group(run, output, _RULES_READ, rules.matrix)
     ringed = "; confounded ones ringed in red" if has_verdicts(run, output) else ""
-    return chart, "Left side against right side", _best(output, drawn) + ringed
+    return chart, "Left side against right side", shown + ringed
 
 
 def _network(run: Run, output: Output) -> tuple[Chart, str, str]:
-    chart, drawn = rules.network(read_rows(run, output, _RULES_READ))
-    return chart, f"Items that share a {noun(output)}", _best(output, drawn)
+    chart, shown = _by_group(run, output, _RULES_READ, rules.network)
+    return chart, f"Items that share a {noun(output)}", shown
 
 
 def _trend(run: Run, output: Output) -> tuple[Chart, str, str]:
@@ -181,8 +211,7 @@ def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     tables = _matching(
         run, replace(output, table=strata_of(rule["lhs"], rule["rhs"])), wanted | sides
     )
-    names = list(run.columns(tables.table))
-    columns = names[names.index("rhs") + 1 : names.index("count")]
+    columns = stratum_columns(run.columns(tables.table))
     largest = run.table(
         "report/charts.largest_strata", table=tables.table, columns=columns, limit=_STRATA
     )

@@ -1,8 +1,11 @@
-"""Rules as a scatter, a matrix and a network of items. The rows come best first."""
+"""Rules as a scatter, a matrix and a network of items.
+
+The rows come best first. A panel takes its colours from the rows `among` which it stands.
+"""
 
 import math
 from collections import defaultdict
-from itertools import product
+from statistics import fmean
 from typing import Any
 
 from pandas import DataFrame
@@ -26,6 +29,8 @@ from corrsql.report.preview import Row
 _MATRIX_ROWS, _MATRIX_COLUMNS = 24, 18
 _NODES, _LINKS = 36, 70
 _CROWD = 300
+# How far from the centre a hub stands, as a share of the way to the middle of its items.
+_HUB_PULL = 0.8
 
 
 def rule_name(row: Row) -> str:
@@ -47,7 +52,7 @@ def scatter(rows: list[Row], *, logarithmic: bool) -> Chart:
                 axis=alt.Axis(format=".2~p", tickCount=6),
             ),
             y=alt.Y("confidence:Q", axis=alt.Axis(format="~p", tickCount=6)),
-            color=_colour(points),
+            color=_colour(rows),
             size=alt.when(alt.datum.rank > 0)
             .then(alt.value(1.6 * size))
             .otherwise(alt.value(size)),
@@ -57,7 +62,7 @@ def scatter(rows: list[Row], *, logarithmic: bool) -> Chart:
     )
 
 
-def matrix(rows: list[Row]) -> tuple[Chart, int]:
+def matrix(rows: list[Row], among: list[Row]) -> tuple[Chart, int]:
     """The best rules whose sides fit the grid, and how many they are."""
     left: set[str] = set()
     right: set[str] = set()
@@ -75,28 +80,43 @@ def matrix(rows: list[Row]) -> tuple[Chart, int]:
         y=in_order(alt.Y, "lhs", "lhs", grid=True),
         **hover(),
     )
-    squares = grid.mark_square(size=330, opacity=1).encode(color=lift_colour(data["lift"]))
+    colour = lift_colour(DataFrame(among)["lift"])
+    squares = grid.mark_square(size=330, opacity=1).encode(color=colour)
     rings = grid.mark_square(size=400, filled=False, stroke=RED, strokeWidth=2.5, opacity=1)
     return squares + rings.transform_filter(alt.datum.verdict != UNCONFOUNDED), len(cells)
 
 
-def network(rows: list[Row]) -> tuple[Chart, int]:
-    """The items of the best rules in a ring, where no two names can overlap, joined by arcs."""
+def network(rows: list[Row], among: list[Row]) -> tuple[Chart, int]:
+    """The items of the best rules in a ring, where no two names can overlap.
+
+    An arc joins the two items of a rule. A longer rule is a hub with a spoke to each of its items,
+    since its verdict and its lift say nothing of any two of them.
+    """
     links: dict[frozenset[str], Row] = {}
     drawn = 0
     for row in rows:
-        ends = product(as_list(row["lhs"]), as_list(row["rhs"]))
-        grown = {frozenset(map(label, pair)): row for pair in ends} | links
-        if drawn and (len(grown) > _LINKS or len(frozenset().union(*grown)) > _NODES):
+        items = frozenset(map(label, [*as_list(row["lhs"]), *as_list(row["rhs"])]))
+        if drawn and (len({*links, items}) > _LINKS or len(items.union(*links)) > _NODES):
             break
-        links = {**links, **grown}
+        links.setdefault(items, row)
         drawn += 1
     places = _ring(_neighbours_together(list(links)))
+    paths, hubs = [], []
+    for items, row in links.items():
+        ends = [places[item] for item in sorted(items)]
+        if len(ends) > 2:
+            x, y = (_HUB_PULL * fmean(axis) for axis in zip(*ends, strict=True))
+            hubs.append({**_mark(row), "x": x, "y": y})
+            paths += [(row, [(x, y), end]) for end in ends]
+        else:
+            paths.append((row, _arc(ends[0], ends[-1])))
     arcs = DataFrame(
         {**_mark(row), "link": link, "rank": step, "x": x, "y": y}
-        for link, (pair, row) in enumerate(links.items())
-        for step, (x, y) in enumerate(_arc(*(places[item] for item in sorted(pair))))
+        for link, (row, path) in enumerate(paths)
+        for step, (x, y) in enumerate(path)
     )
+    # A legend at the side would lie on the names.
+    colour = _colour(among, orient="bottom")
     nodes = DataFrame({"item": item, "x": x, "y": y} for item, (x, y) in places.items())
     position: dict[str, Any] = {
         "x": alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-1, 1])),
@@ -108,8 +128,7 @@ def network(rows: list[Row]) -> tuple[Chart, int]:
         .encode(
             detail="link:N",
             order="rank:Q",
-            # A legend at the side would lie on the names.
-            color=_colour(arcs, orient="bottom"),
+            color=colour,
             strokeWidth=alt.StrokeWidth(
                 "count:Q",
                 scale=alt.Scale(range=[1, 6], zero=True),
@@ -126,14 +145,17 @@ def network(rows: list[Row]) -> tuple[Chart, int]:
         .transform_filter(alt.datum.x * side > 0)
         for side in (1, -1)
     ]
+    if hubs:
+        squares = alt.Chart(DataFrame(hubs)).mark_square(size=90, opacity=1)
+        lines += squares.encode(color=colour, **position, **hover())
     layers = alt.layer(lines, dots.mark_circle(size=70, color="#333", opacity=1), *names)
     return layers.properties(width=380, height=400), drawn
 
 
-def _colour(marks: DataFrame, **legend: Any) -> Any:
-    if (marks["verdict"] != UNCONFOUNDED).any():
+def _colour(rows: list[Row], **legend: Any) -> Any:
+    if any(row.get("verdict") in CONFOUNDED for row in rows):
         return verdict_colour(**legend)
-    return lift_colour(marks["lift"], **legend)
+    return lift_colour(DataFrame(rows)["lift"], **legend)
 
 
 def _mark(row: Row) -> dict[str, Any]:
@@ -149,10 +171,10 @@ def _mark(row: Row) -> dict[str, Any]:
 
 def _neighbours_together(links: list[frozenset[str]]) -> list[str]:
     """The items in depth-first order, so that each cluster takes one stretch of the ring."""
-    neighbours = defaultdict(list)
-    for first, second in map(sorted, links):
-        neighbours[first].append(second)
-        neighbours[second].append(first)
+    neighbours: dict[str, list[str]] = defaultdict(list)
+    for items in map(sorted, links):
+        for item in items:
+            neighbours[item] += items
     order: list[str] = []
     waiting = list(reversed(neighbours))
     while waiting:

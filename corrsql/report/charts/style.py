@@ -27,7 +27,10 @@ _LONGEST_TITLE = 90
 
 def label(value: object) -> str:
     """Users' text for a chart."""
-    text = cell(value) if isinstance(value, list) else cell(str(value))
+    if isinstance(value, list):
+        # Else "salt, pepper" would pass for two items, and share their place on an axis.
+        value = cell([f'"{item}"' if "," in str(item) else item for item in value])
+    text = cell(str(value))
     # Altair saves a chart's data inside a script, which "</script>" in a name would end.
     return "NULL" if value is None else text.replace("<", "<\N{WORD JOINER}")
 

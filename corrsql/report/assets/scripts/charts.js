@@ -1,0 +1,294 @@
+// Charts of the rows that the filters leave. Each gives its Vega-Lite spec, and a caption.
+
+const SPOTS = { across: 56, up: 36, exactUpTo: 1000 };
+const MOST = { links: 20, nodes: 16, lines: 14, across: 12 };
+
+function markOf(row) {
+  const figures = ["count", "confidence", "lift", "adjusted_lift", "verdict"]
+    .filter((name) => result.value(name, row) !== null)
+    .map((name) => `${name} ${result.own(name).text(row)}`);
+  const about = [result.groupLabel(row), result.label(row), figures.join(", ")];
+  return {
+    row,
+    lift: result.value("lift", row),
+    verdict: result.verdict?.at(row) ?? UNTESTED,
+    group: result.groupLabel(row),
+    about: about.filter(Boolean).join(": "),
+  };
+}
+
+// Blue above a lift of 1 and orange below, deeper with the distance.
+function liftColour(marks) {
+  const top = marks.reduce((most, { lift }) => (isNumber(lift) ? Math.max(most, lift) : most), 1.5);
+  const range = [paint("below"), paint("level"), paint("above")];
+  const scale = { type: "symlog", domain: [0, 1, top], range, interpolate: "lab" };
+  const legend = {
+    type: "gradient",
+    format: ".2~r",
+    gradientLength: 160,
+    values: [0, 1, top],
+    titleOrient: "left",
+  };
+  return { field: "lift", type: "quantitative", scale, legend };
+}
+
+function colourOf(marks) {
+  const verdicts = new Set(marks.map((mark) => mark.verdict));
+  if (!result.verdict || result.verdict.data.values.length === 1) return liftColour(marks);
+  const domain = [...meanings.keys()].filter((v) => verdicts.has(v));
+  const range = domain.map((verdict) => paint(verdict) || paint("other"));
+  return { field: "verdict", title: null, scale: { domain, range }, legend: { symbolOpacity: 1 } };
+}
+
+function whichRows(drawn, { listed }) {
+  const all = counted(listed.length, settings.noun);
+  if (drawn === listed.length) return `${all}, as listed.`;
+  return `The first ${drawn} of the ${all} listed${result.by.length ? ", taking the groups in turn" : ""}.`;
+}
+
+// The first rows whose marks have at most so many different values of each field.
+function fitting(rows, markOfRow, limits) {
+  const [marks, seen] = [[], Object.keys(limits).map((field) => [field, new Set()])];
+  for (const row of rows) {
+    const mark = markOfRow(row);
+    const over = seen.map(([field, values]) => {
+      for (const value of [mark[field]].flat()) values.add(value);
+      return values.size > limits[field];
+    });
+    if (marks.length && over.includes(true)) break;
+    marks.push(mark);
+  }
+  return marks;
+}
+
+function scatter({ matching }, view) {
+  const checked = result.verdict?.data.values.some((each) => settings.confounded.includes(each));
+  const usual = checked ? ["lift", "adjusted_lift"] : ["support", "confidence"];
+  const axes = ["x", "y"].map((id, place) => {
+    const asked = result.column(view.get(id));
+    const column = asked?.numeric ? asked : result.own(usual[place]);
+    element(id).value = column.name;
+    return column;
+  });
+  const [xs, ys] = axes.map((column) => column.data.values);
+  let rows = matching.filter((row) => isNumber(xs[row]) && isNumber(ys[row]));
+  const lost = matching.length - rows.length;
+  const [x, y] = [xs, ys].map((values, axis) => {
+    let [low, high] = [Infinity, -Infinity];
+    for (const row of rows) [low, high] = [Math.min(low, values[row]), Math.max(high, values[row])];
+    const log = low > 0 && high > 20 * low && axes[axis].name !== "confidence";
+    const f = log ? Math.log : Number;
+    const [start, span] = [f(low), f(high) - f(low) || 1];
+    const scale = { ...(log ? { type: "log" } : { zero: false }), nice: false, padding: 12 };
+    return { scale, low, high, share: (row) => (f(values[row]) - start) / span };
+  });
+  const crowded = rows.length > SPOTS.exactUpTo;
+  if (crowded) {
+    const seen = new Set();
+    const [verdicts, kinds] = [result.verdict?.data.codes, result.verdict?.data.values ?? []];
+    const layers = kinds.map((verdict) => settings.confounded.indexOf(verdict) + 1);
+    rows = rows.filter((row) => {
+      const spot =
+        Math.round(x.share(row) * SPOTS.across) * 64 + Math.round(y.share(row) * SPOTS.up);
+      const key = spot * 8 + (verdicts ? layers[verdicts[row]] : 0);
+      return !seen.has(key) && seen.add(key);
+    });
+  }
+  const marks = rows.map((row) => ({ ...markOf(row), x: xs[row], y: ys[row] }));
+  marks.sort((a, b) => result.isConfounded(a.row) - result.isConfounded(b.row));
+  const position = {
+    x: amounts("x", axes[0].name, x.scale),
+    y: amounts("y", axes[1].name, y.scale),
+  };
+  const layer = [
+    {
+      data: { values: marks },
+      params: [{ name: "brush", select: { type: "interval", zoom: false, translate: false } }],
+      mark: { type: "circle", size: marks.length > 300 ? 30 : 80, opacity: 0.85 },
+      encoding: { ...position, color: colourOf(marks), ...ABOUT },
+    },
+  ];
+  const ends = [Math.max(x.low, y.low), Math.min(x.high, y.high)];
+  const compares =
+    axes.map((column) => column.name).join() === "lift,adjusted_lift" && ends[0] < ends[1];
+  if (compares) {
+    const steps = Array.from(
+      { length: 41 },
+      (_, step) => ends[0] + (ends[1] - ends[0]) * (step / 40) ** 2,
+    );
+    const mark = {
+      type: "line",
+      color: paint("other"),
+      strokeDash: [4, 3],
+      strokeWidth: 1,
+      aria: false,
+    };
+    layer.unshift({
+      data: { values: steps.map((at) => ({ x: at, y: at })) },
+      mark,
+      encoding: position,
+    });
+  }
+  const caption = [
+    `${counted(matching.length, settings.noun)}${crowded ? ", of which the first on each spot is drawn" : ""}.`,
+    lost && `${SEPARATED.format(lost)} with no finite figure left out.`,
+    compares && "On the dashed line, the check changed nothing.",
+  ];
+  return { spec: () => ({ height: 270, layer }), caption: caption.filter(Boolean).join(" ") };
+}
+
+// Dragging over the scatter sets limits on both of its axes.
+function filterByBrush(view) {
+  view?.container().addEventListener("pointerup", () => {
+    const limits = Object.entries(view.signal("brush")).flatMap(([axis, ends]) => {
+      const [low, high] = [Math.min(...ends), Math.max(...ends)].map((end) =>
+        Number(end.toPrecision(4)),
+      );
+      return [
+        [`min.${element(axis).value}`, low],
+        [`max.${element(axis).value}`, high],
+      ];
+    });
+    if (limits.length) change(Object.fromEntries(limits));
+  });
+}
+
+// Each rule is a line of its own through its items, so its colour speaks of that rule alone.
+function network(chosen) {
+  const itemsOf = (row) => ({
+    ...markOf(row),
+    items: result.sides.flatMap((side) => side.at(row)),
+  });
+  const marks = fitting(result.fromEachGroup(chosen.listed, MOST.links), itemsOf, {
+    items: MOST.nodes,
+  });
+  const ends = marks.flatMap((mark) =>
+    result.sides.flatMap((side) =>
+      [side.at(mark.row)].flat().map((item) => ({ ...mark, name: label(item), side: side.name })),
+    ),
+  );
+  const spans = ends.map((end) => ({ ...end, other: label(end.items[0]) }));
+  const spec = (width) => ({
+    height: heightFor(ends),
+    data: { values: ends },
+    encoding: {
+      x: { field: "row", type: "nominal", sort: null, axis: null },
+      y: names("name", width, { grid: true }),
+      color: colourOf(marks),
+    },
+    layer: [
+      {
+        data: { values: spans },
+        mark: { type: "rule", strokeWidth: 2, aria: false },
+        encoding: { y2: { field: "other" } },
+      },
+      {
+        mark: { type: "point", filled: true, opacity: 1 },
+        encoding: {
+          shape: {
+            field: "side",
+            scale: { domain: ["lhs", "rhs"], range: ["circle", "square"] },
+            legend: null,
+          },
+          size: { value: 110 },
+          ...ABOUT,
+        },
+      },
+    ],
+  });
+  return { spec, caption: `${whichRows(marks.length, chosen)} Each has a line: if ●, then ■.` };
+}
+
+function cells(marks, width, angle) {
+  const coloured = result.own("lift") ? liftColour(marks) : { value: paint("above") };
+  const square = { type: "rect", cornerRadius: 2 };
+  const scale = { paddingInner: 0.12 };
+  return {
+    height: heightFor(marks),
+    data: {
+      values: marks.map((mark) => ({ ...mark, warning: result.isConfounded(mark.row) ? "!" : "" })),
+    },
+    encoding: {
+      x: { ...names("across", width, { labelAngle: angle, labelLimit: 110 }), scale },
+      y: { ...names("name", width, { grid: true, zindex: 0 }), scale },
+    },
+    layer: [
+      { mark: square, encoding: { color: coloured, ...ABOUT } },
+      {
+        mark: { type: "text", color: INK, fontWeight: 700, aria: false },
+        encoding: { text: { field: "warning" } },
+      },
+    ],
+  };
+}
+
+const warned = (marks) =>
+  marks.some(({ row }) => result.isConfounded(row)) ? " ! is confounded." : "";
+
+function matrix(chosen) {
+  const [lhs, rhs] = result.sides;
+  const cell = (row) => ({ ...markOf(row), name: label(lhs.at(row)), across: label(rhs.at(row)) });
+  const marks = fitting(chosen.listed, cell, { name: MOST.lines, across: MOST.across });
+  return {
+    spec: (width) => cells(marks, width, -40),
+    caption: whichRows(marks.length, chosen) + warned(marks),
+  };
+}
+
+// The first rules, each in every group that has it.
+function groups({ listed, matching }) {
+  const codes = result.sides.map((side) => side.data.codes);
+  const ruleOf = (row) => codes.reduce((key, each) => key * result.all.length + each[row], 0);
+  const first = result.fromEachGroup(listed, MOST.lines * MOST.across);
+  const rules = [...new Set(first.map(ruleOf))].slice(0, MOST.lines);
+  const all = [...new Set(matching.map((row) => result.group(row)))];
+  const [wanted, shown] = [new Set(rules), all.slice(0, MOST.across)];
+  const marks = matching
+    .filter((row) => wanted.has(ruleOf(row)) && shown.includes(result.group(row)))
+    .sort((a, b) => rules.indexOf(ruleOf(a)) - rules.indexOf(ruleOf(b)))
+    .map((row) => ({ ...markOf(row), name: result.label(row), across: result.groupLabel(row) }));
+  const which =
+    shown.length < all.length
+      ? `the first ${shown.length} of ${counted(all.length, "group")}`
+      : "each group";
+  const caption = `The first ${counted(rules.length, settings.noun)}, in ${which}. A gap is not in the result, or is filtered out.`;
+  return {
+    spec: (width) => cells(marks, width, shown.length > 3 ? -40 : 0),
+    caption: caption + warned(marks),
+  };
+}
+
+function bars(chosen) {
+  const measure = [chosen.sort, result.own(settings.sort), result.own("count")].find(
+    (c) => c?.numeric,
+  );
+  const marks = result
+    .fromEachGroup(chosen.listed, MOST.links)
+    .map((row) => ({
+      ...markOf(row),
+      name: [result.groupLabel(row), result.label(row)].filter(Boolean).join(": "),
+      value: isNumber(measure.at(row)) ? measure.at(row) : null,
+    }));
+  const spec = (width) => ({
+    height: heightFor(marks),
+    data: { values: marks },
+    mark: { type: "bar", color: paint("above") },
+    encoding: { x: amounts("value", measure.name), y: names("name", width), ...ABOUT },
+  });
+  return { spec, caption: whichRows(marks.length, chosen) };
+}
+
+async function drawCharts(view, chosen) {
+  const grouped = result.by.length > 0;
+  const charts =
+    result.sides.length === 2
+      ? [scatter, network, grouped ? groups : matrix]
+      : [bars, ...(grouped ? [groups] : [])];
+  for (const chart of charts) element(chart.name).hidden = !chosen.matching.length;
+  for (const chart of chosen.matching.length ? charts : []) {
+    const { spec, caption } = chart(chosen, view);
+    element(chart.name).querySelector("p").textContent = caption;
+    const drawn = await embed(element(chart.name).querySelector("figure"), spec);
+    if (chart === scatter) filterByBrush(drawn);
+  }
+}

@@ -1,0 +1,121 @@
+"""What a page's scripts are told of a result: its columns, their meaning and their values."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from corrsql.arguments import as_list
+from corrsql.counting.rules import numbered_rows
+from corrsql.engine import Output, Run, Table
+from corrsql.report.blocks import CONFOUNDED, VERDICTS
+from corrsql.report.preview import ITEM_COLUMNS, details, folds_mirrors
+from corrsql.report.summary import has_verdicts, noun
+from corrsql.storage.comments import column_comment
+
+# A browser is still quick with this many, in a file of some tens of megabytes.
+MOST_ROWS = 250_000
+# Beyond this many rows, fractions are cut to six digits, which halves the file.
+_MOST_EXACT = 10_000
+_NO_VERDICT = {"untested": "No stratum has baskets both with and without each side."}
+_OF_A_STRATUM = ("count", "lhs_count", "rhs_count", "n", "confidence", "lift")
+
+
+class Explorer:
+    """`settings` describes each column, and names the entry of `data` that holds its JSON."""
+
+    def __init__(self, run: Run, output: Output) -> None:
+        self._run, self._output = run, output
+        self._checked = has_verdicts(run, output)
+        self.size = min(output.table.rows, MOST_ROWS)
+        self.data: dict[str, str] = {}
+        parameters, extras = output.summary.parameters, output.extras
+        stratify = [name for name in as_list(parameters.get("stratify")) if name != "auto"]
+        self.settings = {
+            "noun": noun(output),
+            "mined": output.kind != "table",
+            "charted": output.kind != "table" or bool(stratum_columns(run.columns(output.table))),
+            "sort": output.sort,
+            "findings": bool(parameters.get("findings")),
+            "sequence": bool(parameters.get("then")),
+            "negative": parameters.get("direction") == "negative",
+            "stratify": " and ".join(stratify) or None,
+            "verdicts": list((VERDICTS | _NO_VERDICT).items()) if self._checked else None,
+            "confounded": CONFOUNDED,
+            "rows": self._rows(output.table, extras.get("strata")),
+            "set_aside": self._rows(extras.get("set_aside"), extras.get("set_aside_strata")),
+        }
+
+    def _rows(self, table: Table | None, strata: Table | None) -> dict[str, Any] | None:
+        if table is None or not table.rows:
+            return None
+        run, output = self._run, self._output
+        folding = [*output.by, *["verdict"] * self._checked] if folds_mirrors(output) else None
+        rows = run.table(
+            "report/page.listed",
+            rows=numbered_rows(run, table),
+            limit=MOST_ROWS,
+            folding=folding,
+            single=output.kind == "pairs",
+        )
+        return {
+            "size": rows.rows,
+            "columns": [self._column(rows, *column) for column in run.columns(table).items()],
+            "naming": stratum_columns(run.columns(table)) if output.kind == "table" else [],
+            "finding": None if folding is None else self._column(rows, "corrsql_finding", "INT"),
+            "strata": self._strata(strata, rows) if strata and self._checked else None,
+        }
+
+    def _strata(self, tables: Table, rows: Table) -> dict[str, Any]:
+        run, by = self._run, self._output.by
+        strata = run.table(
+            "report/page.strata", tables=numbered_rows(run, tables), rows=rows, by=by
+        )
+        types, naming = run.columns(tables), stratum_columns(run.columns(tables))
+        return {
+            "size": strata.rows,
+            "naming": naming,
+            "columns": [
+                self._column(strata, name, types[name], as_text=name in naming)
+                for name in (*naming, *_OF_A_STRATUM)
+                if name in types
+            ],
+            "owner": self._column(strata, "corrsql_owner", "INT"),
+        }
+
+    def _column(
+        self, rows: Table, name: str, sql_type: str, *, as_text: bool = False
+    ) -> dict[str, Any]:
+        run, output = self._run, self._output
+        is_label = as_text or name in output.by
+        form = "text" if is_label else "items" if name in ITEM_COLUMNS else _form(sql_type)
+        if form in ("whole", "real"):
+            exact, whole = rows.rows <= _MOST_EXACT, form == "whole"
+            json = run.scalar("report/page.numbers", rows=rows, name=name, whole=whole, exact=exact)
+        else:
+            json = run.scalar("report/page.texts", rows=rows, name=name, type=sql_type)
+        key = f"column-{len(self.data)}"
+        # Inside a script element, only "<" can end the data or open a comment.
+        self.data[key] = json.replace("<", "\\u003c")
+        return {
+            "id": key,
+            "name": name,
+            "form": form,
+            "group": name in output.by,
+            "about": None if is_label else column_comment(name),
+            "detail": name in details(output, cramped=self._checked),
+        }
+
+
+def stratum_columns(columns: Iterable[str]) -> list[str]:
+    """In a table with a row for each rule in each stratum or period, those that say which."""
+    names = list(columns)
+    if not {"lhs", "rhs", "count"} <= set(names):
+        return []
+    return names[names.index("rhs") + 1 : names.index("count")]
+
+
+def _form(sql_type: str) -> str:
+    if sql_type.endswith("]"):
+        return "items"
+    if sql_type.endswith(("INT", "INTEGER")):
+        return "whole"
+    return "real" if sql_type.startswith(("DOUBLE", "FLOAT", "DECIMAL")) else "text"
