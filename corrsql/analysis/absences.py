@@ -17,7 +17,15 @@ from corrsql.measures.registry import SHRUNK, formula_sql
 from corrsql.transactions.frequencies import Transactions
 
 # Cuts that a rule's own counts do not decide.
-_OPAQUE = ("filter", "nonredundant", "productive", "per_item", "min_customers", "scored")
+_OPAQUE = (
+    "filter",
+    "findings",
+    "nonredundant",
+    "productive",
+    "per_item",
+    "min_customers",
+    "scored",
+)
 # What the items mean, and which sets of them are searched.
 _MEANING = ("level", "then", "item_where", "exclude")
 _SCOPE = ("lhs", "rhs", "min_len", "max_len", "max_rhs", "across", "within", "direction", "measure")

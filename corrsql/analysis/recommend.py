@@ -87,7 +87,7 @@ def common_items(run: Run, rules: Output) -> Table:
                 **known,
             )
     run.summary.notes.append(
-        "The baskets that were mined are gone or have changed, so the commonest items are taken "
+        "The baskets that were mined cannot be counted again, so the commonest items are taken "
         "from among the rules' own."
     )
     sides = ["rhs"] if allowed else ["lhs", "rhs"]

@@ -15,12 +15,20 @@ from corrsql.strata.tables import renumbered
 
 _ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
 _REFINED = "Refined from "
+_OF_EACH_RULE = {"strata", "clustering"}
 
 
-def filtered(run: Run, output: Output, condition: object) -> Output:
+def check_condition(run: Run, condition: object) -> None:
+    """As far as that can be done without the result."""
     if not isinstance(condition, str) or not condition.strip():
         raise InputError(f"{_ONE_CONDITION}, not {condition!r}.")
     syntax.check_whole(condition)
+    if not run.engine.is_spark:
+        syntax.parse(run, syntax.FILTER + condition, _ONE_CONDITION)
+
+
+def filtered(run: Run, output: Output, condition: str) -> Output:
+    check_condition(run, condition)
     run.engine.will_read(syntax.FILTER + condition)
     columns = run.columns(output.table)
     source = Source(run.stored(numbered_rows(run, output.table)), columns, "the result")
@@ -75,12 +83,9 @@ def rearranged(run: Run, output: Output, rows: Table) -> Output:
     rows = run.table("analysis/refining.placed", rows=rows, in_order=run.keeps_order)
     table = run.table("analysis/refining.unnumbered", rows=rows)
     extras, strata = dict(output.extras), output.strata
-    for name, extra in extras.items():
-        if {"lhs", "rhs"} <= run.columns(extra).keys() and name != "taxonomy":
-            details = numbered_rows(run, extra)
-            extras[name] = run.table(
-                "analysis/refining.belonging", details=details, rows=rows, by=output.by
-            )
+    for name in _OF_EACH_RULE & extras.keys():
+        known = {"details": numbered_rows(run, extras[name]), "by": output.by}
+        extras[name] = run.table("analysis/refining.belonging", rows=rows, **known)
     if strata:
         strata = renumbered(run, strata, rows)
     run.keep(table, *extras.values())

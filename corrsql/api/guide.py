@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from corrsql.arguments import Names, as_list, fraction, one_of, strict, whole_number
 from corrsql.engine.opening import open_engine
 from corrsql.errors import InputError
-from corrsql.measures.registry import MEASURES
+from corrsql.measures.registry import MEASURES, SHRUNK
 from corrsql.measures.scoring import Scoring
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def describe_measures(
         raise InputError(f"Bounds need a support above 0 and below 1, not {support!r}.")
     goal_of = {name: goal for goal, (_, advised) in ADVICE.items() for name in advised}
     facts = pandas.DataFrame(
-        vars(MEASURES[name]) | {"measure": name, "goal": goal_of.get(name)}
+        vars((MEASURES | SHRUNK)[name]) | {"measure": name, "goal": goal_of.get(name)}
         for name in _chosen(measures, goal) or MEASURES
     )
     bounds = _bounds([float(support)], length, n, cc)
@@ -82,7 +82,9 @@ def plot_bounds(
 
 def _chosen(measures: Names, goal: str | None) -> list[str]:
     advised = ADVICE[one_of("goal", goal, ADVICE)][1] if goal is not None else ()
-    return as_list([*(one_of("measure", name, MEASURES) for name in as_list(measures)), *advised])
+    return as_list(
+        [*(one_of("measure", name, MEASURES | SHRUNK) for name in as_list(measures)), *advised]
+    )
 
 
 def _bounds(supports: list[float], length: int, n: int, cc: float | None) -> "pandas.DataFrame":

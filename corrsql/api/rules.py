@@ -102,7 +102,7 @@ class Rules(Result):
 
     @strict
     def changes(
-        self, old: "Rules | str", *, alpha: float | None = 0.05, tolerance: float = 0
+        self, old: "Rules | str", alpha: float | None = 0.05, *, tolerance: float = 0
     ) -> Result:
         """The rules that are new, gone or changed since `old`: a result, or a saved one's name.
 

@@ -89,12 +89,15 @@ def say(blocks: Iterable[Block], *, aside: bool = False) -> None:
 
 
 def _check_ahead(db: "Database", output: OutputOptions) -> None:
-    """Refuse a name or a path now, rather than after a long search."""
+    """Refuse a condition, a name or a path now, rather than after a long search."""
+    from corrsql.analysis.refining import check_condition
     from corrsql.api.result import file_ending
     from corrsql.storage import check_name
     from corrsql.storage.files import destination
 
     with db.engine.run() as run:
+        if output.filter is not None:
+            check_condition(run, output.filter)
         if output.save is not None:
             check_name(run, output.save, replace=output.replace)
         if output.output:

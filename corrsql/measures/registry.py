@@ -299,9 +299,12 @@ MEASURES = {measure.name: measure for measure in _MEASURES}
 GENERAL = [name for name, measure in MEASURES.items() if measure.takes == "itemset"]
 # Only `pairs` has these, and only when asked by name: they rest on a prior fitted to all the pairs.
 SHRUNK = {
-    "ebgm": "The empirical Bayes geometric mean: the lift, shrunk as all the pairs' lifts suggest.",
-    "eb05": "The 5th percentile of the lift's posterior. Over 2, it is a signal in drug safety.",
-    "eb95": "The 95th percentile of the lift's posterior.",
+    name: Measure(name, formula, description, "", takes="pair", prunes=())
+    for name, formula, description in (
+        ("ebgm", "exp(E[ln lift])", "The lift, shrunk by a prior that is fitted to all the pairs."),
+        ("eb05", "P(lift < eb05) = 0.05", "The lower limit of EBGM. From 2 up, it is a signal."),
+        ("eb95", "P(lift < eb95) = 0.95", "The upper limit of EBGM."),
+    )
 }
 ALSO_CALLED = {
     "prr": "relative_risk",

@@ -39,7 +39,6 @@ _RESULT_COLUMNS = {
     "customers": "The different customers whose baskets hold all the items.",
     "significant": "Whether the row beats chance at 0.05, corrected for all that was searched.",
     "corrected_p": "Fisher's p, corrected for the number of hypotheses searched.",
-    **SHRUNK,
     "change_p": "Whether the rule differs between the runs by chance, corrected for all the rules.",
     "period": "The first day of the period.",
     "trend_p": "Whether the rule's lift moves by chance, corrected for the number of rules.",
@@ -61,4 +60,5 @@ _RESULT_COLUMNS = {
 
 
 def column_comment(name: str) -> str | None:
-    return MEASURES[name].description if name in MEASURES else _RESULT_COLUMNS.get(name)
+    measure = MEASURES.get(name) or SHRUNK.get(name)
+    return measure.description if measure else _RESULT_COLUMNS.get(name)

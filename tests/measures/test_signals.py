@@ -110,6 +110,7 @@ def test_edges(db):
     assert "rough" in str(baskets.pairs("ebgm").summary.notes)
     assert len(db.baskets([["a"], ["b"]]).pairs("eb05")) == 0
     assert baskets.pairs("eb95", direction="negative").df().eb95.notna().all()
+    assert list(corrsql.describe_measures(SHRUNK).measure) == SHRUNK
     with pytest.raises(corrsql.InputError, match="Use pairs"):
         baskets.rules(sort="ebgm")
 

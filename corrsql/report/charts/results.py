@@ -197,8 +197,8 @@ def _network(run: Run, output: Output) -> tuple[Chart, str, str]:
 def _trend(run: Run, output: Output) -> tuple[Chart, str, str]:
     """Of the rules whose lift has moved most surely, and then of the first."""
     rows = run.engine.in_order(output.table)
-    moving = run.table("report/charts.moving", rows=rows, limit=_TRENDS)
-    chart, drawn = trend(read_rows(run, replace(output, table=moving), moving.rows))
+    moving = run.table("report/charts.moving", rows=rows, limit=2 * _TRENDS)
+    chart, drawn = trend(read_rows(run, replace(output, table=moving), moving.rows), _TRENDS)
     shown = f"{counted(drawn, 'rule')}, the lowest trend_p first; the bands are 95% limits"
     return chart, f"Lift by {output.summary.parameters['period']}", shown
 

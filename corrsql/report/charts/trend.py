@@ -1,7 +1,9 @@
 """Rules' lifts from period to period."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from math import sqrt
+from operator import itemgetter
 from typing import Any
 
 from pandas import DataFrame
@@ -14,12 +16,13 @@ _LEVEL, _HALF_Z = 0.05, 0.98
 _MOST_POINTS_MARKED = 60
 
 
-def trend(rows: Sequence[dict[str, Any]]) -> tuple[Chart, int]:
-    """A panel for each rule, and their number."""
-    panels: dict[str, list[dict[str, Any]]] = {}
-    for row in rows:
-        panels.setdefault(rule_name(row), []).append(row)
-    charts = [_panel(name, periods) for name, periods in panels.items()]
+def trend(rows: Sequence[dict[str, Any]], most: int) -> tuple[Chart, int]:
+    """A panel for each of the first rules, and their number. A mirror image has the same lift."""
+    panels: dict[frozenset[str], list[dict[str, Any]]] = {}
+    for _, periods in groupby(rows, itemgetter("lhs", "rhs")):
+        first, *others = periods
+        panels.setdefault(frozenset(map(repr, (first["lhs"], first["rhs"]))), [first, *others])
+    charts = [_panel(rule_name(rule[0]), rule) for rule in list(panels.values())[:most]]
     return alt.concat(*charts, columns=2), len(charts)
 
 
