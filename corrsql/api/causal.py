@@ -27,7 +27,10 @@ class CausalVerbs:
         exclude: Names = None,
         reference: Any = None,
         weight: str | None = None,
-        min_block: int = 5,
+        cluster: Names = None,
+        method: str = "auto",
+        population: str = "overlap",
+        min_block: int | None = None,
         alpha: float = 0.01,
         seed: int = 0,
         **options: Unpack[FileOptions],
@@ -35,22 +38,27 @@ class CausalVerbs:
         """Check a GROUP BY query for confounding, explain it, and adjust its averages.
 
         Args:
-            query: `SELECT treatment, context..., avg(outcome)... FROM ... GROUP BY ...`.
+            query: `SELECT treatment, context..., avg(outcome)... FROM ... GROUP BY ...`,
+                or a trend, `SELECT regr_slope(outcome, exposure) FROM ...`.
             treatment: The grouping column to compare by; the first, unless named.
             covariates: Columns settled before the treatment. Discovered if None; `[]` is none.
-            mediators: Columns that the treatment acts through. Discovered if None.
+            mediators: Columns that the treatment acts through. Discovered with the covariates.
             exclude: Columns to keep out of discovery, such as any recorded after the outcome.
-            reference: The value to compare the others with; the commonest, unless named.
+            reference: The value to compare the others with; 0 or false, or else the commonest.
             weight: A column that says how many times each row counts.
-            min_block: The rows of each treatment value that a block needs, to be kept.
+            cluster: The unit whose rows are not independent. Recognised if None; `[]` is none.
+            method: "matching" in exact blocks, "weighting" by a doubly robust model, or "auto".
+            population: Whom the figures speak for: "overlap", "treated" or "all".
+            min_block: The rows of each treatment value that a block needs, to be kept; 5.
             alpha: The level of the tests of independence.
-            seed: Seeds the permutation tests.
+            seed: Seeds the permutation tests, and the sample of a large table.
             options: How to read a file named in FROM, as for `baskets`.
         """
         from corrsql.api.bias_report import BiasReport
         from corrsql.bias.account import Account
         from corrsql.bias.analysis import analyse
-        from corrsql.bias.study import Request
+        from corrsql.bias.details import fetch_details
+        from corrsql.bias.request import METHODS, POPULATIONS, Request
 
         request = Request(
             query,
@@ -60,12 +68,17 @@ class CausalVerbs:
             exclude,
             reference,
             weight,
-            whole_number("min_block", min_block),
+            cluster,
+            one_of("method", method, METHODS),
+            one_of("population", population, POPULATIONS),
+            None if min_block is None else whole_number("min_block", min_block),
             *_testing(alpha, seed),
         )
         with self.engine.run() as run:
             findings = analyse(run, request, options)
-            return BiasReport(self.engine, findings, Account(run, findings).blocks())
+            details = fetch_details(run, findings)
+            blocks = Account(run, findings, details).blocks()
+            return BiasReport(self.engine, findings, details, blocks)
 
     @strict
     def markov_boundary(

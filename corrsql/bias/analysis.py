@@ -1,12 +1,17 @@
-"""Runs the whole analysis of one query: discover, detect, explain, resolve."""
+"""Runs the whole analysis of one query: discover, estimate, detect, explain."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from corrsql.bias.adjustment import Adjustment, choose
-from corrsql.bias.balance import Balance, check_balance
-from corrsql.bias.rewriting import adjusted_select, rewritten_query
-from corrsql.bias.study import Request, Study, open_study
+from corrsql.bias.balance import Balance, balance_by_counts, balance_by_regression
+from corrsql.bias.estimation import Estimate, Method, choose_method, estimate
+from corrsql.bias.request import Request
+from corrsql.bias.rewriting import rewritten_query
+from corrsql.bias.sample import Sample
+from corrsql.bias.study import Study, open_study
+from corrsql.bias.variables import Variable
 from corrsql.engine import Output, Run, Summary, Table
 from corrsql.errors import without_passwords
 from corrsql.sources import FileOptions
@@ -14,8 +19,10 @@ from corrsql.sources import FileOptions
 # The tables' own columns. A grouping column with one of these names is given a suffix.
 _HEADINGS = {
     "averages": "outcome naive total direct matched_share effective_n",
-    "effects": "outcome kind difference low high p matched_share",
+    "effects": "outcome kind difference low high p matched_share "
+    "ratio ratio_low ratio_high e_value",
     "balance": "p balanced",
+    "covariate_balance": "covariate before after",
     "responsibility": "covariate responsibility",
     "explanations": "covariate treatment outcome value rank outcome_name",
 }
@@ -25,12 +32,17 @@ _HEADINGS = {
 class Findings:
     study: Study
     adjustment: Adjustment
+    # That of the total, or of the direct difference if there are no covariates.
+    method: Method
+    # The columns that were matched by ranges.
+    binned: list[str]
     balance: Balance
     # The public tables, by name.
     outputs: dict[str, Output]
     # Working tables that last as long as the run, for the prose.
-    adjusted: Table
+    levels: Table
     intervals: Table
+    standardised: Table | None
     triples: Table
     sql: str
 
@@ -38,99 +50,155 @@ class Findings:
     def biased(self) -> bool | None:
         if self.balance.rejected:
             return None if self.adjustment.basis == "assumed" else True
-        return False if any(each is not None for each in self.balance.balanced) else None
+        can_tell = any(each is not None for each in self.balance.balanced)
+        return False if can_tell and not self.adjustment.omitted else None
 
 
 def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
     study = open_study(run, request, options)
-    adjustment = choose(run, study)
-    covariates = adjustment.covariates
+    variables = [*(study.covariates or ()), *(study.mediators or ()), *study.candidates]
+    sample = Sample.fetch(
+        run, study, study.sample, variables if study.covariates != [] else study.mediators or ()
+    )
+    adjustment = choose(run, study, sample)
+
     run.progress("Adjusting the averages")
-    balance = check_balance(run, study, adjustment)
-    adjusted = _total_averages(run, study, adjustment)
-    weighted, intervals = _differences(run, study, adjustment)
+    method = choose_method(run, study, adjustment.covariates)
+    direct = [
+        choose_method(run, study, method.covariates, found)
+        if found
+        else None
+        if found is None
+        else method
+        for found in adjustment.mediators
+    ]
+    estimates = _estimates(run, study, sample, method, direct)
+    totals = [found for _, kind, found in estimates if kind == "total"]
+    levels, differences = (
+        run.table(
+            "bias/intervals.labelled",
+            estimates=[(n, kind, getattr(found, name)) for n, kind, found in estimates],
+        )
+        for name in ("levels", "differences")
+    )
+    least = run.row("bias/study.least_outcomes", rows=study.rows, outcomes=study.outcomes)
+    intervals = run.table(
+        "bias/intervals.intervals",
+        compared=run.view(
+            "bias/report.compared",
+            groups=study.groups,
+            reference=None if study.is_trend else study.reference,
+        ),
+        differences=differences,
+        has_direct=[found is not None for found in direct],
+        has_ratio=[not study.is_trend and (each or 0) >= 0 for each in least],
+        least_share=request.least_share,
+    )
+
+    covariates = method.covariates
+    balance = _check_balance(run, study, sample, method, totals[0])
+    standardised = None
+    if covariates:
+        weights = run.stored(totals[0].weights(covariates))
+        standardised = run.table(
+            "bias/balance.standardised", weights=weights, covariates=covariates
+        )
+    described = study.numbered
+    if method.name == "weighting":
+        described = run.view("bias/study.scaled_up", sample=study.sample)
     mixes = run.table(
         "bias/explanation.mixes",
-        rows=study.numbered,
-        stored=study.rows,
+        rows=described,
+        stored=described,
         covariates=covariates,
         outcomes=study.outcomes,
     )
     triples = run.table("bias/explanation.triples", mixes=mixes)
 
-    def publish(step: str, **parameters: Any) -> Output:
-        name = step.partition(".")[2]
-        treatment, *context = _headings(study, name)
-        table = run.table(
-            f"bias/{step}",
-            groups=study.groups,
-            treatment=treatment,
-            context=list(zip((each.key for each in study.context), context, strict=True)),
-            outcomes=[each.name for each in study.outcomes],
-            covariates=[each.name for each in covariates],
-            **parameters,
-        )
-        run.keep(table)
-        by = (*context, treatment) if name in ("averages", "effects") else tuple(context)
-        return Output(
-            "table",
-            table,
-            Summary(source=without_passwords(request.query)),
-            by,
-            None,
-            run.statements,
-        )
-
     split = [bool(each.cuts) for each in study.outcomes]
-    outputs = {
-        "balance": publish("report.balance", p=balance.p, balanced=balance.balanced),
-        "averages": publish("report.averages", adjusted=adjusted, weighted=weighted),
-        "effects": publish("report.effects", intervals=intervals),
-        "responsibility": publish("explanation.responsibility", mixes=mixes),
-        "explanations": publish("explanation.explanations", triples=triples, split=split),
+    steps: dict[str, dict[str, Any]] = {
+        "balance.balance": {"p": balance.p, "balanced": balance.balanced},
+        "balance.covariate_balance": {"standardised": standardised},
+        "report.averages": {"levels": levels, "least_share": request.least_share},
+        "report.effects": {"intervals": intervals},
+        "explanation.responsibility": {"mixes": mixes},
+        "explanation.explanations": {"triples": triples, "split": split},
     }
-    sql = run.engine.native(rewritten_query(study, covariates))
-    return Findings(study, adjustment, balance, outputs, adjusted, intervals, triples, sql)
-
-
-def _total_averages(run: Run, study: Study, adjustment: Adjustment) -> Table:
-    by_outcome = run.view(
-        "bias/rewriting.by_outcome",
-        rows=study.numbered,
-        carried=["grp", "arm AS treatment"],
-        outcomes=study.outcomes,
-        covariates=adjustment.covariates,
+    outputs = {
+        step.partition(".")[2]: _publish(run, study, covariates, step, given)
+        for step, given in steps.items()
+    }
+    methods = [method, *filter(None, direct)]
+    binned = [
+        each.name
+        for used in methods
+        if used.name == "matching"
+        for each in (*used.covariates, *used.mediators)
+        if each.cuts
+    ]
+    return Findings(
+        study=study,
+        adjustment=adjustment,
+        method=method if covariates else Method(methods[-1].name),
+        binned=list(dict.fromkeys(binned)),
+        balance=balance,
+        outputs=outputs,
+        levels=levels,
+        intervals=intervals,
+        standardised=standardised,
+        triples=triples,
+        sql=rewritten_query(run, study, method, totals),
     )
-    select = adjusted_select(study, adjustment.covariates, by_outcome, ["grp"])
-    return run.table("engine/rows", table=f"(\n{select}\n)")
 
 
-def _differences(run: Run, study: Study, adjustment: Adjustment) -> tuple[Table, Table]:
-    """The weighted cells of every comparison, and the differences with their intervals."""
-    comparisons = []
-    for number, outcome in enumerate(study.outcomes, 1):
-        for kind, covariates, mediators in (
-            ("naive", [], []),
-            ("total", adjustment.covariates, []),
-            ("direct", adjustment.covariates, adjustment.mediators[number - 1]),
-        ):
-            if mediators is not None:
-                min_block = study.request.min_block if covariates or mediators else 1
-                comparisons.append((number, outcome, kind, covariates, mediators, min_block))
-    blocks = run.table(
-        "bias/matching.blocks", rows=study.numbered, stored=study.rows, comparisons=comparisons
-    )
-    weighted = run.table("bias/matching.weighted", blocks=blocks, reference=study.reference)
-    intervals = run.table(
-        "bias/intervals",
+def _estimates(
+    run: Run, study: Study, sample: Sample, method: Method, direct: Sequence[Method | None]
+) -> list[tuple[int, str, Estimate]]:
+    """For each outcome's number and each kind."""
+    found = []
+    for number, (outcome, holding) in enumerate(zip(study.outcomes, direct, strict=True), 1):
+        naive = estimate(run, study, sample, outcome, Method("matching"))
+        total = estimate(run, study, sample, outcome, method) if method.covariates else naive
+        found += [(number, "naive", naive), (number, "total", total)]
+        if holding is not None:
+            found.append(
+                (
+                    number,
+                    "direct",
+                    estimate(run, study, sample, outcome, holding) if holding.mediators else total,
+                )
+            )
+    return found
+
+
+def _check_balance(
+    run: Run, study: Study, sample: Sample, method: Method, total: Estimate
+) -> Balance:
+    if method.covariates and (total.weighting or study.cluster or study.is_trend):
+        terms = total.weighting.model.terms if total.weighting else []
+        return balance_by_regression(run, study, sample, method.covariates, terms)
+    return balance_by_counts(run, study, method.covariates)
+
+
+def _publish(
+    run: Run, study: Study, covariates: Sequence[Variable], step: str, given: dict[str, Any]
+) -> Output:
+    name = step.partition(".")[2]
+    treatment, *context = _headings(study, name)
+    by_treatment = name in ("averages", "effects") and not study.is_trend
+    table = run.table(
+        f"bias/{step}",
         groups=study.groups,
-        differences=run.table(
-            "bias/matching.differences", weighted=weighted, reference=study.reference
-        ),
-        reference=study.reference,
-        has_direct=[found is not None for found in adjustment.mediators],
+        treatment=by_treatment and treatment,
+        context=list(zip((each.key for each in study.context), context, strict=True)),
+        outcomes=[each.name for each in study.outcomes],
+        covariates=[each.name for each in covariates],
+        **given,
     )
-    return weighted, intervals
+    run.keep(table)
+    by = (*context, treatment) if by_treatment else tuple(context)
+    summary = Summary(source=without_passwords(study.request.query))
+    return Output("table", table, summary, by, None, run.statements)
 
 
 def _headings(study: Study, table: str) -> list[str]:

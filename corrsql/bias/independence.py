@@ -13,7 +13,7 @@ from corrsql.errors import LimitError
 METHODS = ("hybrid", "chi_square", "permutation")
 
 # χ² is safe while the mean of G exceeds the degrees of freedom by no more than these shares of
-# them and of the standard deviation. benchmarks/calibration.py measures the level that results.
+# them and of the standard deviation. benchmarks/bias_calibration.py measures its level.
 _SAFE_SHARE_OF_DF = 0.025
 _SAFE_SHARE_OF_SPREAD = 0.05
 # A table's mean G is at most this many times df + 1, which a 2x2 table of two rows attains.

@@ -13,6 +13,7 @@ def observe(
     columns: Sequence[Column],
     weight: Column | None,
     outcomes: Sequence[Column] = (),
+    exposure: Sequence[Column] = (),
     *,
     keyed: bool = True,
     stored: bool = True,
@@ -34,16 +35,16 @@ def observe(
         )
         if not weight and not outcomes:
             return observed
-        faults = run.row("bias/faults", rows=observed, outcomes=outcomes)
+        faults = run.row("bias/faults", rows=observed, outcomes=[*outcomes, *exposure])
     if weight and faults.bad_weights:
         raise InputError(
             f"weight must hold whole numbers from 0 up, but {weight.name!r} is missing, negative "
             f"or fractional in {faults.bad_weights:,} rows. Mend them, or filter them out."
         )
-    for outcome, count in zip(outcomes, faults.not_finite, strict=True):
+    for outcome, count in zip([*outcomes, *exposure], faults.not_finite, strict=True):
         if count:
             raise InputError(
-                f"The outcome {outcome.name!r} is NaN or infinite in {count:,} rows, so it has no "
+                f"{outcome.name!r} is NaN or infinite in {count:,} rows, so it has no "
                 "average. Filter them out with isfinite() in WHERE."
             )
     return observed

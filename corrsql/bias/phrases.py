@@ -38,14 +38,30 @@ def where(study: Study, values: list[str]) -> str:
     return f" where {listed(pairs)}" if pairs else ""
 
 
-def estimate(row: Any, kind: str, label: str = "") -> str | None:
+def estimate(row: Any, kind: str, label: str = "") -> str:
     """A comparison's naive, total or direct difference, with its interval."""
     difference, low, high = (getattr(row, kind + end) for end in ("", "_low", "_high"))
-    if difference is None or low is None or high <= low:
-        return None if difference is None else f"{difference:+.3g}"
-    # To the second digit of the interval's half width, and no further.
-    digits = max(0, 1 - math.floor(math.log10((high - low) / 2)))
+    if difference is None:
+        return "not computed"
+    if (digits := _digits(row, kind)) is None:
+        return f"{difference:+.3g}"
     return f"{difference:+,.{digits}f} ({label}{low:+,.{digits}f} to {high:+,.{digits}f})"
+
+
+def amount(outcome: Variable, row: Any, kind: str) -> str:
+    """The size of a comparison's difference: in percentage points, for a share."""
+    size, digits = abs(getattr(row, kind)), _digits(row, kind)
+    if outcome.is_share:
+        return f"{100 * size:.{max(1, (digits or 0) - 3)}f} points"
+    return f"{size:.3g}" if digits is None else f"{size:,.{digits}f}"
+
+
+def _digits(row: Any, kind: str) -> int | None:
+    """The decimals that reach the second digit of the interval's half width, and no further."""
+    low, high = getattr(row, f"{kind}_low"), getattr(row, f"{kind}_high")
+    if low is None or not high - low > 1e-9 * abs(high):
+        return None
+    return max(0, 1 - math.floor(math.log10((high - low) / 2)))
 
 
 def percentage(share: float | None) -> str | None:

@@ -13,7 +13,7 @@ from corrsql.errors import InputError
 _SUPPORTED = (
     "bias takes one query of the form SELECT treatment, context..., avg(outcome)... FROM ... "
     "[WHERE ...] GROUP BY treatment, context... [ORDER BY ...], with any joins, aliases and "
-    "expressions."
+    "expressions; or a trend, SELECT context..., regr_slope(outcome, exposure) FROM ...."
 )
 _CLAUSES = {"with_", "expressions", "from_", "joins", "laterals", "where", "group", "order"}
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into)
@@ -40,6 +40,8 @@ class Shape:
     shown: list[Term]
     # A column's position in the result, from 1, and its direction.
     order: list[str]
+    # For a trend, what the `averages` are regressed on.
+    exposure: Term | None
 
 
 def to_sql(node: exp.Expr, dialect: str) -> str:
@@ -66,9 +68,9 @@ def parse(text: str, dialect: str) -> exp.Select:
         if value and clause not in _CLAUSES:
             raise _refusal(f"{clause.upper()} is not supported")
     group = select.args.get("group")
-    if not group or not select.args.get("from_"):
+    if not (group or any(map(_exposure, select.expressions))) or not select.args.get("from_"):
         raise _refusal("The query needs both FROM and GROUP BY")
-    if group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
+    if group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
         raise _refusal("ROLLUP, CUBE and GROUPING SETS are not supported")
     return select
 
@@ -126,7 +128,7 @@ def shape_of(select: exp.Select, resolve: Resolver, dialect: str) -> Shape:
     plain = [item for item, is_average in zip(items, averaged, strict=True) if not is_average]
     term_of = {spelling(item): term for item, term in zip(items, shown, strict=True)}
 
-    group = select.args["group"]
+    group = select.args.get("group") or exp.Group()
     grouped = plain if group.args.get("all") else [_item(each, items) for each in group.expressions]
     groups = {
         spelling(each): term_of.get(spelling(each)) or _term(each, dialect) for each in grouped
@@ -134,9 +136,14 @@ def shape_of(select: exp.Select, resolve: Resolver, dialect: str) -> Shape:
     for item in plain:
         if spelling(item) not in groups or item.is_star or item.find(exp.AggFunc, exp.Window):
             raise _refusal(
-                f"{to_sql(item, dialect)} is neither a grouping column nor a plain avg()"
+                f"{to_sql(item, dialect)} is neither a grouping column nor a plain avg() or "
+                "regr_slope()"
             )
-    if not averages or not groups or any(_averaged(each) for each in grouped):
+    slopes = [_exposure(item) for item in items if _averaged(item) is not None]
+    if len({each and spelling(each) for each in slopes}) > 1:
+        raise _refusal("The query must take averages alone, or slopes on one exposure")
+    exposure = _term(slopes[0], dialect) if slopes and slopes[0] else None
+    if not averages or not (groups or exposure) or any(_averaged(each) for each in grouped):
         raise _refusal("The query needs a grouping column and an average")
     names = [term.name for term in (*groups.values(), *averages)]
     if len(set(names)) < len(names) or len(term_of) < len(items):
@@ -152,7 +159,7 @@ def shape_of(select: exp.Select, resolve: Resolver, dialect: str) -> Shape:
             by_position.set("this", exp.Literal.number(shown.index(term) + 1))
             order.append(to_sql(by_position, "duckdb"))
     unselected = [term for term in groups.values() if term not in shown]
-    return Shape(list(groups.values()), averages, [*shown, *unselected], order)
+    return Shape(list(groups.values()), averages, [*shown, *unselected], order, exposure)
 
 
 def inputs(select: exp.Select, expression: exp.Expr) -> set[str]:
@@ -177,11 +184,16 @@ def _averaged(item: exp.Expr) -> exp.Expr | None:
     call = item.unalias().unnest()
     if isinstance(call, exp.Anonymous) and call.name.lower() == "mean" and call.expressions:
         argument: exp.Expr = call.expressions[0]
-    elif isinstance(call, exp.Avg):
+    elif isinstance(call, exp.Avg | exp.RegrSlope):
         argument = call.this
     else:
         return None
     return None if isinstance(argument, exp.Distinct | exp.Order | exp.Star) else argument
+
+
+def _exposure(item: exp.Expr) -> exp.Expr | None:
+    call = item.unalias().unnest()
+    return call.expression if isinstance(call, exp.RegrSlope) else None
 
 
 def _term(item: exp.Expr, dialect: str) -> Term:

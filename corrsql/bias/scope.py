@@ -38,6 +38,20 @@ class Scope:
     def notes(self) -> list[str]:
         return [note for source in self._files.values() for note in source.notes]
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether the rows can be read again, cheaply and alike, and so need no copy."""
+        tables = list(self._select.find_all(exp.Table, exp.Subquery, exp.Join, exp.With))
+        # Any function that is kept as typed may be random.
+        if (
+            len(tables) != 1
+            or not (name := _name(tables[0]))
+            or self._select.find(exp.Anonymous, exp.TableSample, exp.Rand, exp.Uuid)
+        ):
+            return False
+        source = self._files.get(name) or find_table(self._run, name)
+        return bool(source and source.repeatable)
+
     def column(self, name: str) -> Column:
         """The column that an argument means."""
         table, _, bare = str(name).casefold().rpartition(".")

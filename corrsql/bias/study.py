@@ -1,38 +1,25 @@
-"""Reads the user's query into a study: its rows, and the part that each column plays."""
+"""Reads the user's query into a study: its rows, its groups, and what each column holds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlglot import exp
-
-from corrsql.arguments import Names, as_list, one_of, unknown
+from corrsql.arguments import unknown
+from corrsql.bias.identifiers import find_identifiers
 from corrsql.bias.observations import observe
-from corrsql.bias.query import Shape, Term, inline_aliases, inputs, parse, shape_of
+from corrsql.bias.query import Shape, inline_aliases, parse, shape_of
+from corrsql.bias.request import Request
+from corrsql.bias.roles import Roles, assign_roles
 from corrsql.bias.scope import Scope
-from corrsql.bias.variables import Column, Variable, profile
+from corrsql.bias.variables import MOST_INDICATED, NO_ROWS, Column, Variable, profile
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError, LimitError
 from corrsql.sources import FileOptions
 
 _MOST_TREATMENT_VALUES = 1_000
 _MOST_CONTEXTS = 2_000
-
-
-@dataclass(frozen=True)
-class Request:
-    """The arguments of `Database.bias`."""
-
-    query: str
-    treatment: str | None
-    covariates: Names
-    mediators: Names
-    exclude: Names
-    reference: Any
-    weight: str | None
-    min_block: int
-    alpha: float
-    seed: int
+# A table of over three times as many rows is sampled for fitting, to no fewer than these.
+_SAMPLED = 30_000
 
 
 @dataclass(frozen=True)
@@ -44,24 +31,41 @@ class Study:
     rows: Table
     # A row for each group of the query: grp numbers its context, and arm its treatment value.
     groups: Table
-    # `rows`, with grp and arm.
+    # `rows`, with grp, arm and any cluster; and those of them that models are fitted to.
     numbered: Table
+    sample: Table
+    # For a trend, whether the exposure is high or low.
     treatment: Variable
+    exposure: Column | None
     context: list[Variable]
     outcomes: list[Variable]
     weight: Column | None
-    # None where they are to be discovered.
+    cluster: list[Variable]
+    # None where they were not given.
     covariates: list[Variable] | None
     mediators: list[Variable] | None
-    # The further columns that discovery may consider, and the reasons why others may not.
+    # The further columns that could be covariates, and the reasons why others cannot.
     candidates: list[Variable]
     left_out: dict[str, str]
-    # The treatment's values as text, by arm.
+    # The covariates given that are keys, and so were left out.
+    keys: list[str]
+    # The treatment's values as text, and their rows, by arm.
     arms: list[str]
+    sizes: list[float]
     reference: int
-    # The rows of the second commonest value.
-    runner_up_rows: float
     contexts: int
+
+    @property
+    def is_trend(self) -> bool:
+        return self.exposure is not None
+
+    @property
+    def has_only_keys(self) -> bool:
+        return bool(self.keys) and not self.covariates
+
+    @property
+    def commonest_arms(self) -> list[int]:
+        return sorted(range(len(self.arms)), key=lambda arm: -self.sizes[arm])
 
 
 def open_study(run: Run, request: Request, options: FileOptions) -> Study:
@@ -70,137 +74,160 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     scope = Scope(run, select, request.weight, options)
     inline_aliases(select, scope.resolve)
     shape = shape_of(select, scope.resolve, run.engine.dialect)
-    treatment, *context = _grouping_columns(scope, shape, request.treatment)
-    outcomes = _outcome_columns(scope, shape)
-    weight = scope.column(request.weight) if request.weight else None
+    if shape.exposure:
+        _check_trend(request)
+    roles = assign_roles(select, scope, shape, request)
+    rows, treatment = _rows(run, scope, roles, bool(shape.exposure))
 
-    barred = _barred(select, scope, shape, treatment, weight)
-    excluded = [scope.column(name) for name in as_list(request.exclude)]
-    barred = dict.fromkeys(excluded, "excluded") | barred
-    in_context = {
-        scope.find(term.expression)
-        for term in shape.groups
-        if term.name != treatment.name and isinstance(term.expression, exp.Column)
-    }
-    covariates = _given(scope, request.covariates, "covariate", barred)
-    taken = dict.fromkeys(covariates or (), "given as a covariate")
-    mediators = _given(scope, request.mediators, "mediator", barred | taken)
-    given = [*(covariates or ()), *(mediators or ())]
-    discovering = covariates is None or mediators is None
-    offered = [each for each in scope.columns if discovering and each not in {*given, *in_context}]
-    candidates = [each for each in offered if each not in barred]
+    keys = [treatment.key, *(each.key for each in roles.context)]
+    with run.engine.blame("Cannot read the rows"):
+        groups = run.table("bias/study.groups", rows=rows, context=roles.context, sampled=_SAMPLED)
+        arms = run.rows("bias/study.arms", groups=groups, most=_MOST_TREATMENT_VALUES)
+        _check_groups(arms, treatment)
+        numbered = run.view("bias/study.numbered", rows=rows, groups=groups, keys=keys)
+        if is_sampled := arms[0].least_rate < 1:
+            sample = run.table(
+                "bias/study.sample", rows=rows, groups=groups, keys=keys, seed=request.seed
+            )
+        else:
+            sample = numbered = run.stored(numbered)
 
-    columns = [treatment, *context, *outcomes, *given, *candidates]
-    selected = [*columns, *([replace(weight, key="weight")] if weight else [])]
-    source = scope.rows([f"{each.sql} AS {each.key}" for each in selected])
-    rows = observe(run, source, columns, weight, outcomes)
-    variable = dict(zip(columns, profile(run, rows, columns), strict=True))
-    _check_treatment(variable[treatment])
-
-    groups = run.table("bias/study.groups", rows=rows, context=context)
-    arms = run.rows("bias/study.arms", groups=groups)
-    if arms[0].contexts > _MOST_CONTEXTS:
-        raise LimitError(
-            f"The other grouping columns make {arms[0].contexts:,} contexts, and bias takes up to "
-            f"{_MOST_CONTEXTS:,}. Group by fewer, or pass them as covariates."
+    columns = [treatment, *roles.columns[1:]]
+    # Discovery and binning need every value of every column, and a model only the usual ones.
+    needs_all = is_sampled and (roles.covariates is None or request.method == "matching")
+    variable = _profiles(run, rows if needs_all else sample, columns)
+    if is_sampled and not needs_all:
+        # In a sample, an id that is repeated in the table looks like a key.
+        given = (*(roles.covariates or ()), *(roles.mediators or ()), *(roles.cluster or ()))
+        variable |= _profiles(
+            run, rows, [each for each in dict.fromkeys(given) if variable[each].is_large_code]
         )
-    named = {each.name.casefold() for each in (treatment, *outcomes)}
+    cluster = _recognise(run, sample, roles, variable, len(arms))
+    if cluster:
+        has_nulls = any(variable[each].has_nulls for each in cluster)
+        numbered, sample = (
+            run.view("bias/study.clustered", rows=each, columns=cluster, has_nulls=has_nulls)
+            for each in (numbered, sample)
+        )
+
+    def variables(given: list[Column] | None, without: list[Column]) -> list[Variable] | None:
+        return None if given is None else [variable[each] for each in given if each not in without]
+
+    unique = [each for each in roles.covariates or () if variable[each].is_row_id]
+    left_out = roles.barred if roles.covariates is None else {}
+    units = [each for each in cluster if each in roles.candidates and roles.cluster is None]
     return Study(
         request=request,
         scope=scope,
         shape=shape,
         rows=rows,
         groups=groups,
-        numbered=run.view("bias/study.numbered", rows=rows, groups=groups, context=context),
+        numbered=numbered,
+        sample=sample,
         treatment=variable[treatment].unbinned(),
-        context=[variable[each].unbinned() for each in context],
-        outcomes=[variable[each] for each in outcomes],
-        weight=weight,
-        covariates=None if covariates is None else [variable[each] for each in covariates],
-        mediators=None if mediators is None else [variable[each] for each in mediators],
-        candidates=[variable[each] for each in candidates],
-        left_out={
-            each.name: barred[each]
-            for each in offered
-            if each in barred and each.name.casefold() not in named
+        exposure=roles.treatment if shape.exposure else None,
+        context=[variable[each].unbinned() for each in roles.context],
+        outcomes=[variable[each] for each in roles.outcomes],
+        weight=roles.weight,
+        cluster=[variable[each] for each in cluster],
+        covariates=variables(roles.covariates, unique),
+        mediators=variables(roles.mediators, []),
+        candidates=[variable[each] for each in roles.candidates if each not in cluster],
+        left_out=left_out
+        | {each.name: "a key" for each in unique}
+        | {
+            each.name: f"nearly determines {treatment.name}"
+            for each in units
+            if roles.covariates is None
         },
+        keys=[each.name for each in unique],
         arms=[arm.text for arm in arms],
-        reference=_reference(arms, request.reference, treatment),
-        runner_up_rows=sorted(arm.n for arm in arms)[-2],
+        sizes=[float(arm.n) for arm in arms],
+        reference=len(arms) - 1
+        if shape.exposure
+        else _reference(arms, request.reference, treatment),
         contexts=arms[0].contexts,
     )
 
 
-def _columns(scope: Scope, terms: list[Term], keys: list[str]) -> list[Column]:
-    by_key = dict(zip(keys, terms, strict=True))
-    types = scope.types([f"{term.sql} AS {key}" for key, term in by_key.items()])
-    return [Column(term.name, term.sql, types[key], key) for key, term in by_key.items()]
+def _check_trend(request: Request) -> None:
+    if (
+        request.treatment is not None
+        or request.reference is not None
+        or request.population != "overlap"
+    ):
+        raise InputError(
+            "A trend has no groups to compare, so treatment, reference and population do not "
+            "apply to it. Leave them out, or GROUP BY a treatment and take avg()."
+        )
 
 
-def _grouping_columns(scope: Scope, shape: Shape, treatment: str | None) -> list[Column]:
-    """The treatment, then the context."""
-    by_name = {term.sql: term for term in shape.groups}
-    by_name |= {term.name: term for term in shape.groups}
-    first = shape.groups[0]
-    if treatment is not None:
-        first = by_name[one_of("grouping column", treatment, by_name)]
-    context = [term for term in shape.groups if term is not first]
-    keys = ["treatment", *(f"context_{position}" for position in range(1, len(context) + 1))]
-    return _columns(scope, [first, *context], keys)
+def _rows(run: Run, scope: Scope, roles: Roles, is_trend: bool) -> tuple[Table, Column]:
+    """The rows under study, and the column that puts them in groups."""
+    columns, weight = roles.columns, roles.weight
+    selected = [*columns, *([replace(weight, key="weight")] if weight else [])]
+    source = scope.rows([f"{each.sql} AS {each.key}" for each in selected])
+    exposure = [roles.treatment] if is_trend else []
+    rows = observe(
+        run, source, columns, weight, roles.outcomes, exposure, stored=not scope.is_repeatable
+    )
+    if not is_trend:
+        return rows, roles.treatment
+    extent = run.row("bias/trend.extent", rows=rows)
+    if extent.low == extent.high and extent.low is not None:
+        raise InputError(f"{roles.treatment.name!r} has one value, so there is no slope to take.")
+    halves = run.view("bias/trend.halves", rows=rows, middle=extent.middle)
+    return halves, replace(roles.treatment, type="VARCHAR", key="treatment")
 
 
-def _outcome_columns(scope: Scope, shape: Shape) -> list[Column]:
-    keys = [f"outcome_{position}" for position in range(1, len(shape.averages) + 1)]
-    columns = _columns(scope, shape.averages, keys)
-    for each in columns:
-        if not each.is_number and each.type != "BOOLEAN":
-            raise InputError(
-                f"An outcome must be a number or true/false, but {each.name!r} is {each.type}. "
-                f"Average a condition, such as avg({each.sql} = 'yes')."
-            )
-    return [replace(each, sql=f"CAST({each.sql} AS DOUBLE)", type="DOUBLE") for each in columns]
-
-
-def _barred(
-    select: exp.Select, scope: Scope, shape: Shape, treatment: Column, weight: Column | None
-) -> dict[Column, str]:
-    """The columns that can be neither covariates nor mediators."""
-    barred = {weight: "the weight"} if weight else {}
-    for term in (*shape.averages, *(each for each in shape.groups if each.name == treatment.name)):
-        direct = list(term.expression.find_all(exp.Column))
-        indirect = inputs(select, term.expression) - {each.name.casefold() for each in direct}
-        named = {scope.find(each) for each in direct}
-        role = "the treatment" if term.name == treatment.name else "an outcome"
-        for column in scope.columns:
-            if column in named or column.name.casefold() in indirect:
-                barred[column] = role if column.name == term.name else f"used to compute {role}"
-    return barred
-
-
-def _given(scope: Scope, names: Names, role: str, barred: dict[Column, str]) -> list[Column] | None:
-    if names is None:
-        return None
-    columns = list(dict.fromkeys(scope.column(name) for name in as_list(names)))
-    for column in columns:
-        if column in barred:
-            raise InputError(f"{column.name!r} cannot be a {role}: it is {barred[column]}.")
-    return columns
-
-
-def _check_treatment(treatment: Variable) -> None:
-    if treatment.distinct < 2:
+def _check_groups(arms: list[Any], treatment: Column) -> None:
+    if not arms:
+        raise InputError(NO_ROWS)
+    if len(arms) < 2:
         raise InputError(
             f"The treatment {treatment.name!r} has one value in the rows with an outcome, so "
             "there is nothing to compare. Widen the WHERE, or name another treatment."
         )
-    if treatment.distinct > _MOST_TREATMENT_VALUES:
+    if arms[0].arms > _MOST_TREATMENT_VALUES:
         raise LimitError(
-            f"The treatment {treatment.name!r} has {treatment.distinct:,} values, and bias takes "
-            f"up to {_MOST_TREATMENT_VALUES:,}. Group by ranges of it, or filter it in WHERE."
+            f"The treatment {treatment.name!r} has {arms[0].arms:,} values, and bias takes up to "
+            f"{_MOST_TREATMENT_VALUES:,}. Group by ranges of it, or take a trend with regr_slope."
+        )
+    if arms[0].contexts > _MOST_CONTEXTS:
+        raise LimitError(
+            f"The other grouping columns make {arms[0].contexts:,} contexts, and bias takes up to "
+            f"{_MOST_CONTEXTS:,}. Group by fewer, or pass them as covariates."
         )
 
 
+def _profiles(run: Run, rows: Table, columns: list[Column]) -> dict[Column, Variable]:
+    found = profile(run, rows, columns, listed=MOST_INDICATED) if columns else []
+    return dict(zip(columns, found, strict=True))
+
+
+def _recognise(
+    run: Run, sample: Table, roles: Roles, variable: dict[Column, Variable], arms: int
+) -> list[Column]:
+    """Mark the whole numbers that behave as codes. Returns the cluster, given or found."""
+    given = [*(roles.covariates or ()), *(roles.mediators or ())]
+    unused = [*roles.candidates, *roles.ids]
+    measures = ["exposure" if roles.treatment.key == "exposure" else "arm", roles.outcomes[0].key]
+    found = find_identifiers(
+        run, sample, [variable[each] for each in (*given, *unused)], measures, arms
+    )
+    cluster = roles.cluster
+    if cluster is None:
+        cluster = [each for unit in found.units for each in unused if variable[each] is unit][:1]
+    for column, each in variable.items():
+        # A person's age, repeated on each of their rows, is as rough as a code.
+        if (each in found.codes and not cluster) or (column in cluster and each.is_number):
+            variable[column] = each.as_code()
+    return cluster
+
+
 def _reference(arms: list[Any], wanted: Any, treatment: Column) -> int:
+    if wanted is None and [_as_number(arm.text) for arm in arms] == ["0.0", "1.0"]:
+        return 0
     if wanted is None:
         return int(max(arms, key=lambda arm: arm.n).arm)
     spellings: list[Callable[[str], str]] = [str, str.casefold]

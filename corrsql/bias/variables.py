@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any
 
 from corrsql.engine import Run, Table
@@ -12,12 +11,23 @@ from corrsql.errors import InputError
 
 # A number or date with more values than this is binned.
 FEW_VALUES = 20
+# A category with up to so many values, and so many rows of each, gets an indicator for each.
+MOST_INDICATED, _ROWS_TO_INDICATE = 60, 30
+ROWS_TO_TELL_APART = 100
+NO_ROWS = "There are no rows to analyse. Check the source and any filter."
 _MOST_BINS = 10
 _ROWS_TO_GUESS_FROM = 20_000
 _ROWS_PER_STRATUM = 2
 _INTEGER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
 _FRACTIONAL = re.compile(r"FLOAT|DOUBLE|DECIMAL\(.*\)")
 _TEMPORAL = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
+# A name that ends as an id's does, or is that of a thing which has one.
+_ID = re.compile(
+    r"(?i:(^|[\W_])(id|uid|uuid|key|code|no|nr|zip|zipcode|postcode|sku|serial)"
+    r"|(^|\.)(person|patient|customer|client|user|member|account|household|subject|participant"
+    r"|student|school|clinic|hospital|store|shop|branch|site|village|cluster|row|index)(id)?)$"
+    r"|[a-z](Id|ID|Key|Code|No)$"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +52,27 @@ class Column:
     def is_ordered(self) -> bool:
         return self.is_number or bool(_TEMPORAL.fullmatch(self.type))
 
+    @property
+    def is_comparable(self) -> bool:
+        """Spark cannot group by a map."""
+        return "MAP" not in self.type and "VARIANT" not in self.type
+
+    @property
+    def is_named_as_id(self) -> bool:
+        return bool(_ID.search(self.name))
+
 
 @dataclass(frozen=True, eq=False)
 class Variable(Column):
     distinct: int
+    # How many equally common values would repeat as its own do.
+    effective: float
+    # The rows that are not NULL, and whether there are others.
+    filled: float
+    has_nulls: bool
     is_key: bool
+    # Whether it is a number that names things, and does not measure them.
+    is_code: bool
     # Whether its values are too many to be strata of their own.
     is_continuous: bool
     # Its values as text, commonest first, if they are few and can be written as constants.
@@ -55,29 +81,77 @@ class Variable(Column):
     cuts: tuple[Any, ...]
 
     @property
+    def measure(self) -> str:
+        """Its name as a number, in a model."""
+        return f"x_{self.key}"
+
+    @property
+    def is_share(self) -> bool:
+        """Whether, as an outcome, it is only ever 0 or 1."""
+        return bool(self.commonest) and set(self.commonest) <= {"0.0", "1.0", None}
+
+    @property
+    def is_quantity(self) -> bool:
+        return self.is_ordered and not self.is_code
+
+    @property
+    def has_few_values(self) -> bool:
+        """Whether they are so few and so well filled that a model can tell each apart anyway."""
+        return self.distinct <= min(FEW_VALUES, self.filled / ROWS_TO_TELL_APART)
+
+    @property
+    def is_large_code(self) -> bool:
+        """Whether its values are too many, or too thinly filled, for an indicator each."""
+        affordable = self.distinct <= max(FEW_VALUES, self.filled / _ROWS_TO_INDICATE)
+        return not self.is_quantity and not (self.commonest and affordable)
+
+    @property
+    def is_row_id(self) -> bool:
+        """A serial number that is not named as an id may be a count of days."""
+        return not self.is_quantity and self.distinct > max(FEW_VALUES, 0.9 * self.filled)
+
+    @property
     def levels(self) -> int:
         """The number of codes, among them one for NULL beside the bins."""
         return len(self.cuts) + 2 if self.cuts else self.distinct
 
     @property
     def labels(self) -> list[str]:
-        shown = [f"{cut:.6g}" if isinstance(cut, float) else str(cut) for cut in self.cuts]
+        return [self.span(place, place) for place in range(len(self.cuts) + 1)]
+
+    def span(self, first: int, last: int) -> str:
+        """The name of the bins from one to another."""
+        shown = [
+            f"{cut:.3g}"
+            if isinstance(cut, float) and abs(cut) < 100
+            else f"{cut:.0f}"
+            if isinstance(cut, float)
+            else str(cut)
+            for cut in self.cuts
+        ]
         if len(set(shown)) < len(shown):
             shown = [str(cut) for cut in self.cuts]
-        between = [f"{low} to under {high}" for low, high in pairwise(shown)]
-        return [f"under {shown[0]}", *between, f"{shown[-1]} and over"]
+        if last == len(shown):
+            return f"{shown[first - 1]} and over"
+        return f"{shown[first - 1]} to under {shown[last]}" if first else f"under {shown[last]}"
 
     def unbinned(self) -> "Variable":
         return replace(self, cuts=())
 
+    def as_code(self) -> "Variable":
+        is_key = self.distinct > max(FEW_VALUES, self.filled / 2)
+        return replace(self, cuts=(), is_code=True, is_continuous=False, is_key=is_key)
 
-def profile(run: Run, rows: Table, columns: Sequence[Column]) -> list[Variable]:
-    """The variable that each column makes."""
+
+def profile(
+    run: Run, rows: Table, columns: Sequence[Column], listed: int = FEW_VALUES
+) -> list[Variable]:
+    """The variable that each column makes. Its values are noted if they are at most `listed`."""
     profiles = run.rows(
-        "bias/profile.columns", rows=rows, columns=columns, few=FEW_VALUES, most_bins=_MOST_BINS
+        "bias/profile.columns", rows=rows, columns=columns, few=listed, most_bins=_MOST_BINS
     )
     if not profiles[0].levels:
-        raise InputError("There are no rows to analyse. Check the source and any filter.")
+        raise InputError(NO_ROWS)
     return [_variable(column, found) for column, found in zip(columns, profiles, strict=True)]
 
 
@@ -101,14 +175,20 @@ def _variable(column: Column, found: Any) -> Variable:
     if not writable or any("\0" in text for text in commonest if text):
         commonest = ()
     cuts = tuple(_constant(column, text) for text in found.cuts or ()) if many else ()
-    return Variable(
+    variable = Variable(
         **vars(column),
         distinct=found.levels,
+        effective=found.effective,
+        filled=float(found.filled),
+        has_nulls=found.has_nulls,
+        is_code=False,
         is_key=many and _is_key(column, found),
         is_continuous=bool(cuts) and found.filled < _ROWS_PER_STRATUM * found.levels,
         commonest=commonest,
         cuts=cuts,
     )
+    # A data frame with a missing id holds the others as floats.
+    return variable.as_code() if column.is_named_as_id and found.is_whole else variable
 
 
 def _is_key(column: Column, found: Any) -> bool:

@@ -15,7 +15,6 @@ from corrsql.report.html import as_html, asset, render_asset
 from corrsql.report.preview import preview
 from corrsql.report.summary import summary_blocks
 from corrsql.storage.files import FilePath, destination, replacing
-from corrsql.storage.privacy import public_note
 
 Charts = Callable[[], Iterable[Any]]
 
@@ -35,8 +34,6 @@ def export_account(
     """Write a page that has no long table."""
     if Path(path).suffix.lower() != ENDING:
         raise InputError(f"This report is written as a page: end the file's name with {ENDING}.")
-    # A note may quote a file's skipped lines.
-    blocks = [public_note(b) if isinstance(b, str) and b.startswith("- ") else b for b in blocks]
     with replacing(run, destination(run, path, source)) as draft:
         _write(draft, title, blocks, charts)
 

@@ -2,7 +2,9 @@
 The total effect, as one plain SELECT.
 In: `rows`, with columns treatment, outcome and weight, and those named in `context` and
 `covariates`. Out: the context, treatment, naive, total, matched_share, effective_n.
+A condition `population`, if given, picks the rows whose mix of blocks is wanted.
 #}
+{% set counted = "sum(n) FILTER (%s)" % population if population is defined and population else "sum(n)" %}
 {% from "bias/macros.sql" import leading %}
 {% set in_context = "PARTITION BY " ~ context | join(", ") if context else "" %}
 {% set in_block = "PARTITION BY " ~ (context + covariates) | join(", ") if context + covariates else "" %}
@@ -19,11 +21,11 @@ WITH cells AS (
 blocks AS (
     SELECT
         *,
-        sum(n) OVER ({{ in_context }}) AS all_n,
+        {{ counted }} OVER ({{ in_context }}) AS all_n,
         CASE
             WHEN count(*) FILTER (n >= {{ min_block }}) OVER ({{ in_block }})
                 = count(DISTINCT [treatment]) OVER ({{ in_context }})
-            THEN sum(n) OVER ({{ in_block }})
+            THEN {{ counted }} OVER ({{ in_block }})
         END AS kept_n
     FROM cells
 )

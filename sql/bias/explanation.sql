@@ -168,3 +168,28 @@ JOIN {{ groups }} AS groups USING (grp, arm)
 QUALIFY row_number() OVER (PARTITION BY covariate_number ORDER BY rank) <= 10
 ORDER BY covariate_number, rank
 {% endmacro %}
+
+{% macro main(triples, grp, outcome_number, arm, reference, direction) %}
+-- For the report's prose: the covariate whose mix of values alone moves one comparison furthest
+-- in the `direction` of its bias (Kitagawa, 1955). In: triples.
+WITH by_value AS (
+    SELECT
+        covariate_number,
+{% for name, number in (("treated", arm), ("base", reference)) %}
+        sum(n / arm_n) FILTER (arm = {{ number }}) AS {{ name }}_share,
+        sum(n * outcome) FILTER (arm = {{ number }}) / sum(n) FILTER (arm = {{ number }}) AS {{ name }},
+{% endfor %}
+    FROM {{ triples }}
+    WHERE grp = {{ grp }} AND outcome_number = {{ outcome_number }}
+    GROUP BY covariate_number, value
+)
+SELECT covariate_number
+FROM by_value
+GROUP BY covariate_number
+ORDER BY
+    round({{ direction }} * sum(
+        (coalesce(treated_share, 0) - coalesce(base_share, 0)) * coalesce((treated + base) / 2, treated, base)
+    ), 9) DESC,
+    covariate_number
+LIMIT 1
+{% endmacro %}

@@ -16,6 +16,26 @@ CASE
 {{ binned(value, variable.cuts, variable.labels) if variable.cuts else value }}
 {%- endmacro %}
 
+{# What the rows of a block share: their context, and these variables. #}
+{% macro block_of(variables) %}
+row(grp{% for each in variables %}, {{ matched(each, each.key) }}{% endfor %})
+{%- endmacro %}
+
+{# A variable as a number: a quantity's value, if it is finite, or the number of a category. #}
+{% macro measure(variable, value) %}
+{% if variable.is_quantity %}
+{% set number = "CAST(%s AS DOUBLE)" % (value if variable.is_number else "epoch(%s)" % value) %}
+CASE WHEN isfinite({{ number }}) THEN {{ number }} END
+{%- else %}
+CASE{% for text in variable.commonest %} WHEN {{ value }} {{ "IS NULL" if text is none else "= " ~ text | literal }} THEN {{ loop.index0 }}e0{% endfor %} ELSE 0e0 END
+{%- endif %}
+{% endmacro %}
+
+{# Whether the rows of a treatment value are among those that the figures speak for. #}
+{% macro in_population(population, reference, arm="arm") %}
+{{ "%s <> %d" % (arm, reference) if population == "treated" else "TRUE" }}
+{%- endmacro %}
+
 {# Names to begin a list with: each is followed by a comma. #}
 {% macro leading(names) %}
 {% for name in names %}{{ name }}, {% endfor %}
@@ -28,7 +48,7 @@ CASE
 
 {# One row for each context: grp, and its columns. #}
 {% macro contexts(groups) %}
-(SELECT DISTINCT * EXCLUDE (arm, treatment, n) FROM {{ groups }}) AS groups
+(SELECT DISTINCT * EXCLUDE (arm, treatment, n, rate) FROM {{ groups }}) AS groups
 {%- endmacro %}
 
 {# What a pair of values, with `joint` rows of `total`, adds to the mutual information. #}

@@ -13,6 +13,9 @@ SELECT
     {{ loop.index0 }} AS position,
     count(*) AS levels,
     coalesce(sum(n) FILTER (value IS NOT NULL), 0) AS filled,
+    count(*) > count(value) AS has_nulls,
+    sum(n) ** 2 / sum(n * CAST(n AS DOUBLE)) AS effective,
+    {{ "coalesce(bool_and(value = floor(value)), FALSE)" if column.is_number and column.is_named_as_id else "FALSE" }} AS is_whole,
 {% if column.is_integer %}
     CAST(max(value) AS DOUBLE) - CAST(min(value) AS DOUBLE) + 1 AS span,
 {% else %}
@@ -65,4 +68,43 @@ SELECT
     coalesce(min(greatest_{{ column.key }}) < max(least_{{ column.key }}), FALSE) AS {{ column.key }},
 {% endfor %}
 FROM ranges
+{% endmacro %}
+
+{% macro repeats(rows, columns, measures) %}
+-- How a measure varies within and between the values of each column. Out: a row for each column
+-- and measure, with mean squares: `within` the values, by rows and `typical` of a value;
+-- `between` them; and between `neighbours`, which for a quantity is little more than within.
+{% for column in columns %}
+{% set position = loop.index0 %}
+{% for measure in measures %}
+{{ "UNION ALL" if position or not loop.first }}
+SELECT
+    {{ position }} AS position,
+    {{ loop.index0 }} AS measure,
+    count(*) AS levels,
+    count(*) FILTER (n > 1) AS repeated,
+    sum(n - 1) AS repeats,
+    sum(squares) / nullif(sum(n - 1), 0) AS "within",
+    avg(squares / nullif(n - 1, 0)) AS typical,
+    sum(n * (mean - overall) ** 2) / nullif(count(*) - 1, 0) AS "between",
+    avg((mean - last_mean) ** 2 / (1 / n + 1 / last_n)) AS neighbours,
+    (sum(squares) + sum(n * (mean - overall) ** 2)) / sum(n) AS variance
+FROM (
+    SELECT
+        *,
+        lag(mean) OVER (ORDER BY value) AS last_mean,
+        lag(n) OVER (ORDER BY value) AS last_n,
+        sum(n * mean) OVER () / sum(n) OVER () AS overall
+    FROM (
+        SELECT
+            {{ column.key }} AS value, count(*) AS n, avg({{ measure }}) AS mean,
+            var_pop({{ measure }}) * count(*) AS squares
+        FROM {{ rows }}
+        WHERE {{ column.key }} IS NOT NULL AND {{ measure }} IS NOT NULL
+        GROUP BY 1
+    )
+)
+{% endfor %}
+{% endfor %}
+ORDER BY position, measure
 {% endmacro %}

@@ -1,56 +1,44 @@
 {# The report's tables, and the rows that its prose is made from. #}
-{% from "bias/macros.sql" import context_columns, context_text, contexts %}
+{% from "bias/macros.sql" import binned, context_columns, context_text, contexts %}
 
-{% macro balance(groups, context, p, balanced) %}
--- The balance test of each context. In: groups, and the tests' results in the order of grp.
-SELECT
-    {{ context_columns(context) }}
-    CAST({{ p | literal }} AS DOUBLE[])[groups.grp + 1] AS p,
-    CAST({{ balanced | literal }} AS BOOLEAN[])[groups.grp + 1] AS balanced
-FROM {{ contexts(groups) }}
-ORDER BY groups.grp
+{% macro compared(groups, reference) %}
+-- The groups that are compared with a reference. With none, one for each context.
+SELECT DISTINCT grp, {{ "0 AS " if reference is none }}arm FROM {{ groups }}
+{{ "WHERE arm <> %d" % reference if reference is not none }}
 {% endmacro %}
 
-{% macro averages(groups, context, treatment, outcomes, adjusted, weighted) %}
+{% macro averages(groups, context, treatment, outcomes, levels, least_share) %}
 -- The query's averages: as they are, with the covariates held level, and with the mediators too.
--- In: groups, adjusted (whose treatment is the arm), weighted.
-WITH direct AS (
-    SELECT outcome_number, grp, arm, sum(block_share * cell_share * average) AS average
-    FROM {{ weighted }}
-    WHERE versus IS NULL
-    GROUP BY ALL
-),
-adjusted AS (
-    SELECT * EXCLUDE (treatment), treatment AS arm FROM {{ adjusted }}
-)
+-- In: groups, levels. A trend has no treatment, and its slopes stand for the averages.
 SELECT
-    {{ context_columns(context) }}groups.treatment AS {{ treatment | identifier }},
+    {{ context_columns(context) }}{{ "groups.treatment AS %s," % treatment | identifier if treatment }}
     {{ outcomes | literal }}[numbers.outcome_number] AS outcome,
-    adjusted.naive,
-    adjusted.total,
-    direct.average AS direct,
-    adjusted.matched_share,
-    adjusted.effective_n
-FROM {{ groups }} AS groups
+    naive.average AS naive,
+{% for kind in ("total", "direct") %}
+    CASE WHEN {{ kind }}.matched_share >= {{ least_share | literal }} THEN {{ kind }}.average END AS {{ kind }},
+{% endfor %}
+    CASE WHEN naive.grp IS NOT NULL THEN least(1, coalesce(total.matched_share, 0)) END AS matched_share,
+    total.effective_n
+FROM {{ groups if treatment else "(SELECT *, 0 AS arm FROM %s)" % contexts(groups) }} AS groups
 CROSS JOIN range(1, {{ outcomes | length + 1 }}) AS numbers(outcome_number)
-LEFT JOIN adjusted USING (outcome_number, grp, arm)
-LEFT JOIN direct USING (outcome_number, grp, arm)
+{% for kind in ("naive", "total", "direct") %}
+LEFT JOIN {{ levels }} AS {{ kind }}
+    ON {{ kind }}.kind = '{{ kind }}' AND {{ kind }}.outcome_number = numbers.outcome_number
+    AND {{ kind }}.grp = groups.grp AND {{ kind }}.arm = groups.arm
+{% endfor %}
 ORDER BY groups.grp, numbers.outcome_number, groups.arm
 {% endmacro %}
 
 {% macro effects(groups, context, treatment, outcomes, intervals) %}
 -- The differences from the reference, by name. In: groups, intervals.
 SELECT
-    {{ context_columns(context) }}groups.treatment AS {{ treatment | identifier }},
+    {{ context_columns(context) }}{{ "groups.treatment AS %s," % treatment | identifier if treatment }}
     {{ outcomes | literal }}[effects.outcome_number] AS outcome,
-    effects.kind,
-    effects.difference,
-    effects.low,
-    effects.high,
-    effects.p,
-    effects.matched_share
+{% for name in "kind difference low high p matched_share ratio ratio_low ratio_high e_value".split() %}
+    effects.{{ name }},
+{% endfor %}
 FROM {{ intervals }} AS effects
-JOIN {{ groups }} AS groups USING (grp, arm)
+JOIN {{ groups ~ " AS groups USING (grp, arm)" if treatment else contexts(groups) ~ " USING (grp)" }}
 ORDER BY effects.grp, effects.outcome_number, effects.arm, effects.kind_number
 {% endmacro %}
 
@@ -66,6 +54,7 @@ WITH compared AS (
         {{ kind }}.high AS {{ kind }}_high,
         {{ kind }}.matched_share AS {{ kind }}_share,
 {% endfor %}
+        total.ratio, total.ratio_low, total.ratio_high, total.e_value,
         CASE
             WHEN total.p IS NULL OR naive.p IS NULL THEN NULL
             WHEN naive.p > 0.05 THEN CASE WHEN total.p > 0.05 THEN 'none' ELSE 'appears' END
@@ -83,8 +72,10 @@ gravest AS (
     SELECT
         *,
         count(*) OVER () AS comparisons,
+        count(total) OVER () AS estimated,
+        max(total_share) OVER () AS most_share,
         count(*) FILTER (total IS NULL AND naive IS NOT NULL) OVER () AS unmatched,
-        count(*) FILTER (total_share > 0 AND total_share <= {{ least_share }}) OVER () AS thin,
+        count(*) FILTER (total IS NOT NULL AND total_share <= {{ least_share }}) OVER () AS thin,
         [
 {% for verdict in confounded %}
             count(*) FILTER (verdict = {{ verdict | literal }}) OVER (),
@@ -96,21 +87,89 @@ gravest AS (
 )
 SELECT gravest.*, {{ context_text(context) }} AS context
 FROM gravest
-JOIN {{ groups }} AS groups USING (grp, arm)
+JOIN {{ contexts(groups) }} USING (grp)
 ORDER BY grp, outcome_number, arm
 {% endmacro %}
 
-{% macro thinnest(groups, context, adjusted) %}
+{% macro thinnest(groups, context, levels) %}
 -- For the report's prose: the adjusted average that rests on the smallest part of its group's
--- rows, and how well all the treatment values match at once. In: groups, adjusted.
+-- rows, and how well all the treatment values match at once. In: groups, levels.
 SELECT
     groups.arm,
     {{ context_text(context) }} AS context,
     groups.n,
     adjusted.effective_n,
-    min(adjusted.matched_share) OVER () AS least_share
-FROM {{ adjusted }} AS adjusted
-JOIN {{ groups }} AS groups ON groups.grp = adjusted.grp AND groups.arm = adjusted.treatment
+    min(CASE WHEN adjusted.average IS NULL THEN 0 ELSE adjusted.matched_share END) OVER () AS least_share
+FROM {{ groups }} AS groups
+LEFT JOIN {{ levels }} AS adjusted
+    ON adjusted.kind = 'total' AND groups.grp = adjusted.grp AND groups.arm = adjusted.arm
 ORDER BY adjusted.effective_n / groups.n NULLS LAST, groups.grp, groups.arm
 LIMIT 1
+{% endmacro %}
+
+{# A covariate's group: `place` orders the groups, and `value` names one unless it is a range. #}
+{% macro _group_of(covariate) %}
+{% if not covariate %}
+0 AS place, '' AS value
+{%- elif covariate.cuts %}
+{{ binned(covariate.key, covariate.cuts, range(covariate.cuts | length + 1) | list) }} AS place, '' AS value
+{%- else %}
+{{ covariate.key }} AS place, coalesce(CAST({{ covariate.key }} AS VARCHAR), 'NULL') AS value
+{%- endif %}
+{% endmacro %}
+
+{% macro within(rows, covariate, outcome, grp, arm, reference) %}
+-- One comparison within each group of a covariate. In: numbered rows.
+SELECT
+    place, max(value) AS value,
+{% for name, number in (("treated", arm), ("base", reference)) %}
+    CAST(coalesce(sum(weight) FILTER (arm = {{ number }}), 0) AS DOUBLE) AS {{ name }}_n,
+    sum(weight * {{ outcome }}) FILTER (arm = {{ number }}) / sum(weight) FILTER (arm = {{ number }}) AS {{ name }},
+{% endfor %}
+FROM (SELECT grp, arm, weight, {{ outcome }}, {{ _group_of(covariate) }} FROM {{ rows }})
+WHERE grp = {{ grp }} AND arm IN ({{ arm }}, {{ reference }}) AND {{ outcome }} IS NOT NULL
+GROUP BY place
+ORDER BY place
+{% endmacro %}
+
+{% macro slopes(rows, covariate, outcome, grp) %}
+-- A trend within each group of a covariate. In: numbered rows.
+WITH points AS (
+    SELECT weight, exposure, {{ outcome }} AS outcome, {{ _group_of(covariate) }}
+    FROM {{ rows }}
+    WHERE grp = {{ grp }} AND {{ outcome }} IS NOT NULL
+),
+means AS (
+    SELECT
+        place, max(value) AS name, CAST(sum(weight) AS DOUBLE) AS n, min(exposure) AS low, max(exposure) AS high,
+        sum(weight * exposure) / sum(weight) AS x, sum(weight * outcome) / sum(weight) AS y
+    FROM points
+    GROUP BY place
+)
+SELECT
+    means.place, name AS value, n, low, high, x, y,
+    CASE WHEN high > low THEN
+        sum(weight * (exposure - x) * (outcome - y)) / sum(weight * (exposure - x) * (exposure - x))
+    END AS slope
+FROM points
+JOIN means ON means.place IS NOT DISTINCT FROM points.place
+GROUP BY means.place, name, n, low, high, x, y
+ORDER BY means.place
+{% endmacro %}
+
+{% macro scatter(rows, covariate, outcome, grp, steps) %}
+-- The rows of a trend, counted on a grid, so that a chart is small and shows no single row.
+WITH points AS (
+    SELECT weight, exposure AS x, {{ outcome }} AS y, {{ _group_of(covariate) }}
+    FROM {{ rows }}
+    WHERE grp = {{ grp }} AND {{ outcome }} IS NOT NULL
+),
+grid AS (
+    SELECT {% for axis in "xy" %}greatest(max({{ axis }}) - min({{ axis }}), 1e-9) / {{ steps }} AS {{ axis }}_step, {% endfor %}
+    FROM points
+)
+SELECT place, value, round(x / x_step) * x_step AS x, round(y / y_step) * y_step AS y, CAST(sum(weight) AS DOUBLE) AS n
+FROM points, grid
+GROUP BY 1, 2, 3, 4
+ORDER BY 1, 3, 4
 {% endmacro %}

@@ -16,24 +16,66 @@ UNION ALL
 {% endfor %}
 {% endmacro %}
 
-{% macro rewritten(observed, by_outcome, adjusted, shown, order) %}
+{% macro groups(keys, texts) %}
+-- The groups, numbered as the models know them.
+SELECT known.grp, known.arm, 1 AS rate, {% for key in keys %}found.{{ key }}, {% endfor %}
+FROM (SELECT DISTINCT {{ leading(keys) }}0 AS anything FROM corrsql_observed) AS found
+JOIN (
+    VALUES
+{% for row in texts %}
+    ({{ row | map("literal") | join(", ") }}){{ "," if not loop.last }}
+{% endfor %}
+) AS known (grp, arm{% for key in keys %}, {{ key }}{% endfor %}) ON TRUE
+{% for key in keys %}
+    AND CAST(found.{{ key }} AS VARCHAR) IS NOT DISTINCT FROM known.{{ key }}
+{% endfor %}
+{% endmacro %}
+
+{% macro counted(is_trend) %}
+(SELECT * FROM corrsql_observed WHERE weight > 0{{ " AND exposure IS NOT NULL" if is_trend }})
+{% endmacro %}
+
+{% macro named(keys, levels) %}
+-- The adjusted figures by their groups' values. In: the name of each outcome's levels, if it has any.
+{% for name in levels %}
+SELECT
+    {% for key in keys %}groups.{{ key }}, {% endfor %}{{ loop.index }} AS outcome_number,
+{% if name %}
+    found.average AS total, found.matched_share
+FROM corrsql_groups AS groups
+LEFT JOIN {{ name }} AS found ON found.grp = groups.grp AND found.arm = groups.arm
+{% else %}
+    CAST(NULL AS DOUBLE) AS total, 0e0 AS matched_share
+FROM corrsql_groups AS groups
+{% endif %}
+{{ "UNION ALL" if not loop.last }}
+{% endfor %}
+{% endmacro %}
+
+{% macro treated(reference) %}
+coalesce(CAST(treatment AS VARCHAR), 'NULL') <> {{ reference | literal }}
+{% endmacro %}
+
+{% macro rewritten(observed, steps, shown, order, least_share) %}
 {#
 The user's query with its averages adjusted, to run by itself in any DuckDB client.
-In: `observed`, the query's own rows; `by_outcome` and `adjusted`, which read the CTE before them.
-The user's text is not indented, since that would change a constant that spans lines.
+In: `observed`, the query's own rows, and named `steps`, of which the last is corrsql_adjusted.
+Nothing is indented, since that would change a constant that spans lines.
 #}
 WITH corrsql_observed AS {{ observed }},
-corrsql_outcomes AS (
-{{ by_outcome | indent(4, first=True) }}
-),
-corrsql_adjusted AS (
-{{ adjusted | indent(4, first=True) }}
-)
+{% for name, select in steps.items() %}
+{{ name }} AS (
+{{ select }}
+){{ "," if not loop.last }}
+{% endfor %}
 SELECT
 {% for heading, key, number in shown %}
-    {{ "max(total) FILTER (outcome_number = %d)" % number if number else key }} AS {{ heading | identifier }}{{ "," if not loop.last }}
+{% set enough = " AND matched_share >= %s" % least_share if least_share else "" %}
+    {{ "max(total) FILTER (outcome_number = %d%s)" % (number, enough) if number else key }} AS {{ heading | identifier }}{{ "," if not loop.last }}
 {% endfor %}
 FROM corrsql_adjusted
 GROUP BY ALL
+{% if order %}
 ORDER BY {{ order | join(", ") }}
+{% endif %}
 {% endmacro %}

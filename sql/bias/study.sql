@@ -1,5 +1,5 @@
 {# The rows under study, and the groups of the user's query. #}
-{% from "bias/macros.sql" import leading %}
+{% from "bias/macros.sql" import leading, measure %}
 
 {% macro observed(rows, columns, keyed, weight, outcomes) %}
 -- The rows under study, each with the number of times it counts.
@@ -19,8 +19,10 @@ WHERE weight IS DISTINCT FROM 0
 {% endif %}
 {% endmacro %}
 
-{% macro groups(rows, context) %}
+{% macro groups(rows, context, sampled) %}
 -- The groups of the user's query. grp numbers the context and arm the treatment value, from 0.
+-- `rate` is the share of a group's rows that models are fitted to. Their errors enter an estimate
+-- only as a product, so a sample need grow only as the root of the rows.
 {% set keys = context | map(attribute="key") | list %}
 SELECT
 {% if keys %}
@@ -30,21 +32,27 @@ SELECT
 {% endif %}
     dense_rank() OVER (ORDER BY treatment) - 1 AS arm,
     {{ leading(keys) }}treatment,
-    sum(weight) AS n
+    sum(weight) AS n,
+    CASE WHEN sum(count(*)) OVER () <= 3 * {{ sampled }} THEN 1e0 ELSE
+        least(1e0, greatest({{ sampled }} / count(*) OVER (), 40 * sqrt(count(*))) / count(*))
+    END AS rate
 FROM {{ rows }}
 GROUP BY {{ leading(keys) }}treatment
 {% endmacro %}
 
-{% macro arms(groups) %}
+{% macro arms(groups, most) %}
 -- The treatment's values, with their rows. In: groups.
 SELECT
     arm,
     coalesce(CAST(any_value(treatment) AS VARCHAR), 'NULL') AS text,
     sum(n) AS n,
-    max(max(grp)) OVER () + 1 AS contexts
+    count(*) OVER () AS arms,
+    max(max(grp)) OVER () + 1 AS contexts,
+    min(min(rate)) OVER () AS least_rate
 FROM {{ groups }}
 GROUP BY arm
 ORDER BY arm
+LIMIT {{ most }}
 {% endmacro %}
 
 {% macro comparable(groups) %}
@@ -52,13 +60,56 @@ ORDER BY arm
 SELECT grp FROM {{ groups }} GROUP BY grp HAVING count(*) > 1
 {% endmacro %}
 
-{% macro numbered(rows, groups, context) %}
+{% macro numbered(rows, groups, keys) %}
 -- The rows, each with the numbers of its context (grp) and its treatment value (arm).
-SELECT groups.grp, groups.arm, observed.*
+SELECT groups.grp, groups.arm, groups.rate, observed.*
 FROM {{ rows }} AS observed
-JOIN {{ groups }} AS groups
-    ON observed.treatment IS NOT DISTINCT FROM groups.treatment
-{% for column in context %}
-    AND observed.{{ column.key }} IS NOT DISTINCT FROM groups.{{ column.key }}
+JOIN {{ groups }} AS groups ON TRUE
+{% for key in keys %}
+    AND observed.{{ key }} IS NOT DISTINCT FROM groups.{{ key }}
 {% endfor %}
+{% endmacro %}
+
+{% macro sample(rows, groups, keys, seed) %}
+-- Numbered rows, each drawn at its group's rate.
+SELECT * EXCLUDE (place)
+FROM ({{ numbered("(SELECT *, row_number() OVER () AS place FROM %s)" % rows, groups, keys) }})
+WHERE hash(place, {{ seed }}) % 16777216 < rate * 16777216
+{% endmacro %}
+
+{% macro scaled_up(sample) %}
+-- The sample, weighted to stand for all the rows.
+SELECT * REPLACE (weight / rate AS weight) FROM {{ sample }}
+{% endmacro %}
+
+{% macro clustered(rows, columns, has_nulls) %}
+-- The rows, each with its cluster. A row with no id is a cluster of its own.
+SELECT
+    *,
+    hash({{ columns | join(", ", "key") }}{% if has_nulls %}, CASE WHEN {{ columns | join(" IS NULL OR ", "key") }} IS NULL THEN place END{% endif %}) AS cluster
+FROM {{ "(SELECT *, row_number() OVER () AS place FROM %s)" % rows if has_nulls else rows }}
+{% endmacro %}
+
+{% macro arrays(rows, numbers, measured, ranked) %}
+-- The sample as numbers, for fitting: some as they are, some measured, and the rest numbered.
+SELECT
+    {{ numbers | join(", ") }},
+{% for each in measured %}
+    {{ measure(each, each.key) }} AS x_{{ each.key }},
+{% endfor %}
+{% for key, name in ranked %}
+    dense_rank() OVER (ORDER BY {{ key }}) - 1 AS {{ name }},
+{% endfor %}
+FROM {{ rows }}
+{% endmacro %}
+
+{% macro least_outcomes(rows, outcomes) %}
+SELECT {% for each in outcomes %}min({{ each.key }}) AS {{ each.key }}, {% endfor %} FROM {{ rows }}
+{% endmacro %}
+
+{% macro texts(groups, keys, is_trend) %}
+-- Each group, with its values as text.
+SELECT DISTINCT grp, {{ "0 AS " if is_trend }}arm, {% for key in keys %}CAST({{ key }} AS VARCHAR) AS {{ key }}, {% endfor %}
+FROM {{ groups }}
+ORDER BY grp, arm
 {% endmacro %}

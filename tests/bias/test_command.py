@@ -19,7 +19,7 @@ def bias(trial, tmp_path):
 
 def test_the_account_speaks_of_options_and_can_be_written_as_a_page(bias, tmp_path):
     done = bias(QUERY, "-o", "page.html")
-    assert done.stdout.startswith("Undecided: the drug groups differ in age")
+    assert "the second assumes that age came before drug" in done.stdout.splitlines()[0]
     assert "--covariates 'age'" in done.stdout
     assert "--covariates '' --mediators 'age'" in done.stdout
     assert "<svg" in (tmp_path / "page.html").read_text()
@@ -35,6 +35,14 @@ def test_the_rewritten_query(bias, connection, tmp_path, monkeypatch):
     sql = bias(QUERY, "--covariates", "age", "--sql").stdout
     (_, new), (_, old) = connection.sql(sql).fetchall()
     assert new - old == pytest.approx(-1, abs=0.1)
+
+
+def test_the_method_population_and_cluster_are_options(bias):
+    arguments = "--covariates", "age", "--method", "weighting", "--population", "treated"
+    done = bias(QUERY, *arguments, "--cluster", "", "--table", "covariate_balance")
+    header, row = done.stdout.splitlines()
+    assert header == "covariate,before,after"
+    assert abs(float(row.split(",")[2])) < 0.01 < abs(float(row.split(",")[1]))
 
 
 def test_a_mistake_is_one_message(bias):

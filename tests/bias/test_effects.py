@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from benchmarks.calibration import coverage
+from benchmarks.bias_calibration import coverage
 
 QUERY = "SELECT arm, avg(y) FROM t GROUP BY arm"
 
@@ -116,12 +116,13 @@ def test_many_contexts_do_not_make_a_fair_query_biased(db, store, rng):
     assert report.biased is False
 
 
-def test_a_continuous_covariate_is_binned_here_and_in_the_sql(db, connection, store, rng):
+def test_matching_bins_a_continuous_covariate_here_and_in_the_sql(db, connection, store, rng):
     z = rng.random(10_000)
     store(arm=rng.random(10_000) < 0.2 + 0.6 * z, z=z, y=rng.normal(z, 0.1))
-    report = db.bias(QUERY, covariates="z", mediators=[])
+    report = db.bias(QUERY, covariates="z", method="matching")
     averages = report.averages.df()
     assert "z" in report.binned
+    assert "like with like" not in str(report)
     assert averages.naive.diff()[1] > 0.15
     assert averages.total.diff()[1] == approx(0, abs=0.01)
     np.testing.assert_allclose(connection.sql(report.sql).df()["avg(y)"], averages.total)

@@ -3,6 +3,8 @@
 import pytest
 from pytest import approx
 
+import corrsql
+
 
 def berkeley(data, file="ucb_admissions.csv"):
     source = data / "confounding" / file
@@ -88,3 +90,39 @@ def test_alarm(db, data):
     source = data / "confounding/alarm_50k.parquet"
     assert set(db.parents(source, "CO")) == {"HR", "STROKEVOLUME"}
     assert set(db.markov_boundary(source, "CO")) == {"HR", "STROKEVOLUME", "BP", "TPR"}
+
+
+def test_nhefs(db, data):
+    query = f"SELECT qsmk, avg(wt82_71) FROM '{data}/confounding/nhefs.csv' GROUP BY qsmk"
+    covariates = "sex race age education smokeintensity smokeyrs exercise active wt71"
+    effects = db.bias(query, covariates=covariates.split()).effects.df()
+    assert effects.difference[0] == approx(2.54, abs=0.005)
+    assert 3.2 < effects.difference[1] < 3.6
+    assert (effects.high[1] - effects.low[1]) / 2 == approx(0.9, abs=0.1)
+
+
+def test_lalonde(db, data):
+    query = f"SELECT treat, avg(re78) FROM '{data}/confounding/lalonde_cps.parquet' GROUP BY 1"
+    covariates = ["age", "educ", "black", "hisp", "marr", "nodegree", "re74", "re75"]
+    report = db.bias(query, covariates=covariates, population="treated")
+    assert report.effects.df().difference[1] == approx(1_794, abs=600)
+    with pytest.raises(corrsql.InputError, match="no counterpart"):
+        db.bias(query, covariates=covariates, population="all")
+
+
+def test_the_penguins_trend_reverses_within_species(db, data):
+    source = data / "confounding/penguins.csv"
+    query = f"SELECT regr_slope(bill_depth_mm, bill_length_mm) FROM '{source}'"
+    report = db.bias(query, covariates="species")
+    assert report.effects.df().difference[:2].tolist() == approx([-0.085, 0.2], abs=0.001)
+    assert "the slope reverses" in str(report)
+
+
+def test_berkeley_leads_with_what_is_true_on_either_reading(db, data):
+    text = str(db.bias(berkeley(data)))
+    assert text.startswith(
+        "Overall, admitted is 14.2 points lower for Female than for Male, but it is 4.3 points "
+        "higher within the same Dept."
+    )
+    assert text.index("Dept is A or B") < text.index("\nF  ") < text.index("Two readings")
+    assert "No direct difference" not in text

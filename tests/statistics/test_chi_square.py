@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from corrsql.engine.templates import _environment
+from corrsql.engine.templates import macros
 
 
 def tail(connection, cases, df="df"):
-    macros = _environment().get_template("statistics/chi_square.sql").module
+    chi_square = macros("statistics/chi_square")
     connection.register("cases", cases)
-    select = f"SELECT {macros.chi_square_tail('statistic', df)} FROM cases"
+    select = f"SELECT {chi_square.chi_square_tail('statistic', df)} FROM cases"
     return [row[0] for row in connection.execute(select).fetchall()]
 
 

@@ -5,7 +5,7 @@ from pytest import approx
 from scipy import stats
 
 import corrsql
-from benchmarks.calibration import Design, rejections
+from benchmarks.bias_calibration import Design, rejections
 
 
 def counted(table):

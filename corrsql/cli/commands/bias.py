@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_TABLES = ("averages", "effects", "balance", "responsibility", "explanations")
+_TABLES = ("averages", "effects", "balance", "covariate_balance", "responsibility", "explanations")
 _columns = partial(option, "Columns")
 _method = partial(option, "Method")
 _output = partial(option, "Output")
@@ -52,7 +52,15 @@ class Analysis:
     ] = None
     weight: Annotated[str | None, _columns("COLUMN", "How many times each row counts.")] = None
     reference: Annotated[
-        str | None, _method("VALUE", "The value to compare the others with; the commonest.")
+        str | None, _method("VALUE", "The value to compare with; 0 or the commonest.")
+    ] = None
+    cluster: Annotated[
+        list[str] | None,
+        _columns("COLUMNS", "The unit whose rows are not independent; '' for none."),
+    ] = None
+    method: Annotated[str | None, _method("NAME", "auto, matching or weighting; auto.")] = None
+    population: Annotated[
+        str | None, _method("NAME", "Whom it speaks for: overlap, treated or all; overlap.")
     ] = None
     min_block: Annotated[
         int | None, _method("N", "The rows of each value that a block needs; 5.")
@@ -61,7 +69,7 @@ class Analysis:
     seed: Annotated[int | None, _method("N", "Seeds the permutation tests; 0.")] = None
 
     def __post_init__(self) -> None:
-        for name in ("covariates", "mediators", "exclude"):
+        for name in ("covariates", "mediators", "exclude", "cluster"):
             if entries := getattr(self, name):
                 lists = csv.reader(map(" ".join, map(str.splitlines, entries)))
                 setattr(self, name, [column.strip() for listed in lists for column in listed])
@@ -73,7 +81,8 @@ def bias(
     query: Annotated[
         str,
         typer.Argument(
-            metavar="QUERY", help="SELECT treatment, avg(outcome) FROM ... GROUP BY ..."
+            metavar="QUERY",
+            help="SELECT treatment, avg(y) FROM ... GROUP BY ..., or regr_slope(y, x).",
         ),
     ],
     analysis: Analysis,
@@ -126,4 +135,4 @@ def bias(
 def _reworded(block: Block) -> Block:
     if not isinstance(block, str):
         return block
-    return type(block)(in_command_words(block.replace("covariates=[]", "covariates=''")))
+    return type(block)(in_command_words(block.replace("=[]", "=''")))

@@ -1,7 +1,7 @@
 """The pictures. Importing this needs the extra `plot`, and says so where it is missing."""
 
-from corrsql.report.charts.confounding import averages, responsibility
+from corrsql.report.charts.confounding import averages, balance, responsibility, slopes
 from corrsql.report.charts.measures import bounds
 from corrsql.report.charts.results import kinds_for, result_chart
 
-__all__ = ["averages", "bounds", "kinds_for", "responsibility", "result_chart"]
+__all__ = ["averages", "balance", "bounds", "kinds_for", "responsibility", "result_chart", "slopes"]

@@ -1,6 +1,7 @@
-"""Pictures of confounding: a rule's strata, and a biased query's averages and covariates."""
+"""Pictures of confounding: a rule's strata, and a biased query's averages, balance and trend."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from pandas import DataFrame
 
@@ -24,7 +25,7 @@ from corrsql.report.charts.style import (
 )
 from corrsql.report.preview import Row
 
-_MOST_PANELS, _MOST_ROWS = 8, 30
+_MOST_PANELS, _MOST_ROWS, _MOST_COLOURS = 8, 30, 10
 _KINDS = {"naive": "as queried", "total": "adjusted", "direct": "direct effect only"}
 
 
@@ -130,6 +131,93 @@ def responsibility(table: DataFrame) -> Chart:
         )
     )
     return finished(_stacked(bars, x="shared"), "What the groups differ in", cut)
+
+
+def balance(table: DataFrame) -> Chart:
+    """Love's plot: how far the groups differ in each covariate, before and after adjusting."""
+    if table.empty:
+        raise InputError("There is no balance to draw: nothing was adjusted for.")
+    panels, cut = _panels(table, list(table.columns[:-3]))
+    data = DataFrame(
+        {
+            "panel": panel,
+            "name": label(row["covariate"]),
+            "rank": -abs(row["before"] or 0),
+            "when": when,
+            "size": abs(row[when]),
+            "about": f"{label(row['covariate'])}, {when}: {cell(row[when])}",
+        }
+        for panel, rows in panels.items()
+        for row in rows
+        for when in ("before", "after")
+        if row[when] is not None
+    )
+    base = alt.Chart(width=WIDTH - 80, height=alt.Step(24)).encode(
+        x=alt.X("size:Q", title="standardised mean difference", scale=alt.Scale(padding=12)),
+        y=in_order(alt.Y, "name"),
+    )
+    domain = ["before", "after"]
+    dots = base.mark_point(size=100, strokeWidth=2.2, opacity=1).encode(
+        color=alt.Color("when:N", title=None, scale=alt.Scale(domain=domain, range=[ORANGE, BLUE])),
+        shape=alt.Shape("when:N", title=None, scale=alt.Scale(domain=domain)),
+        **hover(),
+    )
+    spans = base.mark_line(color="#c9ced4").encode(detail="name:N")
+    limit = alt.Chart().mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0.1))
+    chart = _stacked(alt.layer(spans, limit, dots, data=data), x="shared")
+    note = "Left of the dashed line, a difference is too small to matter"
+    return finished(chart, "How far the groups differ, before and after adjustment", note, cut)
+
+
+def slopes(
+    points: DataFrame,
+    lines: Mapping[str, Any],
+    overall: Any,
+    x: str,
+    y: str,
+    covariate: str | None,
+    place: str,
+) -> Chart:
+    """The paradox as textbooks draw it: a line through each group, and one through them all."""
+    largest = sorted(lines, key=lambda name: -lines[name].n)[:_MOST_COLOURS]
+    named = {label(name): line for name, line in lines.items() if name in largest}
+
+    def segments(some: Mapping[str, Any]) -> DataFrame:
+        rows = [
+            (name, at, line.y + line.slope * (at - line.x), f"{name}: slope {cell(line.slope)}")
+            for name, line in some.items()
+            if line.slope is not None
+            for at in (line.low, line.high)
+        ]
+        return DataFrame(rows, columns=["group", "x", "y", "about"])
+
+    axes = {
+        "x": alt.X("x:Q", title=title(x), scale=alt.Scale(zero=False, padding=12, nice=False)),
+        "y": alt.Y("y:Q", title=title(y), scale=alt.Scale(zero=False, padding=12, nice=False)),
+    }
+    colour = alt.Color(
+        "group:N",
+        title=covariate and title(covariate),
+        scale=alt.Scale(domain=list(named), scheme="tableau10"),
+        legend=alt.Legend(symbolOpacity=1) if named else None,
+    )
+    data = points[["x", "y", "n"]].assign(group=points["group"].map(label))
+    size = alt.Size("n:Q", scale=alt.Scale(range=[14, 70], zero=False), legend=None)
+    is_named = data["group"].isin(named)
+    layers = [
+        alt.Chart(data[~is_named]).mark_circle(opacity=0.35, color=GREY).encode(size=size, **axes),
+        alt.Chart(data[is_named]).mark_circle(opacity=0.4).encode(color=colour, size=size, **axes),
+        alt.Chart(segments(named)).mark_line(strokeWidth=3).encode(color=colour, **axes, **hover()),
+        alt.Chart(segments({"all rows": overall}))
+        .mark_line(color="#222", strokeDash=[6, 4], strokeWidth=2.5)
+        .encode(**axes, **hover()),
+    ]
+    within = f", and within each {label(covariate)}" if named else ""
+    return finished(
+        alt.layer(*layers).properties(width=WIDTH, height=340),
+        f"{label(y)} against {label(x)}{label(place)}",
+        f"The trend in all the rows (dashed, slope {cell(overall.slope)}){within}",
+    )
 
 
 def _panels(table: DataFrame, keys: Sequence[str]) -> tuple[dict[str, list[Row]], str]:

@@ -1,10 +1,11 @@
 """Seeded simulations: the level and power of the default test, and the coverage of intervals.
 
-    python -m benchmarks.calibration level|power|coverage [ROW ...]
+    python -m benchmarks.bias_calibration level|power|coverage|designs [ROW ...]
 
-ROW picks rows of the table, counted from 0.
+ROW picks rows of the table, counted from 0. TRIALS in the environment sets the trials of a design.
 """
 
+import os
 import sys
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import corrsql
+from benchmarks import bias_designs
 from benchmarks.harness import print_row
 from corrsql.bias.independence import conclude, weigh
 
@@ -105,7 +107,7 @@ def coverage(db, rows: int, blocks: int, outcome: str, trials: int, seed: int = 
     )
     with db.engine.registered(frame, "trials"):
         query = "SELECT t, trial, avg(y) FROM trials GROUP BY ALL"
-        report = db.bias(query, covariates="z", mediators="m", reference=False)
+        report = db.bias(query, covariates="z", mediators="m", method="matching")
     effects = report.effects.df().dropna()
     true = effects.kind.map(truth) * scale
     return ((effects.low <= true) & (true <= effects.high)).groupby(effects.kind).mean().to_dict()
@@ -141,11 +143,50 @@ def intervals(db, studies: list[tuple[int, int, str]]) -> None:
         print_row(f"{rows:,}", blocks, outcome, *(f"{covered[kind]:.1%}" for kind in kinds))
 
 
+def outcomes(db, design: bias_designs.Design, seeds: range) -> pd.DataFrame:
+    """For each trial and comparison: the adjusted difference, and whether it covers the truth."""
+    trials = []
+    for seed in seeds:
+        report = design.report(db, seed)
+        effects = report.effects.df()
+        total = effects[effects.kind == "total"]
+        trials.append(total.assign(naive=effects.difference.iloc[0], fair=report.biased is False))
+    found = pd.concat(trials)
+    return found.assign(covers=(found.low <= design.truth) & (design.truth <= found.high))
+
+
+def designs(db, names: list[str]) -> None:
+    print_row(
+        "Design",
+        "Rows",
+        "Truth",
+        "As queried",
+        "Adjusted",
+        "Coverage",
+        "No bias found",
+        header=True,
+    )
+    for name in names:
+        design = bias_designs.DESIGNS[name]
+        found = outcomes(db, design, range(int(os.environ.get("TRIALS", 300))))
+        means = (
+            f"{each:.2f}" for each in (design.truth, found.naive.mean(), found.difference.mean())
+        )
+        print_row(
+            name,
+            f"{design.rows:,}",
+            *means,
+            f"{found.covers.mean():.1%}",
+            f"{found.fair.mean():.0%}",
+        )
+
+
 if __name__ == "__main__":
     tables = {
         "level": (level, DESIGNS),
         "power": (power, DESIGNS),
         "coverage": (intervals, STUDIES),
+        "designs": (designs, list(bias_designs.DESIGNS)),
     }
     with corrsql.connect(threads=1) as database:
         for name in sys.argv[1:2] or tables:

@@ -1,0 +1,95 @@
+"""Clusters, codes and keys."""
+
+import numpy as np
+import pytest
+import statsmodels.formula.api as smf
+from pytest import approx
+
+from benchmarks.bias_designs import DESIGNS, households, persons
+
+QUERY = "SELECT t, avg(y) FROM t GROUP BY t"
+
+
+def test_a_trial_randomised_by_person_is_fair_and_its_intervals_cover(db):
+    reports = [DESIGNS["Randomised by person, not declared"].report(db, seed) for seed in range(10)]
+    assert all(report.cluster == ["person"] for report in reports)
+    assert sum(str(report).startswith("No bias found") for report in reports) >= 9
+    naive = [report.effects.df().iloc[0] for report in reports]
+    assert sum(each.low < 0 < each.high for each in naive) >= 9
+
+
+@pytest.mark.parametrize("arguments", [{}, {"cluster": "who"}, {"cluster": ["who", "region"]}])
+def test_the_interval_is_the_cluster_robust_one(db, store, rng, arguments):
+    frame = store(**persons(0)(rng, 2_000).rename(columns={"person": "who"}))
+    fit = smf.ols("y ~ t", frame).fit(
+        cov_type="cluster", cov_kwds={"groups": frame.who}, use_t=True
+    )
+    report = db.bias(QUERY, covariates=[], **arguments)
+    naive = report.effects.df().iloc[0]
+    assert report.cluster[0] == "who"
+    assert (naive.low, naive.high) == approx(tuple(fit.conf_int().loc["t"]), abs=0.004)
+    unclustered = db.bias(QUERY, covariates=[], cluster=[]).effects.df().iloc[0]
+    assert unclustered.high - unclustered.low < (naive.high - naive.low) / 2
+
+
+def test_clusters_of_one_row_and_rows_with_no_id_change_little(db, store, rng):
+    z, m, t = rng.integers(2, size=(3, 3_000))
+    ids = np.where(rng.random(3_000) < 0.5, np.nan, np.arange(3_000))
+    store(z=z, m=m, t=t, unit=ids, y=rng.normal(5 + z * t + 2 * m * t))
+    plain, clustered = (
+        db.bias(QUERY, covariates="z", mediators="m", cluster=each).effects.df().iloc[:, 3:]
+        for each in ([], "unit")
+    )
+    np.testing.assert_allclose(clustered, plain, atol=0.002)
+
+
+def test_a_persons_trait_is_tested_once_a_person(db, store, rng):
+    store(**persons(0)(rng, 2_000))
+    assert db.bias(QUERY, covariates=["age", "region"], cluster=[]).biased is True
+    assert db.bias(QUERY, covariates=["age", "region"]).biased is False
+    store("u", **persons(1.5)(rng, 2_000))
+    assert db.bias(QUERY.replace("FROM t", "FROM u"), covariates=["age", "region"]).biased is True
+
+
+def test_a_threshold_on_a_quantity_makes_no_cluster(db, store, rng):
+    age = rng.integers(20, 90, 2_000)
+    store(age=age, t=age > 65, y=rng.normal(age))
+    assert db.bias(QUERY, covariates=[]).cluster == []
+
+
+@pytest.mark.parametrize("name", ["household_id", "hh"])
+@pytest.mark.parametrize("size", [4, 60])
+def test_an_integer_id_is_a_code_as_its_text_is(db, connection, store, rng, name, size):
+    store(**households(size)(rng, 6_000).rename(columns={"household_id": name}))
+    connection.execute(f"CREATE TABLE u AS SELECT * REPLACE ({name}::VARCHAR AS {name}) FROM t")
+    number, text = (db.bias(QUERY.replace("FROM t", f"FROM {t}"), covariates=name) for t in "tu")
+    naive, found = number.effects.df().iloc[0], number.effects.df().iloc[1]
+    assert number.binned == []
+    assert naive.difference > 10
+    assert abs(found.difference) < 0.6
+    assert found.difference == approx(text.effects.df().difference[1])
+    rewritten = [row[1] for row in connection.sql(number.sql).fetchall()]
+    assert rewritten == approx(number.averages.df().total.tolist())
+
+
+def test_a_code_beside_a_quantity_agrees_with_fixed_effects(db, store, rng):
+    frame = store(**households(8, with_price=True)(rng, 4_000))
+    within = frame - frame.groupby("household_id").transform("mean")
+    expected = smf.ols("y ~ t + price", within).fit()
+    found = db.bias(QUERY, covariates=["household_id", "price"]).effects.df().iloc[1]
+    assert found.difference == approx(expected.params["t"], abs=expected.bse["t"])
+
+
+def test_a_code_that_confounds_is_found(db, store, rng):
+    store(**households(10)(rng, 5_000))
+    report = db.bias(QUERY)
+    assert (report.covariates, report.binned) == (["household_id"], [])
+    assert abs(report.effects.df().difference[1]) < 0.6
+
+
+def test_a_key_is_never_a_covariate(db, store, rng):
+    z = rng.integers(2, size=500)
+    store(order_id=np.arange(500), z=z, t=rng.random(500) < 0.3 + 0.4 * z, y=rng.normal(z))
+    report = db.bias(QUERY, covariates=["order_id", "z"])
+    assert (report.covariates, report.left_out) == (["z"], {"order_id": "a key"})
+    assert "no two rows are alike in order_id" in str(report)
