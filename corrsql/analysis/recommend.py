@@ -33,7 +33,11 @@ def recommend(
         keys=lines.keys,
         names=lines.source.basket,
     )
-    run.report(top=top, score="confidence" if common else rules.sort, fill=bool(common))
+    run.report(
+        top=top,
+        score="confidence" if _by_confidence(rules, common) else rules.sort,
+        fill=bool(common),
+    )
     run.tell(choices.given.notes)
     return Output("table", table, by=rules.by, sort="score")
 
@@ -94,6 +98,12 @@ def common_items(run: Run, rules: Output) -> Table:
     return run.table("analysis/recommend.margins", rules=rules.table, sides=sides, **known)
 
 
+def _by_confidence(rules: Output, common: Table | None) -> bool:
+    """Findings come in the order of their evidence, which says nothing of what a basket holds."""
+    told = rules.summary.parameters
+    return bool(common) or ("findings" in told and "sorted_by" not in told)
+
+
 def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
     scoring, told = Scoring.of_result(run, rules), rules.summary.parameters
     if scoring.negative:
@@ -108,11 +118,12 @@ def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
             )
     symmetric = replace(scoring, sort=told.get("measure", scoring.sort)).symmetric
     directed = any(map(told.get, ("lhs", "rhs", "per_item", "then")))
-    sort = "confidence" if common else rules.sort or scoring.sort
+    by_confidence = _by_confidence(rules, common)
+    sort = "confidence" if by_confidence else rules.sort or scoring.sort
     # Any other column has put the rules in their order already.
     order = None
-    if common or "sorted_by" in told:
-        order = "score ASC" if told.get("ascending") and not common else "score DESC"
+    if by_confidence or "sorted_by" in told:
+        order = "score ASC" if told.get("ascending") and not by_confidence else "score DESC"
     elif sort == scoring.sort:
         order = f"{scoring.merit(sort, 'score')} DESC"
     return run.table(

@@ -113,3 +113,9 @@ def test_what_cannot_be_evaluated(db):
         rules.evaluate([["p0"], ["p1"]])
     with pytest.raises(corrsql.InputError, match="level="):
         baskets.rules(0.2, taxonomy={"p0": "a"}).evaluate(baskets)
+
+
+def test_findings_recommend_by_confidence(db):
+    offered = db.baskets(OLD, **COLUMNS).findings(stratify="season").recommend(NEW).df()
+    assert len(offered)
+    assert offered.score.equals(offered.confidence)
