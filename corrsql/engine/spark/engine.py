@@ -103,11 +103,13 @@ class SparkEngine(Engine):
     def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame":
         with self._frame(parse_query(select), trace) as frame:
             rows = frame.toArrow()
-        found = rows.to_pandas()
+        found = rows.to_pandas(date_as_object=False)
         for name, column in zip(rows.column_names, rows.columns, strict=True):
             # As from DuckDB, whole numbers and truth values keep their type beside a NULL.
             if column.null_count and str(column.type).startswith(("int", "bool")):
                 found[name] = found[name].convert_dtypes()
+            elif column.null_count == len(column) and str(column.type).endswith("string"):
+                found[name] = None
         return found
 
     def columns(self, select: str) -> dict[str, str]:
