@@ -1,11 +1,13 @@
 """stratify="auto": checks each rule by every candidate, and keeps the one that moves it most."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
+from corrsql.engine.strategies import choose
 from corrsql.report.blocks import CONFOUNDED
-from corrsql.strata.counts import Strata, Tests
+from corrsql.strata.counts import Strata, Tests, count_in
 from corrsql.strata.tables import Candidate
 from corrsql.strata.verdicts import judge
 from corrsql.transactions.frequencies import Transactions
@@ -14,6 +16,8 @@ from corrsql.transactions.lines import BASKET_SIZE
 # A column with fewer baskets to a value is an id.
 _LEAST_BASKETS_A_VALUE = 3
 _MOST_COUPLES = 10
+# Measured costs in nanoseconds: of a basket in a set's list, of a line, of a word, and of a layout.
+_TO_LIST, _TO_COUNT, _TO_LAY_OUT, _TO_INTERSECT, _TO_START = 80, 25, 300, 100, 50_000_000
 
 
 def check_candidates(
@@ -28,60 +32,102 @@ def check_candidates(
     alone = _candidates(run, transactions, baskets)
     names, ways = list(alone), list(alone.values())
     labelled = run.table("strata/candidates.labelled", baskets=baskets, candidates=ways)
-    known = {"baskets": labelled, "keys": source.keys, "candidates": len(ways)}
-    given = GivenRules(
-        transactions, rows, kind, baskets=run.view("strata/candidates.in_groups", **known)
-    )
-    tests = Tests.of(given, rows, baskets, any(strata.by_size for strata in ways))
-    # The baskets that hold each set are listed once, and counted by each candidate.
-    holders = run.table(
-        "strata/candidates.holders", slots=given.slots, **tests.support._asdict(), **known
-    )
-    checks: list[Table] = []
+    counter = _Counter(run, transactions, rows, kind, labelled, ways)
     tried: list[Candidate] = []
+    checks, sides = [], []
 
-    def attempt(name: str, some: Tests, strata: Strata, counts: Table) -> None:
+    def attempt(places: Sequence[int], strata: Strata, chosen: Table | None = None) -> None:
+        name = " and ".join(names[place] for place in places)
         run.progress(f"Checking the strata of {name}")
-        verdicts, counted = judge(some, strata, counts, min_effect, len(ways))
-        checks.append(verdicts)
+        tests, counts = counter.count(places, strata, chosen)
+        verdicts, counted = judge(tests, strata, counts, min_effect, len(ways))
         tried.append(Candidate(strata, counted, name))
+        checks.append(verdicts)
+        sides.append(tests.sides)
 
     def ranked() -> Table:
         known = {"names": [one.name for one in tried], "confounded": list(CONFOUNDED)}
         return run.table("strata/candidates.ranked", checks=checks, min_effect=min_effect, **known)
 
     for place, strata in enumerate(ways):
-        counts = run.table("strata/candidates.counts", holders=holders, place=place)
-        attempt(names[place], tests, strata, counts)
+        attempt([place], strata)
     ranking = ranked()
     twice = run.table("strata/candidates.moved_twice", ranked=ranking, min_effect=min_effect)
     for one, other in run.rows("strata/candidates.couples", twice=twice, most=_MOST_COUPLES):
-        couple = {"one": one, "other": other}
-        columns, by_size = ways[one].columns + ways[other].columns, ways[one].by_size
-        moved = run.view("strata/candidates.of_couple", twice=twice, **couple)
-        some = tests.only(moved, by_size=by_size)
-        strata = Strata.of(run, labelled, columns, by_size)
-        known = {"holders": holders, "nodes": some.nodes(), "baskets": strata.baskets, **couple}
-        counts = run.table("strata/candidates.counts_by_both", **known)
-        attempt(f"{names[one]} and {names[other]}", some, strata, counts)
-    run.drop(holders)
+        both = Strata.of(run, labelled, ways[one].columns + ways[other].columns, ways[one].by_size)
+        known = {"twice": twice, "sides": sides[0], "one": one, "other": other}
+        attempt([one, other], both, run.view("strata/candidates.of_couple", **known))
     chosen = run.view("strata/candidates.chosen", ranked=ranked() if twice.rows else ranking)
-    return tests.sides, chosen, tried
+    return sides[0], chosen, tried
+
+
+class _Counter:
+    """Where the rules are rare, lists the baskets that hold each set, once for all candidates.
+
+    Where they are common, bits are quicker, though each candidate needs them laid out again.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        transactions: Transactions,
+        rows: Table,
+        kind: str,
+        baskets: Table,
+        ways: list[Strata],
+    ) -> None:
+        self._run, self._transactions, self._rows, self._kind = run, transactions, rows, kind
+        self._listed: tuple[Tests, Table] | None = None
+        known = {"rows": rows, "frequencies": transactions.frequencies, "baskets": baskets.rows}
+        work = run.row("strata/candidates.work", **known)
+        way = choose(
+            "candidates",
+            lists=(work.holders + work.lines) * (_TO_LIST + len(ways) * _TO_COUNT),
+            bits=len(ways) * (work.lines * _TO_LAY_OUT + work.words * _TO_INTERSECT + _TO_START),
+        )
+        if way == "lists":
+            known = {"baskets": baskets, "keys": transactions.source.keys, "candidates": len(ways)}
+            in_groups = run.view("strata/candidates.in_groups", **known)
+            given = GivenRules(transactions, rows, kind, baskets=in_groups)
+            tests = Tests.of(given, rows, baskets, any(strata.by_size for strata in ways))
+            known |= {"slots": given.slots, **tests.support._asdict()}
+            self._listed = tests, run.table("strata/candidates.holders", **known)
+
+    def count(
+        self, places: Sequence[int], strata: Strata, chosen: Table | None
+    ) -> tuple[Tests, Table]:
+        """As `count_in`, by the candidates in these places; of all rules, or the `chosen` ones."""
+        run, rows = self._run, self._rows
+        if not self._listed:
+            if chosen:
+                rows = run.table("strata/candidates.rows", rows=rows, chosen=chosen)
+            return count_in(self._transactions, rows, self._kind, strata)
+        tests, holders = self._listed
+        if not chosen:
+            return tests, run.table("strata/candidates.counts", holders=holders, place=places[0])
+        some = tests.only(chosen, by_size=strata.by_size)
+        known = {"holders": holders, "nodes": some.nodes(), "baskets": strata.baskets}
+        return some, run.table("strata/candidates.counts_by_both", places=places, **known)
 
 
 def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[str, Strata]:
     """By name, the size first. With nothing to try, all of a group's baskets are one stratum."""
     source = transactions.source
-    found = run.row("strata/candidates.profile", baskets=baskets, strata=source.strata)._asdict()
-    candidates = {}
-    if source.by_size and found["sizes"] > found["groups"]:
+    profiles = run.rows("strata/candidates.profiles", baskets=baskets, strata=source.strata)
+    found = {profile.name: profile for profile in profiles}
+    whole, candidates = found["grp"], {}
+    if source.by_size and whole.sizes > whole.strata:
         candidates[BASKET_SIZE] = Strata.of(run, baskets, [], by_size=True)
     for alias, name in zip(source.strata, source.stratum_names, strict=True):
-        values = found[f"{alias}_values"]
-        is_useful = found["groups"] < values <= found["baskets"] / _LEAST_BASKETS_A_VALUE
-        # A column that gives the size would be taken for a cause of the crowding in a basket.
-        gives_size = found[f"{alias}_sizes"] == values and found["sizes"] > found["groups"]
-        if is_useful and not found[f"{alias}_varies"] and not gives_size:
+        column = found[alias]
+        is_useful = whole.strata < column.strata <= whole.baskets / _LEAST_BASKETS_A_VALUE
+        # Where a column all but fixes the size, the items crowd each other out of its strata.
+        gives_size = (
+            BASKET_SIZE in candidates
+            and 2 * column.strata > whole.sizes
+            and 4 * column.spread < min(whole.spread, whole.mean_size)
+        )
+        if is_useful and not column.varies and not gives_size:
             candidates[name] = Strata.of(run, baskets, [alias], by_size=False)
     run.summary.notes.append(
         f"Tried as confounders: {', '.join(candidates)}."

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
 from corrsql.engine.symbols import both
 from corrsql.strata.candidates import check_candidates
-from corrsql.strata.counts import Strata, Tests
+from corrsql.strata.counts import Strata, count_in
 from corrsql.strata.tables import Candidate, StrataCounts
 from corrsql.strata.verdicts import judge
 from corrsql.transactions.frequencies import Transactions
@@ -66,7 +65,6 @@ def _check_named(
     )
     baskets = steps.named(steps.union(baskets))
     strata = Strata.of(steps, baskets, source.strata, source.by_size)
-    given = GivenRules(transactions, rows, kind, baskets=strata.baskets)
-    tests = Tests.of(given, rows, baskets, source.by_size)
-    checks, counts = judge(tests, strata, steps.stored(tests.support.counts), min_effect)
-    return tests.sides, checks, [Candidate(strata, counts)]
+    tests, counts = count_in(transactions, rows, kind, strata)
+    checks, counted = judge(tests, strata, counts, min_effect)
+    return tests.sides, checks, [Candidate(strata, counted)]

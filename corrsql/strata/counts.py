@@ -8,6 +8,7 @@ from corrsql.counting.support import Support, Words, support
 from corrsql.engine import Steps, Table
 from corrsql.engine.symbols import pick
 from corrsql.errors import LimitError
+from corrsql.transactions.frequencies import Transactions
 
 MOST_TERMS = 5_000_000
 
@@ -114,6 +115,15 @@ class Tests:
 
         whole = self.table, counts, totals
         return Counts(*steps.branch(strata.by_size, by_other_items, whole)), Counts(*whole)
+
+
+def count_in(
+    transactions: Transactions, rows: Table, kind: str, strata: Strata
+) -> tuple[Tests, Table]:
+    """The rows' tests, and node, stratum, count: from bits that are laid out by these strata."""
+    given = GivenRules(transactions, rows, kind, baskets=strata.baskets)
+    tests = Tests.of(given, rows, strata.baskets, strata.by_size)
+    return tests, given.steps.stored(tests.support.counts)
 
 
 def _subsets(steps: Steps, sides: Table) -> tuple[Table, Table]:

@@ -13,16 +13,20 @@ FROM {{ lines }}
 GROUP BY {{ "grp, " if grouped }}{{ keys | join(", ") }}
 {% endmacro %}
 
-{# Out: one row of how many baskets, groups and sizes there are; and for each column whether it
-   varies in some basket, and how many values it has, alone and with the sizes. #}
-{% macro profile(baskets, strata) %}
-SELECT sum(weight) AS baskets, count(DISTINCT grp) AS groups,
-{% for column in strata %}
-    bool_or({{ column }}_varies) AS {{ column }}_varies, count(DISTINCT hash(grp, {{ column }})) AS {{ column }}_values,
-    count(DISTINCT hash(grp, {{ column }}, size)) AS {{ column }}_sizes,
+{# Out: for each of the `strata` columns, and for grp: the number of its `strata` and of `baskets`; whether it
+   `varies` in one; and of the baskets' sizes, the number, the mean, and the `spread` within its strata. #}
+{% macro profiles(baskets, strata) %}
+{% for column in ["grp"] + strata %}
+{{ "UNION ALL" if not loop.first }}
+SELECT {{ column | literal }} AS name, count(*) AS strata, sum(n) AS baskets, bool_or(varies) AS varies,
+    {{ "sum(sizes)" if loop.first else 0 }} AS sizes, sum(total) / sum(n) AS mean_size, sum(squares - total * total / n) / greatest(sum(n - 1), 1) AS spread
+FROM (
+    SELECT CAST(sum(weight) AS DOUBLE) AS n, sum(1e0 * weight * size) AS total, sum(1e0 * weight * size * size) AS squares,
+        {{ "count(DISTINCT size) AS sizes, FALSE" if loop.first else "bool_or(%s_varies)" % column }} AS varies
+    FROM {{ baskets }}
+    GROUP BY grp{{ ", " ~ column if not loop.first }}
+) AS sums
 {% endfor %}
-    count(DISTINCT hash(grp, size)) AS sizes
-FROM {{ baskets }}
 {% endmacro %}
 
 {# Out: the baskets, with their stratum by each candidate: by_0 and so on. #}
@@ -39,7 +43,14 @@ JOIN {{ one.labels }} AS {{ labels }} ON {{ labels }}.grp = baskets.grp{{ " AND 
 {% endfor %}
 {% endmacro %}
 
-{# Out: the same for laying out as bits, with each group as one stratum. #}
+{# Out: roughly how many lines there are; and how many holders and words the rules have, two rules to a set. #}
+{% macro work(rows, frequencies, baskets) %}
+SELECT (SELECT CAST(coalesce(sum(lines), 0) AS DOUBLE) FROM {{ frequencies }}) AS lines,
+    coalesce(sum(least(count, {{ baskets }})), 0) / 2e0 AS holders, coalesce(sum(least(lhs_count, rhs_count, {{ baskets // 63 + 1 }})), 0) / 2e0 AS words
+FROM {{ rows }}
+{% endmacro %}
+
+{# Out: the labelled baskets for laying out as bits, with each group as one stratum. #}
 {% macro in_groups(baskets, keys, candidates) %}
 SELECT grp, {{ keys | join(", ") }}, size, weight{% for place in range(candidates) %}, by_{{ place }}{% endfor %}, grp AS stratum FROM {{ baskets }}
 {% endmacro %}
@@ -56,10 +67,11 @@ SELECT node, by_{{ place }} AS stratum, CAST(sum(weight) AS BIGINT) AS count FRO
 {% endmacro %}
 
 {# In: `baskets` with their strata by two candidates at once. Out: the counts of some nodes in those. #}
-{% macro counts_by_both(holders, nodes, baskets, one, other) %}
+{% macro counts_by_both(holders, nodes, baskets, places) %}
+{% set both = "by_" ~ places | join(", by_") %}
 SELECT node, stratum, CAST(sum(weight) AS BIGINT) AS count
 FROM (SELECT * FROM {{ holders }} WHERE node IN (SELECT node FROM {{ nodes }})) AS holders
-JOIN (SELECT DISTINCT by_{{ one }}, by_{{ other }}, stratum FROM {{ baskets }}) AS labels USING (by_{{ one }}, by_{{ other }})
+JOIN (SELECT DISTINCT {{ both }}, stratum FROM {{ baskets }}) AS labels USING ({{ both }})
 GROUP BY node, stratum
 {% endmacro %}
 
@@ -76,8 +88,8 @@ claims AS (
     SELECT *, CASE WHEN beats_chance THEN pooled_direction ELSE max(CASE WHEN verdict = 'appears' THEN direction END) OVER (PARTITION BY test) END AS claim
     FROM checks
 ),
--- A move is against that claim, and counts as far as it is more than luck.
-moves AS (SELECT *, coalesce(-claim * shift, abs(shift)) - 2 * noise AS move FROM claims)
+-- A move is against that claim, or either way if there is none.
+moves AS (SELECT *, coalesce(-claim * shift, abs(shift)) AS move FROM claims)
 SELECT *, CASE WHEN verdict IN {{ confounded | literal }} THEN candidate END AS explained_by, row_number() OVER (
     PARTITION BY test
     ORDER BY
@@ -113,8 +125,13 @@ HAVING count(*) = 2
 SELECT one, other FROM {{ twice }} GROUP BY one, other ORDER BY count(*) DESC, one ASC, other ASC LIMIT {{ most }}
 {% endmacro %}
 
-{% macro of_couple(twice, one, other) %}
-SELECT test FROM {{ twice }} WHERE one = {{ one }} AND other = {{ other }}
+{# Out: rule, test, for the rules that one couple moves. #}
+{% macro of_couple(twice, sides, one, other) %}
+SELECT rule, test FROM {{ sides }} WHERE test IN (SELECT test FROM {{ twice }} WHERE one = {{ one }} AND other = {{ other }})
+{% endmacro %}
+
+{% macro rows(rows, chosen) %}
+SELECT * FROM {{ rows }} WHERE corrsql_rule IN (SELECT rule FROM {{ chosen }})
 {% endmacro %}
 
 {% macro chosen(ranked) %}

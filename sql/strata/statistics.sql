@@ -48,7 +48,7 @@ sums AS MATERIALIZED (
         -- A basket that holds both sides adds 1 / n to what its own stratum expects, which in thin strata
         -- is most of it. That part is taken out, and put back at its value among all the baskets.
         sum(joint) AS joint, sum(joint / n) AS own, sum((shorter * longer - joint) / n) AS coincidences,
-        sum((shorter * longer - joint) / (n * n)) AS coincidences_variance,
+        sum(expected) / nullif(sum(expected / n), 0) AS usual_size,
         count(CASE WHEN informative THEN 1 END) AS strata,
         count(CASE WHEN excess > 0 THEN 1 END) AS strata_positive, count(CASE WHEN excess < 0 THEN 1 END) AS strata_negative,
         greatest(max(lean), 0) AS lean_up, greatest(-min(lean), 0) AS lean_down

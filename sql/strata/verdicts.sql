@@ -9,8 +9,7 @@
 {% macro slight(low, high) %}({{ low }} <= {{ min_effect | literal }} AND {{ high }} * {{ min_effect | literal }} >= 1){% endmacro %}
 -- In: each test's `pooled` table, and its `statistics` in three designs: 0 is that table, 1 the strata,
 -- and 2 a second opinion on them, which is `uncrowded` for basket size and else `recorded`.
--- Out: test, the columns of the check, corrsql_evidence, and the `shift` in the log of the lift, with the
--- `noise` that thin strata put in it.
+-- Out: test, the columns of the check, corrsql_evidence, and the `shift` in the log of the lift.
 WITH scaled AS (
     -- A customer's baskets repeat one another, which multiplies every variance.
     SELECT *, CASE WHEN excess < 0 THEN clustering_down ELSE clustering_up END AS clustering,
@@ -66,16 +65,22 @@ opinions AS (
     LEFT JOIN (SELECT * FROM designs WHERE design = 1) AS one ON one.test = pooled.test
     LEFT JOIN (SELECT * FROM designs WHERE design = 2) AS two ON two.test = pooled.test
 ),
-adjusted AS (
-    SELECT opinions.*, odds, low, high, statistic, direction, log_p, mixed AND both_mixed AS mixed,
-        {{ share("joint - own + joint / n", "coincidences + joint / n") | trim }} AS adjusted_lift,
-        sqrt({{ share("coincidences_variance", "(coincidences + joint / n) * pooled_expected") | trim }}) AS noise,
+estimated AS (
+    SELECT opinions.*, odds, low, high, statistic, direction, log_p, well_filled, mixed AND both_mixed AS mixed,
+        {{ share("joint - own + joint / n", "coincidences + joint / n") | trim }} AS estimate, pooled_expected * usual_size AS events,
         -- Each candidate is another chance for a claim that the pooled table did not make.
         log_p <= opinions.log_level - CASE WHEN beats_chance AND direction = pooled_direction THEN 0 ELSE ln({{ candidates }}) END
             AND NOT doubted AND NOT refuted AS sure,
         {{ slight("odds", "odds") }} AS is_slight
     FROM opinions
     LEFT JOIN designs ON designs.test = opinions.test AND designs.design = opinions.design
+),
+-- That estimate rests on the `events` of the two sides sharing a stratum, which in thin strata are few. Of its
+-- difference from the lift, the part that is within two standard errors of luck is taken off: Breiman's garrote.
+shifts AS (SELECT *, CASE WHEN lift > 0 AND estimate > 0 THEN ln(estimate / lift) ELSE 0 END AS raw_shift FROM estimated),
+adjusted AS (
+    SELECT *, CASE WHEN well_filled OR events > 200 OR raw_shift = 0 THEN estimate ELSE lift * exp(shift) END AS adjusted_lift
+    FROM (SELECT *, raw_shift * (1 - 2 / greatest(events * (1 - exp(-raw_shift) * (1 + raw_shift)), 2)) AS shift FROM shifts) AS shrunk
 )
 SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ratio_low, high AS adjusted_odds_ratio_high,
     {{ chi_square_tail("statistic", 1) | trim | indent(4) }} AS adjusted_p,
@@ -98,6 +103,5 @@ SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ra
         ELSE 'inconclusive'
     END AS verdict,
     CASE WHEN direction = pooled_direction THEN -log_p ELSE 0 END AS corrsql_evidence,
-    beats_chance, pooled_direction, direction, coalesce(noise, 0) AS noise,
-    CASE WHEN lift > 0 AND adjusted_lift > 0 THEN ln(adjusted_lift / lift) ELSE 0 END AS shift
+    beats_chance, pooled_direction, direction, shift
 FROM adjusted

@@ -64,7 +64,6 @@ def by_statsmodels(strata):
     informative = [table for table in strata if table.sum(0).all() and table.sum(1).all()]
     leans = [lean(table) for table in informative]
     expected = {
-        "adjusted_lift": lift_by_hand(strata),
         "strata": len(informative),
         "strata_positive": leans.count(1),
         "strata_negative": leans.count(-1),
@@ -76,6 +75,7 @@ def by_statsmodels(strata):
     odds, (low, high) = model.oddsratio_pooled, model.oddsratio_pooled_confint()
     expected["adjusted_odds_ratio"] = odds
     if all(expected_freq(table).min() >= 5 for table in informative):
+        expected["adjusted_lift"] = lift_by_hand(strata)
         expected["adjusted_p"] = chi2.sf(model.test_null_odds().statistic, 1)
     if 0 < odds < math.inf:
         expected |= {"adjusted_odds_ratio_low": low, "adjusted_odds_ratio_high": high}
