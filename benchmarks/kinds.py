@@ -102,6 +102,13 @@ def by_appetite(rng: Generator, baskets: int = 10_000, items: int = 100, uneven:
     return Shop(dealt(rng, shares(items) * appetite**slopes, baskets), records_empty=False)
 
 
+def by_errands(rng: Generator, baskets: int = 6000, errands: int = 8) -> Shop:
+    """Items 0 to 2 are one errand and do go together, as do 3 to 5 and so on."""
+    wanted = np.repeat(rng.random((baskets, errands)) < 0.1, 3, axis=1)
+    held = dealt(rng, np.where(wanted, 0.7, 0.03), baskets)
+    return Shop(np.column_stack([held, dealt(rng, shares(20), baskets)]), records_empty=False)
+
+
 def swapped(rng: Generator, held: np.ndarray, rounds: int = 12) -> np.ndarray:
     """Baskets trade items at random, in twos, keeping each basket's size and each item's count."""
     held, half = held.copy(), len(held) // 2

@@ -152,6 +152,20 @@ KINDS = [
     Kind("size: appetite, 10 items", partial(kinds.by_appetite, items=10), "rules", _SIZE | _RULES),
     Kind("size: appetite, uneven", partial(kinds.by_appetite, uneven=0.4), "pairs", _SIZE),
     Kind(
+        "size: unrelated errands, and substitutes",
+        kinds.by_errands,
+        "pairs",
+        _SIZE | {"direction": "negative"},
+        plant=_substitutes,
+    ),
+    Kind(
+        "size: appetite, and substitutes",
+        partial(kinds.by_appetite, items=40),
+        "rules",
+        _SIZE | {"min_count": 5, "max_len": 2},
+        plant=_substitutes,
+    ),
+    Kind(
         "size: some items suit small baskets",
         lambda rng: kinds.size_first(rng, rng.geometric(0.3, 5000), uneven=0.4),
         "pairs",

@@ -13,8 +13,8 @@ from corrsql.strata.verdicts import judge
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import BASKET_SIZE
 
-# A column with fewer baskets to a value is an id.
-_LEAST_BASKETS_A_VALUE = 3
+# Strata thinner than this are ids, within which even a true rule has little room for a lift.
+_LEAST_BASKETS_A_STRATUM = 10
 _MOST_COUPLES = 10
 # Measured costs in nanoseconds: of a basket in a set's list, of a line, of a word, and of a layout.
 _TO_LIST, _TO_COUNT, _TO_LAY_OUT, _TO_INTERSECT, _TO_START = 80, 25, 300, 100, 50_000_000
@@ -55,8 +55,9 @@ def check_candidates(
     twice = run.table("strata/candidates.moved_twice", ranked=ranking, min_effect=min_effect)
     for one, other in run.rows("strata/candidates.couples", twice=twice, most=_MOST_COUPLES):
         both = Strata.of(run, labelled, ways[one].columns + ways[other].columns, ways[one].by_size)
-        known = {"twice": twice, "sides": sides[0], "one": one, "other": other}
-        attempt([one, other], both, run.view("strata/candidates.of_couple", **known))
+        if both.labels.rows * _LEAST_BASKETS_A_STRATUM <= transactions.totals.baskets:
+            known = {"twice": twice, "sides": sides[0], "one": one, "other": other}
+            attempt([one, other], both, run.view("strata/candidates.of_couple", **known))
     chosen = run.view("strata/candidates.chosen", ranked=ranked() if twice.rows else ranking)
     return sides[0], chosen, tried
 
@@ -115,24 +116,29 @@ def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[st
     source = transactions.source
     profiles = run.rows("strata/candidates.profiles", baskets=baskets, strata=source.strata)
     found = {profile.name: profile for profile in profiles}
-    whole, candidates = found["grp"], {}
+    whole, candidates, thin = found["grp"], {}, []
     if source.by_size and whole.sizes > whole.strata:
         candidates[BASKET_SIZE] = Strata.of(run, baskets, [], by_size=True)
     for alias, name in zip(source.strata, source.stratum_names, strict=True):
         column = found[alias]
-        is_useful = whole.strata < column.strata <= whole.baskets / _LEAST_BASKETS_A_VALUE
+        if column.varies or column.strata == whole.strata:
+            continue
         # Where a column all but fixes the size, the items crowd each other out of its strata.
         gives_size = (
             BASKET_SIZE in candidates
             and 2 * column.strata > whole.sizes
             and 4 * column.spread < min(whole.spread, whole.mean_size)
         )
-        if is_useful and not column.varies and not gives_size:
+        if column.strata * _LEAST_BASKETS_A_STRATUM > whole.baskets:
+            thin.append(name)
+        elif not gives_size:
             candidates[name] = Strata.of(run, baskets, [alias], by_size=False)
     run.summary.notes.append(
         f"Tried as confounders: {', '.join(candidates)}."
         if candidates
-        else "Nothing could be tried as a confounder: no column has one value a basket and "
-        "differs between them, nor does their size."
+        else "Nothing could be tried as a confounder: neither the size nor a column parts the "
+        "baskets into strata."
     )
+    if thin:
+        run.summary.notes.append(f"Not tried, for too few baskets to a value: {', '.join(thin)}.")
     return candidates or {"nothing": Strata.of(run, baskets, [], by_size=False)}

@@ -4,7 +4,7 @@ from math import ceil
 from typing import Any
 
 from corrsql.engine import Table
-from corrsql.engine.symbols import pick, unless
+from corrsql.engine.symbols import unless
 from corrsql.strata.counts import Counts, Strata, Tests
 
 # The tables are read several times, so they are stored; this many at a time.
@@ -28,22 +28,24 @@ def judge(
             some = {"tests": counted.tests, "slices": slices, "slice": number}
             return vars(counted) | {"tests": steps.view("strata/cells.slice", **some)}
 
-        def uncrowded() -> Table:
+        def for_sizes() -> tuple[Table, Table]:
             cells = steps.view("strata/cells.cells", **part(whole))
             known = {"labels": strata.labels, "overlaps": tests.overlaps, **part(whole)}
-            return steps.table("strata/sizes.uncrowded", cells=cells, **known)
+            return (
+                steps.table("strata/sizes.uncrowded", cells=cells, **known),
+                steps.table("strata/sizes.without_both", cells=first, **known),
+            )
 
         first = steps.table("strata/cells.cells", **part(tested))
         recorded = steps.branch(
             unless(by_size),
             lambda: steps.table("strata/cells.recorded", cells=first, **part(whole)),
         )
-        second = pick(by_size, steps.branch(by_size, uncrowded), recorded)
-        cells = steps.view(
-            "strata/cells.designs", first=first, second=second, pooled=tests.pooled, **part(whole)
-        )
+        second, guard = steps.branch(by_size, for_sizes, (None, recorded))
+        designs = {"first": first, "second": second, "guard": guard}
+        cells = steps.view("strata/cells.designs", pooled=tests.pooled, **designs, **part(whole))
         made = steps.table("strata/statistics", cells=cells, min_effect=min_effect)
-        steps.drop(first, second)
+        steps.peek(lambda run: run.drop(*filter(None, designs.values())))
         return made
 
     verdicts = steps.table(

@@ -125,21 +125,23 @@ JOIN {{ totals }} AS totals ON totals.node = led.total_node AND totals.stratum =
 LEFT JOIN together ON together.node = led.joint_node AND together.stratum = led.stratum
 {% endmacro %}
 
+{# Out: the tests that lean negative overall, or clearly in one stratum. #}
+{% macro leaning_negative(cells) %}
+SELECT test
+FROM {{ cells }}
+GROUP BY test
+HAVING sum(joint - shorter * longer / n) < 0
+    OR bool_or(joint * n < shorter * longer AND n * pow(joint * n - shorter * longer, 2) > 3 * shorter * longer * (n - shorter) * (n - longer))
+{% endmacro %}
+
 {# A till records no empty basket, and that alone makes any two items seem to avoid each other. The
    baskets that hold something besides the shorter side are all recorded, whether they hold it or not.
-   Out: the tables of those baskets, for the tests that lean negative overall or clearly in one stratum. #}
+   Out: the tables of those baskets, for the tests that lean negative. #}
 {% macro recorded(cells, tests, counts) %}
-WITH negative AS (
-    SELECT test
-    FROM {{ cells }}
-    GROUP BY test
-    HAVING sum(joint - shorter * longer / n) < 0
-        OR bool_or(joint * n < shorter * longer AND n * pow(joint * n - shorter * longer, 2) > 3 * shorter * longer * (n - shorter) * (n - longer))
-),
-marked AS MATERIALIZED (
+WITH marked AS MATERIALIZED (
     SELECT cells.*, coalesce(counts.count, 0) AS bare
     FROM {{ cells }} AS cells
-    JOIN (SELECT test, bare_node FROM {{ tests }} WHERE test IN (SELECT test FROM negative)) AS tests ON tests.test = cells.test
+    JOIN (SELECT test, bare_node FROM {{ tests }} WHERE test IN ({{ leaning_negative(cells) }})) AS tests ON tests.test = cells.test
     LEFT JOIN {{ counts }} AS counts ON counts.node = tests.bare_node AND counts.stratum = cells.stratum
 ),
 -- Where a side is never with a third item, though ten such baskets are due, that item is no purchase:
@@ -153,11 +155,15 @@ doubtful AS (
 SELECT test, stratum, joint, shorter - bare AS shorter, longer, n - bare AS n FROM marked WHERE test IN (SELECT test FROM doubtful)
 {% endmacro %}
 
-{# Out: the tables of the three designs that sql/strata/verdicts.sql compares, as one. #}
-{% macro designs(first, second, tests, pooled) %}
+{# Out: the tables of the designs that sql/strata/verdicts.sql compares, as one. #}
+{% macro designs(first, second, guard, tests, pooled) %}
 SELECT test, 1 AS design, joint, shorter, longer, n FROM {{ first }}
+{% if second %}
 UNION ALL
 SELECT test, 2, joint, shorter, longer, n FROM {{ second }}
+{% endif %}
+UNION ALL
+SELECT test, 3, joint, shorter, longer, n FROM {{ guard }}
 UNION ALL
 SELECT test, 0, CAST(count AS DOUBLE), CAST(lhs_count AS DOUBLE), CAST(rhs_count AS DOUBLE), CAST(greatest(n, 1) AS DOUBLE)
 FROM {{ pooled }} AS pooled

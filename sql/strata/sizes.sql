@@ -9,6 +9,7 @@
    The second keeps the whole size and allows for the crowding. It is approximate, but is not misled
    by items that suit small or large baskets, and needs no baskets of neighbouring sizes. #}
 {% from "mining/limits.sql" import in_words %}
+{% from "strata/cells.sql" import leaning_negative %}
 
 {% macro one_size_fault(baskets) %}
 SELECT concat('Every basket has the size ', min(size), ', so basket_size cannot be behind any rule. Stratify by a column.') AS fault
@@ -125,6 +126,19 @@ crowded AS (
 SELECT test, stratum, joint, shorter,
     joint + (longer - joint) * greatest(0, 1 - longer_length * (1 - odds / (1 - apart + apart * odds))) AS longer, n
 FROM crowded
+{% endmacro %}
+
+{# An item that brings others with it crowds out all the rest, and so would seem to avoid them. In: the
+   tables by the size without the shorter side. Out: those by the size without either, for the tests that
+   lean negative. In them, no appetite can make a lean negative (Rosenbaum), and company does so far less. #}
+{% macro without_both(cells, tests) %}
+WITH negative AS MATERIALIZED (
+    SELECT cells.*, longer_length FROM {{ cells }} AS cells JOIN {{ tests }} AS tests ON tests.test = cells.test
+    WHERE cells.test IN ({{ leaning_negative(cells) }})
+)
+SELECT held.test, held.joint, held.joint + lacking.shorter - lacking.joint AS shorter, held.longer, held.longer + lacking.n - lacking.longer AS n
+FROM negative AS held
+JOIN negative AS lacking ON lacking.test = held.test AND lacking.stratum = held.stratum - held.longer_length
 {% endmacro %}
 
 {# The share of a typical item of the longer side, from that of the whole side. #}

@@ -7,8 +7,8 @@
 (-{{ statistic }} / 2 - ln(sqrt(pi() * {{ statistic }} / 8) + sqrt(pi() * {{ statistic }} / 8 + 1)))
 {%- endmacro %}
 {% macro slight(low, high) %}({{ low }} <= {{ min_effect | literal }} AND {{ high }} * {{ min_effect | literal }} >= 1){% endmacro %}
--- In: each test's `pooled` table, and its `statistics` in three designs: 0 is that table, 1 the strata,
--- and 2 a second opinion on them, which is `uncrowded` for basket size and else `recorded`.
+-- In: each test's `pooled` table, and its `statistics` in these designs: 0 is that table, 1 the strata, 2 a
+-- second opinion on basket size, and 3 the tables in which a negative lean must show as well.
 -- Out: test, the columns of the check, corrsql_evidence, and the `shift` in the log of the lift.
 WITH scaled AS (
     -- A customer's baskets repeat one another, which multiplies every variance.
@@ -52,34 +52,44 @@ opinions AS (
             WHEN two.log_p > one.log_p THEN 2
             ELSE 1
         END AS design,
-        coalesce(least(one.variance, two.variance) > greatest(one.variance, two.variance) / 10 AND two.direction <> one.direction, FALSE) AS refuted,
-        FALSE AS doubted,
-        coalesce(two.variance, 0) <= coalesce(one.variance, 0) / 10 OR two.mixed AS both_mixed
+        coalesce(least(one.variance, two.variance) > greatest(one.variance, two.variance) / 10 AND two.direction <> one.direction, FALSE) AS disputed,
+        coalesce(two.variance, 0) <= coalesce(one.variance, 0) / 10 OR two.mixed AS also_mixed
 {% else %}
-        1 AS design,
-        coalesce(one.direction < 0 AND two.test IS NOT NULL AND (two.direction >= 0 OR two.log_p > ln(0.05e0) OR {{ slight("two.low", "two.high") }}), FALSE) AS refuted,
-        coalesce(one.direction < 0 AND (two.direction >= 0 OR two.log_p > one.log_level OR {{ slight("two.odds", "two.odds") }}), FALSE) AS doubted,
-        coalesce(two.mixed, TRUE) AS both_mixed
+        1 AS design, FALSE AS disputed, TRUE AS also_mixed
 {% endif %}
     FROM (SELECT * FROM designs WHERE design = 0) AS pooled
     LEFT JOIN (SELECT * FROM designs WHERE design = 1) AS one ON one.test = pooled.test
+{% if by_size %}
     LEFT JOIN (SELECT * FROM designs WHERE design = 2) AS two ON two.test = pooled.test
+{% endif %}
 ),
 estimated AS (
-    SELECT opinions.*, odds, low, high, statistic, direction, log_p, well_filled, mixed AND both_mixed AS mixed,
-        {{ share("joint - own + joint / n", "coincidences + joint / n") | trim }} AS estimate, pooled_expected * usual_size AS events,
+    SELECT opinions.*, main.odds, main.low, main.high, main.statistic, main.direction, main.log_p, main.well_filled,
+        main.mixed AND also_mixed AND coalesce(guard.mixed, TRUE) AS mixed, main.pooled_expected * main.usual_size AS events,
+        {{ share("main.joint - main.own + main.joint / main.n", "main.coincidences + main.joint / main.n") | trim }} AS estimate,
         -- Each candidate is another chance for a claim that the pooled table did not make.
-        log_p <= opinions.log_level - CASE WHEN beats_chance AND direction = pooled_direction THEN 0 ELSE ln({{ candidates }}) END
-            AND NOT doubted AND NOT refuted AS sure,
-        {{ slight("odds", "odds") }} AS is_slight
+        main.log_p <= main.log_level - CASE WHEN beats_chance AND main.direction = pooled_direction THEN 0 ELSE ln({{ candidates }}) END AS beats_level,
+        {{ slight("main.odds", "main.odds") }} AS is_slight,
+        -- A negative lean that the guard does not prove, and one of which it shows nothing. By size it leans positive.
+        coalesce(main.direction < 0 AND (
+            guard.direction >= 0 OR guard.log_p > main.log_level{{ " / 2" if by_size }} OR {{ slight("guard.odds", "guard.odds") }}
+{% if by_size %}
+            -- Two items that each bring company still crowd each other a little there, so a lean that the
+            -- pooled table lacks must be one that halves the odds.
+            OR (guard.high > 0.5e0 AND NOT (beats_chance AND pooled_direction < 0))
+{% endif %}
+        ), FALSE) AS doubted,
+        disputed OR coalesce(main.direction < 0 AND (guard.direction >= 0 OR {{ slight("guard.low", "guard.high") }}), FALSE) AS refuted
     FROM opinions
-    LEFT JOIN designs ON designs.test = opinions.test AND designs.design = opinions.design
+    LEFT JOIN designs AS main ON main.test = opinions.test AND main.design = opinions.design
+    LEFT JOIN (SELECT * FROM designs WHERE design = 3) AS guard ON guard.test = opinions.test{{ " AND guard.variance > main.variance / 10" if by_size }}
 ),
 -- That estimate rests on the `events` of the two sides sharing a stratum, which in thin strata are few. Of its
 -- difference from the lift, the part that is within two standard errors of luck is taken off: Breiman's garrote.
 shifts AS (SELECT *, CASE WHEN lift > 0 AND estimate > 0 THEN ln(estimate / lift) ELSE 0 END AS raw_shift FROM estimated),
 adjusted AS (
-    SELECT *, CASE WHEN well_filled OR events > 200 OR raw_shift = 0 THEN estimate ELSE lift * exp(shift) END AS adjusted_lift
+    SELECT *, beats_level AND NOT doubted AND NOT refuted AS sure,
+        CASE WHEN well_filled OR events > 200 OR raw_shift = 0 THEN estimate ELSE lift * exp(shift) END AS adjusted_lift
     FROM (SELECT *, raw_shift * (1 - 2 / greatest(events * (1 - exp(-raw_shift) * (1 + raw_shift)), 2)) AS shift FROM shifts) AS shrunk
 )
 SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ratio_low, high AS adjusted_odds_ratio_high,
@@ -97,8 +107,10 @@ SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ra
         WHEN sure AND direction <> pooled_direction THEN 'reverses'
         -- Half the log of the lift is its root, which needs no care at 0.
         WHEN sure THEN CASE WHEN pooled_direction * (adjusted_lift - sqrt(lift)) < 0 THEN 'weakens' ELSE 'holds' END
+{% if not by_size %}
         -- The dropped baskets can account for the pooled table too.
         WHEN doubted AND pooled_direction < 0 THEN CASE WHEN significant THEN 'inconclusive' ELSE 'none' END
+{% endif %}
         WHEN (refuted OR {{ slight("low", "high") }}) AND (pooled_odds < low OR pooled_odds > high) THEN 'vanishes'
         ELSE 'inconclusive'
     END AS verdict,

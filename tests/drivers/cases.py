@@ -93,6 +93,21 @@ def pairs_within_strata(call):
         assert row["adjusted_odds_ratio"] == pytest.approx(agreeing / differing)
 
 
+def pairs_within_sizes(call):
+    for row in call("pairs", top=6, stratify="basket_size"):
+        common, rare = sorted(("lhs", "rhs"), key=lambda side: -row[f"{side}_count"])
+        cells = Counter(
+            (len(one - {row[common]}), row[common] in one, row[rare] in one) for one in ALL
+        )
+        leans = [
+            cells[size, True, True] * cells[size, False, False]
+            - cells[size, True, False] * cells[size, False, True]
+            for size in range(10)
+        ]
+        assert row["strata_positive"] == sum(lean > 0 for lean in leans)
+        assert row["strata_negative"] == sum(lean < 0 for lean in leans)
+
+
 def correlated_itemsets(call):
     scores = brute.scored_itemsets(ALL, "likelihood_ratio", 20, 3)
     rows = call("correlated", top=10, max_len=3, min_count=20)
@@ -122,6 +137,7 @@ CASES = [
     significant_rules_for_one_item,
     best_pairs,
     pairs_within_strata,
+    pairs_within_sizes,
     correlated_itemsets,
     fully_correlated_itemsets,
 ]

@@ -40,7 +40,7 @@ def test_each_confounder_is_named_and_noise_is_not(db):
     rng = np.random.default_rng(2)
     stores, hungry = kinds.by_store(rng, 20_000, 12), kinds.by_appetite(rng, 20_000, 80)
     held = np.column_stack([stores.held, hungry.held])
-    thin, ids = rng.integers(5000, size=20_000), np.arange(20_000)
+    thin, ids = rng.integers(1900, size=20_000), np.arange(20_000)
     columns = stores.columns | {"thin": thin, "id": ids, "items": held.sum(axis=1), "one": ids * 0}
     pairs = opened(db, kinds.planted(rng, replace(stores, held=held, columns=columns), 5)).pairs(
         top=25, stratify="auto"
@@ -52,6 +52,7 @@ def test_each_confounder_is_named_and_noise_is_not(db):
     assert set(blamed[blamed.lhs >= 12].explained_by) == {"basket_size"}
     assert len(blamed) >= 22
     assert "Tried as confounders: basket_size, store, weekday, thin." in pairs.summary.notes
+    assert "Not tried, for too few baskets to a value: id." in pairs.summary.notes
 
 
 def test_a_column_that_gives_the_size_is_not_tried(db):
