@@ -21,7 +21,7 @@ def compare(run: Run, outputs: Mapping[str, Output], truth: Table | None, top: i
     first = next(iter(outputs.values()))
     rankings = run.table(
         "analysis/comparing.rankings",
-        tables={name: output.table for name, output in outputs.items()},
+        tables={name: run.with_row_ids(output.table) for name, output in outputs.items()},
         by=first.by,
         of_pairs=first.kind == "pairs",
     )

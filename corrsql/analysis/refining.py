@@ -1,10 +1,12 @@
 """Cuts and reorders a finished result, along with whatever belongs to its rows."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 from corrsql.arguments import one_of
+from corrsql.counting.naming import with_names
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError, without_passwords
@@ -16,6 +18,7 @@ from corrsql.strata.tables import renumbered
 _ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
 _REFINED = "Refined from "
 _OF_EACH_RULE = {"strata", "clustering"}
+_SIDES = {"lhs", "rhs"}
 
 
 def check_condition(run: Run, condition: object) -> None:
@@ -31,6 +34,8 @@ def filtered(run: Run, output: Output, condition: str) -> Output:
     check_condition(run, condition)
     run.engine.will_read(syntax.FILTER + condition)
     columns = run.columns(output.table)
+    if output.table.parts and not _SIDES & {*syntax.columns_in(run, [condition], columns)}:
+        return _without_names(run, output, filtered, condition)
     source = Source(run.stored(numbered_rows(run, output.table)), columns, "the result")
     lists = [name for name, kind in columns.items() if is_list(kind)]
     hint = f" To look in a list, write list_contains({lists[0]}, 'bread')." if lists else ""
@@ -55,6 +60,8 @@ def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Ou
     column = one_of("column", column, run.columns(output.table))
     if ascending not in (True, False):
         raise InputError(f"ascending must be True or False, not {ascending!r}.")
+    if output.table.parts and column not in _SIDES:
+        return _without_names(run, output, sorted_by, column, ascending)
     rows = run.table(
         "analysis/refining.sorted",
         rows=numbered_rows(run, output.table),
@@ -67,6 +74,8 @@ def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Ou
 
 
 def first(run: Run, output: Output, top: int) -> Output:
+    if output.table.parts:
+        return _without_names(run, output, first, top)
     told = {"top": min(top, output.summary.parameters.get("top") or top)}
     rows = run.table(
         "analysis/refining.first",
@@ -90,6 +99,15 @@ def rearranged(run: Run, output: Output, rows: Table) -> Output:
         strata = renumbered(run, strata, rows)
     run.keep(table, *extras.values())
     return replace(output, table=table, extras=extras, strata=strata)
+
+
+def _without_names(run: Run, output: Output, refine: Callable[..., Output], *given: Any) -> Output:
+    """Refines a result that is named late while its sides are still numbers."""
+    numbered, dictionary = output.table.parts
+    refined = refine(run, replace(output, table=numbered), *given)
+    table = with_names(run, refined.table, dictionary)
+    run.keep(table)
+    return replace(refined, table=table)
 
 
 def _would_fail(run: Run, source: Source, condition: str) -> bool:

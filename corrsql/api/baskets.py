@@ -1,10 +1,11 @@
 """A source read as baskets of items, and the verbs that mine it."""
 
 import time
+import weakref
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from corrsql import parameters
 from corrsql.analysis.comparing import compare, true_itemsets
@@ -14,6 +15,7 @@ from corrsql.api.result import Result
 from corrsql.api.rules import Rules
 from corrsql.arguments import optional_whole_number, refuse_unknown, strict
 from corrsql.engine import Engine, Output, Run, Steps
+from corrsql.engine.memory import Memory
 from corrsql.errors import InputError, LimitError
 from corrsql.measures.scoring import each_measure
 from corrsql.plans import correlated, findings, fully_correlated, itemsets, pairs, rules
@@ -27,7 +29,9 @@ _Given = TypeVar("_Given", bound=parameters.Mining)
 _Result = TypeVar("_Result", bound=Result)
 
 
-def _lines(run: Run, source: BasketSource, given: parameters.Mining) -> Lines:
+def _lines(
+    run: Run, source: BasketSource, given: parameters.Mining, memory: Memory | None
+) -> Lines:
     categories: dict[str, str | Taxonomy] = {}
     columns, level = {name.casefold() for name in source.source.columns}, given.level
     for name in ("across", "within"):
@@ -43,7 +47,7 @@ def _lines(run: Run, source: BasketSource, given: parameters.Mining) -> Lines:
             raise InputError(f"{name} must name a level above the items, not {named!r}.")
     taxonomy = read_taxonomy(run, source, given.taxonomy, level)
     stratify = getattr(given, "stratify", None)
-    lines = read_lines(run, source, given.by, taxonomy, stratify, given.value, categories)
+    lines = read_lines(run, source, given.by, taxonomy, stratify, given.value, categories, memory)
     then = getattr(given, "then", None)
     return lines if then is None else with_sequels(run, lines, then)
 
@@ -59,7 +63,7 @@ def _verb(
         given, source = parameters.checked(table(*values, **named)), self.source
         with self.engine.run() as run:
             run.report(where=source.where, weight=source.weight, **parameters.reported(given))
-            lines = _lines(run, source, given)
+            lines = _lines(run, source, given, self.memory)
             return result(self.engine, delivered(run, plan(run, lines, given), lines))
 
     verb.__name__ = plan.__module__.rpartition(".")[2]
@@ -71,11 +75,27 @@ def _verb(
 
 
 class Baskets:
-    """Made by `Database.baskets`. A table is read afresh by each verb; a file, once."""
+    """Made by `Database.baskets`. A table is read afresh by each verb, until `cache`."""
 
     def __init__(self, engine: Engine, source: BasketSource) -> None:
         self.engine = engine
         self.source = source
+        self.memory: Memory | None = None
+        if source.is_a_copy:
+            self._remember()
+
+    @strict
+    def cache(self) -> Self:
+        """Read the source once, now. Later verbs answer from that copy, and share their work."""
+        if not self.source.is_a_copy:
+            with self.engine.run() as run:
+                self.source = self.source.snapshot(run)
+            self._remember()
+        return self
+
+    def _remember(self) -> None:
+        self.memory = Memory()
+        weakref.finalize(self, self.memory.clear)
 
     findings = _verb(parameters.Findings, findings.plan, Rules)
     itemsets = _verb(parameters.Itemsets, itemsets.plan, Result)
@@ -106,10 +126,14 @@ class Baskets:
         started = time.perf_counter()
         optional_whole_number("top", top)
         of_pairs = max_len == 2 or lhs is not None or rhs is not None
+        # The searches of one call share their work, whatever the source.
+        shared = self if self.memory else Baskets(self.engine, self.source)
+        if not shared.memory and not self.source.conditions:
+            shared._remember()  # noqa: SLF001
         search: Callable[..., Result] = (
-            partial(self.pairs, lhs=lhs, rhs=rhs)
+            partial(shared.pairs, lhs=lhs, rhs=rhs)
             if of_pairs
-            else partial(self.correlated, max_len=max_len)
+            else partial(shared.correlated, max_len=max_len)
         )
         refuse_unknown(options, self.compare_measures, self.pairs if of_pairs else self.correlated)
         with self.engine.run() as run:
@@ -126,10 +150,10 @@ class Baskets:
                 raise next(iter(refusals.values()))
             first = next(iter(outputs.values()))
             table = compare(run, outputs, known, top)
-        shared = {k: v for k, v in first.summary.parameters.items() if k != "measure"}
+        common = {k: v for k, v in first.summary.parameters.items() if k != "measure"}
         summary = replace(
             first.summary,
-            parameters=shared,
+            parameters=common,
             notes=[f"{name} is left out. {refusal}" for name, refusal in refusals.items()],
             levels=[],
             seconds=time.perf_counter() - started,

@@ -16,6 +16,7 @@ def sides_of(kind: str) -> dict[str, bool]:
 
 def numbered_rows(run: Run, table: Table) -> Table:
     """A result's rows, with their places in it as `corrsql_rule`."""
+    table = table if run.keeps_order else run.with_row_ids(table)
     return run.view("counting/results.numbered", table=table, in_order=run.keeps_order)
 
 

@@ -65,7 +65,7 @@ class DuckEngine(Engine):
     def relation(self, table: Table) -> duckdb.DuckDBPyRelation:
         with self._open() as connection:
             relation = connection.driver.sql(self.in_order(table))
-        self._lent_out.add(table.sql)
+        self._lent_out.update(part.sql for part in table.parts or [table])
         # The finalizer holds the table for as long as the relation, or one built on it, lives.
         # Before DuckDB 2, one that is built on it does not hold it, so the table stays until close.
         weakref.finalize(self if IS_DUCKDB_1 else relation, id, table)
@@ -89,7 +89,7 @@ class DuckEngine(Engine):
 
     def spread(self, table: Table, work: int) -> Table:
         parts = self.parts if work > LEAST_WORK_TO_SPREAD else 1
-        if parts == 1 or table.rows >= _ROW_GROUP * 2 * parts:
+        if parts == 1 or table.parts or table.rows >= _ROW_GROUP * 2 * parts:
             return table
         return Table.of(render("engine/tables.spread", table=table, parts=parts))
 

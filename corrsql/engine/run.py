@@ -76,6 +76,10 @@ class Run(Steps):
     def stored(self, rows: Table) -> Table:
         return rows if rows.rows >= 0 else super().stored(rows)
 
+    def with_row_ids(self, rows: Table) -> Table:
+        """A working table with these rows, in their order, if they are only a view of one."""
+        return self.table("engine/tables.in_order", table=rows) if rows.parts else rows
+
     def scalar(self, step: str, /, **parameters: Any) -> Any:
         return self.row(step, **parameters)[0]
 
@@ -163,7 +167,7 @@ class Run(Steps):
 
     def keep(self, *tables: Table) -> None:
         """Let working tables outlive the run, for as long as their `Table` objects do."""
-        for table in tables:
+        for table in (part for each in tables for part in each.parts or [each]):
             if table.sql in self._working:
                 self.engine.drop_when_unused(table)
                 self._working.remove(table.sql)

@@ -21,6 +21,10 @@ class Table:
     sql: str
     # Known for working tables; -1 for subqueries and users' tables.
     rows: int = -1
+    # A view can stand for a working table. These are the ones that it reads, and the same view
+    # with its rows sorted into their stored order.
+    parts: tuple["Table", ...] = ()
+    ordered: str | None = None
 
     def __str__(self) -> str:
         return self.sql

@@ -75,7 +75,7 @@ class Lattice:
         self._right = encoding.itemset(sides.right)
         known |= {"lattice": lattice, "left": encoding.itemset(sides.left), "right": self._right}
         self._edges = steps.table("mining/lattice.edges", allowed=self._right, **known)
-        self._known = known
+        self._known, self._sides = known, sides
         self.names = Table(steps.view("mining/lattice.names", **known).sql, lattice.rows)
 
     def rules(self, min_confidence: Any, max_itemsets: Any) -> Table:
@@ -123,7 +123,7 @@ class Lattice:
         )
         if best is not None:
             return f"No rule is confident enough: the best has {best:.3g}. Lower min_confidence."
-        return why_nothing_is_frequent(run, self._encoding.transactions, self._encoding.focus, 2)
+        return why_nothing_is_frequent(run, self._encoding.transactions, self._sides.focus, 2)
 
     def _seeds(self, min_confidence: Any) -> Table:
         return self._steps.table("mining/rules.seeds", min_confidence=min_confidence, **self._known)

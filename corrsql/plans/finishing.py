@@ -1,12 +1,13 @@
 """The last steps, which every plan shares: rank, score, name, and look at the baskets again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from corrsql.analysis.value import values
+from corrsql.counting.naming import names_late, with_names
 from corrsql.counting.rules import GivenRules, sides_of
-from corrsql.engine import Output, Table
+from corrsql.engine import Output, Run, Table
 from corrsql.engine.symbols import both, either, first_shared, merged, pick
 from corrsql.measures import Scoring
 from corrsql.measures.margins import with_margins
@@ -80,9 +81,19 @@ def finish_rules(ending: Ending, rules: Table, names: Table, ranking: Ranking) -
     by_place = steps.keeps_order and steps.peek(
         lambda run: ranked.rows > names.rows and not run.engine.is_spark
     )
+    source = ending.transactions.source
+    needs_names = either(added_columns(source), ending.chooses, source.customer, source.unpaired)
+    late = by_place and not needs_names and names_late(ranked.rows, names.rows)
+    known = {"names": names, "by_place": by_place, "late": late}
     scored = steps.named(ranking.scoring.score(steps, ranked))
-    rows = steps.view("plans/result.named_rules", ranked=scored, names=names, by_place=by_place)
-    return finish(ending, rows, None if by_place else RULE_TIES)
+    rows = steps.view("plans/result.named_rules", ranked=scored, **known)
+    output = finish(ending, rows, None if by_place else RULE_TIES)
+
+    def named(run: Run) -> Output:
+        dictionary = run.table("plans/result.dictionary", names=names)
+        return replace(output, table=with_names(run, output.table, dictionary))
+
+    return (late and steps.peek(named)) or output
 
 
 def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:

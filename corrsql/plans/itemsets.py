@@ -6,12 +6,12 @@ from corrsql.engine.symbols import both, pick, size, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import check_lengths
-from corrsql.mining.itemsets import REMEDIES, mine, why_nothing_is_frequent
+from corrsql.mining.itemsets import REMEDIES, why_nothing_is_frequent
 from corrsql.mining.limits import Limit
+from corrsql.mining.recall import frequent
 from corrsql.mining.tree import Goal
 from corrsql.plans.finishing import finish_itemsets
 from corrsql.transactions.ancestors import requiring
-from corrsql.transactions.encoding import encode
 from corrsql.transactions.frequencies import count_frequent
 from corrsql.transactions.lines import Lines
 
@@ -32,7 +32,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Itemsets) -> Output:
     transactions = count_frequent(steps, lines, given.min_support, given.min_count)
     steps.tell(lambda _: scoring.warn_of_coincidences(transactions.least_count))
     focus = requiring(transactions, transactions.find(given.contains))
-    found = mine(encode(transactions, focus), goal, given.algorithm)
+    found = frequent(transactions, focus, goal, given.algorithm)
 
     def why_none(run: Run) -> list[str]:
         if run.summary.levels[0].survivors:

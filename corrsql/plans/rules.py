@@ -11,13 +11,13 @@ from corrsql.measures import Scoring
 from corrsql.measures.ranking import RULE_TIES, Ranking
 from corrsql.measures.significance import Significance, asks_for_a_test
 from corrsql.mining.constraints import Constraints, check_lengths
-from corrsql.mining.itemsets import REMEDIES, mine
+from corrsql.mining.itemsets import REMEDIES
 from corrsql.mining.limits import Limit
+from corrsql.mining.recall import frequent
 from corrsql.mining.rules import Lattice, Sides
 from corrsql.mining.tree import Goal
 from corrsql.plans.finishing import Ending, added_columns, finish_rules
 from corrsql.strata.check import COLUMNS
-from corrsql.transactions.encoding import encode
 from corrsql.transactions.frequencies import Transactions, count_frequent
 from corrsql.transactions.lines import Lines
 
@@ -40,11 +40,9 @@ class RuleSearch:
 
     def __init__(self, transactions: Transactions, given: parameters.Rules) -> None:
         sides = Sides.of(transactions, given.lhs, given.rhs)
-        encoding = encode(transactions, sides.focus)
         goal = Goal(Limit(transactions.steps, given.max_itemsets, REMEDIES), given.max_len)
-        self._itemsets = mine(
-            replace(encoding, with_customers=transactions.source.customer), goal, given.algorithm
-        )
+        customers = transactions.source.customer
+        self._itemsets = frequent(transactions, sides.focus, goal, given.algorithm, customers)
         self._min_customers = given.min_customers
         self.lattice = Lattice(self._itemsets, sides, given.max_rhs)
         confident = self.lattice.rules(given.min_confidence, given.max_itemsets)

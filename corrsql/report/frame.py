@@ -17,6 +17,8 @@ def data_frame(run: Run, table: Table) -> "pandas.DataFrame":
     # DuckDB's own conversion would make arrays of lists, and floats of the longest integers.
     columns = run.columns(table)
     exact = [name for name, kind in columns.items() if kind.endswith(("]", "HUGEINT"))]
+    if table.parts and "lhs" in exact:
+        return _with_names(run, *table.parts)
     rows = run.engine.in_order(table)
     frame = run.df("report/rows.columns", rows=rows, names=columns, blank=exact)
     with _collector_paused():
@@ -25,6 +27,20 @@ def data_frame(run: Run, table: Table) -> "pandas.DataFrame":
                 render("report/rows.columns", rows=rows, names=[name], blank=[])
             )
             frame[name] = pandas.Series([value for (value,) in values], dtype=object)
+    return frame
+
+
+def _with_names(run: Run, numbered: Table, dictionary: Table) -> "pandas.DataFrame":
+    """Most sides are repeats, so each is fetched once, and copied for each of its rules."""
+    import numpy
+
+    frame = data_frame(run, numbered)
+    with _collector_paused():
+        names: list[list[object]] = [[], *run.scalar("engine/rows", table=dictionary)]
+        lists = numpy.fromiter(names, object, len(names))
+        for side in "lhs", "rhs":
+            copies = map(list.copy, lists[frame[side].to_numpy()].tolist())
+            frame[side] = numpy.fromiter(copies, object, len(frame))
     return frame
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from corrsql.engine import Run, Steps, Table, macros
+from corrsql.engine.memory import Shelf
 from corrsql.engine.strategies import choose
 from corrsql.transactions.frequencies import Transactions
 
@@ -68,20 +69,18 @@ class Encoding:
 
     def gather(self, lowest: int = 1) -> Gathered:
         """The baskets, with the items from number `lowest` on."""
-        steps, shape, items = self.steps, self.transactions.shape, self.items
+        steps, items = self.steps, self.items
         steps.progress("Gathering baskets")
-        coded = steps.view(
-            "transactions/encoding.coded_lines",
-            lines=self.lines,
-            items=items,
-            lowest=lowest,
-            **shape,
-        )
-        known = {"lines": coded, "with_customers": self.with_customers, **shape}
         merges = steps.peek(lambda _: items.rows <= _BITS_IN_BIGINT and not self.with_customers)
-        baskets = steps.table(
-            "transactions/encoding.baskets", few_items=merges and items.rows, **known
-        )
+        known = {"items": items, "lowest": lowest, "with_customers": self.with_customers}
+        known |= {"few_items": merges and items.rows, **self.transactions.shape}
+        shelf = self.transactions.source.shelf
+        shelf = None if shelf and self.focus.required else shelf
+        if not (baskets := shelf and steps.peek(lambda run: _renumbered(run, shelf, known))):
+            coded = steps.view("transactions/encoding.coded_lines", lines=self.lines, **known)
+            baskets = steps.table("transactions/encoding.baskets", lines=coded, **known)
+            if shelf:
+                shelf.put(steps, "baskets", known | {"baskets": baskets}, baskets, items)
         sizes = steps.peek(lambda run: basket_sizes(run, baskets, "grp"))
         counts = steps.view(
             "transactions/encoding.item_counts",
@@ -131,6 +130,23 @@ def encode(
     )
     written = {"sets": sets, "dictionary": dictionary}
     return Encoding(transactions, focus, lines, items, catalogue, written, sizes)
+
+
+def _renumbered(run: Run, shelf: Shelf, wanted: dict[str, Any]) -> Table | None:
+    """The baskets that an earlier question gathered, if they have all that is wanted."""
+    earlier = shelf.get("baskets")
+    if not earlier or wanted["with_customers"] > earlier["with_customers"]:
+        return None
+    change = run.row("transactions/encoding.change", earlier=earlier, **wanted)
+    if change.missing:
+        return None
+    if not change.moved and wanted["with_customers"] == earlier["with_customers"]:
+        return earlier["baskets"]  # type: ignore[no-any-return]
+    # On Spark, the list of new numbers would travel with every row.
+    if run.engine.is_spark:
+        return None
+    baskets = run.spread(earlier["baskets"])
+    return run.table("transactions/encoding.renumbered", earlier=earlier, baskets=baskets, **wanted)
 
 
 def basket_sizes(run: Run, baskets: Table, parent: str) -> Any:

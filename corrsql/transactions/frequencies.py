@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from corrsql.engine import Run, Steps, Table
+from corrsql.engine.memory import remembered
 from corrsql.engine.symbols import either, is_given, otherwise, pick
 from corrsql.errors import InputError, warn
 from corrsql.transactions.lines import Lines, find_items
@@ -67,21 +68,29 @@ def count_transactions(
             fault, rows = "transactions/frequencies.weight_fault", source.rows
             return steps.require(rows, fault, lines=rows, column=source.weight, **shape)
 
-    thresholds = {"min_support": min_support, "min_count": min_count}
-    with steps.blame(source.failure):
+    def count_baskets() -> Table:
         rows = steps.branch(source.weight, with_sound_weights, source.rows)
-        groups = steps.table("transactions/frequencies.groups", lines=rows, **thresholds, **shape)
+        return steps.view("transactions/frequencies.sizes", lines=rows, **shape)
+
+    def count_items() -> Table:
+        return steps.table("transactions/frequencies.frequencies", lines=lines, **shape)
+
+    thresholds, shelf = {"min_support": min_support, "min_count": min_count}, source.shelf
+    with steps.blame(source.failure):
+        sizes = remembered(steps, shelf, "sizes", count_baskets)
+        groups = steps.table("transactions/frequencies.groups", sizes=sizes, **thresholds, **shape)
         lines = steps.named(
             steps.view(
                 "transactions/frequencies.grouped_lines", lines=source.table, groups=groups, **shape
             )
         )
-        frequencies = steps.table("transactions/frequencies.frequencies", lines=lines, **shape)
-    totals = steps.peek(lambda run: _totals(run, source, groups, frequencies))
+        frequencies = remembered(steps, shelf, "frequencies", count_items)
+    known = shelf and shelf.get("totals")
+    totals = steps.peek(lambda run: _totals(run, source, groups, frequencies, known))
     counted = Transactions(steps, source, lines, groups, frequencies, None, totals)
-    return (
-        replace(counted, least_count=totals.least_count) if totals else counted.with_groups(groups)
-    )
+    if totals and not known:
+        return replace(counted, least_count=totals.least_count)
+    return counted.with_groups(groups)
 
 
 def _shape(source: Lines) -> dict[str, Any]:
@@ -94,14 +103,16 @@ def _shape(source: Lines) -> dict[str, Any]:
     }
 
 
-def _totals(run: Run, source: Lines, groups: Table, frequencies: Table) -> Any:
-    totals = run.row(
+def _totals(run: Run, source: Lines, groups: Table, frequencies: Table, known: Any) -> Any:
+    totals = known or run.row(
         "transactions/frequencies.totals",
         groups=groups,
         frequencies=frequencies,
         grouped=bool(source.by),
         text=source.item_type == "VARCHAR",
     )
+    if source.shelf and not known:
+        source.shelf.put(run, "totals", totals)
     if not totals.baskets:
         raise InputError(_why_no_baskets(source, totals.left_out))
     if spellings := totals.spellings:

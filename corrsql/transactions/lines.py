@@ -7,6 +7,7 @@ from typing import Any
 
 from corrsql.arguments import Names, as_list, item_texts, one_of
 from corrsql.engine import Run, Steps, Table, identifier
+from corrsql.engine.memory import Memory, Shelf
 from corrsql.engine.symbols import Symbol
 from corrsql.errors import InputError
 from corrsql.sources import BasketSource
@@ -52,6 +53,8 @@ class Lines:
     item_type: str | None = None
     # With `then`, the lines before each basket was joined to its sequel.
     unpaired: "Lines | None" = None
+    # What earlier questions have left, of these same baskets in these same groups.
+    shelf: Shelf | None = None
 
     @property
     def failure(self) -> str:
@@ -66,6 +69,7 @@ def read_lines(
     stratify: Names = None,
     value: Names = None,
     categories: Mapping[str, str | Taxonomy] = MappingProxyType({}),
+    memory: Memory | None = None,
     *,
     strict: bool = True,
 ) -> Lines:
@@ -80,7 +84,17 @@ def read_lines(
     factors = _aliased("value", _value_columns(source, value))
     carried = {alias: named[name] for alias, name in strata.items()}
     carried |= {f"{name}_1": each for name, each in categories.items() if isinstance(each, str)}
-    lines = source.lines(run, groups | carried | factors, factors)
+    carried = groups | carried | factors
+    # An expression or a taxonomy may read something that has changed since.
+    is_steady = not taxonomy and {*groups.values()} <= source.source.columns.keys()
+    shelf = memory.shelf(tuple(groups.values())) if memory and is_steady else None
+    earlier = shelf and shelf.get("lines")
+    if earlier and earlier[0] == carried:
+        lines = earlier[1]
+    else:
+        lines = source.lines(run, carried, factors)
+        if shelf and {*carried.values()} <= source.source.columns.keys() and lines.table.rows >= 0:
+            shelf.put(run, "lines", (carried, lines), lines.table)
     with run.blame(f"Cannot read {source.source.label}"):
         item_type = run.columns(lines.table)["item"]
         kept = without_items(
@@ -129,6 +143,7 @@ def read_lines(
         taxonomy,
         source,
         "VARCHAR" if taxonomy else item_type,
+        shelf=shelf,
     )
 
 

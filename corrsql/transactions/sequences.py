@@ -64,6 +64,7 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
         and replace(taxonomy, related=twice(taxonomy.related, "name", "relative")),
         item_type=run.columns(table)["item"],
         unpaired=lines,
+        shelf=None,
     )
 
 

@@ -12,8 +12,8 @@ DROP TABLE IF EXISTS temp.main.{{ name }};
 {% endmacro %}
 
 {# A working table in its stored order, which a plain scan keeps unless the user said otherwise. #}
-{% macro in_order(table, preserved) %}
-SELECT * FROM {{ table }}{{ "" if preserved else " ORDER BY rowid ASC" }}
+{% macro in_order(table, preserved=false) %}
+SELECT * FROM {{ table if preserved else table.ordered or "%s ORDER BY rowid ASC" % table }}
 {% endmacro %}
 
 {# DuckDB gives each 122,880 rows to one thread, however heavy they are, but runs the parts of a

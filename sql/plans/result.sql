@@ -6,11 +6,13 @@ SELECT ranked.*, {{ sets.names("ranked.members") }} AS corrsql_itemset FROM {{ r
 {% endmacro %}
 
 {# In: rules or pairs, and the `name` of each `member` that a side can be. Looking them up `by_place`
-   in one list keeps the rows in order, and a join does not. #}
-{% macro named_rules(ranked, names, by_place) %}
-{% if by_place %}
+   in one list keeps the rows in order, and a join does not. If `late`, the sides stay numbers. #}
+{% macro named_rules(ranked, names, by_place, late) %}
+{% if late %}
+SELECT *, lhs AS corrsql_lhs, rhs AS corrsql_rhs FROM {{ ranked }} AS ranked
+{% elif by_place %}
 SELECT ranked.*, corrsql_names[ranked.lhs] AS corrsql_lhs, corrsql_names[ranked.rhs] AS corrsql_rhs
-FROM {{ ranked }} AS ranked, (SELECT list(name ORDER BY member ASC) AS corrsql_names FROM {{ names }}) AS dictionary
+FROM {{ ranked }} AS ranked, ({{ dictionary(names) }}) AS dictionary
 {% else %}
 WITH names AS MATERIALIZED (SELECT * FROM {{ names }} WHERE member IN (SELECT unnest([lhs, rhs]) FROM {{ ranked }}))
 SELECT ranked.*, one.name AS corrsql_lhs, other.name AS corrsql_rhs
@@ -18,6 +20,13 @@ FROM {{ ranked }} AS ranked
 JOIN names AS one ON one.member = ranked.lhs
 JOIN names AS other ON other.member = ranked.rhs
 {% endif %}
+{% endmacro %}
+
+{% macro dictionary(names) %}SELECT list(name ORDER BY member ASC) AS corrsql_names FROM {{ names }}{% endmacro %}
+
+{% macro with_names(rows, dictionary, ordered=false) %}
+SELECT result.* REPLACE (corrsql_names[result.lhs] AS lhs, corrsql_names[result.rhs] AS rhs)
+FROM {{ rows }} AS result, {{ dictionary }} AS dictionary{{ " ORDER BY result.rowid ASC" if ordered }}
 {% endmacro %}
 
 {# Out: the rows with their places as corrsql_rule. With no `ties` to break, they are in order. #}

@@ -112,6 +112,33 @@ FROM gathered
 {% endif %}
 {% endmacro %}
 
+{# Out: `old` and `new`, each item's numbers in an `earlier` gathering and in this one, where it is in them. #}
+{% macro numbers(earlier, items, lowest) %}
+SELECT before.item AS old, now.item AS new
+FROM (SELECT * FROM {{ earlier["items"] }} WHERE item >= {{ earlier["lowest"] }}) AS before
+FULL JOIN (SELECT * FROM {{ items }} WHERE item >= {{ lowest }}) AS now ON now.grp = before.grp AND now.name = before.name
+{% endmacro %}
+
+{% macro change(earlier, items, lowest) %}
+SELECT count(*) - count(old) AS missing, count(*) FILTER (WHERE old IS DISTINCT FROM new) AS moved FROM ({{ numbers(earlier, items, lowest) }}) AS numbers
+{% endmacro %}
+
+{# Out: the earlier baskets, with only these items, by their new numbers. #}
+{% macro renumbered(earlier, baskets, items, lowest, with_customers, few_items) %}
+WITH lookup AS (SELECT list(new ORDER BY old ASC) AS numbers FROM ({{ numbers(earlier, items, lowest) }}) AS numbers),
+changed AS (
+    SELECT grp, weight,{{ " customer, torn," if with_customers }}
+        list_sort(list_filter(list_transform(items, lambda item: numbers[item - {{ earlier["lowest"] - 1 }}]), lambda item: item IS NOT NULL), 'ASC') AS items
+    FROM {{ baskets }} AS baskets, lookup
+)
+{% if few_items %}
+SELECT grp, CAST(sum(weight) AS BIGINT) AS weight, items FROM changed GROUP BY grp, items HAVING len(items) > 0
+{% else %}
+-- But for the unnest, the test would move into the join, and each list be made twice.
+SELECT * EXCLUDE (shortest) FROM (SELECT *, unnest([1]) AS shortest FROM changed) WHERE len(items) >= shortest
+{% endif %}
+{% endmacro %}
+
 {# In: baskets. Out: item, and its support `count`; from the `exact` items, if no line was a repeat. #}
 {% macro item_counts(baskets, exact) %}
 {% if exact %}

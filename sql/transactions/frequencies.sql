@@ -4,31 +4,31 @@
    `weighted`, and the columns `by` if `grouped`. #}
 {% macro identified(keys) %}{{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL{% endmacro %}
 
-{# Out: grp, the columns `by`, n, min_count, and left_out: the rows that have no basket id. #}
-{% macro groups(lines, keys, weighted, grouped, by, min_support, min_count) %}
+{# Out: the columns `by`, n, and left_out: the rows that have no basket id. #}
+{% macro sizes(lines, keys, weighted, grouped, by) %}
 {% set group = by | join(", ") ~ ", " if grouped else "" %}
-WITH
 {% if weighted or keys | length > 1 %}
-baskets AS (
+SELECT {{ group }}CAST(coalesce(sum(weight) FILTER (WHERE identified), 0) AS BIGINT) AS n,
+    CAST(coalesce(sum(lines) FILTER (WHERE NOT identified), 0) AS BIGINT) AS left_out
+FROM (
     SELECT {{ group }}{{ identified(keys) }} AS identified, {{ "max(weight)" if weighted else 1 }} AS weight, count(*) AS lines
     FROM {{ lines }}
     GROUP BY {{ group }}{{ keys | join(", ") }}
-),
-sizes AS (
-    SELECT {{ group }}CAST(coalesce(sum(weight) FILTER (WHERE identified), 0) AS BIGINT) AS n,
-        CAST(coalesce(sum(lines) FILTER (WHERE NOT identified), 0) AS BIGINT) AS left_out
-    FROM baskets
+) AS baskets
 {% else %}
-sizes AS (
-    SELECT {{ group }}count(DISTINCT {{ keys[0] }}) AS n, count(*) - count({{ keys[0] }}) AS left_out
-    FROM {{ lines }}
+SELECT {{ group }}count(DISTINCT {{ keys[0] }}) AS n, count(*) - count({{ keys[0] }}) AS left_out
+FROM {{ lines }}
 {% endif %}
 {% if grouped %}
-    GROUP BY {{ by | join(", ") }}
+GROUP BY {{ by | join(", ") }}
 {% endif %}
-),
+{% endmacro %}
+
+{# Out: the sizes, with grp and min_count. #}
+{% macro groups(sizes, grouped, by, min_support, min_count) %}
+{% set group = by | join(", ") ~ ", " if grouped else "" %}
 -- The product may be off by a rounding error, so the division that defines support decides.
-guessed AS (SELECT *, CAST(ceil({{ min_support | literal }} * n) AS BIGINT) AS guess FROM sizes)
+WITH guessed AS (SELECT *, CAST(ceil({{ min_support | literal }} * n) AS BIGINT) AS guess FROM {{ sizes }} AS sizes)
 SELECT
 {% if grouped %}
     CAST(row_number() OVER (ORDER BY {{ by | join(" ASC NULLS LAST, ") }} ASC NULLS LAST) - 1 AS INTEGER) AS grp,

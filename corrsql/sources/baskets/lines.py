@@ -53,6 +53,8 @@ class BasketSource:
     time: str | None = None
     time_reading: Reading | None = None
     exclude: list[Any] = field(default_factory=list)
+    # After `snapshot`, the selected rows as they were then.
+    pinned: Source | None = None
     # The selected rows with each set of expressions. Making one may take a pass over a file.
     _selections: dict[frozenset[str], Source] = field(default_factory=dict, init=False)
     # For each run under way, the rows with the numbers that they were dealt in it.
@@ -160,6 +162,9 @@ class BasketSource:
         wanted = [*wanted, *self.basket, *self.item, *self.customer, *filter(None, [self.time])]
         expressions = {text for text in wanted if text not in self.source.columns}
         expressions.update(filter(None, [self.conditions.get("item_where")]))
+        if pinned := self.pinned:
+            new = sorted(text for text in expressions if column_of(text) not in pinned.columns)
+            return select(run, pinned, None, new, numbered=False)
         stored = self._stored.get(run)
         if stored and stored.columns.keys() >= set(map(self._column, wanted)):
             return stored
@@ -178,14 +183,20 @@ class BasketSource:
         self._stored[run] = replace(rows, table=table, repeatable=True)
         return self._stored[run]
 
+    @property
+    def is_a_copy(self) -> bool:
+        """Whether every reading gives the same rows."""
+        is_stored = self.source.table.rows >= 0 and not self.source.remote
+        return bool(self.pinned) or (is_stored and not self.conditions)
+
     def snapshot(self, run: Run) -> "BasketSource":
-        """These baskets, with the source's rows as they are now. It outlives the run."""
-        source = self.source.loaded(run)
-        if source.table.rows < 0:
-            with run.engine.blame(f"Cannot read {source.label}"):
-                source = replace(source, table=run.table("engine/rows", table=source.table))
-        run.keep(source.table)
-        return replace(self, source=replace(source, repeatable=True))
+        """These baskets, with the selected rows as they are now. It outlives the run."""
+        rows = self.read(run, self.source.columns)
+        with run.engine.blame(f"Cannot read {rows.label}"):
+            table = run.stored(rows.table)
+        run.keep(table)
+        pinned = replace(rows, table=table, label=self.source.label, repeatable=True, parts=())
+        return replace(self, pinned=pinned)
 
     def selection(self, run: Run, expressions: frozenset[str]) -> Source:
         """The selected rows with these expressions, checked but not read."""
