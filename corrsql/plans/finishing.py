@@ -21,6 +21,8 @@ from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 from corrsql.transactions.sequences import with_plain_names
 
+_FEW_NAMES = 3000
+
 
 @dataclass(frozen=True)
 class Ending:
@@ -79,12 +81,12 @@ def finish_rules(ending: Ending, rules: Table, names: Table, ranking: Ranking) -
     ranked = ranking.best(ending.transactions, rules, RULE_TIES)
     # One list of all the names saves sorting again, but on Spark it would fill a single row.
     by_place = steps.keeps_order and steps.peek(
-        lambda run: ranked.rows > names.rows and not run.engine.is_spark
+        lambda run: max(ranked.rows, _FEW_NAMES) > names.rows and not run.engine.is_spark
     )
     source = ending.transactions.source
     needs_names = either(added_columns(source), ending.chooses, source.customer, source.unpaired)
     late = by_place and not needs_names and names_late(ranked.rows, names.rows)
-    known = {"names": names, "by_place": by_place, "late": late}
+    known = {"names": names, "by_place": by_place, "late": late, "sides": ranked}
     scored = steps.named(ranking.scoring.score(steps, ranked))
     rows = steps.view("plans/result.named_rules", ranked=scored, **known)
     output = finish(ending, rows, None if by_place else RULE_TIES)

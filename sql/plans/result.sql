@@ -7,14 +7,14 @@ SELECT ranked.*, {{ sets.names("ranked.members") }} AS corrsql_itemset FROM {{ r
 
 {# In: rules or pairs, and the `name` of each `member` that a side can be. Looking them up `by_place`
    in one list keeps the rows in order, and a join does not. If `late`, the sides stay numbers. #}
-{% macro named_rules(ranked, names, by_place, late) %}
+{% macro named_rules(ranked, sides, names, by_place, late) %}
 {% if late %}
 SELECT *, lhs AS corrsql_lhs, rhs AS corrsql_rhs FROM {{ ranked }} AS ranked
 {% elif by_place %}
 SELECT ranked.*, corrsql_names[ranked.lhs] AS corrsql_lhs, corrsql_names[ranked.rhs] AS corrsql_rhs
 FROM {{ ranked }} AS ranked, ({{ dictionary(names) }}) AS dictionary
 {% else %}
-WITH names AS MATERIALIZED (SELECT * FROM {{ names }} WHERE member IN (SELECT unnest([lhs, rhs]) FROM {{ ranked }}))
+WITH names AS MATERIALIZED (SELECT * FROM {{ names }} WHERE member IN (SELECT unnest([lhs, rhs]) FROM {{ sides }}))
 SELECT ranked.*, one.name AS corrsql_lhs, other.name AS corrsql_rhs
 FROM {{ ranked }} AS ranked
 JOIN names AS one ON one.member = ranked.lhs
