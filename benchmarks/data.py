@@ -16,6 +16,8 @@ PARQUET = {
 # 20M rows, 10,000 items of skewed popularity.
 QUEST_20M = "T10.I4.D2M"
 QUEST_ITEMS, QUEST_SKEW = 10_000, 0.5
+# It also has a household, and five columns that could confound.
+GROCER = "grocer"
 
 
 class Shape(NamedTuple):
@@ -93,6 +95,8 @@ def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
             FROM read_parquet(?) WHERE {where}""",
             [str(data_folder() / "baskets" / f"{file}.parquet")],
         )
+    elif name == GROCER:
+        connection.execute(Path(__file__).with_name("grocer.sql").read_text())
     elif shape := SHAPES.get(name):
         _generate(connection, shape.baskets, items=shape.items, skew=shape.skew, seed=23)
         connection.execute(f"CREATE OR REPLACE TABLE lines (basket, item) AS {shape.select}")

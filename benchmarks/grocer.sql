@@ -1,7 +1,7 @@
 -- A year of a made-up grocer: 1.5M lines, 60,000 products, 2,500 households, and five columns that could confound.
 -- Households have favourites; stores, seasons and tills have products of their own; and 30 pairs truly go together.
 CREATE OR REPLACE MACRO chance(a, b) AS hash(concat(a, '/', b)) / 18446744073709551616e0;
-CREATE OR REPLACE TABLE grocer AS
+CREATE TABLE lines AS
 WITH visits AS (
     SELECT range AS invoice, CAST(2500 * pow(chance(range, 'who'), 2) AS INTEGER) AS household, DATE '2024-01-01' + CAST(range // 411 AS INTEGER) AS day,
         CAST(1 + 9 * -ln(1 - chance(range, 'size')) AS INTEGER) AS size, ['card', 'cash', 'app'][CAST(1 + hash(range, 'pay') % 3 AS INTEGER)] AS payment,
@@ -21,6 +21,6 @@ sold AS (
     UNION ALL
     SELECT invoice, unnest([3000 + 2 * (hash(invoice, 'which') % 30), 3001 + 2 * (hash(invoice, 'which') % 30)]) FROM visits WHERE chance(invoice, 'errand') < 0.04
 )
-SELECT invoice, household, 'P' || CAST(product AS BIGINT) AS product, 'S' || household % 40 AS store, month(day) AS month, payment, till, coupon
+SELECT invoice AS basket, household, 'P' || CAST(product AS BIGINT) AS item, 'S' || household % 40 AS store, month(day) AS month, payment, till, coupon
 FROM sold JOIN visits USING (invoice)
-ORDER BY invoice;
+ORDER BY basket;

@@ -1,7 +1,6 @@
-"""The itemset suite beside pyfim, rusket and mlxtend, and then rules beside mlxtend."""
+"""The itemset suite beside pyfim, rusket and mlxtend."""
 
 import argparse
-import gc
 import warnings
 from functools import partial
 from typing import Any
@@ -21,13 +20,6 @@ CASES = [
     ("connect", 0.9),
     (QUEST_20M, 0.001),
 ]
-RULE_CASES = [
-    ("retail", 0.001, 0.5),
-    ("T10I4D100K", 0.001, 0.5),
-    ("online_retail", 0.01, 0.5),
-    ("mushroom", 0.25, 0.8),
-    ("chess", 0.8, 0.9),
-]
 
 
 def _baskets(name: str) -> tuple[Any, Any]:
@@ -46,21 +38,6 @@ def corrsql(clock: Clock, name: str, support: float, algorithm: str = "auto") ->
     # The result is already a table, with names and in order. This only names it for the check.
     found.relation.create("found")
     return peers.fingerprint(connection)
-
-
-def corrsql_rules(clock: Clock, name: str, support: float, confidence: float) -> int:
-    _, baskets = _baskets(name)
-    with clock:
-        return len(baskets().rules(support, min_confidence=confidence))
-
-
-def mlxtend_rules(clock: Clock, name: str, support: float, confidence: float) -> int:
-    import mlxtend.frequent_patterns  # noqa: F401
-
-    connection = in_memory(name)
-    gc.disable()
-    with clock:
-        return peers.mlxtend_rules(connection, support, confidence, clock)
 
 
 PEERS = {
@@ -83,13 +60,14 @@ def cell(clock: Clock | None) -> str:
     return f"{clock.seconds:.2f}{mining}, {clock.megabytes:,.0f} MB"
 
 
-def itemsets(cases: list[int], rounds: int) -> None:
+def itemsets(cases: list[int], rounds: int, wanted: list[str]) -> None:
     print("Seconds table to table (mining alone), and peak memory.\n")
     print_row("Data", "Support", "corrsql", *PEERS, "Against the fastest", header=True)
     ratios: dict[str, list[float]] = {name: [] for name in [*PEERS, "the fastest"]}
     for name, support in (CASES[number] for number in cases):
         database(name)
         rivals = LARGE_PEERS if name == QUEST_20M else PEERS
+        rivals = {peer: rival for peer, rival in rivals.items() if peer in wanted}
         clocks = race({"corrsql": corrsql, **rivals}, name, support, rounds=rounds)
         ours = clocks.pop("corrsql")
         clocks["the fastest"] = min(clocks.values(), key=lambda clock: clock.seconds)
@@ -105,26 +83,10 @@ def itemsets(cases: list[int], rounds: int) -> None:
             print(f"Against {peer}: {geometric_mean(values):.2f}x over {len(values)} cases.")
 
 
-def rules(rounds: int) -> None:
-    print()
-    print_row("Data", "Support", "Confidence", "corrsql", "mlxtend", "Ratio", header=True)
-    ratios = []
-    for case in RULE_CASES:
-        database(case[0])
-        clocks = race({"corrsql": corrsql_rules, "mlxtend": mlxtend_rules}, *case, rounds=rounds)
-        ours, theirs = clocks["corrsql"].seconds, clocks["mlxtend"].seconds
-        ratios.append(theirs / ours)
-        print_row(*case, f"{ours:.2f}", f"{theirs:.2f}", f"{ratios[-1]:.1f}x")
-    print(f"\nRules against mlxtend: {geometric_mean(ratios):.1f}x.")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, nargs="*", default=range(len(CASES)))
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--no-rules", action="store_true")
+    parser.add_argument("--peers", nargs="*", default=list(PEERS), choices=list(PEERS))
     options = parser.parse_args()
-    if options.cases:
-        itemsets(options.cases, options.rounds)
-    if not options.no_rules:
-        rules(options.rounds)
+    itemsets(options.cases, options.rounds, options.peers)

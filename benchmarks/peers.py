@@ -116,8 +116,15 @@ def mlxtend_rules(
     rules = association_rules(found, n, min_threshold=confidence - 1e-12)
     for side in ("antecedents", "consequents"):
         rules[side] = list(map(list, rules[side]))
-    connection.from_df(rules).create("found")
+    store_rules(connection, rules)
     return len(rules)
+
+
+def store_rules(connection: duckdb.DuckDBPyConnection, rules: pd.DataFrame) -> None:
+    sides = ("antecedents", "consequents")
+    columns = {name: rules[name] for name in rules if name not in sides}
+    columns |= {side: pa.array(rules[side].to_list(), pa.list_(pa.string())) for side in sides}
+    connection.from_arrow(pa.table(columns)).create("found")
 
 
 def rusket_one_hot(clock: Clock, name: str, support: float) -> Any:
