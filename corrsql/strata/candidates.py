@@ -117,7 +117,8 @@ def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[st
     profiles = run.rows("strata/candidates.profiles", baskets=baskets, strata=source.strata)
     found = {profile.name: profile for profile in profiles}
     whole, candidates, thin = found["grp"], {}, []
-    if source.by_size and whole.sizes > whole.strata:
+    # Records differ in size only by their missing values, which tells of no appetite.
+    if source.by_size and whole.sizes > whole.strata and 4 * whole.spread > whole.mean_size - 1:
         candidates[BASKET_SIZE] = Strata.of(run, baskets, [], by_size=True)
     for alias, name in zip(source.strata, source.stratum_names, strict=True):
         column = found[alias]

@@ -76,6 +76,16 @@ def test_a_true_interaction_is_kept(db):
     assert set(map(tuple, found["lhs"])) <= {(0,), (1,), (0, 1)}
 
 
+def test_missing_answers_are_not_taken_for_small_baskets(db):
+    chance = np.random.default_rng(9)
+    survey = pd.DataFrame(chance.choice([*"abc"], (5000, 10))).add_prefix("q")
+    survey["q1"] = survey["q1"].mask((survey["q0"] == "a") & (chance.random(5000) < 0.3), "b")
+    survey = survey.mask(chance.random(survey.shape) < 0.01)
+    found = db.baskets(survey, layout="records").findings()
+    assert sets(found)[0] == {"q0=a", "q1=b"}
+    assert "basket_size" not in str(found)
+
+
 def test_noise_and_habits_give_nothing(db):
     held, run = noise(7, runs=10)
     found = opened(db, long_table(held, run=run)).findings(by="run")
