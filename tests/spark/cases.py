@@ -32,6 +32,13 @@ def in_use(db):
     ]
 
 
+def refined(db):
+    baskets = shop(db, time="make_date(2024, 1 + CAST(invoice % 5 AS INT), 9)")
+    pairs = baskets.pairs("eb05", top=5, measures="ic025")
+    few = pairs.filter("lift > 1").sort("count").top(3)
+    return [few, few.trend("month").df().astype({"period": str})]
+
+
 AISLES = {"p0": "fresh", "p1": "fresh", "p2": "frozen", "p3": "frozen"}
 
 TICKS = pd.DataFrame({"tea": [1, 0, 1, 1, 0], "jam": [1, 1, 0, 1, 0], "a b": [0, 1, 1, 1, 0]})
@@ -59,6 +66,7 @@ CASES = {
     "taxonomy": lambda db: shop(db).itemsets(0.2, taxonomy=AISLES, max_len=3, measures="bond"),
     "onehot": lambda db: [db.baskets(frame).itemsets(max_len=1) for frame in ONEHOTS],
     "in_use": in_use,
+    "refined": refined,
     "compare_measures": lambda db: shop(db).compare_measures(
         ["leverage", "bcpnn"], top=5, max_len=2, truth=[["p0", "p1"], ["p2", "p3"]]
     ),
