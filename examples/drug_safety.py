@@ -61,11 +61,8 @@ with corrsql.connect(folder / "signals.duckdb") as db:
     signals.export(folder / "signals.xlsx")
     signals.export(folder / "signals.html")
 
-    print("\nThe pairs that pass Evans's rule, but that sex explains:\n")
-    explained = screened.filter(SCREENS["Evans's rule"]).filter(
-        "verdict IN ('vanishes', 'reverses')"
-    )
-    explained.show(5)
+    print("\nThe signals by Evans's rule whose lift is at least halved once sex is allowed for:\n")
+    screened.filter(SCREENS["Evans's rule"]).filter("adjusted_lift <= lift / 2").show(5)
 
     product, event = signals.relation.select("lhs, rhs").fetchall()[0]
     print("\nThe strongest signal, in each sex:\n")
