@@ -141,9 +141,12 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
     if output.kind != "table":
         # A mark stands for that column.
         hidden = details(output) | ({"significant"} - _wanted(output))
+        if not any(row.get("explained_by") for row in rows):
+            hidden |= {"explained_by"} - _wanted(output)
         names = [name for name in names if name not in hidden]
         kept = _wanted(output) | set(_VITAL)
-        order = [name for name in dict.fromkeys([*_SPARE, *reversed(names)]) if name in names]
+        later = sorted(reversed(names), key="customers".__eq__)
+        order = [name for name in dict.fromkeys([*_SPARE, *later]) if name in names]
         spare = sorted(
             (name for name in order if name not in kept), key=_asked(output).__contains__
         )

@@ -35,11 +35,12 @@ UNION ALL SELECT items FROM {{ terms }}
 SELECT {{ last_item }} + coalesce(max(len(shorter)), 0) FROM {{ sides }}
 {% endmacro %}
 
-{# Out: item, chunk, place: the lines of those stand-ins, in the groups that have no empty basket. #}
+{# Out: item, chunk, place: the lines of those stand-ins, in the groups where at most 1% of the baskets are empty. #}
 {% macro size_lines(slots, sides, last_item) %}
 SELECT CAST({{ last_item }} + size AS INTEGER) AS item, chunk, place
 FROM {{ slots }}
-WHERE size IN (SELECT len(shorter) FROM {{ sides }}) AND grp NOT IN (SELECT grp FROM {{ slots }} WHERE size = 0)
+WHERE size IN (SELECT len(shorter) FROM {{ sides }})
+    AND grp IN (SELECT grp FROM {{ slots }} GROUP BY grp HAVING sum(CASE WHEN size = 0 THEN 99 ELSE -1 END * {{ weight("chunk") }}) <= 0)
 {% endmacro %}
 
 {# Out: each test's nodes. That of the empty set, which counts all baskets, is -1 - grp. #}
@@ -47,10 +48,11 @@ WHERE size IN (SELECT len(shorter) FROM {{ sides }}) AND grp NOT IN (SELECT grp 
 SELECT test, shorter_set.node AS shorter_node, longer_set.node AS longer_node, joint.node AS joint_node, bare.node AS bare_node,
     -1 - grp AS total_node, len(shorter) AS shorter_length, len(longer) AS longer_length
 FROM (SELECT * FROM {{ sides }} WHERE rule = test) AS sides
-JOIN {{ nodes }} AS shorter_set ON shorter_set.items = sides.shorter
-JOIN {{ nodes }} AS longer_set ON longer_set.items = sides.longer
-JOIN {{ nodes }} AS joint ON joint.items = sides.items
-JOIN {{ nodes }} AS bare ON bare.items = list_append(shorter, CAST({{ last_item }} + len(shorter) AS INTEGER))
+-- Every set has its node. Given inner joins, DuckDB 1.4 crosses these tables.
+LEFT JOIN {{ nodes }} AS shorter_set ON shorter_set.items = sides.shorter
+LEFT JOIN {{ nodes }} AS longer_set ON longer_set.items = sides.longer
+LEFT JOIN {{ nodes }} AS joint ON joint.items = sides.items
+LEFT JOIN {{ nodes }} AS bare ON bare.items = list_append(shorter, CAST({{ last_item }} + len(shorter) AS INTEGER))
 {% endmacro %}
 
 {% macro only(rows, chosen) %}

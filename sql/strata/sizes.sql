@@ -74,10 +74,11 @@ HAVING sum(counts.count * weight) > 0
 {% macro tests(sides, parts) %}
 SELECT test, one.node AS shorter_node, other.node AS longer_node, joint.node AS joint_node, total.node AS total_node
 FROM (SELECT * FROM {{ sides }} WHERE rule = test) AS sides
-JOIN {{ parts }} AS one ON one.shorter = sides.shorter AND one.held = sides.shorter
-JOIN {{ parts }} AS other ON other.shorter = sides.shorter AND other.held = sides.longer
-JOIN {{ parts }} AS joint ON joint.shorter = sides.shorter AND joint.held = sides.items
-JOIN {{ parts }} AS total ON total.shorter = sides.shorter AND len(total.held) = 0
+-- Every set has its node. Given inner joins, DuckDB 1.4 crosses these tables.
+LEFT JOIN {{ parts }} AS one ON one.shorter = sides.shorter AND one.held = sides.shorter
+LEFT JOIN {{ parts }} AS other ON other.shorter = sides.shorter AND other.held = sides.longer
+LEFT JOIN {{ parts }} AS joint ON joint.shorter = sides.shorter AND joint.held = sides.items
+LEFT JOIN {{ parts }} AS total ON total.shorter = sides.shorter AND len(total.held) = 0
 {% endmacro %}
 
 {# In: the counts of parts. Out: those of the empty parts, which count all of a stratum's baskets. #}
