@@ -11,7 +11,7 @@ PACKAGE = Path(corrsql.__file__).parent
 LAYERS = [
     "errors",
     "arguments",
-    "parameters",
+    "option parameters",
     "engine",
     "sources synthetic",
     "transactions",

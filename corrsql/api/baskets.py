@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
-from corrsql import parameters
+from corrsql import option, parameters
 from corrsql.analysis.comparing import compare, true_itemsets
 from corrsql.api.guide import ADVISED
 from corrsql.api.outputs import delivered
@@ -60,17 +60,15 @@ def _verb(
     """The method that takes the parameters in `table`, and runs the plan."""
 
     def verb(self: "Baskets", /, *values: _P.args, **named: _P.kwargs) -> _Result:
-        given, source = parameters.checked(table(*values, **named)), self.source
+        given, source = option.checked(table(*values, **named)), self.source
         with self.engine.run() as run:
-            run.report(where=source.where, weight=source.weight, **parameters.reported(given))
+            run.report(where=source.where, weight=source.weight, **option.reported(given))
             lines = _lines(run, source, given, self.memory)
             return result(self.engine, delivered(run, plan(run, lines, given), lines))
 
     verb.__name__ = plan.__module__.rpartition(".")[2]
-    verb.__qualname__, verb.__doc__ = f"Baskets.{verb.__name__}", parameters.described(table)
-    vars(verb)["__signature__"] = parameters.signature(table, "self").replace(
-        return_annotation=result
-    )
+    verb.__qualname__, verb.__doc__ = f"Baskets.{verb.__name__}", option.described(table)
+    vars(verb)["__signature__"] = option.signature(table, "self").replace(return_annotation=result)
     return strict(verb)
 
 
@@ -108,7 +106,7 @@ class Baskets:
         self,
         measures: parameters.Measures = None,
         *,
-        top: int = parameters.DEFAULT_TOP,
+        top: int = option.DEFAULT_TOP,
         min_count: int = 3,
         max_len: int | None = 4,
         lhs: Any = None,
@@ -138,7 +136,7 @@ class Baskets:
         refuse_unknown(options, self.compare_measures, self.pairs if of_pairs else self.correlated)
         with self.engine.run() as run:
             known = None if truth is None else true_itemsets(run, truth)
-            top = known.rows if known and top is parameters.DEFAULT_TOP else top and int(top)
+            top = known.rows if known and top is option.DEFAULT_TOP else top and int(top)
             outputs: dict[str, Output] = {}
             refusals: dict[str, LimitError] = {}
             for name, measure in each_measure(measures or ADVISED, of_pairs=of_pairs).items():

@@ -11,6 +11,7 @@ import typer
 
 from corrsql import parameters
 from corrsql.errors import InputError
+from corrsql.option import options
 
 if TYPE_CHECKING:
     from corrsql import Baskets, Database
@@ -54,7 +55,7 @@ def _call(taker: Any, values: dict[str, Any]) -> Any:
 def options_of(table: Any, *only: str) -> Any:
     """A group with an option for each of a table's parameters, or for `only` some."""
     made = []
-    for each, told in parameters.options(table):
+    for each, told in options(table):
         flag = f"--{each.name.replace('_', '-')}"
         names = [f"{flag}/--no-{flag[2:]}" if each.default else flag] if told.kind == "flag" else []
         kind = _TYPES.get(told.kind, str)

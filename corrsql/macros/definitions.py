@@ -16,6 +16,7 @@ from corrsql.macros.adjusted import adjusted
 from corrsql.macros.source import read_lines, read_source
 from corrsql.measures import GENERAL, MEASURES
 from corrsql.measures.registry import formula_sql
+from corrsql.option import options
 from corrsql.plans.rules import LATE_COLUMNS
 
 # Ends each macro's comment. A macro that a user has made, or made anew, lacks it.
@@ -65,7 +66,7 @@ def _table_macro(verb: str, record: Callable[[Recorder, Table, Any], Table], *ta
     defaults, given = {}, SimpleNamespace()
     readings = [("source", render("macros/arguments.source", name="source"))]
     # The released parameters keep their places, so the newer ones of `Reading` go last.
-    taken = [each for table in tables for each in parameters.options(table)]
+    taken = [each for table in tables for each in options(table)]
     for field, option in sorted(taken, key=lambda each: each[0].name in ("customer", "exclude")):
         name, value = field.name, field.default
         if option.in_macros:

@@ -9,7 +9,7 @@ from corrsql.engine.symbols import both, case, pick, unless
 from corrsql.errors import LimitError
 from corrsql.measures.registry import MEASURES
 from corrsql.measures.scoring import Scoring
-from corrsql.parameters import DEFAULT_TOP
+from corrsql.option import DEFAULT_TOP
 from corrsql.transactions.frequencies import Transactions
 
 # A floor is kept by a heap of `top` scores. So low a floor would prune little in any case.
