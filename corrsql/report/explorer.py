@@ -16,6 +16,7 @@ MOST_ROWS = 250_000
 # Beyond this many rows, fractions are cut to six digits, which halves the file.
 _MOST_EXACT = 10_000
 _NO_VERDICT = {"untested": "No stratum has baskets both with and without each side."}
+_RUNS = {"old": "In the earlier run.", "new": "In the later run."}
 _OF_A_STRATUM = ("count", "lhs_count", "rhs_count", "n", "confidence", "lift")
 
 
@@ -25,6 +26,8 @@ class Explorer:
     def __init__(self, run: Run, output: Output) -> None:
         self._run, self._output = run, output
         self._checked = has_verdicts(run, output)
+        # In a table of no rules, such as a source's rows, a familiar name may mean anything.
+        self._explained = output.kind != "table" or "lhs" in run.columns(output.table)
         self.size = min(output.table.rows, MOST_ROWS)
         self.data: dict[str, str] = {}
         parameters, extras = output.summary.parameters, output.extras
@@ -100,7 +103,7 @@ class Explorer:
             "name": name,
             "form": form,
             "group": name in output.by,
-            "about": None if is_label else column_comment(name),
+            "about": _meaning(name) if self._explained and not is_label else None,
             "detail": name in details(output, cramped=self._checked),
         }
 
@@ -111,6 +114,13 @@ def stratum_columns(columns: Iterable[str]) -> list[str]:
     if not {"lhs", "rhs", "count"} <= set(names):
         return []
     return names[names.index("rhs") + 1 : names.index("count")]
+
+
+def _meaning(name: str) -> str | None:
+    when, _, compared = name.partition("_")
+    if when in _RUNS and (meaning := column_comment(compared)):
+        return f"{meaning} {_RUNS[when]}"
+    return column_comment(name)
 
 
 def _form(sql_type: str) -> str:

@@ -39,6 +39,7 @@ _RESULT_COLUMNS = {
     "customers": "The different customers whose baskets hold all the items.",
     "significant": "Whether the row beats chance at 0.05, corrected for all that was searched.",
     "corrected_p": "Fisher's p, corrected for the number of hypotheses searched.",
+    "change": "Whether the rule is new, gone or changed since the earlier run.",
     "change_p": "Whether the rule differs between the runs by chance, corrected for all the rules.",
     "period": "The first day of the period.",
     "trend_p": "Whether the rule's lift moves by chance, corrected for the number of rules.",

@@ -1,4 +1,5 @@
 import math
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -123,6 +124,21 @@ def test_averages_leave_out_what_could_not_be_computed():
     chart = charts.averages(table, "if", ["year"])
     assert [row["average"] for row in records(chart)] == [0.1, 0.3, 0.2, 0.25]
     assert {"2020, late", "as queried", "adjusted"} <= set(words(chart))
+
+
+def test_the_panels_of_one_outcome_share_a_scale():
+    rows = [
+        (year, carrier, outcome, unit * size * step, unit * size * step, None)
+        for year, size in ((2020, 1), (2021, 4))
+        for carrier, step in (("a", 1), ("b", 2))
+        for outcome, unit in (("late", 0.1), ("minutes", 100))
+    ]
+    names = ["year", "carrier", "outcome", "naive", "total", "direct"]
+    chart = charts.averages(pandas.DataFrame(rows, columns=names), "carrier", ["year"])
+    axes = re.findall(
+        r"X-axis[^>]* values from ([^\"]*)", vl_convert.vegalite_to_svg(chart.to_dict())
+    )
+    assert axes[0] == axes[1] != axes[2] == axes[3]
 
 
 def test_responsibility_has_a_bar_for_each_covariate():

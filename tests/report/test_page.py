@@ -14,7 +14,8 @@ def test_it_opens_on_what_was_found_and_what_is_confounded_by_what(shop, show):
     browser, rules = show(shop.page), shop.rules
     assert browser.texts("h1") == [f"{len(rules)} rules from sales"]
     holding, confounded = (
-        rules.verdict.isin(verdicts).sum() for verdicts in (["holds"], ["reverses", "vanishes"])
+        len(rules.query(kind))
+        for kind in ("verdict == 'holds' & significant", "verdict in ('reverses', 'vanishes')")
     )
     assert said(browser, "#found p")[0].startswith(f"{holding} of the {len(rules)} rules beat")
     assert said(browser, "#found li")[0] == (
@@ -29,6 +30,16 @@ def test_it_opens_on_what_was_found_and_what_is_confounded_by_what(shop, show):
     assert browser.evaluate("answer.getBoundingClientRect().bottom < innerHeight")
     browser.click("#confounded button")
     assert set(column(browser, "verdict")) == {"reverses", "vanishes"}
+
+
+def test_items_that_keep_apart_are_not_said_to_go_together(db, show):
+    visits = """SELECT i % 3 AS shop, if(i < 30, ['tea', 'jam'], [['tea', 'jam'][1 + i % 2]])
+        AS bought FROM range(900) AS t(i)"""
+    rules = db.baskets(visits, item="bought").rules(stratify="shop")
+    assert set(rules.df().verdict) == {"holds"}
+    browser = show(rules)
+    assert browser.texts("#found p")[0].startswith("None of the 2 rules beats chance")
+    assert browser.texts("#found li") == []
 
 
 def test_every_verdict_and_column_is_explained_without_hovering(shop, show):

@@ -76,6 +76,7 @@ def averages(table: DataFrame, treatment: str, context: Sequence[str] = ()) -> C
     data = DataFrame(
         {
             "panel": panel,
+            "outcome": label(row["outcome"]),
             "name": label(row[treatment]),
             "rank": rank,
             "kind": kind,
@@ -101,7 +102,10 @@ def averages(table: DataFrame, treatment: str, context: Sequence[str] = ()) -> C
         shape=alt.Shape("kind:N", title=None, scale=alt.Scale(domain=kinds)),
         **hover(),
     )
-    chart = _stacked(alt.layer(spans, dots, data=data), x="independent")
+    # Outcomes have their own units, so only the panels of one outcome share a scale.
+    outcomes = data.groupby("outcome", sort=False)
+    charts = [_stacked(alt.layer(spans, dots, data=rows)) for _, rows in outcomes]
+    chart = alt.vconcat(*charts) if len(charts) > 1 else charts[0]
     return finished(chart, "Averages before and after adjustment", cut)
 
 
@@ -130,7 +134,7 @@ def responsibility(table: DataFrame) -> Chart:
             **hover(),
         )
     )
-    return finished(_stacked(bars, x="shared"), "What the groups differ in", cut)
+    return finished(_stacked(bars), "What the groups differ in", cut)
 
 
 def balance(table: DataFrame) -> Chart:
@@ -164,7 +168,7 @@ def balance(table: DataFrame) -> Chart:
     )
     spans = base.mark_line(color="#c9ced4").encode(detail="name:N")
     limit = alt.Chart().mark_rule(color=GREY, strokeDash=[4, 3]).encode(x=alt.datum(0.1))
-    chart = _stacked(alt.layer(spans, limit, dots, data=data), x="shared")
+    chart = _stacked(alt.layer(spans, limit, dots, data=data))
     note = "Left of the dashed line, a difference is too small to matter"
     return finished(chart, "How far the groups differ, before and after adjustment", note, cut)
 
@@ -230,6 +234,7 @@ def _panels(table: DataFrame, keys: Sequence[str]) -> tuple[dict[str, list[Row]]
     return shown, f"The first {count} of {len(table):,} rows" if count < len(table) else ""
 
 
-def _stacked(chart: Chart, x: str) -> Chart:
+def _stacked(chart: Chart) -> Chart:
     panel = alt.Facet("panel:N", title=None, sort=None, header=alt.Header(labelAnchor="start"))
-    return chart.facet(panel, columns=1).resolve_scale(x=x, y="independent")
+    panels = chart.facet(panel, columns=1).resolve_scale(x="shared", y="independent")
+    return panels.resolve_axis(x="independent")

@@ -81,27 +81,40 @@ function card(id, heading, lead, entries, filter, key = []) {
   return make("section", { id, className: "card" }, parts);
 }
 
-function soundCard() {
-  const [significant, verdict] = [result.own("significant"), result.verdict];
-  const test = verdict ?? significant;
-  const passed = verdict ? "holds" : true;
-  const sound = test ? result.all.filter(test.having((value) => value === passed)) : result.all;
-  const s = sound.length > 1 ? "" : "s";
-  const tests = [significant && `beat${s} chance`, verdict && `hold${s} among like baskets`];
-  const all = counted(result.all.length, settings.noun);
+// With what the check leaves of the lift, where that is not much the same.
+function soberly(rows, row) {
+  const left = (rows.value("adjusted_lift", row) ?? NaN) / rows.value("lift", row);
+  const after =
+    Math.abs(left - 1) > 0.1 &&
+    ` Among like baskets, ${figure(rows.value("adjusted_lift", row))} times.`;
+  return [plainly(rows, row), after];
+}
+
+function soundCard(aside) {
+  const tests = [
+    { column: result.own("significant"), passed: true, verb: "beat", rest: "chance" },
+    { column: result.verdict, passed: "holds", verb: "hold", rest: "among like baskets" },
+  ].filter(({ column }) => column);
+  const sound = tests.reduce(
+    (rows, { column, passed }) => rows.filter(column.having((value) => value === passed)),
+    result.all,
+  );
+  const [every, many] = [sound.length === result.all.length, sound.length > 1];
   const which =
-    sound.length === result.all.length && !s
-      ? `All ${all}`
-      : `${sound.length ? SEPARATED.format(sound.length) : "None"} of the ${all}`;
+    every && many ? "All" : `${sound.length ? SEPARATED.format(sound.length) : "None"} of the`;
+  const deeds = tests.map(({ verb, rest }) => `${verb}${many ? "" : "s"} ${rest}`).join(", and ");
   const lead = [
-    tests.some(Boolean) && `${which} ${tests.filter(Boolean).join(", and ")}.`,
-    !verdict && result.own("lhs") && "None was checked for a common cause.",
+    deeds && `${which} ${counted(result.all.length, settings.noun)} ${deeds}.`,
+    aside,
     result.folded(sound).length > MOST_TOLD && "These come first:",
-  ];
-  const filter = test && { [`is.${test.name}`]: passed };
+  ]
+    .filter(Boolean)
+    .join(" ");
+  const filter = Object.fromEntries(
+    tests.map(({ column, passed }) => [`is.${column.name}`, passed]),
+  );
   const heading = settings.negative ? "What keeps apart" : "What goes together";
-  const some = sound.length < result.all.length && filter;
-  return card("found", heading, lead.filter(Boolean).join(" "), told(result, sound, plainly), some);
+  return card("found", heading, lead, told(result, sound, soberly), !every && filter);
 }
 
 function confoundedCard(rows) {
@@ -119,10 +132,10 @@ function confoundedCard(rows) {
     .map(([cause, size]) => label(cause) + (causes.size > 1 ? ` (${SEPARATED.format(size)})` : ""));
   const by = named.length ? ` by ${named.join(", ")}` : "";
   const which = `${counted(gravest.length, settings.noun)} ${gravest.length === 1 ? "is" : "are"}`;
-  let lead = `${which} confounded${by}.`;
-  if (rows !== result) lead = "These look as strong, but are confounded, and were set aside:";
-  if (!gravest.length)
-    lead = `No ${settings.noun} here is confounded${settings.stratify ? ` by ${label(settings.stratify)}` : ""}.`;
+  const lead =
+    rows === result
+      ? `${which} confounded${by}.`
+      : "These look strong, but are confounded, and were set aside:";
   const verdicts = settings.confounded.filter((each) => rows.verdict.data.values.includes(each));
   const filter = rows === result && { "is.verdict": verdicts };
   const key = verdicts.map((each) =>
@@ -141,6 +154,13 @@ function confoundedCard(rows) {
 function drawAnswer() {
   if (!settings.mined) return;
   // Findings are never confounded themselves.
-  const doubted = settings.findings ? setAside : result;
-  element("answer").prepend(soundCard(), ...(doubted?.verdict ? [confoundedCard(doubted)] : []));
+  const doubted = setAside ?? result;
+  if (doubted.verdict?.data.values.some((verdict) => settings.confounded.includes(verdict))) {
+    return element("answer").prepend(soundCard(), confoundedCard(doubted));
+  }
+  const by = settings.stratify ? ` by ${label(settings.stratify)}` : "";
+  const aside = result.verdict
+    ? `None is confounded${by}.`
+    : "None was checked for a common cause.";
+  element("answer").prepend(soundCard(result.own("lhs") && aside));
 }

@@ -1,35 +1,32 @@
 // Charts of the rows that the filters leave. Each gives its Vega-Lite spec, and a caption.
 
 const SPOTS = { across: 56, up: 36, exactUpTo: 1000 };
+const LEAST_SHADED = 0.25;
 const MOST = { links: 20, nodes: 16, lines: 14, across: 12 };
 
 function markOf(row) {
   const figures = ["count", "confidence", "lift", "adjusted_lift", "verdict"]
     .filter((name) => result.value(name, row) !== null)
     .map((name) => `${name} ${result.own(name).text(row)}`);
+  const lift = result.value("lift", row);
   const about = [result.groupLabel(row), result.label(row), figures.join(", ")];
   return {
     row,
-    lift: result.value("lift", row),
+    shade: isNumber(lift) ? Math.log10(Math.max(lift, LEAST_SHADED)) : null,
     verdict: result.verdict?.at(row) ?? UNTESTED,
     group: result.groupLabel(row),
     about: about.filter(Boolean).join(": "),
   };
 }
 
-// Blue above a lift of 1 and orange below, deeper with the distance.
+// Blue above a lift of 1 and orange below, deeper with the log of the lift, which is its `shade`.
 function liftColour(marks) {
-  const top = marks.reduce((most, { lift }) => (isNumber(lift) ? Math.max(most, lift) : most), 1.5);
-  const range = [paint("below"), paint("level"), paint("above")];
-  const scale = { type: "symlog", domain: [0, 1, top], range, interpolate: "lab" };
-  const legend = {
-    type: "gradient",
-    format: ".2~r",
-    gradientLength: 160,
-    values: [0, 1, top],
-    titleOrient: "left",
-  };
-  return { field: "lift", type: "quantitative", scale, legend };
+  const top = marks.reduce((most, { shade }) => Math.max(most, shade ?? 0), 0.3);
+  const domain = [Math.log10(LEAST_SHADED), 0, top];
+  const scale = { domain, range: ["below", "level", "above"].map(paint), interpolate: "lab" };
+  const labelExpr = `datum.value < 0 ? "≤${LEAST_SHADED}" : format(pow(10, datum.value), ",.3~r")`;
+  const legend = { gradientLength: 160, values: domain, labelExpr, titleOrient: "left" };
+  return { field: "shade", type: "quantitative", title: "lift", scale, legend };
 }
 
 function colourOf(marks) {

@@ -24,7 +24,7 @@ function dots(points, measure, width, marks = []) {
   const parts = described(points, measure);
   const largest = new Set([...parts].sort((a, b) => b.n - a.n).slice(0, MOST_DOTS));
   const values = [...described(marks, measure), ...parts.filter((part) => largest.has(part))];
-  const x = amounts("value", measure, { zero: measure !== "lift", nice: false, padding: 36 });
+  const x = amounts("value", measure, { zero: measure !== "lift", nice: false, padding: 44 });
   if (measure === "lift") x.title = "lift (1 is chance)";
   if (largest.size < parts.length) x.title += `, in the ${largest.size} largest of ${parts.length}`;
   const range = [paint("below"), paint("above"), paint("other")];
@@ -34,7 +34,10 @@ function dots(points, measure, width, marks = []) {
     legend: null,
   };
   const position = { x, y: names("name", width, { grid: true }) };
-  const text = { type: "text", align: "left", dx: 9, color: INK, fontSize: 11, aria: false };
+  // On the side away from the dashed line.
+  const low = `datum.value < ${measure === "lift" ? 1 : 0}`;
+  const side = { align: { expr: `${low} ? "right" : "left"` }, dx: { expr: `${low} ? -9 : 9` } };
+  const text = { type: "text", ...side, color: INK, fontSize: 11, aria: false };
   return {
     height: heightFor(values),
     data: { values: values.map((point) => ({ ...point, text: figure(point.value) })) },
