@@ -13,7 +13,7 @@ from corrsql.storage.comments import column_comment
 
 # A browser is still quick with this many, in a file of some tens of megabytes.
 MOST_ROWS = 250_000
-# Beyond this many rows, fractions are cut to six digits, which halves the file.
+# Beyond this many rows, fractions are cut to six digits, to keep the file small.
 _MOST_EXACT = 10_000
 _NO_VERDICT = {"untested": "No stratum has baskets both with and without each side."}
 _RUNS = {"old": "In the earlier run.", "new": "In the later run."}

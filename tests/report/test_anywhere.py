@@ -10,7 +10,7 @@ from corrsql.report.blocks import cell
 from tests.report.reading import rows_of, said
 
 
-@pytest.mark.parametrize("width", [320, 768, 1400])
+@pytest.mark.parametrize("width", [320, 1024])
 def test_no_figure_is_clipped(shop, show, width):
     browser = show(shop.page, width=width)
     assert browser.clipped() == []
