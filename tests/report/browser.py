@@ -9,7 +9,7 @@ from contextlib import contextmanager
 _FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update", "--window-size=1400,900"),
-    *("--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"),
+    *("--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe", "--disable-lcd-text"),
 ]
 _KEYS = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32}
 _SETTLED = """(async () => {

@@ -34,11 +34,11 @@ def test_it_opens_on_what_was_found_and_what_is_confounded_by_what(shop, show):
 
 def test_items_that_keep_apart_are_not_said_to_go_together(db, show):
     visits = """SELECT i % 3 AS shop, if(i < 30, ['tea', 'jam'], [['tea', 'jam'][1 + i % 2]])
-        AS bought FROM range(900) AS t(i)"""
-    rules = db.baskets(visits, item="bought").rules(stratify="shop")
+        || ['bag'] AS bought FROM range(900) AS t(i)"""
+    rules = db.baskets(visits, item="bought").rules(lhs="tea", rhs="jam", stratify="shop")
     assert set(rules.df().verdict) == {"holds"}
     browser = show(rules)
-    assert browser.texts("#found p")[0].startswith("None of the 2 rules beats chance")
+    assert browser.texts("#found p")[0].startswith("No rule beats chance")
     assert browser.texts("#found li") == []
 
 

@@ -91,20 +91,26 @@ function soberly(rows, row) {
 }
 
 function soundCard(aside) {
+  const like = settings.stratify
+    ? `those of one ${label(settings.stratify)}`
+    : "such as those of one place or size";
   const tests = [
     { column: result.own("significant"), passed: true, verb: "beat", rest: "chance" },
-    { column: result.verdict, passed: "holds", verb: "hold", rest: "among like baskets" },
+    { column: result.verdict, passed: "holds", verb: "hold", rest: `among like baskets, ${like}` },
   ].filter(({ column }) => column);
   const sound = tests.reduce(
     (rows, { column, passed }) => rows.filter(column.having((value) => value === passed)),
     result.all,
   );
   const [every, many] = [sound.length === result.all.length, sound.length > 1];
-  const which =
-    every && many ? "All" : `${sound.length ? SEPARATED.format(sound.length) : "None"} of the`;
+  const all = counted(result.all.length, settings.noun);
+  const some = every
+    ? `${many ? "All" : "The"} ${all}`
+    : `${SEPARATED.format(sound.length)} of the ${all}`;
+  const which = sound.length ? some : `No ${settings.noun}`;
   const deeds = tests.map(({ verb, rest }) => `${verb}${many ? "" : "s"} ${rest}`).join(", and ");
   const lead = [
-    deeds && `${which} ${counted(result.all.length, settings.noun)} ${deeds}.`,
+    deeds && `${which} ${deeds}.`,
     aside,
     result.folded(sound).length > MOST_TOLD && "These come first:",
   ]
