@@ -5,14 +5,16 @@ from typing import Any
 
 from corrsql import parameters
 from corrsql.counting.customers import check_customers
-from corrsql.engine import Output, Steps, Table
+from corrsql.engine import Output, Run, Steps, Table
 from corrsql.engine.symbols import pick, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import Constraints
 from corrsql.plans.finishing import Ending, finish_rules, is_stratified
 from corrsql.plans.rules import RuleSearch
-from corrsql.report.sifting import Sifting
+from corrsql.report.sifting import SET_ASIDE, Sifting
+from corrsql.strata import check
+from corrsql.strata.tables import renumbered, tables_to_save
 from corrsql.transactions.frequencies import Transactions, count_transactions
 from corrsql.transactions.lines import Lines
 
@@ -61,8 +63,28 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
             else [lattice.why_no_rules(run)]
         )
     )
+    steps.peek(lambda run: output.extras.update(_set_aside(run, ending, sifting.tempting)))
     steps.report(findings=True)
     return replace(output, sort=pick(stratified, "adjusted_p", output.sort))
+
+
+def _set_aside(run: Run, ending: Ending, tempting: Table | None) -> dict[str, Table]:
+    """The confounded rules that the summary names, and their strata, for a page to show why."""
+    if not tempting:
+        return {}
+    source = ending.transactions.source
+    table = run.table(
+        "plans/result.public",
+        rows=tempting,
+        group_columns=source.group_columns,
+        sides=["lhs", "rhs"],
+        columns=[*ending.scoring.columns, *check.columns(source)],
+        placed=True,
+        ties=None,
+    )
+    strata = renumbered(run, ending.checks[0], tempting)
+    rules = Output("rules", table, by=tuple(source.by_names), strata=strata)
+    return {SET_ASIDE: table, f"{SET_ASIDE}_strata": tables_to_save(run, rules)}
 
 
 def _within_reach(steps: Steps, lines: Lines, given: parameters.Findings) -> Transactions:

@@ -1,7 +1,7 @@
 """The last steps, which every plan shares: rank, score, name, and look at the baskets again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from corrsql.analysis.value import values
@@ -16,7 +16,7 @@ from corrsql.measures.significance import Significance
 from corrsql.mining.itemsets import Itemsets
 from corrsql.parameters import MIN_EFFECT
 from corrsql.strata import check
-from corrsql.strata.tables import renumbered
+from corrsql.strata.tables import StrataCounts, renumbered
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 from corrsql.transactions.sequences import with_plain_names
@@ -38,6 +38,8 @@ class Ending:
     chooses: Any = False
     # Whether the plan says for itself what beat chance.
     accounts_for_chance: bool = False
+    # `finish` leaves here the counts behind its check, also of the rows that were not chosen.
+    checks: list[StrataCounts] = field(default_factory=list)
 
 
 def is_stratified(source: Lines) -> Any:
@@ -112,7 +114,7 @@ def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
             f"The result has a column {clash!r} of its own, so a group or a measure cannot be "
             "called that. Give it another name, in a SELECT or a view.",
         )
-    marked, strata = steps.named(test.marked(rows) if test else rows), []
+    marked, strata = steps.named(test.marked(rows) if test else rows), ending.checks
 
     def checked(numbered: Table) -> Table:
         checks, counts = check.check(transactions, numbered, kind, ending.min_effect)

@@ -8,6 +8,7 @@ from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.report.blocks import CONFOUNDED, VERDICTS
 from corrsql.report.preview import ITEM_COLUMNS, details, folds_mirrors
+from corrsql.report.sifting import SET_ASIDE
 from corrsql.report.summary import has_verdicts, noun
 from corrsql.storage.comments import column_comment
 
@@ -44,7 +45,7 @@ class Explorer:
             "verdicts": list((VERDICTS | _NO_VERDICT).items()) if self._checked else None,
             "confounded": CONFOUNDED,
             "rows": self._rows(output.table, extras.get("strata")),
-            "set_aside": self._rows(extras.get("set_aside"), extras.get("set_aside_strata")),
+            "set_aside": self._rows(extras.get(SET_ASIDE), extras.get(f"{SET_ASIDE}_strata")),
         }
 
     def _rows(self, table: Table | None, strata: Table | None) -> dict[str, Any] | None:

@@ -13,6 +13,7 @@ from corrsql.report.blocks import Block, Heading, harmless
 from corrsql.report.explorer import Explorer
 from corrsql.report.html import as_html, asset, render_asset
 from corrsql.report.preview import preview
+from corrsql.report.sifting import MOST_TEMPTING, SET_ASIDE
 from corrsql.report.summary import summary_blocks
 from corrsql.storage.files import FilePath, destination, replacing
 
@@ -44,8 +45,9 @@ def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
         _write(path, str(title), blocks, list)
         return
     explorer = Explorer(run, output)
-    notes: list[Block] = list(map(harmless, output.summary.notes))
-    method = [block for block in blocks if block not in notes]
+    noted = list(map(harmless, output.summary.notes))
+    method = [block for block in blocks if block not in noted]
+    notes = _notes(output)
     if explorer.size < output.table.rows:
         cut = f"This page lists the first {explorer.size:,}. A CSV or Parquet export has all."
         notes.append(Heading(cut))
@@ -57,6 +59,19 @@ def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
     }
     # The charts of what was mined are drawn in the browser, where they follow the filters.
     _write(path, str(title), notes, charts if output.kind == "table" else list, shown)
+
+
+def _notes(output: Output) -> list[Block]:
+    """All but those that name the rules set aside, which the page tells of itself."""
+    notes: list[Block] = []
+    remaining = iter(output.summary.notes)
+    for note in remaining:
+        if note.endswith(MOST_TEMPTING) and SET_ASIDE in output.extras:
+            note = note.removesuffix(MOST_TEMPTING)
+            for _ in range(output.extras[SET_ASIDE].rows):
+                next(remaining, None)
+        notes.append(harmless(note))
+    return notes
 
 
 def _write(

@@ -19,6 +19,8 @@ _REASONS = {
 }
 _FATES = {verdict: verdict for verdict in CONFOUNDED} | {"mixed": "goes both ways"}
 _TEMPTING_SHOWN = 5
+# The extra table of the tempting rules, and the words after which a note names each of them.
+SET_ASIDE, MOST_TEMPTING = "set_aside", " The most tempting:"
 
 
 class Sifting:
@@ -27,6 +29,7 @@ class Sifting:
     def __init__(self, steps: Steps) -> None:
         self._steps = steps
         self._stages: list[tuple[str, int]] = []
+        self.tempting: Table | None = None
 
     def start(self, rules: Table) -> Table:
         return self.left_by("", rules)
@@ -62,10 +65,11 @@ class Sifting:
         if reasons := [f"{fallen[why]:,} {text}" for why, text in _REASONS.items() if fallen[why]]:
             notes.append(f"Set aside: {'; '.join(reasons)}.")
         if causes:
-            notes.append(f"Fell to a confounder: {', '.join(causes)}. The most tempting:")
+            notes.append(f"Fell to a confounder: {', '.join(causes)}.{MOST_TEMPTING}")
+            self.tempting = run.table("report/sifting.tempting", limit=_TEMPTING_SHOWN, **known)
             notes += (
                 f"{cell(row.lhs)} → {cell(row.rhs)} {_FATES[row.verdict]} by {row.cause}: its lift "
                 f"is {cell(row.lift)} over all baskets, and {cell(row.adjusted_lift)} adjusted."
-                for row in run.rows("report/sifting.tempting", limit=_TEMPTING_SHOWN, **known)
+                for row in run.rows("report/sifting.named", tempting=self.tempting, cause=cause)
             )
         return notes

@@ -95,7 +95,8 @@ def _part(
     types = run.columns(table)
     own = {column: kind for column, kind in types.items() if column not in by}
     sides = []
-    if "lhs" in own and own["lhs"] == own.get("rhs"):
+    # A label is read back from the result's items, which lack those of the rules set aside.
+    if "lhs" in own and own["lhs"] == own.get("rhs") and not (extra or "").startswith("set_aside"):
         sides = ["lhs", "rhs"]
     elif own.get("itemset", "").endswith("]"):
         sides = ["itemset"]

@@ -13,12 +13,21 @@ GROUP BY fate, cause
 ORDER BY sets DESC, cause ASC
 {% endmacro %}
 
-{# Out: the confounded rules that looked best, the shortest first, and each cause's best before any one's second. #}
+{# Out: the confounded rules that looked best, with new places: the shortest first, and each cause's best before any one's second. #}
 {% macro tempting(judged, confounded, cause, limit) %}
+SELECT * REPLACE (row_number() OVER (ORDER BY corrsql_turn ASC, lhs_length ASC, corrsql_rule ASC) AS corrsql_place)
+FROM (
+    SELECT *, row_number() OVER (PARTITION BY {{ "verdict" if cause else "explained_by, verdict" }} ORDER BY lhs_length ASC, corrsql_rule ASC) AS corrsql_turn
+    FROM {{ judged }}
+    WHERE corrsql_fate IN {{ confounded | literal }}
+    ORDER BY corrsql_turn ASC, lhs_length ASC, corrsql_rule ASC
+    LIMIT {{ limit }}
+) AS tempting
+{% endmacro %}
+
+{% macro named(tempting, cause) %}
 SELECT CAST(corrsql_lhs AS VARCHAR[]) AS lhs, CAST(corrsql_rhs AS VARCHAR[]) AS rhs, lift, adjusted_lift, verdict,
     {{ cause | literal if cause else "explained_by" }} AS cause
-FROM {{ judged }}
-WHERE corrsql_fate IN {{ confounded | literal }}
-ORDER BY row_number() OVER (PARTITION BY {{ "verdict" if cause else "explained_by, verdict" }} ORDER BY lhs_length ASC, corrsql_rule ASC) ASC, lhs_length ASC, corrsql_rule ASC
-LIMIT {{ limit }}
+FROM {{ tempting }}
+ORDER BY corrsql_place ASC
 {% endmacro %}

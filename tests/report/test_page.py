@@ -42,6 +42,20 @@ def test_items_that_keep_apart_are_not_said_to_go_together(db, show):
     assert browser.texts("#found li") == []
 
 
+@pytest.mark.parametrize("options", [{}, {"stratify": "store", "by": "till"}])
+def test_findings_show_what_was_set_aside_and_why(db, shop, show, options):
+    sales = shop.sales.replace("sorbet", "sorbet/ice's").assign(till=1)
+    db.baskets(sales, basket="invoice", item="product").findings(**options).top(3).save("best")
+    browser = show(db.result("best"))
+    assert said(browser, "#found p")[0].startswith("All 3 findings beat chance")
+    doubted = said(browser, "#confounded li")
+    assert len(doubted) == 3
+    assert "sorbet/ice's → ice cream reverses 1.88 times as often as by chance" in doubted[0]
+    assert "→" not in browser.texts("#notes")[0]
+    browser.click("#confounded li a")
+    assert browser.texts("#strata td:last-child") == ["0.815", "0.830", "0"]
+
+
 def test_every_verdict_and_column_is_explained_without_hovering(shop, show):
     browser = show(shop.page, "#columns=all")
     visible = browser.evaluate("document.body.innerText")
