@@ -172,7 +172,7 @@ USES = [
     export(".csv", baselines.copy_to("csv")),
     export(".parquet", baselines.copy_to("parquet")),
     export(".xlsx", baselines.PANDAS_TO_EXCEL, imports=["xlsxwriter"]),
-    export(".html", baselines.PANDAS_TO_HTML, imports=["corrsql.report.charts", "vl_convert"]),
+    export(".html", baselines.PANDAS_TO_HTML, imports=["vl_convert"]),
 ]
 READINGS = [
     reading("a CSV", "sales.csv", baselines.duckdb_counts("sales.csv"), **COLUMNS),

@@ -1,7 +1,10 @@
 """Remakes page.png from the demo's data. From the project's root: python -m docs.images.page"""
 
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from PIL import Image
 
 import corrsql
 from corrsql.synthetic.shop import shop
@@ -12,9 +15,11 @@ with TemporaryDirectory() as scratch, corrsql.connect() as db:
     shop()["sales"].to_csv(sales, index=False)
     db.baskets(str(sales), basket="invoice", item="product").findings().export(page)
     with started("chromium", Path(scratch) / "profile") as browser:
-        browser.screen(width=1240)
+        browser.screen(width=1320)
         browser.open(page)
         height = browser.evaluate("Math.ceil(linked.getBoundingClientRect().bottom) + 14")
-        browser.screen(width=1240, height=height)
+        browser.screen(width=1320, height=height)
         browser.evaluate("document.documentElement.style.overflow = 'hidden'")
-        Path(__file__).with_suffix(".png").write_bytes(browser.screenshot())
+        # A palette makes the file a third of the size.
+        picture = Image.open(BytesIO(browser.screenshot())).convert("RGB")
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(Path(__file__).with_suffix(".png"))

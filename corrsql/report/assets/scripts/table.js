@@ -1,5 +1,5 @@
 // The list of rows, a page at a time, and its download. DataTables can be installed and inlined,
-// but on 250,000 rows it takes about 4 s to start and 1 s to sort.
+// but on 250,000 rows it takes 3 s to start and 0.4 s to sort.
 
 const PAGE_SIZE = 25;
 const MOST_PRINTED = 500;
