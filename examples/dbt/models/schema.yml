@@ -17,7 +17,7 @@ models:
         data_tests:
           - accepted_values:
               arguments:
-                values: [holds, weakens, vanishes, reverses, appears, inconclusive, none]
+                values: [holds, weakens, vanishes, reverses, mixed, appears, negligible, inconclusive, none]
   - name: aisle_pairs
     description: The aisles that are most often visited together, in each store.
     columns:
