@@ -197,8 +197,8 @@ KINDS = [
     Kind(
         "mixed: a pair in one store only",
         lambda rng: _in_stores(2.2, 1)(rng, _two_stores(rng)),
-        "pairs",
-        _STORE,
+        "rules",
+        _STORE | {"min_count": 30, "max_len": 2},
         is_mixed,
         lambda rng, _: _in_stores(2.2, 0.2)(rng, _two_stores(rng)),
         lambda found: is_planted(found) & is_mixed(found),
