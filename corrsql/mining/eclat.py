@@ -4,7 +4,7 @@ Dense data is packed as it stands. Sparse data would leave the bitsets nearly em
 are counted first, and each item gets its own baskets, cut down to its frequent partners.
 """
 
-from math import ceil, inf, sqrt
+from math import ceil, inf, log, sqrt
 from typing import Any
 
 from corrsql.counting.pairs import BUCKETS_PER_FULL_ONE, PairCounter, Work
@@ -17,6 +17,8 @@ from corrsql.transactions.encoding import Gathered, basket_sizes
 
 # Measured costs in nanoseconds: to join two bitsets, and to project one pair of a list's items.
 _COST_OF_JOIN, _COST_OF_BIT, _COST_OF_PAIR, _COST_OF_BUCKET = 80, 0.2, 90, 300
+# To pack a line once more, as each unit of each octal digit of its weight demands.
+_COST_OF_COPY, _MEAN_DIGIT = 60, 3.5
 # The statements of one more projection, however little they do.
 _COST_OF_STEP = 40_000_000
 # Where a barely frequent itemset fills less of a bitset than this, deep levels repay a projection.
@@ -59,6 +61,11 @@ def _pair_counter(tree: Tree, level: Generation, baskets: Table, sizes: Any) -> 
         sizes and Work(sizes, level.span[0] + 1, max(last, 1), tree.encoding.items.rows),
         nested,
     )
+
+
+def _is_light(sizes: Any) -> bool:
+    """Each plane adds to the cost of every join, so light weights are simply repeated."""
+    return bool(sizes.weight <= 2 * sizes.baskets + 5000)
 
 
 def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
@@ -136,14 +143,22 @@ class _Adaptive:
             run.drop(projection)
 
     def _costs(self, level: Generation, sizes: Any) -> dict[str, float]:
-        least_count = self._tree.encoding.transactions.least_count
-        bits = sizes.baskets / sizes.parents
-        if level.depth == 1 and least_count < _LEAST_FILL * bits:
+        transactions = self._tree.encoding.transactions
+        # Weights cost a projection nothing, and a bitset a string for each digit of theirs.
+        weight = sizes.weight / sizes.baskets if transactions.shape["weighted"] else 1
+        planes = 1 if _is_light(sizes) else 1 + log(weight, 8)
+        copies = weight if _is_light(sizes) else min(weight, _MEAN_DIGIT * planes)
+        least_baskets = max(transactions.least_count / weight, 1)
+        baskets = sizes.baskets / sizes.parents
+        if level.depth == 1 and least_baskets < _LEAST_FILL * baskets:
             return {"pack": inf, "project": 0}
         # The lower the least count, the more buckets there are to clear, and to miss in the cache.
-        pair = _COST_OF_PAIR + _COST_OF_BUCKET * BUCKETS_PER_FULL_ONE / least_count
-        join = _COST_OF_JOIN + _COST_OF_BIT * bits
-        pack, project = level.candidates * join, sizes.pairs * pair + _COST_OF_STEP
+        pair = _COST_OF_PAIR + _COST_OF_BUCKET * BUCKETS_PER_FULL_ONE / least_baskets
+        join = _COST_OF_JOIN * planes + _COST_OF_BIT * baskets * copies
+        # Only the parents that have two children or more are packed.
+        lines = sizes.lines * min(level.candidates / sizes.parents, 1)
+        pack = level.candidates * join + lines * (copies - 1) * _COST_OF_COPY
+        project = sizes.pairs * pair + _COST_OF_STEP
         # There are under n³ / 6 triples of n items, which mostly settles it without a look.
         most_triples = level.candidates * sqrt(2 * level.candidates / sizes.parents) / 3
         deep_levels_matter = pack <= project < pack + _DEEP_WORK * most_triples * join
@@ -155,8 +170,7 @@ class _Adaptive:
         return {"pack": pack, "project": project}
 
     def _pack(self, level: Generation, baskets: Table, sizes: Any, strings: int) -> Table:
-        # Each plane adds to the cost of every join, so light weights are simply repeated.
-        light = sizes.weight <= 2 * sizes.baskets + 5000
+        light = _is_light(sizes)
         self._planes = 1 if light else ceil(sizes.heaviest.bit_length() / 3)
         longest = sizes.most_weight if light else min(sizes.most_weight, 7 * sizes.most_baskets)
         lengths = [ceil(longest / 8) * 8]

@@ -1,9 +1,13 @@
 """Each strategy is chosen by name, is seen to have run, and gives the oracle's rows."""
 
 import logging
+import random
 
+import duckdb
+import pandas as pd
 import pytest
 
+import corrsql
 from corrsql.engine.strategies import forcing
 from tests import oracle
 from tests.search import brute
@@ -79,3 +83,32 @@ def test_each_statement_is_logged_with_its_step_and_time(db, caplog):
 def test_an_unexpected_error_names_its_step(db):
     with db.engine.run() as run, pytest.raises(Exception, match="step engine/rows"):
         run.table("engine/rows", table="no_such_table")
+
+
+@pytest.mark.parametrize("scale", [1, 10**8])
+def test_few_long_baskets_of_great_weight_fit_in_little_memory(scale):
+    draw = random.Random(3)
+    baskets = [
+        (draw.sample(range(1500), 150), draw.randint(1000 * scale, 3000 * scale))
+        for _ in range(150)
+    ]
+    least = 11_000 * scale
+    holders = {item: set() for item in range(1500)}
+    for number, (items, _) in enumerate(baskets):
+        for item in items:
+            holders[item].add(number)
+
+    def frequent(prefix, covers):
+        counts = {item: sum(baskets[n][1] for n in cover) for item, cover in covers.items()}
+        kept = [item for item in covers if counts[item] >= least]
+        for place, item in enumerate(kept):
+            yield (*prefix, item), counts[item]
+            shared = ((other, covers[item] & covers[other]) for other in kept[place + 1 :])
+            yield from frequent((*prefix, item), {k: v for k, v in shared if len(v) > 3})
+
+    rows = pd.DataFrame(baskets, columns=["items", "weight"])
+    config = {"memory_limit": "150MB", "max_temp_directory_size": "100MB", "threads": 2}
+    with duckdb.connect(config=config) as connection, corrsql.connect(connection) as db:
+        found = db.baskets(rows, item="items", weight="weight").itemsets(min_count=least)
+        assert oracle.itemsets_of(found) == dict(frequent((), holders))
+        assert found.summary.levels[1].method == "lists"

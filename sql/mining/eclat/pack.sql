@@ -2,11 +2,15 @@
 -- In: one level's nodes, and their parents' projections. Out: the tid bitset of each node that has
 -- a sibling to join, as bitsets.sql describes.
 WITH growing AS MATERIALIZED ({{ growing(nodes) | trim }}),
+{% if planes > 1 %}
+-- Each digit copies a basket, so those of the parents that will not grow go first.
+needed AS MATERIALIZED (SELECT * FROM {{ baskets }} AS baskets SEMI JOIN growing USING (parent)),
+{% endif %}
 -- A basket with one item is in no join.
 digits AS NOT MATERIALIZED (
 {% for plane in range(planes) %}
     {{ "UNION ALL " if plane }}SELECT parent, items, {{ plane }} AS plane, (weight >> {{ 3 * plane }}){{ " & 7" if not loop.last }} AS digit
-    FROM {{ baskets }} WHERE digit > 0 AND len(items) > 1
+    FROM {{ "needed" if planes > 1 else baskets }} WHERE digit > 0 AND len(items) > 1
 {% endfor %}
 ),
 lengths AS MATERIALIZED (
