@@ -6,6 +6,7 @@ import io
 import pkgutil
 import sys
 import warnings
+from copy import copy
 from importlib import import_module
 from typing import Annotated
 
@@ -42,6 +43,17 @@ def _corrsql(
     learn_options(parameter.name for parameter in command.params)
 
 
+def _narrowed(asked: str) -> typer.Typer:
+    """The app with only the command that is asked for, as building all of them slows its start."""
+    for group in app.registered_groups:
+        for command in group.typer_instance.registered_commands if group.typer_instance else ():
+            if asked == (command.name or getattr(command.callback, "__name__", None)):
+                narrowed = copy(app)
+                narrowed.registered_groups, narrowed.registered_commands = [], [command]
+                return narrowed
+    return app
+
+
 def _worded(message: object) -> str:
     return harmless_lines(in_command_words(str(message)))
 
@@ -56,7 +68,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {_worded(message)}\n"
     try:
-        app(prog_name="corrsql")
+        _narrowed("".join(sys.argv[1:2]))(prog_name="corrsql")
     except corrsql.Error as error:
         print(f"Error: {_worded(error)}", file=sys.stderr)
         sys.exit(2)
