@@ -16,17 +16,23 @@ WHERE {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND {{ amount(factor
 LIMIT 1
 {% endmacro %}
 
-{# In: rules, their prefix tree with its covers, and the lines of their items. Out: rule, value. #}
+{# In: rules, their prefix tree with its covers, and the lines of their items. Out: rule, value.
+   Covers and amounts meet a word at a time: a join of single baskets would hold them all in memory. #}
 {% macro values(rules, nodes, covers, lines, factors) %}
 WITH wanted AS MATERIALIZED (SELECT node, items FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ rules }})),
-held AS MATERIALIZED (
-    SELECT node, chunk, place, unnest(items) AS item FROM ({{ bits.unpack(covers, "wanted") }}) AS baskets JOIN wanted USING (node)
-),
 amounts AS (
-    SELECT item, chunk, place, sum({{ amount(factors) }}) * {{ bits.weight("chunk") }} AS amount
+    SELECT item, chunk, CAST(1 AS BIGINT) << place AS mask, sum({{ amount(factors) }}) * {{ bits.weight("chunk") }} AS amount
     FROM {{ lines }}
     GROUP BY item, chunk, place
 ),
-totals AS (SELECT node, CAST(sum(amount) AS DOUBLE) AS value FROM held JOIN amounts USING (item, chunk, place) GROUP BY node)
+sales AS (SELECT item, chunk, list({'mask': mask, 'amount': amount}) AS sales FROM amounts GROUP BY item, chunk),
+-- Made apart, or the lists might be joined first, and copied for each set.
+words AS MATERIALIZED (
+    SELECT node, item, chunk, word_0
+    FROM {{ covers }} AS covers
+    JOIN (SELECT node, unnest(items) AS item FROM wanted) AS mentions USING (node)
+),
+held AS (SELECT node, word_0, unnest(sales) AS sale FROM words JOIN sales USING (item, chunk)),
+totals AS (SELECT node, CAST(sum(sale.amount) AS DOUBLE) AS value FROM held WHERE word_0 & sale.mask <> 0 GROUP BY node)
 SELECT rule, value FROM {{ rules }} AS rules JOIN wanted USING (items) JOIN totals USING (node)
 {% endmacro %}

@@ -1,3 +1,4 @@
+import duckdb
 import pandas as pd
 import pytest
 
@@ -56,6 +57,15 @@ def test_value_as_a_product_of_a_files_columns(db, tmp_path, value):
     (tmp_path / "sales.csv").write_text("\n".join(lines))
     baskets = db.baskets(tmp_path / "sales.csv", basket="id", item="item")
     assert list(baskets.rules(min_count=2, value=value).df()["value"]) == [8.75, 8.75]
+
+
+def test_the_values_of_many_common_itemsets_fit_in_little_memory():
+    lines = "SELECT b, i, (i + 1) / 100 AS price FROM range(2000) AS x (b), range(10) AS y (i)"
+    config = {"memory_limit": "100MB", "max_temp_directory_size": "1MB", "threads": 2}
+    with duckdb.connect(config=config) as connection, corrsql.connect(connection) as db:
+        rows = records(db.baskets(lines, basket="b", item="i").itemsets(value="price"))
+    assert len(rows) == 1023
+    assert all(row["value"] == 20 * sum(item + 1 for item in row["itemset"]) for row in rows)
 
 
 def test_value_refusals(db):
