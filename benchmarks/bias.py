@@ -1,22 +1,27 @@
-"""Discovery beside bnlearn-port's IAMB, and the time of a whole analysis.
+"""Discovery beside bnlearn-port, the doubly robust estimate beside its peers, and whole reports.
 
-python -m benchmarks.bias speed|accuracy|reports
+python -m benchmarks.bias speed|accuracy|reports|estimate|scale
 """
 
 import csv
 import importlib
 import sys
+import tempfile
 from itertools import combinations
 
 import duckdb
+import numpy as np
 
 import corrsql
+from benchmarks.bias_designs import alike, total
 from benchmarks.harness import Clock, data_folder, geometric_mean, print_row, race
 
 ALPHA = 0.01
 # Their true boundaries have 2, 4 and 8 members. ALARM's have from 1 to 8, and 3.5 on average.
 TARGETS = ("BP", "CO", "HR")
 LATE = "SELECT carrier, avg(arr_delay > 15) FROM t {} GROUP BY carrier"
+COVARIATES = [f"x{number}" for number in range(20)]
+PART = 500_000
 REPORTS = {
     "Adult": ("adult", "SELECT sex, avg(income = '>50K') FROM t GROUP BY sex"),
     "Flights, two carriers": ("flights", LATE.format("WHERE carrier IN ('9E', 'UA')")),
@@ -143,7 +148,74 @@ def reports() -> None:
         print_row(title, f"{clock.seconds:.1f} s", f"{clock.megabytes:,.0f}")
 
 
+def observed(folder: str, rows: int) -> str:
+    """Parquet files with 20 normal confounders, and an effect of 1."""
+    make = alike(len(COVARIATES), total, 0.15)
+    for part in range(rows // PART):
+        make(np.random.default_rng(part), PART).to_parquet(f"{folder}/{part}.parquet")
+    return f"{folder}/*.parquet"
+
+
+def doubly_robust(clock: Clock, files: str) -> tuple[float, float]:
+    """The whole report, from the files. Each contender gives the effect and its standard error."""
+    for module in ("account", "weighting"):
+        importlib.import_module(f"corrsql.bias.{module}")
+    db = corrsql.connect()
+    with clock:
+        query = f"SELECT t, avg(y) FROM '{files}' GROUP BY t"
+        found = db.bias(query, covariates=COVARIATES, population="all").effects.df().iloc[1]
+    return found.difference, (found.high - found.low) / 3.92
+
+
+def by_doubleml(clock: Clock, files: str) -> tuple[float, float]:
+    """With linear learners and the fewest folds that it allows."""
+    import doubleml
+    from sklearn.linear_model import LinearRegression, LogisticRegression
+
+    with clock:
+        data = doubleml.DoubleMLData(duckdb.read_parquet(files).df(), "y", "t", COVARIATES)
+        learners = LinearRegression(), LogisticRegression()
+        fitted = doubleml.DoubleMLIRM(data, *learners, n_folds=2).fit()
+    return fitted.coef[0], fitted.se[0]
+
+
+def by_statsmodels(clock: Clock, files: str) -> tuple[float, float]:
+    """Its two models, and the formula by hand: `TreatmentEffect.aipw` is slower."""
+    import statsmodels.api as sm
+
+    with clock:
+        frame = duckdb.read_parquet(files).df()
+        x, t, y = (
+            sm.add_constant(frame[COVARIATES].to_numpy()),
+            frame.t.to_numpy(),
+            frame.y.to_numpy(),
+        )
+        e = sm.Logit(t, x).fit(disp=0).predict()
+        m0, m1 = (sm.OLS(y[t == arm], x[t == arm]).fit().predict(x) for arm in (0, 1))
+        terms = m1 - m0 + t * (y - m1) / e - (1 - t) * (y - m0) / (1 - e)
+    return terms.mean(), terms.std() / len(terms) ** 0.5
+
+
+def estimate() -> None:
+    def agree(ours: tuple[float, float], theirs: tuple[float, float]) -> bool:
+        return abs(ours[0] - theirs[0]) < theirs[1] / 2 and abs(ours[1] / theirs[1] - 1) < 0.05
+
+    contenders = {"corrsql": doubly_robust, "DoubleML": by_doubleml, "statsmodels": by_statsmodels}
+    with tempfile.TemporaryDirectory() as folder:
+        clocks = race(contenders, observed(folder, 1_000_000), agree=agree)
+    print_row("Tool", "Time", "Peak MB", "Ratio", header=True)
+    for name, clock in clocks.items():
+        ratio = clock.seconds / clocks["corrsql"].seconds
+        print_row(name, f"{clock.seconds:.2f} s", f"{clock.megabytes:,.0f}", f"{ratio:.1f}x")
+
+
+def scale() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (clock,) = race({"corrsql": doubly_robust}, observed(folder, 10_000_000), rounds=1).values()
+    print(f"10M rows: {clock.seconds:.1f} s and {clock.megabytes:,.0f} MB")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, accuracy, reports)}
+    parts = {part.__name__: part for part in (speed, accuracy, reports, estimate, scale)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

@@ -86,7 +86,7 @@ class Associations:
 
     def of(self, variable: Variable) -> Links:
         if variable.is_large_code:
-            test = partial(self._code, self._sample[variable.measure])
+            test = partial(self._code, variable)
             return Links(_least(map(test, self._treatments)), _least(map(test, self._outcomes)))
         features = Features(self._sample, kinds_of([variable]))
         bends = [(each,) for each in features.bank if each.shape in ("above", "below")]
@@ -174,10 +174,10 @@ class Associations:
         robust = score @ np.linalg.pinv(units.T @ units, hermitian=True) @ score
         return float(chdtrc(columns.shape[1], min(classical, robust)))
 
-    def _code(self, code: Array, residual: Array) -> float:
-        """The p of no difference between a code's values, from one row of each cluster."""
-        weight = self._sample.weight
-        if self._sample.is_clustered:
+    def _code(self, variable: Variable, residual: Array) -> float:
+        """The p of no difference between a code's values: where rows cluster, in one of each."""
+        code, weight = self._sample[variable.measure], self._sample.weight
+        if self._sample.is_clustered and self._study.cluster != [variable]:
             rows = np.unique(self._sample["unit"], return_index=True)[1]
             code, residual, weight = code[rows], residual[rows], np.ones(len(rows))
         return _between_groups(code, residual, weight)

@@ -13,7 +13,8 @@ from corrsql.engine import Run
 from corrsql.errors import LimitError
 
 _MOST_RETESTED = 3
-_UNITS_A_TERM = 5
+# Outside the largest group, for a test to have power.
+_LEAST_UNITS, _UNITS_A_TERM = 8, 2
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def balance_by_regression(
         part = sample.where(rows)
         plain = Features(part, kinds_of(covariates)).plain_terms()
         ps[grp] = Associations(study, part, [], terms).imbalance(covariates)
-        has_power[grp] = part.units >= _UNITS_A_TERM * (len(plain) + 1)
+        has_power[grp] = part.scarcer_units >= _LEAST_UNITS + _UNITS_A_TERM * len(plain)
     worst = min(range(study.contexts), key=lambda grp: 1 if ps[grp] is None else ps[grp] or 0)
     return _balance(run, study, ps, has_power, worst)
 

@@ -20,7 +20,9 @@ _ROUGH = 0.25
 class Identifiers:
     # Whole numbers that name things, and do not measure them.
     codes: set[Variable]
-    # The columns of repeated ids that decide the treatment, the likeliest unit first.
+    # The columns whose repeated values fix the treatment, and those of them that are ids, with
+    # the likeliest unit first.
+    fixing: set[Variable]
     units: list[Variable]
 
 
@@ -35,12 +37,13 @@ def find_identifiers(
         and each.distinct >= (4 if each.is_named_as_id else _LEAST_VALUES)
     ]
     if not suspects:
-        return Identifiers(set(), [])
+        return Identifiers(set(), set(), [])
     rows = run.rows("bias/profile.repeats", rows=sample, columns=suspects, measures=measures)
-    codes, units = set(), []
+    codes, fixing, units = set(), set(), []
     for position, each in enumerate(suspects):
         found = rows[position * len(measures) : (position + 1) * len(measures)]
         if _fixes(found[0]):
+            fixing.add(each)
             # Age does not make clusters by deciding who is a pensioner.
             is_id = each.is_code or not each.is_ordered or _is_rough(found[0])
             enough = 2 * arms if each.is_named_as_id else max(2 * arms, _LEAST_UNNAMED_CLUSTERS)
@@ -49,7 +52,7 @@ def find_identifiers(
             codes.add(each)
     # The coarsest unit holds the others, but a person's trait is coarser than the person too.
     units.sort(key=lambda each: (not each.is_named_as_id, each.is_quantity, each.distinct))
-    return Identifiers(codes, units)
+    return Identifiers(codes, fixing, units)
 
 
 def _may_be_a_code(column: Variable) -> bool:

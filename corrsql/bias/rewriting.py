@@ -1,11 +1,13 @@
 """Rewrites the user's query to give the adjusted figures."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from corrsql.bias.estimation import Estimate, Method
 from corrsql.bias.query import Term
 from corrsql.bias.study import Study
 from corrsql.engine import Run, Table, render
+from corrsql.errors import InputError
 
 
 def rewritten_query(run: Run, study: Study, method: Method, totals: Sequence[Estimate]) -> str:
@@ -99,8 +101,10 @@ def _heading(study: Study, term: Term) -> str:
     if term in study.shape.groups:
         return next(iter(study.scope.types([term.sql])))
     if study.shape.exposure:
-        return next(
-            iter(study.scope.types([f"regr_slope({term.sql}, {study.shape.exposure.sql})"]))
-        )
+        call = f"regr_slope({term.sql}, {study.shape.exposure.sql})"
+        # It takes no boolean.
+        with suppress(InputError):
+            return next(iter(study.scope.types([call])))
+        return call
     # DuckDB has no avg() of a boolean.
     return next(iter(study.scope.types([f"max({term.sql})"]))).replace("max", "avg", 1)

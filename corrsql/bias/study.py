@@ -102,7 +102,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         variable |= _profiles(
             run, rows, [each for each in dict.fromkeys(given) if variable[each].is_large_code]
         )
-    cluster = _recognise(run, sample, roles, variable, len(arms))
+    cluster, fixing = _recognise(run, sample, roles, variable, len(arms))
     if cluster:
         has_nulls = any(variable[each].has_nulls for each in cluster)
         numbered, sample = (
@@ -115,7 +115,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
 
     unique = [each for each in roles.covariates or () if variable[each].is_row_id]
     left_out = roles.barred if roles.covariates is None else {}
-    units = [each for each in cluster if each in roles.candidates and roles.cluster is None]
+    units = [each for each in fixing if each in roles.candidates]
     return Study(
         request=request,
         scope=scope,
@@ -132,7 +132,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         cluster=[variable[each] for each in cluster],
         covariates=variables(roles.covariates, unique),
         mediators=variables(roles.mediators, []),
-        candidates=[variable[each] for each in roles.candidates if each not in cluster],
+        candidates=[variable[each] for each in roles.candidates if each not in fixing],
         left_out=left_out
         | {each.name: "a key" for each in unique}
         | {
@@ -207,8 +207,8 @@ def _profiles(run: Run, rows: Table, columns: list[Column]) -> dict[Column, Vari
 
 def _recognise(
     run: Run, sample: Table, roles: Roles, variable: dict[Column, Variable], arms: int
-) -> list[Column]:
-    """Mark the whole numbers that behave as codes. Returns the cluster, given or found."""
+) -> tuple[list[Column], list[Column]]:
+    """Mark the codes. Returns the cluster, and those of it that fix the treatment."""
     given = [*(roles.covariates or ()), *(roles.mediators or ())]
     unused = [*roles.candidates, *roles.ids]
     measures = ["exposure" if roles.treatment.key == "exposure" else "arm", roles.outcomes[0].key]
@@ -218,11 +218,12 @@ def _recognise(
     cluster = roles.cluster
     if cluster is None:
         cluster = [each for unit in found.units for each in unused if variable[each] is unit][:1]
+    fixing = [each for each in cluster if variable[each] in found.fixing]
     for column, each in variable.items():
         # A person's age, repeated on each of their rows, is as rough as a code.
         if (each in found.codes and not cluster) or (column in cluster and each.is_number):
             variable[column] = each.as_code()
-    return cluster
+    return cluster, fixing
 
 
 def _reference(arms: list[Any], wanted: Any, treatment: Column) -> int:

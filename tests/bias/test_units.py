@@ -93,3 +93,12 @@ def test_a_key_is_never_a_covariate(db, store, rng):
     report = db.bias(QUERY, covariates=["order_id", "z"])
     assert (report.covariates, report.left_out) == (["z"], {"order_id": "a key"})
     assert "no two rows are alike in order_id" in str(report)
+
+
+@pytest.mark.parametrize("covariates", ["household_id", None])
+def test_a_cluster_within_which_the_treatment_varies_can_confound(db, store, rng, covariates):
+    store(**households(10)(rng, 3_000))
+    report = db.bias(QUERY, covariates=covariates, cluster="household_id")
+    assert report.covariates == ["household_id"]
+    assert not report.balance.df().balanced[0]
+    assert abs(report.effects.df().difference[1]) < 0.7
