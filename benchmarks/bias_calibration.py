@@ -5,6 +5,7 @@
 ROW picks rows of the table, counted from 0. TRIALS in the environment sets the trials of a design.
 """
 
+import inspect
 import os
 import sys
 from typing import NamedTuple
@@ -15,9 +16,12 @@ import pandas as pd
 import corrsql
 from benchmarks import bias_designs
 from benchmarks.harness import print_row
+from corrsql.bias.analysis import adjust
 from corrsql.bias.independence import conclude, weigh
+from corrsql.bias.request import Request
 
 ALPHA = 0.01
+_DEFAULTS = inspect.unwrap(corrsql.Database.bias).__kwdefaults__
 
 
 class Design(NamedTuple):
@@ -147,10 +151,12 @@ def outcomes(db, design: bias_designs.Design, seeds: range) -> pd.DataFrame:
     """For each trial and comparison: the adjusted difference, and whether it covers the truth."""
     trials = []
     for seed in seeds:
-        report = design.report(db, seed)
-        effects = report.effects.df()
-        total = effects[effects.kind == "total"]
-        trials.append(total.assign(naive=effects.difference.iloc[0], fair=report.biased is False))
+        # The figures of `db.bias` without its account, which is half of the time.
+        with design.drawn(db, seed) as arguments, db.engine.run() as run:
+            adjusted = adjust(run, Request(**_DEFAULTS | arguments), {})
+            effects = run.df("engine/rows", table=adjusted.intervals).sort_values("arm")
+        naive, total = (effects[effects.kind == kind] for kind in ("naive", "total"))
+        trials.append(total.assign(naive=naive.difference.iloc[0], fair=adjusted.biased is False))
     found = pd.concat(trials)
     return found.assign(covers=(found.low <= design.truth) & (design.truth <= found.high))
 

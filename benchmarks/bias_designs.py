@@ -1,6 +1,7 @@
 """Made-up observational tables whose true effect is known, for the bias report's calibration."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,12 +23,20 @@ class Design:
     arguments: dict = field(default_factory=dict)
     query: str = GROUPS
 
-    def report(self, db, seed: int):
+    @contextmanager
+    def drawn(self, db, seed: int) -> Iterator[dict]:
+        """One table, as `d`. Gives the arguments of `db.bias`."""
         frame = self.make(np.random.default_rng(seed), self.rows)
         others = [name for name in frame if name not in ("t", "y", "person")]
         with db.engine.registered(frame, "d"):
-            declared = {"covariates": others} if self.declared else {}
-            return db.bias(self.query, **declared | self.arguments)
+            yield {
+                "query": self.query,
+                "covariates": others if self.declared else None,
+            } | self.arguments
+
+    def report(self, db, seed: int):
+        with self.drawn(db, seed) as arguments:
+            return db.bias(**arguments)
 
 
 def confounded(columns, logit, outcome, draw="normal", effect=1.0):

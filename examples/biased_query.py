@@ -25,7 +25,7 @@ with duckdb.connect() as connection, corrsql.connect(connection) as db:
     print(db.bias(query))
 
     # The airport is settled before a flight is late, so it is safe to adjust for.
-    report = db.bias(query, covariates=["origin"], mediators=[])
+    report = db.bias(query, covariates=["origin"])
     print(report)
     report.export(folder / "carriers.html")
 

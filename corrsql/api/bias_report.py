@@ -50,7 +50,7 @@ class BiasReport:
         self.identified = adjustment.basis != "assumed"
         self.covariates = [each.name for each in adjustment.covariates]
         self.mediators = [each.name for each in adjustment.all_mediators]
-        self.method = findings.method.name
+        self.method = findings.methods[0].name
         self.population = study.request.population
         self.cluster = [each.name for each in study.cluster]
         self.reference = None if study.is_trend else study.arms[study.reference]

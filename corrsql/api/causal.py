@@ -56,7 +56,7 @@ class CausalVerbs:
         """
         from corrsql.api.bias_report import BiasReport
         from corrsql.bias.account import Account
-        from corrsql.bias.analysis import analyse
+        from corrsql.bias.analysis import adjust, explain
         from corrsql.bias.details import fetch_details
         from corrsql.bias.request import METHODS, POPULATIONS, Request
 
@@ -75,7 +75,7 @@ class CausalVerbs:
             *_testing(alpha, seed),
         )
         with self.engine.run() as run:
-            findings = analyse(run, request, options)
+            findings = explain(run, adjust(run, request, options))
             details = fetch_details(run, findings)
             blocks = Account(run, findings, details).blocks()
             return BiasReport(self.engine, findings, details, blocks)

@@ -1,4 +1,4 @@
-"""Runs the whole analysis of one query: discover, estimate, detect, explain."""
+"""Runs the whole analysis of one query: `adjust` finds the figures, `explain` tables them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,22 +29,19 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Findings:
+class Adjusted:
+    """The figures, in working tables that last as long as the run."""
+
     study: Study
     adjustment: Adjustment
-    # That of the total, or of the direct difference if there are no covariates.
+    # That of the total difference, and of each outcome's direct one if it has any.
     method: Method
-    # The columns that were matched by ranges.
-    binned: list[str]
-    balance: Balance
-    # The public tables, by name.
-    outputs: dict[str, Output]
-    # Working tables that last as long as the run, for the prose.
+    direct: list[Method | None]
+    # Each outcome's.
+    totals: list[Estimate]
     levels: Table
     intervals: Table
-    standardised: Table | None
-    triples: Table
-    sql: str
+    balance: Balance
 
     @property
     def biased(self) -> bool | None:
@@ -53,74 +50,89 @@ class Findings:
         can_tell = any(each is not None for each in self.balance.balanced)
         return False if can_tell and not self.adjustment.omitted else None
 
+    @property
+    def methods(self) -> list[Method]:
+        """Those that hold anything level, the total's first."""
+        used = [each for each in (self.method, *self.direct) if each]
+        return [each for each in used if each.covariates or each.mediators] or [self.method]
 
-def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
+    @property
+    def binned(self) -> list[str]:
+        """The columns that were matched by ranges."""
+        matched = [each for each in self.methods if each.name == "matching"]
+        held = [each for used in matched for each in (*used.covariates, *used.mediators)]
+        return list(dict.fromkeys(each.name for each in held if each.cuts))
+
+
+@dataclass(frozen=True)
+class Findings(Adjusted):
+    # The public tables, by name, and two working tables for the prose.
+    outputs: dict[str, Output]
+    standardised: Table | None
+    triples: Table
+    sql: str
+
+
+def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
     study = open_study(run, request, options)
-    variables = [*(study.covariates or ()), *(study.mediators or ()), *study.candidates]
-    sample = Sample.fetch(
-        run, study, study.sample, variables if study.covariates != [] else study.mediators or ()
-    )
+    others = study.candidates if study.covariates != [] else []
+    variables = [*(study.covariates or ()), *(study.mediators or ()), *others]
+    sample = Sample.fetch(run, study, study.sample, variables)
     adjustment = choose(run, study, sample)
 
     run.progress("Adjusting the averages")
     method = choose_method(run, study, adjustment.covariates)
     direct = [
-        choose_method(run, study, method.covariates, found)
-        if found
-        else None
+        None
         if found is None
+        else choose_method(run, study, method.covariates, found)
+        if found
         else method
         for found in adjustment.mediators
     ]
     estimates = _estimates(run, study, sample, method, direct)
     totals = [found for _, kind, found in estimates if kind == "total"]
     levels, differences = (
-        run.table(
-            "bias/intervals.labelled",
-            estimates=[(n, kind, getattr(found, name)) for n, kind, found in estimates],
-        )
+        [(number, kind, getattr(found, name)) for number, kind, found in estimates]
         for name in ("levels", "differences")
     )
     least = run.row("bias/study.least_outcomes", rows=study.rows, outcomes=study.outcomes)
+    reference = None if study.is_trend else study.reference
     intervals = run.table(
         "bias/intervals.intervals",
-        compared=run.view(
-            "bias/report.compared",
-            groups=study.groups,
-            reference=None if study.is_trend else study.reference,
-        ),
-        differences=differences,
+        compared=run.view("bias/report.compared", groups=study.groups, reference=reference),
+        differences=run.table("bias/intervals.labelled", estimates=differences),
         has_direct=[found is not None for found in direct],
         has_ratio=[not study.is_trend and (each or 0) >= 0 for each in least],
         least_share=request.least_share,
     )
-
-    covariates = method.covariates
+    averages = run.table("bias/intervals.labelled", estimates=levels)
     balance = _check_balance(run, study, sample, method, totals[0])
+    return Adjusted(study, adjustment, method, direct, totals, averages, intervals, balance)
+
+
+def explain(run: Run, found: Adjusted) -> Findings:
+    study, covariates = found.study, found.method.covariates
     standardised = None
     if covariates:
-        weights = run.stored(totals[0].weights(covariates))
+        weights = run.stored(found.totals[0].weights(covariates))
         standardised = run.table(
             "bias/balance.standardised", weights=weights, covariates=covariates
         )
-    described = study.numbered
-    if method.name == "weighting":
-        described = run.view("bias/study.scaled_up", sample=study.sample)
+    rows = study.numbered
+    if found.method.name == "weighting":
+        rows = run.view("bias/study.scaled_up", sample=study.sample)
     mixes = run.table(
-        "bias/explanation.mixes",
-        rows=described,
-        stored=described,
-        covariates=covariates,
-        outcomes=study.outcomes,
+        "bias/explanation.mixes", rows=rows, covariates=covariates, outcomes=study.outcomes
     )
     triples = run.table("bias/explanation.triples", mixes=mixes)
 
     split = [bool(each.cuts) for each in study.outcomes]
     steps: dict[str, dict[str, Any]] = {
-        "balance.balance": {"p": balance.p, "balanced": balance.balanced},
+        "balance.balance": {"p": found.balance.p, "balanced": found.balance.balanced},
         "balance.covariate_balance": {"standardised": standardised},
-        "report.averages": {"levels": levels, "least_share": request.least_share},
-        "report.effects": {"intervals": intervals},
+        "report.averages": {"levels": found.levels, "least_share": study.request.least_share},
+        "report.effects": {"intervals": found.intervals},
         "explanation.responsibility": {"mixes": mixes},
         "explanation.explanations": {"triples": triples, "split": split},
     }
@@ -128,26 +140,9 @@ def analyse(run: Run, request: Request, options: FileOptions) -> Findings:
         step.partition(".")[2]: _publish(run, study, covariates, step, given)
         for step, given in steps.items()
     }
-    methods = [method, *filter(None, direct)]
-    binned = [
-        each.name
-        for used in methods
-        if used.name == "matching"
-        for each in (*used.covariates, *used.mediators)
-        if each.cuts
-    ]
+    sql = rewritten_query(run, study, found.method, found.totals)
     return Findings(
-        study=study,
-        adjustment=adjustment,
-        method=method if covariates else Method(methods[-1].name),
-        binned=list(dict.fromkeys(binned)),
-        balance=balance,
-        outputs=outputs,
-        levels=levels,
-        intervals=intervals,
-        standardised=standardised,
-        triples=triples,
-        sql=rewritten_query(run, study, method, totals),
+        **vars(found), outputs=outputs, standardised=standardised, triples=triples, sql=sql
     )
 
 

@@ -95,13 +95,10 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     columns = [treatment, *roles.columns[1:]]
     # Discovery and binning need every value of every column, and a model only the usual ones.
     needs_all = is_sampled and (roles.covariates is None or request.method == "matching")
-    variable = _profiles(run, rows if needs_all else sample, columns)
-    if is_sampled and not needs_all:
-        # In a sample, an id that is repeated in the table looks like a key.
-        given = (*(roles.covariates or ()), *(roles.mediators or ()), *(roles.cluster or ()))
-        variable |= _profiles(
-            run, rows, [each for each in dict.fromkeys(given) if variable[each].is_large_code]
-        )
+    if needs_all or not is_sampled:
+        variable = _profiles(run, rows if needs_all else sample, columns)
+    else:
+        variable = _sampled_profiles(run, rows, sample, columns, roles)
     cluster, fixing = _recognise(run, sample, roles, variable, len(arms))
     if cluster:
         has_nulls = any(variable[each].has_nulls for each in cluster)
@@ -203,6 +200,25 @@ def _check_groups(arms: list[Any], treatment: Column) -> None:
 def _profiles(run: Run, rows: Table, columns: list[Column]) -> dict[Column, Variable]:
     found = profile(run, rows, columns, listed=MOST_INDICATED) if columns else []
     return dict(zip(columns, found, strict=True))
+
+
+def _sampled_profiles(
+    run: Run, rows: Table, sample: Table, columns: list[Column], roles: Roles
+) -> dict[Column, Variable]:
+    # All that is wanted of a measurement is the ranges to show it in.
+    named = [columns[0], *roles.context, *roles.outcomes, *(roles.cluster or ())]
+    rough = [
+        each
+        for each in columns
+        if each.type in ("FLOAT", "DOUBLE") and each not in named and not each.is_named_as_id
+    ]
+    found = _profiles(run, sample, [each for each in columns if each not in rough])
+    found |= _profiles(run, run.table("bias/study.thinned", sample=sample), rough)
+    # In a sample, an id that is repeated in the table looks like a key.
+    given = {*(roles.covariates or ()), *(roles.mediators or ()), *(roles.cluster or ())}
+    return found | _profiles(
+        run, rows, [each for each in columns if each in given and found[each].is_large_code]
+    )
 
 
 def _recognise(

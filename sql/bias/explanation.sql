@@ -1,7 +1,7 @@
 {# HypDB's explanations: the covariates responsible for a bias, and the values behind it. #}
 {% from "bias/macros.sql" import context_columns, context_text, contexts, contribution, matched %}
 
-{% macro mixes(rows, stored, covariates, outcomes) %}
+{% macro mixes(rows, covariates, outcomes) %}
 -- The rows by context, treatment value and outcomes, for each value of each covariate.
 -- In: numbered rows. An outcome with many values is told as above its mean (1) or not (0).
 {% for covariate in covariates or [none] %}
@@ -15,7 +15,7 @@ SELECT
 {% if outcome.cuts %}
         CAST({{ outcome.key }} > (
             SELECT sum(weight * {{ outcome.key }}) / sum(weight) FILTER ({{ outcome.key }} IS NOT NULL)
-            FROM {{ stored }}
+            FROM {{ rows }}
         ) AS DOUBLE),
 {% else %}
         {{ outcome.key }},

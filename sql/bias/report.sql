@@ -158,7 +158,7 @@ ORDER BY means.place
 {% endmacro %}
 
 {% macro scatter(rows, covariate, outcome, grp, steps) %}
--- The rows of a trend, counted on a grid, so that a chart is small and shows no single row.
+-- The rows of a trend, counted on a grid, so that a chart is small and has no exact value.
 WITH points AS (
     SELECT weight, exposure AS x, {{ outcome }} AS y, {{ _group_of(covariate) }}
     FROM {{ rows }}

@@ -77,6 +77,10 @@ FROM ({{ numbered("(SELECT *, row_number() OVER () AS place FROM %s)" % rows, gr
 WHERE hash(place, {{ seed }}) % 16777216 < rate * 16777216
 {% endmacro %}
 
+{% macro thinned(sample) %}
+SELECT * FROM (SELECT *, row_number() OVER () AS place FROM {{ sample }}) WHERE hash(place) % 8 = 0
+{% endmacro %}
+
 {% macro scaled_up(sample) %}
 -- The sample, weighted to stand for all the rows.
 SELECT * REPLACE (weight / rate AS weight) FROM {{ sample }}

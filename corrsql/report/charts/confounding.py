@@ -157,7 +157,12 @@ def balance(table: DataFrame) -> Chart:
         if row[when] is not None
     )
     base = alt.Chart(width=WIDTH - 80, height=alt.Step(24)).encode(
-        x=alt.X("size:Q", title="standardised mean difference", scale=alt.Scale(padding=12)),
+        x=alt.X(
+            "size:Q",
+            title="standardised mean difference",
+            scale=alt.Scale(padding=12, nice=False),
+            axis=alt.Axis(tickCount=6),
+        ),
         y=in_order(alt.Y, "name"),
     )
     domain = ["before", "after"]
@@ -206,7 +211,7 @@ def slopes(
         legend=alt.Legend(symbolOpacity=1) if named else None,
     )
     data = points[["x", "y", "n"]].assign(group=points["group"].map(label))
-    size = alt.Size("n:Q", scale=alt.Scale(range=[14, 70], zero=False), legend=None)
+    size = alt.Size("n:Q", scale=alt.Scale(range=[28, 70], zero=False), legend=None)
     is_named = data["group"].isin(named)
     layers = [
         alt.Chart(data[~is_named]).mark_circle(opacity=0.35, color=GREY).encode(size=size, **axes),
