@@ -180,7 +180,7 @@ def by_doubleml(clock: Clock, files: str) -> tuple[float, float]:
 
 
 def by_statsmodels(clock: Clock, files: str) -> tuple[float, float]:
-    """Its two models, and the formula by hand: `TreatmentEffect.aipw` is slower."""
+    """Its two models, and the formula by hand: the least work that gives the estimate."""
     import statsmodels.api as sm
 
     with clock:

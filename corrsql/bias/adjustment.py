@@ -26,7 +26,7 @@ class Adjustment:
     # Columns that are not adjusted for, and still predict both the treatment and an outcome.
     omitted: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
-    # Those left out because they all but fix the treatment.
+    # Those left out because they all but fix the treatment, though they predict an outcome too.
     inseparable: list[str] = field(default_factory=list)
     # The columns that discovery cut into ranges.
     binned: list[str] = field(default_factory=list)
@@ -66,10 +66,15 @@ def _discover(run: Run, study: Study, sample: Sample, chosen: Adjustment) -> Non
     discovery = screened.discovery
     candidates = [each for each in study.candidates if each in discovery.variables]
     chosen.left_out = screened.left_out | study.left_out
-    chosen.inseparable = screened.inseparable
+    links = Associations(study, sample)
+    chosen.inseparable = [
+        each.name
+        for each in screened.inseparable
+        # Any name or label of a cluster fixes the treatment.
+        if (each.is_quantity or not study.cluster) and links.of(each).outcome <= study.request.alpha
+    ]
     if study.cluster:
         # Counting takes each row for new evidence, so a cluster's traits are left to regression.
-        links = Associations(study, sample)
         traits = [each for each in candidates if links.is_a_trait(each)]
         discovery.variables = [each for each in discovery.variables if each not in traits]
     if not study.is_trend:
@@ -99,7 +104,7 @@ def _find_covariates(
             return "discovered", found
     elif not found and not _predict_treatment(study, sample, others):
         return "discovered", []
-    return "assumed", _completed(study, sample, found, others)
+    return "assumed", _completed(study, sample, found, others) or others
 
 
 def _predict_treatment(study: Study, sample: Sample, columns: list[Variable]) -> bool:

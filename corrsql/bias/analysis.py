@@ -48,7 +48,8 @@ class Adjusted:
         if self.balance.rejected:
             return None if self.adjustment.basis == "assumed" else True
         can_tell = any(each is not None for each in self.balance.balanced)
-        return False if can_tell and not self.adjustment.omitted else None
+        doubts = self.adjustment.omitted or self.adjustment.inseparable
+        return False if can_tell and not doubts else None
 
     @property
     def methods(self) -> list[Method]:

@@ -38,7 +38,9 @@ class Headline:
             p = balance.p[0] or 0.0
             evidence = "(p < 0.001)" if p < 0.001 else f"(p = {p:.2g})"
         differ = f"{self._groups} differ in {names_of(self._details.differing)} {evidence}"
-        if not self._covariates:
+        if adjustment.inseparable and not balance.rejected:
+            yield Heading(f"Undecided: {self._inseparable()}")
+        elif not self._covariates:
             yield from self._without_covariates()
         elif balance.rejected:
             yield from self._imbalance(differ)
@@ -59,6 +61,13 @@ class Headline:
         if None in balance.balanced and self._findings.biased is not None:
             yield f"In {balance.balanced.count(None):,} of {contexts} the rows are too few to tell."
 
+    def _inseparable(self) -> str:
+        columns = listed(self._adjustment.inseparable)
+        return (
+            f"{self._treatment} is all but fixed by {columns}, so their effects cannot be told "
+            "apart."
+        )
+
     def _without_covariates(self) -> Iterator[str]:
         if self._study.has_only_keys:
             yield Heading(
@@ -69,11 +78,6 @@ class Headline:
             yield Heading("Not adjusted: with no covariates, there is no bias to test for.")
         else:
             yield Heading(f"No bias found: no column searched seems to decide {self._treatment}.")
-            if inseparable := self._adjustment.inseparable:
-                yield (
-                    f"But {self._treatment} is all but fixed by {listed(inseparable)}, so their "
-                    "effects cannot be told apart."
-                )
             if sorted(self._study.sizes)[-2] < _SMALL_GROUP:
                 yield "The groups are small, so only a strong imbalance could have been found."
 
@@ -103,12 +107,7 @@ class Headline:
 
     def _compares_like_with_like(self) -> bool:
         first = self._details.comparisons[0]
-        doubts = (
-            self._adjustment.omitted,
-            self._details.unbalanced,
-            self._findings.binned,
-            self._adjustment.inseparable,
-        )
+        doubts = self._adjustment.omitted, self._details.unbalanced, self._findings.binned
         return self._adjustment.basis == "given" and first.estimated and not any(doubts)
 
     def _fact(self) -> str | None:
@@ -207,6 +206,8 @@ class Headline:
                 f"{self._treatment} and {names_of(study.outcomes)}. Add {it} to covariates= if it "
                 f"came before {self._treatment}, and to mediators= or exclude= if it came after."
             )
+        if self._adjustment.inseparable and self._findings.balance.rejected:
+            yield self._inseparable()
         if study.keys and self._covariates:
             yield f"no two rows are alike in {listed(study.keys)}, so that was left out."
         if self._covariates:

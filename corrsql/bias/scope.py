@@ -43,12 +43,11 @@ class Scope:
         """Whether the rows can be read again, cheaply and alike, and so need no copy."""
         tables = list(self._select.find_all(exp.Table, exp.Subquery, exp.Join, exp.With))
         # Any function that is kept as typed may be random.
-        if (
-            len(tables) != 1
-            or not (name := _name(tables[0]))
-            or self._select.find(exp.Anonymous, exp.TableSample, exp.Rand, exp.Uuid)
-        ):
+        calls = list(self._select.find_all(exp.Anonymous, exp.TableSample, exp.Rand, exp.Uuid))
+        if len(tables) != 1 or any(each.name.lower() != "read_parquet" for each in calls):
             return False
+        if not (name := _name(tables[0])):
+            return bool(calls)
         source = self._files.get(name) or find_table(self._run, name)
         return bool(source and source.repeatable)
 

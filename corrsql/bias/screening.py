@@ -21,7 +21,7 @@ class Screened:
     # Names, with the reason for each.
     left_out: dict[str, str]
     # Those of them that all but fix the treatment.
-    inseparable: list[str]
+    inseparable: list[Variable]
 
 
 def screen(
@@ -62,7 +62,7 @@ def screen(
     return Screened(
         Discovery(Tester(counts, seed), [*named, *remaining()], alpha),
         {each.name: reasons[each] for each in candidates if each in reasons},
-        [each.name for each in (*inseparable, *determiners)],
+        [*inseparable, *determiners],
     )
 
 

@@ -73,3 +73,11 @@ def test_declared_covariates_start_no_search(db, trial):
 def test_the_default_reference_is_zero_or_false(db, store, rng, values, reference):
     store(t=rng.choice(values, 200, p=[0.2, 0.8]), y=np.arange(200))
     assert db.bias(QUERY, covariates=[]).reference == reference
+
+
+def test_a_treatment_given_by_a_threshold_is_not_called_fair(db, store, rng):
+    score = rng.normal(size=2_000)
+    store(score=score, t=score > 0, y=rng.normal(score))
+    report = db.bias(QUERY)
+    assert report.biased is None
+    assert str(report).startswith("Undecided: t is all but fixed by score")

@@ -203,3 +203,13 @@ def test_the_query_means_what_it_does_on_its_connection(db, connection, trial, s
     report = db.bias(query, covariates=[], mediators=[])
     assert report.averages.df().naive.tolist() == pytest.approx(expected)
     assert [row[1] for row in connection.sql(report.sql).fetchall()] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("source", "is_copied"),
+    [("t", False), ("read_parquet('{}')", False), ("t WHERE random() < 0.5", True)],
+)
+def test_rows_are_copied_only_if_they_could_change(db, trial, tmp_path, source, is_copied):
+    trial.to_parquet(file := tmp_path / "trial.parquet")
+    report = db.bias(QUERY.replace(" t ", f" {source.format(file)} "), covariates="age")
+    assert ("corrsql_observed_" in report.effects.sql) is is_copied
