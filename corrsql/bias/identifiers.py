@@ -10,6 +10,7 @@ from corrsql.engine import Run, Table
 
 _LEAST_VALUES = 7
 _LEAST_UNNAMED_CLUSTERS = 10
+_NEARLY_AS_FEW = 1.25
 # A column fixes the treatment if no more than this share of its variance is within the values.
 _FIXED = 0.03
 # Neighbouring codes differ as much as any two, which is 1. Neighbouring quantities give about 0.
@@ -50,8 +51,16 @@ def find_identifiers(
             units += [each] if is_id and found[0].levels >= enough else []
         elif _may_be_a_code(each) and any(map(_is_rough, found)):
             codes.add(each)
-    # The coarsest unit holds the others, but a person's trait is coarser than the person too.
-    units.sort(key=lambda each: (not each.is_named_as_id, each.is_quantity, each.distinct))
+    # The coarsest unit holds the others. But a person's income is also a little coarser than the
+    # person, where two earn the same.
+    fewest = min((each.distinct for each in units), default=0)
+    units.sort(
+        key=lambda each: (
+            not each.is_named_as_id,
+            each.is_quantity,
+            -each.distinct if each.distinct < _NEARLY_AS_FEW * fewest else each.distinct,
+        )
+    )
     return Identifiers(codes, fixing, units)
 
 

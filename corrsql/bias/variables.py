@@ -23,7 +23,7 @@ _FRACTIONAL = re.compile(r"FLOAT|DOUBLE|DECIMAL\(.*\)")
 _TEMPORAL = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
 # A name that ends as an id's does, or is that of a thing which has one.
 _ID = re.compile(
-    r"(?i:(^|[\W_])(id|uid|uuid|key|code|no|nr|zip|zipcode|postcode|sku|serial)"
+    r"(?i:(^|[\W_])((p|h|hh|c|s|u|uu)?id|key|code|no|nr|zip|zipcode|postcode|sku|serial)"
     r"|(^|\.)(person|patient|customer|client|user|member|account|household|subject|participant"
     r"|student|school|clinic|hospital|store|shop|branch|site|village|cluster|row|index)(id)?)$"
     r"|[a-z](Id|ID|Key|Code|No)$"
