@@ -17,9 +17,9 @@ with TemporaryDirectory() as scratch, corrsql.connect() as db:
     with started("chromium", Path(scratch) / "profile") as browser:
         browser.screen(width=1320)
         browser.open(page)
-        height = browser.evaluate("Math.ceil(linked.getBoundingClientRect().bottom) + 14")
-        browser.screen(width=1320, height=height)
         browser.evaluate("document.documentElement.style.overflow = 'hidden'")
+        height = browser.evaluate("Math.ceil(linked.getBoundingClientRect().bottom) + 12")
+        browser.screen(width=1320, height=height)
         # A palette makes the file a third of the size.
         picture = Image.open(BytesIO(browser.screenshot())).convert("RGB")
         picture.quantize(method=Image.Quantize.FASTOCTREE).save(Path(__file__).with_suffix(".png"))
