@@ -55,6 +55,7 @@ function breakdown(id, heading, rows, parts, naming, chart, note) {
     period: rows.value("period", part),
     value: rows.value(measure, part),
     n: rows.value("n", part),
+    count: rows.value("count", part),
   }));
   const picture = make("figure");
   if (measure) queueMicrotask(() => embed(picture, (width) => chart(points, measure, width)));
@@ -81,7 +82,7 @@ function strataOf(rows, row) {
   const naming = strata.naming.filter((column) => column !== candidate);
   const cause = candidate?.at(parts[0]) ?? settings.stratify ?? "";
   const note = [
-    "A stratum is a set of like baskets. One that lacks a side has no lift.",
+    "A stratum is a set of like baskets. A small dot rests on few of them.",
     cause.includes("basket_size") ? " A basket's size is its number of other items." : "",
   ].join("");
   const heading = cause ? `In each stratum of ${label(cause)}` : "In each stratum";

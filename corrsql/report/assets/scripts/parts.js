@@ -33,6 +33,8 @@ function dots(points, measure, width, marks = []) {
     scale: { domain: ["pooled", "adjusted", "part"], range },
     legend: null,
   };
+  const size = { field: "weight", type: "quantitative", scale: { range: [24, 140] }, legend: null };
+  const most = parts.reduce((top, { count }) => Math.max(top, count), 1);
   const position = { x, y: names("name", width, { grid: true }) };
   // On the side away from the dashed line.
   const low = `datum.value < ${measure === "lift" ? 1 : 0}`;
@@ -40,12 +42,18 @@ function dots(points, measure, width, marks = []) {
   const text = { type: "text", ...side, color: INK, fontSize: 11, aria: false };
   return {
     height: heightFor(values),
-    data: { values: values.map((point) => ({ ...point, text: figure(point.value) })) },
+    data: {
+      values: values.map((point) => ({
+        ...point,
+        text: figure(point.value),
+        weight: point.count ?? most,
+      })),
+    },
     layer: [
       ...chanceLine("x", measure),
       {
-        mark: { type: "circle", size: 130, opacity: 1, cursor: "default" },
-        encoding: { ...position, color, ...ABOUT },
+        mark: { type: "circle", opacity: 1, cursor: "default" },
+        encoding: { ...position, color, size, ...ABOUT },
       },
       { mark: text, encoding: { ...position, text: { field: "text" } } },
     ],
