@@ -16,6 +16,8 @@ _HARMLESS = {
     *("correction", "direction", "across", "within", "then", "period"),
     *("encoding", "separator", "decimal", "date_order"),
 }
+# How the sentences start that name only items, in which a slash or a quote is part of the name.
+_OF_A_RULE = ("{", "A reversal in every stratum")
 _FOLDERS = re.compile(r"\S*[/\\](.*[/\\])?", re.DOTALL)
 _QUOTED = re.compile(r"""(?<=rules found in ).*(?=, in their)|(?<!\w)['"].*['"]""", re.DOTALL)
 
@@ -36,7 +38,7 @@ def public_summary(summary: Summary) -> Summary:
 
 def public_note(note: str) -> str:
     """A sentence without what it quotes, and without the folders of a file that it names."""
-    return _FOLDERS.sub("", _QUOTED.sub(HIDDEN, note))
+    return note if note.startswith(_OF_A_RULE) else _FOLDERS.sub("", _QUOTED.sub(HIDDEN, note))
 
 
 def _public_name(source: str) -> str:

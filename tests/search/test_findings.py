@@ -104,6 +104,15 @@ def test_the_least_count_rises_with_the_size_of_the_baskets(db):
     assert baskets.findings(min_count=40).summary.parameters["min_count"] == 40
 
 
+def test_a_published_note_names_the_items_as_they_are(tmp_path):
+    sales = shop()["sales"].replace({"product": {"sorbet": "ices/'sorbet'"}})
+    with corrsql.connect() as db:
+        db.baskets(sales, basket="invoice", item="product").findings(stratify="store").save("best")
+        db.publish(tmp_path / "copy.duckdb")
+    with corrsql.connect(tmp_path / "copy.duckdb") as copy:
+        assert "{ices/'sorbet'} → {ice cream} reverses" in str(copy.result("best"))
+
+
 def test_too_few_baskets_give_an_empty_result_and_the_reason(db):
     found = db.baskets([["a", "b"], ["a"], ["b", "c"]]).findings()
     assert len(found) == 0
