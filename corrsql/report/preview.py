@@ -145,7 +145,7 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
             hidden |= {"explained_by"} - _wanted(output)
         names = [name for name in names if name not in hidden]
         kept = _wanted(output) | set(_VITAL)
-        later = sorted(names[::-1], key="customers".__eq__)
+        later = sorted(names, key=lambda name: (name == "customers", -names.index(name)))
         order = [name for name in dict.fromkeys([*_SPARE, *later]) if name in names]
         spare = sorted(
             (name for name in order if name not in kept), key=_asked(output).__contains__

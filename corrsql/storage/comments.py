@@ -45,7 +45,7 @@ _RESULT_COLUMNS = {
     "trend_p": "Whether the rule's lift moves by chance, corrected for the number of rules.",
     "hit_rate": "The share of the hidden items that were recommended.",
     "coverage": "The share of the baskets that got any recommendation.",
-    "adjusted_lift": "The lift among like baskets: the count over what the strata lead one to expect.",
+    "adjusted_lift": "The lift among like baskets: the count over what the strata predict.",
     "adjusted_odds_ratio": "The odds ratio among like baskets (Mantel-Haenszel); 1 is no link.",
     "adjusted_odds_ratio_low": "The lower 95% limit of the adjusted odds ratio.",
     "adjusted_odds_ratio_high": "The upper 95% limit of the adjusted odds ratio.",
