@@ -84,13 +84,13 @@ estimated AS (
     LEFT JOIN designs AS main ON main.test = opinions.test AND main.design = opinions.design
     LEFT JOIN (SELECT * FROM designs WHERE design = 3) AS guard ON guard.test = opinions.test{{ " AND guard.variance > main.variance / 10" if by_size }}
 ),
--- That estimate rests on the `events` of the two sides sharing a stratum, which in thin strata are few. Of its
--- difference from the lift, the part that is within two standard errors of luck is taken off: Breiman's garrote.
+-- That estimate rests on the `events` of the two sides sharing a stratum, which in thin strata are few. So its
+-- difference from the lift is taken for luck up to a Poisson deviance of 6, and soon counts in full beyond.
 shifts AS (SELECT *, CASE WHEN lift > 0 AND estimate > 0 THEN ln(estimate / lift) ELSE 0 END AS raw_shift FROM estimated),
 adjusted AS (
     SELECT *, beats_level AND NOT doubted AND NOT refuted AS sure,
         CASE WHEN well_filled OR events > 200 OR raw_shift = 0 THEN estimate ELSE lift * exp(shift) END AS adjusted_lift
-    FROM (SELECT *, raw_shift * (1 - 2 / greatest(events * (1 - exp(-raw_shift) * (1 + raw_shift)), 2)) AS shift FROM shifts) AS shrunk
+    FROM (SELECT *, raw_shift * (1 - pow(3 / greatest(events * (1 - exp(-raw_shift) * (1 + raw_shift)), 3), 3)) AS shift FROM shifts) AS shrunk
 )
 SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ratio_low, high AS adjusted_odds_ratio_high,
     {{ chi_square_tail("statistic", 1) | trim | indent(4) }} AS adjusted_p,
