@@ -3,20 +3,24 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
+# Two processes fill two cores, on which NumPy's threads would only wait for each other.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+
 .PHONY: demo test oldest lint bench clients spark clean
 
 demo: $(VENV)/.core
 	@$(BIN)/corrsql demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(PYTEST) $(ARGS)
 
-# The suite on the oldest DuckDB that is supported, but for what tests other programs. It takes
-# all the cases of tests/drivers and one of each other test; `make oldest CASES=` takes them all.
-CASES ?= --one-case
+# The suite on the oldest DuckDB that is supported: every case of tests/drivers and one of each
+# other test, without the simulations and the tests of other programs. `CASES=` takes them all.
+NOT_OF_DUCKDB := spark clients report test_docs.py test_examples.py bias/test_conclusions.py \
+	bias/test_known_data.py search/test_chance.py strata/test_verdicts.py
+CASES ?= --one-case $(addprefix --ignore tests/,$(NOT_OF_DUCKDB))
 oldest: $(VENV)/.test $(VENV)/oldest
-	PYTHONPATH=$(abspath $(VENV))/oldest $(BIN)/pytest --numprocesses 2 --dist loadgroup $(CASES) \
-		--ignore tests/spark --ignore tests/clients --ignore tests/test_docs.py $(ARGS)
+	PYTHONPATH=$(abspath $(VENV))/oldest $(PYTEST) $(CASES) $(ARGS)
 
 $(VENV)/oldest: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade --target $@ \

@@ -111,8 +111,8 @@ def test_no_result_holds_a_password(db, connection, in_query):
     rules = baskets.rules(min_count=1)
     rules.save("rules")
     assert len(rules.supporting("x", "y")) == 4
-    saved = connection.sql("SELECT source, parameters FROM corrsql_runs").fetchall()
-    assert "s3cr" not in f"{baskets} {rules} {rules.summary} {saved}"
+    saved = connection.sql("FROM corrsql_runs").fetchall()
+    assert "s3cr" not in f"{baskets} {rules} {rules.summary} {rules.sql} {saved}"
     with pytest.raises(corrsql.InputError, match=r"password .* was not kept"):
         db.result("rules").supporting("x", "y")
 
