@@ -48,6 +48,9 @@ CASES = {
     "closed": lambda db: shop(db).itemsets(0.15, kind="closed", contains="p0", measures="all"),
     "classic": lambda db: shop(db).itemsets(0.1, algorithm="apriori_tid", contains=["p0"]),
     "nothing_frequent": lambda db: shop(db).itemsets(0.99).summary.notes,
+    "records": lambda db: db.baskets(
+        "sales", layout="records", item=["season", "price", "invoice"], bins={"invoice": 3}
+    ).itemsets(min_count=5, max_len=1),
     "rules_by_group": lambda db: shop(db, weight="times", where="price > 0").rules(
         0.1, min_confidence=0.3, by="store", top=5, max_len=3
     ),
