@@ -4,7 +4,7 @@ import pytest
 
 from corrsql.engine import identifier, literal
 
-READING = ("basket", "item", "weight")
+READING = ("basket", "item", "weight", "customer", "exclude")
 
 
 def call(verb, source, **arguments):
