@@ -44,7 +44,7 @@ class _Classic(Cluster):
 
     @property
     def cores(self) -> int:
-        return self._session.sparkContext.defaultParallelism
+        return int(self._session.sparkContext.defaultParallelism)
 
     @cached_property
     def vast_nothing(self) -> DataFrame:
@@ -74,7 +74,7 @@ class _Classic(Cluster):
 class _Connect(Cluster):
     @property
     def is_stopped(self) -> bool:
-        return bool(self._session.is_stopped)  # type: ignore[attr-defined]
+        return bool(self._session.is_stopped)  # type: ignore[attr-defined, unused-ignore]
 
     @cached_property
     def cores(self) -> int:
