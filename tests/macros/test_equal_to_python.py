@@ -205,7 +205,7 @@ def test_the_parameters_have_the_names_and_defaults_of_python(verb):
     theirs = inspect.signature(getattr(corrsql.Baskets, verb)).parameters
     (macro,) = [each for each in all_macros() if each.name == f"corrsql_{verb}"]
     ours = dict(re.findall(r'"(\w+)" := ([^,)]+)', macro.signature.replace("'auto'", "100")))
-    only_in_python = {"self", "algorithm", "taxonomy", "level", "value"}
+    only_in_python = {"self", "algorithm", "taxonomy", "level", "value", "then"}
     assert ours == dict.fromkeys(READING, "NULL") | {
         name: literal(each.default) for name, each in theirs.items() if name not in only_in_python
     }

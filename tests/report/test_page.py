@@ -67,7 +67,8 @@ def test_every_verdict_and_column_is_explained_without_hovering(shop, show):
 def test_mirror_images_are_folded_as_in_print(shop, show):
     browser = show(shop.page)
     listed = [f"{{{lhs}}} {{{rhs}}}" for lhs, rhs in rows_of(browser)]
-    printed = [" ".join(line.split("  ", 1)[1].split()) for line in shop.printed if "{" in line]
+    rows = [line for line in shop.printed if "{" in line and "→" not in line]
+    printed = [" ".join(line.split("  ", 1)[1].split()) for line in rows]
     assert all(line.startswith(rule) for line, rule in zip(printed[:10], listed, strict=False))
     assert f"{len(shop.rules) // 2} mirror images folded" in browser.texts("#status")[0]
     browser.click("#mirrors")
