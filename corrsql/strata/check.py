@@ -60,7 +60,9 @@ def _check_named(
     )
     baskets = steps.branch(
         source.by_size,
-        lambda: steps.require(whole, "strata/sizes.one_size_fault", baskets=found),
+        lambda: steps.require(
+            whole, "strata/sizes.one_size_fault", baskets=found, prefixes=source.prefixes
+        ),
         whole,
     )
     baskets = steps.named(steps.union(baskets))

@@ -11,10 +11,14 @@
 {% from "mining/limits.sql" import in_words %}
 {% from "strata/cells.sql" import leaning_negative %}
 
-{% macro one_size_fault(baskets) %}
-SELECT concat('Every basket has the size ', min(size), ', so basket_size cannot be behind any rule. Stratify by a column.') AS fault
+{# With several item columns, which have `prefixes`, sizes that hardly differ tell only of missing values. #}
+{% macro one_size_fault(baskets, prefixes) %}
+SELECT concat(
+    CASE WHEN min(size) = max(size) THEN 'Every' ELSE 'But for missing values, every' END, ' basket has the size ', max(size),
+    ', so basket_size cannot be behind any rule. Stratify by a column.'
+) AS fault
 FROM {{ baskets }}
-HAVING min(size) = max(size)
+HAVING min(size) = max(size){{ " OR (4 * var_pop(size) < avg(size) - 1 AND max(size) <= len(%s))" % (prefixes | literal) if prefixes }}
 {% endmacro %}
 
 {% macro terms_fault(parts, most) %}

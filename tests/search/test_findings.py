@@ -81,7 +81,10 @@ def test_missing_answers_are_not_taken_for_small_baskets(db):
     survey = pd.DataFrame(chance.choice([*"abc"], (5000, 10))).add_prefix("q")
     survey["q1"] = survey["q1"].mask((survey["q0"] == "a") & (chance.random(5000) < 0.3), "b")
     survey = survey.mask(chance.random(survey.shape) < 0.01)
-    found = db.baskets(survey, layout="records").findings()
+    records = db.baskets(survey, layout="records")
+    with pytest.raises(corrsql.InputError, match="But for missing values"):
+        records.pairs(stratify="basket_size")
+    found = records.findings()
     assert sets(found)[0] == {"q0=a", "q1=b"}
     assert "basket_size" not in str(found)
 
