@@ -27,7 +27,9 @@ def shop(tmp_path_factory):
         baskets = db.baskets("sales", basket="invoice", item="product")
         rules = baskets.rules(min_support=0.02, max_len=2, stratify="store")
         rules.export(page)
-        printed = repr(rules).splitlines()
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("COLUMNS", "200")
+            printed = repr(rules).splitlines()
         return SimpleNamespace(sales=sales, rules=rules.df(), printed=printed, page=page)
 
 

@@ -18,7 +18,7 @@ _MOST_DENSE_CELLS = 2_000_000
 def is_matrix(data: Any, names: list[Any]) -> bool:
     """SciPy's matrices, and NumPy's if their columns are named."""
     is_array = type(data).__name__ in ("ndarray", "matrix") and data.ndim == 2
-    return hasattr(data, "tocoo") or (is_array and bool(names))
+    return hasattr(type(data), "tocoo") or (is_array and bool(names))
 
 
 def open_matrix(run: Run, matrix: Any, names: list[Any]) -> Source:
@@ -36,7 +36,9 @@ def open_matrix(run: Run, matrix: Any, names: list[Any]) -> Source:
 
 
 def is_large_sparse_frame(data: Any) -> bool:
-    if not hasattr(data, "isetitem") or data.size <= _MOST_DENSE_CELLS or data.columns.nlevels > 1:
+    # A Spark frame answers to any attribute, so its class is asked.
+    is_frame = hasattr(type(data), "isetitem")
+    if not is_frame or data.size <= _MOST_DENSE_CELLS or data.columns.nlevels > 1:
         return False
     return 2 * sum(map(_is_sparse, data.dtypes)) > len(data.columns)
 
