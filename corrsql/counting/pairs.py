@@ -13,21 +13,8 @@ _IN_ARRAY, _IN_HASH_TABLE, _IN_SIEVE, _IN_EXACT_SIEVE, _OF_COUNTER = 12, 60, 12,
 _MOST_COUNTERS, _MOST_BUCKETS = 2**23, 2**22
 # So many buckets that the mean one holds a fifth of the least count.
 BUCKETS_PER_FULL_ONE = 5
-
-
-class Buckets(NamedTuple):
-    """A row of `width` buckets for each parent from the `lowest` on. Further ones share rows."""
-
-    lowest: int
-    rows: int
-    width: int
-
-    @property
-    def size(self) -> int:
-        return self.rows * self.width
-
-
-_FIXED_BUCKETS = Buckets(0, 2**12, 2**12)
+# The buckets of each parent in a macro.
+_FIXED_WIDTH = 2**12
 
 
 class Work(NamedTuple):
@@ -41,6 +28,10 @@ class Work(NamedTuple):
     last_item: int
     # The parents' share of the baskets' pairs.
     share: float = 1
+
+    @property
+    def parents(self) -> int:
+        return max(self.last - self.first + 1, 1)
 
 
 @dataclass(frozen=True)
@@ -71,10 +62,14 @@ class PairCounter:
             with self._array(places):
                 return self._step("count_in_array", tails=tails, **layout), None
         if way == "pcy":
-            buckets = self._buckets()
-            with self._array(buckets.size):
-                sieve = self._step("full_buckets", tails=tails, buckets=buckets)
-            tails = self._sifted(sieve, buckets)
+            assert self.work
+            layout = {"first": self.work.first, "rows": self.work.parents, "width": self._width}
+            full = self.steps.view(
+                "counting/pairs.full_buckets", tails=tails, **layout, **self._known
+            )
+            with self._array(self.work.parents * self._width):
+                sieve = self._step("sieve", pairs=full, width=self._width)
+            tails = self._tails(sieve=sieve, width=self._width)
         if not (way and projecting):
             return self._step("count", tails=tails), None
         projection = self._step("projection", tails=tails)
@@ -82,29 +77,26 @@ class PairCounter:
 
     def project(self, pairs: Table) -> Table:
         """Each parent's projection on its partners in these pairs, where it has two or more."""
-        buckets = _FIXED_BUCKETS
-        if work := self.work:
-            buckets = Buckets(
-                work.first, work.last - work.first + 1, 1 << work.last_item.bit_length()
-            )
-        sieve = self._step("sieve_of", pairs=pairs, buckets=buckets)
-        baskets = self.steps.view(
-            "counting/pairs.paired", baskets=self._spread(), sieve=sieve, buckets=buckets
-        )
-        tails = self._sifted(sieve, buckets, baskets=baskets, shortest=2)
+        width = 1 << self.work.last_item.bit_length() if self.work else _FIXED_WIDTH
+        known = {"pairs": pairs, "width": width}
+        baskets = self.steps.view("counting/pairs.paired", baskets=self._spread(), **known)
+        sieve = self._step("sieve", **known)
+        tails = self._tails(baskets=baskets, sieve=sieve, width=width, shortest=2)
         return self._step("projection", tails=tails, shortest=2)
 
     def _cheapest(self, projecting: bool) -> str:
+        assert self.work
         pairs, places = self._pairs, self._triangle()[1]
         costs = {"hash": pairs * _IN_HASH_TABLE}
         if not self.nested and places <= _MOST_COUNTERS:
             costs["array"] = (
                 pairs * (_IN_ARRAY + projecting * _IN_EXACT_SIEVE) + places * _OF_COUNTER
             )
-        buckets = self._buckets().size
+        buckets = self.work.parents * self._width
         # With fewer buckets than this, nearly all of them would be full.
         sifts = self.least_count > 1 and buckets * self.least_count > 2 * self._occurrences
-        costs["pcy"] = pairs * (_IN_ARRAY + _IN_SIEVE) + buckets * _OF_COUNTER if sifts else inf
+        if buckets <= _MOST_COUNTERS:
+            costs["pcy"] = pairs * (_IN_ARRAY + _IN_SIEVE) + buckets * _OF_COUNTER if sifts else inf
         return choose("pairs", **costs)
 
     @property
@@ -126,12 +118,13 @@ class PairCounter:
         offset = before * (before - 1) // 2
         return offset, max(through * (through - 1) // 2 - offset, 1)
 
-    def _buckets(self) -> Buckets:
+    @property
+    def _width(self) -> int:
+        """The buckets of each parent."""
         assert self.work
-        rows = min(self.work.last - self.work.first + 1, _MOST_BUCKETS)
         wanted = min(BUCKETS_PER_FULL_ONE * self._occurrences / self.least_count, _MOST_BUCKETS)
-        bits = min(round(log2(max(wanted / rows, 1))), self.work.last_item.bit_length())
-        return Buckets(self.work.first, rows, 1 << bits)
+        bits = round(log2(max(wanted / self.work.parents, 1)))
+        return 1 << min(bits, self.work.last_item.bit_length())
 
     def _spread(self) -> Table:
         return self.steps.spread(self.baskets, int(self._pairs))
@@ -140,15 +133,14 @@ class PairCounter:
         known = {"baskets": self._spread(), "parents": self.parents, "nested": self.nested}
         return self.steps.view("counting/pairs.tails", **known | more)
 
-    def _sifted(self, sieve: Table, buckets: Buckets, **more: Any) -> Table:
-        tails = self._tails(sieve=sieve, buckets=buckets, **more)
-        return self.steps.view("counting/pairs.sifted", tails=tails, sieve=sieve, buckets=buckets)
-
-    def _step(self, name: str, **more: Any) -> Table:
+    @property
+    def _known(self) -> dict[str, Any]:
         # Equal baskets may have been merged into one of greater weight.
         weighted = self.work.sizes.heaviest > 1 if self.work else self.weighted
-        known = {"weighted": weighted, "least_count": self.least_count}
-        return self.steps.table(f"counting/pairs.{name}", **known | more)
+        return {"weighted": weighted, "least_count": self.least_count}
+
+    def _step(self, name: str, **more: Any) -> Table:
+        return self.steps.table(f"counting/pairs.{name}", **self._known | more)
 
     def _array(self, counters: int) -> AbstractContextManager[None]:
         assert isinstance(self.steps, Run)

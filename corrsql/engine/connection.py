@@ -19,6 +19,10 @@ _LOST = (
 )
 
 
+# The other settings that a job consults. They are read once, at its start.
+_CONSULTED = ("lock_configuration", "memory_limit", "preserve_insertion_order", "threads")
+
+
 class Connection:
     def __init__(self, driver: duckdb.DuckDBPyConnection, *, lent: bool) -> None:
         self._driver: duckdb.DuckDBPyConnection | None = driver
@@ -26,6 +30,7 @@ class Connection:
         self.in_users_transaction = False
         self._is_borrowed = False
         self._spell_out = False
+        self._consulted: dict[str, Any] = {}
         # The values to put back, of the settings that have been changed.
         self._changed: dict[str, Any] = {}
         # The table that holds the rows of each SELECT of the user's that was read apart.
@@ -64,6 +69,7 @@ class Connection:
         finally:
             self._is_borrowed = False
             self._restore_settings()
+            self._consulted.clear()
             self.drop(list(self._read_apart.values()))
             self._read_apart.clear()
 
@@ -103,9 +109,12 @@ class Connection:
         return self.ask("transaction_id") == self.ask("transaction_id")
 
     def setting(self, name: str) -> Any:
+        if name in self._consulted:
+            return self._consulted[name]
         return self.ask("settings", names=[name])[0]
 
     def configure(self, name: str, value: object, scope: str = "SESSION") -> None:
+        self._consulted.pop(name, None)
         self.ask("set", name=name, value=value, scope=scope)
 
     def put_back(self, name: str, value: Any, scope: str = "SESSION") -> None:
@@ -125,8 +134,9 @@ class Connection:
             self.put_back(name, self._changed.pop(name))
 
     def _standardise(self) -> None:
-        names = ["lock_configuration", *SPELLED_OUT, *REQUIRED]
+        names = [*_CONSULTED, *SPELLED_OUT, *REQUIRED]
         found = dict(zip(names, self.ask("settings", names=names), strict=True))
+        self._consulted = {name: found[name] for name in _CONSULTED}
         self._spell_out = not SPELLED_OUT.items() <= found.items()
         for name, value in REQUIRED.items() - found.items():
             if found["lock_configuration"]:

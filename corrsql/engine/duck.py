@@ -98,7 +98,9 @@ class DuckEngine(Engine):
             return connection.setting(name)
 
     def memory(self) -> int:
-        return int(self.connection.ask("memory")[0])
+        # It is shown as in '1.5 GiB'.
+        amount, _, unit = self.setting("memory_limit").partition(" ")
+        return int(float(amount) * 1024 ** ("KMGTP".find(unit[0]) + 1))
 
     @contextmanager
     def tuned(self, name: str, value: object) -> Iterator[None]:

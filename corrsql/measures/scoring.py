@@ -175,10 +175,16 @@ class Scoring:
             "measures/scoring.merit", value=value, leverage=self.expression("leverage"), **known
         )
 
-    def score(self, steps: Steps, counts: Table) -> Table:
+    def score(self, steps: Steps, counts: Table, *, rated: bool = False) -> Table:
         """The rows with their measures: a view, unless the user's own SQL has to be tried."""
-        names = merged(self.names, ["expected"] * bool(self.own))
-        columns = each(names, lambda name: f"{case(self.expression, name)} AS {name}")
+
+        def column(name: Any) -> str:
+            is_merit = rated and steps.peek(
+                lambda _: name == self.sort and self.better == "higher" and not self.negative
+            )
+            return f"{'corrsql_merit' if is_merit else case(self.expression, name)} AS {name}"
+
+        columns = each(merged(self.names, ["expected"] * bool(self.own)), column)
         known = {"counts": counts, "columns": columns, "needs_ep": self.needs("log_ep")}
         scored = steps.view("measures/scoring.scored", **known)
         return self._with_own(steps, scored) if self.own and isinstance(steps, Run) else scored

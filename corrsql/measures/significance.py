@@ -7,6 +7,8 @@ from corrsql.engine.symbols import either, is_given, otherwise, pick
 from corrsql.transactions.frequencies import Transactions
 
 DEFAULT_ALPHA, DEFAULT_CORRECTION = 0.05, "holm"
+# Each row goes on to be scored and sorted.
+_WORK_A_ROW = 5
 _LENGTHS = {"rules": "lhs_length + rhs_length", "pairs": "2", "itemsets": "counts.length"}
 _CORRECTIONS = {
     "holm": "Holm's correction",
@@ -56,7 +58,8 @@ class Significance:
             self.negative,
             lambda: steps.table("counting/unrecorded.in_groups", exclusive=exclusive, **known),
         )
-        return steps.named(self._step("with_levels", counts=counts, unrecorded=unrecorded))
+        spread = steps.peek(lambda run: run.spread(counts, counts.rows * _WORK_A_ROW)) or counts
+        return steps.named(self._step("with_levels", counts=spread, unrecorded=unrecorded))
 
     def keep(self, counts: Table, *, clustered: bool = False) -> Table:
         """If asked, the significant rows with `corrected_p`; `clustered` tests those again."""

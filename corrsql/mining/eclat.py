@@ -26,7 +26,8 @@ _LEAST_FILL = 0.003
 # The levels from the third on, as a multiple of the third's likely work.
 _DEEP_WORK = 2
 _PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
-_BITS_TO_SPARE = 2**28
+_BITS_TO_SPARE, _SHORT_BITSET = 2**28, 2**10
+_BASKETS_WORTH_MERGING = 2000
 # An infrequent pair that shared a full bucket is packed too, and only then thrown away.
 _LINES_TO_A_STRAY = 20
 # Between statements, progress is shown and the limit is checked.
@@ -87,7 +88,7 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
     projection = _pair_counter(tree, singles, baskets, None).project(growing)
 
     def grown(planes: int) -> Table:
-        known = {"nodes": pairs.nodes, "planes": planes}
+        known = {"nodes": pairs.nodes, "planes": planes, "uneven": True}
         return steps.table(
             "mining/eclat/recursion",
             bitsets=steps.view(
@@ -114,7 +115,9 @@ class _Adaptive:
     """Projects for as long as that is cheaper than packing, and takes large levels in slices."""
 
     def __init__(self, run: Run, tree: Tree) -> None:
-        self._run, self._tree, self._planes = run, tree, 1
+        self._run, self._tree = run, tree
+        # Of the bitsets that were last packed: their planes, and the most bytes that a node takes.
+        self._planes = self._bytes = 1
         share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
         self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
 
@@ -125,8 +128,11 @@ class _Adaptive:
             return
         if choose("tree", **self._costs(level, sizes)) == "pack":
             if level.depth == 1:
-                baskets = run.table("mining/eclat/level.whole_baskets", baskets=baskets)
-                sizes = basket_sizes(run, baskets, "parent")
+                merged = baskets.rows > _BASKETS_WORTH_MERGING
+                baskets = run.view("mining/eclat/level.of_roots", baskets=baskets)
+                if merged:
+                    baskets = run.table("counting/pairs.projection", tails=baskets)
+                    sizes = basket_sizes(run, baskets, "parent")
             self._descend(level, self._pack(level, baskets, sizes, level.nodes.rows + strays))
             return
         if sizes.pairs > _PAIRS_WORTH_A_LOOK_AHEAD:
@@ -174,9 +180,11 @@ class _Adaptive:
         self._planes = 1 if light else ceil(sizes.heaviest.bit_length() / 3)
         longest = sizes.most_weight if light else min(sizes.most_weight, 7 * sizes.most_baskets)
         lengths = [ceil(longest / 8) * 8]
-        while strings * lengths[0] > _BITS_TO_SPARE and lengths[0] > 2**10:
+        while strings * lengths[0] > _BITS_TO_SPARE and lengths[0] > _SHORT_BITSET:
             lengths.insert(0, lengths[0] // 64 * 8)
-        known = {"nodes": level.nodes, "planes": self._planes, "sizes": lengths}
+        self._bytes = self._planes * lengths[-1] // 8 + macros("mining/eclat/bitsets").row_bytes
+        uneven = len(lengths) > 1 or not light or sizes.parents > 1
+        known = {"nodes": level.nodes, "planes": self._planes, "sizes": lengths, "uneven": uneven}
         return self._run.table("mining/eclat/pack", baskets=baskets, **known)
 
     def _descend(self, level: Generation, bitsets: Table) -> None:
@@ -194,7 +202,9 @@ class _Adaptive:
             "depth": level.depth,
         }
         join["anchors"] = tree.encoding.sizes.anchors if tree.anchors and level.depth == 1 else None
-        load = run.scalar("mining/eclat/level.load", **join)
+        load = level.candidates * self._bytes
+        if load > min(_HEAVY_BYTES, self._most_bytes / 8):
+            load = run.scalar("mining/eclat/level.load", **join)
         needed = min(ceil(load / self._most_bytes), level.nodes.rows)
         if load > self._most_bytes / 8:
             tree.look_ahead(level, bitsets)

@@ -84,7 +84,10 @@ class Lattice:
         steps.progress("Making rules")
         seeds = self._seeds(min_confidence)
         # While the limit could yet be passed, each level is measured before it is made.
-        safe = steps.peek(lambda _: self._moves(seeds, True) <= max_itemsets)
+        safe = steps.peek(lambda _: self.names.rows**2 <= max_itemsets)
+        if not safe:
+            seeds = steps.stored(seeds)
+            safe = steps.peek(lambda _: self._moves(seeds, True) <= max_itemsets)
 
         def following(splits: Table, made: int) -> Table:
             if not safe:
@@ -126,7 +129,7 @@ class Lattice:
         return why_nothing_is_frequent(run, self._encoding.transactions, self._sides.focus, 2)
 
     def _seeds(self, min_confidence: Any) -> Table:
-        return self._steps.table("mining/rules.seeds", min_confidence=min_confidence, **self._known)
+        return self._steps.view("mining/rules.seeds", min_confidence=min_confidence, **self._known)
 
     def _moves(self, splits: Table, to_the_end: Any) -> Any:
         return self._steps.scalar(

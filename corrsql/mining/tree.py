@@ -77,11 +77,11 @@ class Tree:
         )
         # A search that stops early may not reach the closed set that makes a branch needless.
         self.only_closed = both(self.carry, unless(self.of_all), unless(goal.max_len))
-        self.roots = steps.table(
-            "mining/tree.roots",
-            groups=transactions.groups,
-            lines=pick(focus.required, encoding.lines),
-            **transactions.shape,
+        known = {"groups": transactions.groups, **transactions.shape}
+        self.roots = steps.branch(
+            focus.required,
+            lambda: steps.table("mining/tree.roots", lines=encoding.lines, **known),
+            steps.named(steps.view("mining/tree.roots", lines=None, **known)),
         )
         self.anchors = pick(
             focus.anchors, steps.view("transactions/encoding.anchors", items=encoding.items)

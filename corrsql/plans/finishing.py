@@ -21,7 +21,8 @@ from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 from corrsql.transactions.sequences import with_plain_names
 
-_FEW_NAMES = 3000
+# Naming every side that there is costs less than a join, up to so many.
+_FEW_NAMES, _NAMES_A_ROW = 3000, 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def finish_itemsets(
     test = None if kind == "itemsets" else Significance(transactions, "itemsets")
     if test:
         counts = test.with_levels(counts, transactions.frequencies)
-    scored = ranking.scoring.score(steps, ranking.best(transactions, counts, ties))
+    scored = ranking.scoring.score(steps, ranking.best(transactions, counts, ties), rated=True)
     rows = steps.view("plans/result.named_itemsets", ranked=scored, **form)
     return finish(
         Ending(kind, transactions, ranking.scoring, test), rows, None if steps.keeps_order else ties
@@ -83,13 +84,13 @@ def finish_rules(ending: Ending, rules: Table, names: Table, ranking: Ranking) -
     ranked = ranking.best(ending.transactions, rules, RULE_TIES)
     # One list of all the names saves sorting again, but on Spark it would fill a single row.
     by_place = steps.keeps_order and steps.peek(
-        lambda run: max(ranked.rows, _FEW_NAMES) > names.rows and not run.engine.is_spark
+        lambda run: ranked.rows * _NAMES_A_ROW + _FEW_NAMES > names.rows and not run.engine.is_spark
     )
     source = ending.transactions.source
     needs_names = either(added_columns(source), ending.chooses, source.customer, source.unpaired)
     late = by_place and not needs_names and names_late(ranked.rows, names.rows)
     known = {"names": names, "by_place": by_place, "late": late, "sides": ranked}
-    scored = steps.named(ranking.scoring.score(steps, ranked))
+    scored = steps.named(ranking.scoring.score(steps, ranked, rated=True))
     rows = steps.view("plans/result.named_rules", ranked=scored, **known)
     output = finish(ending, rows, None if by_place else RULE_TIES)
 

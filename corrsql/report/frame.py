@@ -48,9 +48,14 @@ def _with_names(run: Run, numbered: Table, dictionary: Table) -> "pandas.DataFra
 def _collector_paused() -> Iterator[None]:
     """Half the time of making a million lists goes to looking for cycles among them."""
     was_running = gc.isenabled()
+    gc.collect(1)
     gc.disable()
     try:
         yield
     finally:
+        # This makes the new lists, and nothing else, old at a stroke. It spares them two looks.
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
         if was_running:
             gc.enable()

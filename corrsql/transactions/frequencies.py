@@ -115,7 +115,9 @@ def _totals(run: Run, source: Lines, groups: Table, frequencies: Table, known: A
         source.shelf.put(run, "totals", totals)
     if not totals.baskets:
         raise InputError(_why_no_baskets(source, totals.left_out))
-    if spellings := totals.spellings:
+    in_doubt = totals.words and totals.words < totals.items
+    step = "transactions/frequencies.spellings"
+    if in_doubt and (spellings := run.rows(step, frequencies=frequencies)):
         shown = "; ".join(f"{one!r} and {other!r}" for one, other in spellings[:_SPELLINGS_SHOWN])
         hidden = len(spellings) - _SPELLINGS_SHOWN
         warn(

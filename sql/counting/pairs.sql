@@ -1,30 +1,31 @@
 {# Counts pairs from basket lists. A pair belongs to its earlier item, whose node is its `parent`. #}
 
 {# An unsigned remainder shows DuckDB that the values fit in an array of just that size. #}
-{% macro in_array(number, size) %}CAST({{ number }} AS UBIGINT) % CAST({{ size }} AS UBIGINT){% endmacro %}
+{% macro in_array(number, size) %}CAST({{ number }} AS UINTEGER) % CAST({{ size }} AS UINTEGER){% endmacro %}
 {% macro total(weighted) %}{{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }}{% endmacro %}
 
-{# Each parent has a row of buckets, in which its partners share places. #}
-{% macro row(parent, buckets) %}({{ parent }} - {{ buckets.lowest }}) % {{ buckets.rows }}{% endmacro %}
-{% macro place(partner, buckets) %}({{ partner }} & {{ buckets.width - 1 }}){% endmacro %}
+{# Each parent has a row of `width` buckets, in which its partners share places. #}
+{% macro place(partner, width) %}({{ partner }} & {{ width - 1 }}){% endmacro %}
 
 {# In: baskets, and perhaps the only items that are `parents`. Out: parent, weight, `items`: each
    basket once for each of its items, with at least `shortest` that follow it. In a projection,
-   `nested`, the parents are the nodes of the level that it was made for. #}
-{% macro tails(baskets, parents, nested=false, shortest=1, sieve=none, buckets=none) %}
-SELECT {{ "nodes.node" if nested else "head" }} AS parent, weight, items[position + 1:] AS items
+   `nested`, the parents are the nodes of the level that it was made for. With a `sieve`, only the
+   partners that pass it are left. #}
+{% macro tails(baskets, parents, nested=false, shortest=1, sieve=none, width=none) %}
+{% set parent, tail = "nodes.node" if nested else "head", "items[position + 1:]" %}
+SELECT {{ parent }} AS parent, weight,
+    {{ "list_filter(%s, lambda partner: get_bit(is_full, %s) = 1)" % (tail, place("partner", width)) if sieve else tail }} AS items
 FROM (
     SELECT *, items[position] AS head
     FROM (SELECT *, unnest(range(1, len(items){{ " - %d" % (shortest - 1) if shortest > 1 }})) AS position FROM {{ baskets }})
 ) AS placed
 {% if nested %}
 JOIN {{ parents }} AS nodes ON nodes.parent = placed.parent AND nodes.item = head AND NOT nodes.perfect
-{% elif parents %}
+{% elif parents and not sieve %}
 SEMI JOIN {{ parents }} AS parents ON parents.item = head
 {% endif %}
 {% if sieve %}
-CROSS JOIN {{ sieve }}
-WHERE get_bit(is_parent, {{ row("nodes.node" if nested else "head", buckets) }}) = 1
+JOIN {{ sieve }} AS sieve ON sieve.parent = {{ parent }}
 {% endif %}
 {% endmacro %}
 
@@ -58,39 +59,32 @@ SELECT CAST({{ last }} - row AS INTEGER) AS parent, CAST({{ last }} - (place - r
 FROM placed
 {% endmacro %}
 
-{# PCY (Park, Chen and Yu, 1995): no pair is frequent unless its bucket is. Out: a sieve, one row
-   with a bit for each bucket that `is_full`, and for each row that has one. #}
-{% macro full_buckets(tails, weighted, least_count, buckets) %}
-WITH rows AS (SELECT {{ row("parent", buckets) }} * {{ buckets.width }} AS start, weight, items FROM {{ tails }}),
+{# PCY (Park, Chen and Yu, 1995): no pair is frequent unless its bucket is. Out: parent, and as `item`
+   the place of each of its full buckets. The `rows` are those of the parents from the `first` on. #}
+{% macro full_buckets(tails, weighted, least_count, first, rows, width) %}
+WITH rows AS (SELECT (parent - {{ first }}) * {{ width }} AS start, weight, items FROM {{ tails }}),
 counted AS (
-    SELECT {{ in_array("start + " ~ place("item", buckets), buckets.size) }} AS bucket
+    SELECT {{ in_array("start | " ~ place("item", width), rows * width) }} AS bucket
     FROM (SELECT start, weight, unnest(items) AS item FROM rows)
     GROUP BY bucket
     HAVING {{ total(weighted) }} >= {{ least_count }}
 )
-SELECT bitstring_agg(CAST(bucket AS INTEGER), 0, {{ buckets.size - 1 }}) AS is_full,
-    bitstring_agg(CAST(bucket // {{ buckets.width }} AS INTEGER), 0, {{ buckets.rows - 1 }}) AS is_parent
-FROM counted
+SELECT CAST(bucket // {{ width }} + {{ first }} AS INTEGER) AS parent, CAST(bucket % {{ width }} AS INTEGER) AS item FROM counted
 {% endmacro %}
 
-{# The sieve of given pairs (parent, item), with a bit for each item that `is_paired` too. #}
-{% macro sieve_of(pairs, buckets) %}
-SELECT bitstring_agg({{ row("parent", buckets) }} * {{ buckets.width }} + {{ place("item", buckets) }}, 0, {{ buckets.size - 1 }}) AS is_full,
-    bitstring_agg({{ row("parent", buckets) }}, 0, {{ buckets.rows - 1 }}) AS is_parent,
-    bitstring_agg({{ place("parent", buckets) }}, 0, {{ buckets.width - 1 }}) | bitstring_agg({{ place("item", buckets) }}, 0, {{ buckets.width - 1 }}) AS is_paired
-FROM {{ pairs }}
+{# In: pairs (parent, item). Out: a sieve: their parents, with a bit for each bucket that `is_full`. #}
+{% macro sieve(pairs, width) %}
+SELECT parent, bitstring_agg({{ place("item", width) }}, 0, {{ width - 1 }}) AS is_full FROM {{ pairs }} GROUP BY parent
 {% endmacro %}
 
-{# Out: the baskets, with only the items that may be in the sieve's pairs. #}
-{% macro paired(baskets, sieve, buckets) %}
-SELECT grp, weight, list_filter(items, lambda item: get_bit(is_paired, {{ place("item", buckets) }}) = 1) AS items
-FROM {{ baskets }}, {{ sieve }}
-{% endmacro %}
-
-{# Out: the tails, cut down to the partners that pass the sieve. #}
-{% macro sifted(tails, sieve, buckets) %}
-SELECT parent, weight, list_filter(items, lambda item: get_bit(is_full, start + {{ place("item", buckets) }}) = 1) AS items
-FROM (SELECT *, {{ row("parent", buckets) }} * {{ buckets.width }} AS start FROM {{ tails }}) AS tails, {{ sieve }}
+{# Out: the baskets, with only the items that may be in these pairs. #}
+{% macro paired(baskets, pairs, width) %}
+WITH paired AS (
+    SELECT bitstring_agg({{ place("item", width) }}, 0, {{ width - 1 }}) AS is_paired
+    FROM (SELECT unnest([parent, item]) AS item FROM {{ pairs }}) AS mentions
+)
+SELECT grp, weight, list_filter(items, lambda item: get_bit(is_paired, {{ place("item", width) }}) = 1) AS items
+FROM {{ baskets }}, paired
 {% endmacro %}
 
 {# Out: each parent's projection, its conditional database: its tails, with the equal ones merged. #}

@@ -13,12 +13,6 @@ SET {{ scope }} {{ name }} = {{ value | literal }}
 {% endif %}
 {% endmacro %}
 
-{% macro memory() %}
--- The limit is shown as in '1.5 GiB'.
-SELECT CAST(words[1] AS DOUBLE) * pow(1024, position(words[2][1] IN 'KMGTP'))
-FROM (SELECT string_split(current_setting('memory_limit'), ' ') AS words)
-{% endmacro %}
-
 {% macro transaction_id() %}
 SELECT txid_current()
 {% endmacro %}

@@ -25,3 +25,12 @@ END
 {% macro times_log(weight, logarithm) %}
 CASE WHEN {{ weight }} = 0 THEN 0 ELSE {{ weight }} * {{ logarithm }} END
 {% endmacro %}
+
+{# The same of a log_ratio, for a weight that has the sign of what is `above`. #}
+{% macro times_log_ratio(weight, above, below) %}
+CASE
+    WHEN {{ weight }} <= 0 THEN 0
+    WHEN {{ below }} <= 0 THEN {{ infinity }}
+    ELSE {{ weight }} * ln(({{ above }}) / ({{ below }}))
+END
+{% endmacro %}

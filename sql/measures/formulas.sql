@@ -1,6 +1,6 @@
 {# Every measure, as one self-contained expression. corrsql/measures/registry.py describes them.
    A symmetric measure only ever adds or multiplies its two sides, so mirror images tie exactly. #}
-{% from "measures/arithmetic.sql" import infinity, log_ratio, ratio, share, times_log %}
+{% from "measures/arithmetic.sql" import infinity, log_ratio, ratio, share, times_log, times_log_ratio %}
 {% from "measures/fisher.sql" import log_tail %}
 {% from "measures/terms.sql" import
     count, n, lhs, rhs, not_lhs, not_rhs, f11, f10, f01, f00,
@@ -45,8 +45,8 @@ CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(c
 
 {% macro likelihood_ratio() %}
 (sign({{ excess }}) * abs(
-    {{ times_log(count, probability_ratio()) }}
-    + {{ times_log("(%s - count)" % n, log_ratio(scale ~ " - " ~ seen, scale ~ " - " ~ chance)) }}
+    {{ times_log(count, probability_ratio()) if of_itemset else times_log_ratio("count", seen, chance) }}
+    + {{ times_log_ratio("(n - count)", scale ~ " - " ~ seen, scale ~ " - " ~ chance) }}
 ))
 {% endmacro %}
 

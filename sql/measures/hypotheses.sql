@@ -2,13 +2,9 @@
    Out: for each group and length, the `tables`, and their share of alpha. A rule and its mirror
    image are one table. #}
 {% macro choose(pool, taken) %}
-CASE
-    WHEN {{ taken }} > {{ pool }} THEN 0
-    WHEN {{ taken }} = 0 THEN 1
-    ELSE round(list_product(list_transform(
-        range({{ taken }}), lambda corrsql_step: CAST({{ pool }} - corrsql_step AS DOUBLE) / (corrsql_step + 1)
-    )))
-END
+list_reduce(
+    range({{ taken }}), lambda corrsql_ways, corrsql_step: corrsql_ways * greatest({{ pool }} - corrsql_step, 0) / (corrsql_step + 1), 1e0
+)
 {% endmacro %}
 
 {# The lengths are those up to the longest of the `rules` found. #}

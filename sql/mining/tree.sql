@@ -12,10 +12,10 @@
 {% if lines %}
 WITH baskets AS (SELECT grp, {{ "max(weight)" if weighted else "1" }} AS weight FROM {{ lines }} GROUP BY grp, {{ keys | join(", ") }}),
 held AS (SELECT grp, CAST(sum(weight) AS BIGINT) AS count FROM baskets GROUP BY grp)
-{% else %}
-WITH held AS (SELECT grp, n AS count FROM {{ groups }})
-{% endif %}
 SELECT -1 - grp AS node, grp, count, min_count FROM held JOIN {{ groups }} AS groups USING (grp) WHERE count >= min_count
+{% else %}
+SELECT -1 - grp AS node, grp, n AS count, min_count FROM {{ groups }} WHERE n >= min_count
+{% endif %}
 {% endmacro %}
 
 {# In: the counts of single items. Out: the frequent ones, as nodes numbered like their items. #}

@@ -63,7 +63,6 @@ flatten(zip_with(
     (next_one, last_one) -> concat(array_repeat(0Y, next_one - last_one - 1), array(1Y))
 ))
 {%- endmacro %}
-{% macro bitstring_or(one, other) %}zip_with({{ one }}, {{ other }}, (one_bit, other_bit) -> greatest(one_bit, other_bit)){% endmacro %}
 {% macro get_bit(bits, place) %}coalesce(get({{ bits }}, int({{ place }})), 0Y){% endmacro %}
 
 {# Numbers #}

@@ -66,21 +66,21 @@ WHERE item IS NOT NULL
 GROUP BY {{ "grp, " if grouped }}item
 {% endmacro %}
 
-{# Out: one row of totals, with the `spellings` that differ only in letter case. #}
+{# Out: one row of totals. There are fewer `words` than items if two may differ only in letter case. #}
 {% macro totals(groups, frequencies, grouped, text) %}
-WITH names AS (SELECT {{ "DISTINCT " if grouped }}name FROM {{ frequencies }}),
-spellings AS (
-    SELECT min(name) AS one, max(name) AS other
-    FROM names
-    {{ "GROUP BY lower(name) HAVING count(*) > 1" if text else "HAVING FALSE" }}
-)
-SELECT totals.*, (SELECT count(*) FROM names) AS items,
-    (SELECT list_sort(list([one, other])) FROM spellings) AS spellings
+SELECT *
 FROM (
     SELECT CAST(sum(n) AS BIGINT) AS baskets, CAST(sum(left_out) AS BIGINT) AS left_out,
         min(min_count) FILTER (WHERE n > 0) AS least_count
     FROM {{ groups }}
-) AS totals
+) AS totals, (
+    SELECT count({{ "DISTINCT " if grouped }}name) AS items, {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words
+    FROM {{ frequencies }}
+) AS names
+{% endmacro %}
+
+{% macro spellings(frequencies) %}
+SELECT min(name) AS one, max(name) AS other FROM {{ frequencies }} GROUP BY lower(name) HAVING min(name) < max(name) ORDER BY one ASC
 {% endmacro %}
 
 {% macro least_count(groups) %}

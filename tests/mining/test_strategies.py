@@ -27,7 +27,7 @@ def steps_run(caplog):
         ({"tree": "pack", "bitsets": "recursion"}, "mining/eclat/recursion"),
         ({"tree": "pack", "bitsets": "levels"}, "mining/eclat/level.intersect"),
         ({"tree": "project", "pairs": "array"}, "counting/pairs.count_in_array"),
-        ({"tree": "project", "pairs": "pcy"}, "counting/pairs.full_buckets"),
+        ({"tree": "project", "pairs": "pcy"}, "counting/pairs.sieve"),
         ({"tree": "project", "pairs": "hash"}, "counting/pairs.projection"),
     ],
     ids=str,
@@ -56,7 +56,7 @@ def test_a_level_too_large_for_memory_is_taken_in_slices(db, monkeypatch, bitset
 
 
 @pytest.mark.parametrize(
-    ("way", "step"), [("array", "count_in_array"), ("pcy", "full_buckets"), ("hash", "count")]
+    ("way", "step"), [("array", "count_in_array"), ("pcy", "sieve"), ("hash", "count")]
 )
 @pytest.mark.parametrize("trial", ["yes", "no"])
 @pytest.mark.parametrize("seed", SEEDS)
@@ -77,7 +77,7 @@ def test_each_statement_is_logged_with_its_step_and_time(db, caplog):
     records = [record for record in caplog.records if record.name == "corrsql.sql"]
     assert len(records) == len(found.output.statements)
     assert all(record.sql in found.sql and record.seconds > 0 for record in records)
-    assert "mining/rules.seeds took" in caplog.text
+    assert "mining/rules.tables took" in caplog.text
 
 
 def test_an_unexpected_error_names_its_step(db):

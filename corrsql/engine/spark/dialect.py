@@ -20,7 +20,7 @@ _OPERATORS = {
     exp.BitwiseLeftShift: "shift_left",
     exp.BitwiseRightShift: "shift_right",
 }
-_TYPES = {exp.DType.UTINYINT: "SMALLINT", exp.DType.UBIGINT: "BIGINT"}
+_TYPES = {exp.DType.UTINYINT: "SMALLINT", exp.DType.UINT: "BIGINT", exp.DType.UBIGINT: "BIGINT"}
 
 
 class Templates(DuckDB):
@@ -68,8 +68,6 @@ def _macro_call(node: exp.Expr) -> tuple[Any, ...] | None:
         return (node.name.lower(), *node.expressions) if is_ours else None
     if isinstance(node, exp.Binary) and type(node) in _OPERATORS:
         return _OPERATORS[type(node)], node.left, node.right
-    if isinstance(node, exp.BitwiseOr) and is_call(node.left, "bitstring_agg"):
-        return "bitstring_or", node.left, node.right
     if isinstance(node, exp.Max | exp.Min):
         return node.key, node.this, *filter(None, [*node.expressions, node.args.get("count")])
     if isinstance(node, exp.Bracket) and not (place := node.expressions[0]).is_string:

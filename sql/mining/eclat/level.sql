@@ -43,9 +43,9 @@ WITH families AS (
 SELECT coalesce(sum(CAST(size AS DOUBLE) * (size - 1) / 2 * bytes), 0) FROM families
 {% endmacro %}
 
-{# In: basket lists. Out: each root's projection: its baskets, with the equal ones merged. #}
-{% macro whole_baskets(baskets) %}
-SELECT -1 - grp AS parent, items, CAST(sum(weight) AS BIGINT) AS weight FROM {{ baskets }} GROUP BY grp, items
+{# In: basket lists. Out: the same, each with its group's root as its `parent`. #}
+{% macro of_roots(baskets) %}
+SELECT -1 - grp AS parent, items, weight FROM {{ baskets }}
 {% endmacro %}
 
 {# In: the first level. Out: how many candidates the third would have, if the items were independent. #}
