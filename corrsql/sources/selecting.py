@@ -67,5 +67,6 @@ def select(
         columns=columns,
         label=label,
         repeatable=rows.repeatable and not (where or added),
+        sparse=None,
         parts=(*rows.parts, rows.table, *(file.table for file in opened)),
     )

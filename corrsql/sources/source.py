@@ -8,6 +8,9 @@ from corrsql.arguments import listing, one_of
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError, without_passwords
 
+# The column that holds all of a row's `Ticks`.
+TICKS = "corrsql_ticks"
+
 
 class FileOptions(TypedDict, total=False):
     """What settles a file that can be read in two ways. None leaves it to the reader."""
@@ -31,6 +34,7 @@ class Request:
     # "lines" has no header, and comes as one column of lists. A "ragged" table's rows may be
     # longer than its header. With None, the file's first lines decide.
     shape: Literal["table", "ragged", "lines"] | None = "table"
+    may_be_onehot: bool = False
     # Whether rows of nothing but separators are kept: in a one-hot table, they are baskets.
     keeps_blank_rows: bool = False
     # The columns whose values are ids or items, which a query must not change by reading them.
@@ -50,6 +54,24 @@ class Remote(Protocol):
     def fetch(self, run: Run, names: Collection[str], limit: int | None) -> Table: ...
 
     def sibling(self, run: Run, table: str) -> "Source": ...
+
+
+@dataclass(frozen=True)
+class Ticks:
+    """A one-hot file without its `blank` cells, as sql/sources/ticks.sql describes."""
+
+    lines: Table
+    places: dict[str, int]
+    blank: str
+
+    def fetch(self, run: Run, names: Collection[str], limit: int | None) -> Table:
+        places = {name: self.places.get(name) for name in names}
+        view = run.view("sources/ticks.columns", **vars(self) | {"places": places}, limit=limit)
+        return view if limit else Table(view.sql, self.lines.rows, (self.lines,))
+
+    def spellings(self, run: Run, names: Collection[str], limit: int | None) -> Table:
+        places = [self.places[name] for name in names]
+        return run.view("sources/ticks.spellings", **vars(self) | {"places": places}, limit=limit)
 
 
 @dataclass(frozen=True)
@@ -83,6 +105,8 @@ class Source:
     # The working tables that `table` reads, which last as long as they are held.
     parts: tuple[Table, ...] = ()
     remote: Remote | None = None
+    # If `table` is only a view of these, it is slow to plan, and a few columns are better `loaded`.
+    sparse: Ticks | None = None
     # What a format such as ARFF declares: that each row is a record, which columns hold
     # categories, and which of those are ticks.
     holds_records: bool = False
@@ -93,14 +117,13 @@ class Source:
         self, run: Run, names: Collection[str] | None = None, limit: int | None = None
     ) -> "Source":
         """The source with at least these columns, and these first rows, at hand in this run."""
-        if not self.remote:
+        if not (store := self.remote or self.sparse):
             return self
-        table = self.remote.fetch(run, self.columns if names is None else names, limit)
+        table = store.fetch(run, self.columns if names is None else names, limit)
         columns = run.columns(table)
         spelled = tuple(name for name in self.spelled if name in columns)
-        return replace(
-            self, table=table, columns=columns, spelled=spelled, repeatable=True, remote=None
-        )
+        at_hand = replace(self, repeatable=True, remote=None, sparse=None)
+        return replace(at_hand, table=table, columns=columns, spelled=spelled)
 
     def column(self, name: object) -> str:
         """The column that the user means by `name`."""

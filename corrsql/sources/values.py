@@ -38,7 +38,7 @@ def typed(run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[s
     table = run.table("sources/values.typed", source=source.table, readings=readings)
     run.keep(table)
     spelled = tuple(name for name in source.spelled if name not in readings)
-    return replace(source, table=table, columns=run.columns(table), spelled=spelled)
+    return replace(source, table=table, columns=run.columns(table), spelled=spelled, sparse=None)
 
 
 def find_readings(
@@ -71,9 +71,13 @@ def profile(run: Run, source: Source, names: Sequence[str], limit: int | None = 
     """What each of the columns holds, perhaps in the first rows only."""
     if not names:
         return []
-    table = source.loaded(run, names, limit).table
+    if source.sparse:
+        cells = source.sparse.spellings(run, names, limit)
+    else:
+        table = source.loaded(run, names, limit).table
+        cells = run.view("sources/layouts.spellings", source=table, names=names, limit=limit)
     with run.engine.blame(f"Cannot read {source.label}"):
-        return run.rows("sources/layouts.profile", source=table, names=names, limit=limit)
+        return run.rows("sources/layouts.profile", cells=cells, names=names)
 
 
 def _spellings(run: Run, source: Source, names: list[str]) -> list[Any]:

@@ -38,21 +38,21 @@ ORDER BY lists * (CASE WHEN separator = ',' THEN 1 ELSE 2 END) DESC, preference
 LIMIT 1
 {% endmacro %}
 
-{% macro profile(source, names, limit) %}
--- In: a table. Out: what each of the named columns holds, in their order.
-WITH cells AS (
-    {{ unpivoted(names, "(SELECT * FROM %s LIMIT %d)" % (source, limit) if limit else source) }}
-),
+{% macro spellings(source, names, limit) %}
+-- In: a table. Out: for the named columns in turn: position, cell, and in how many `rows` it stands.
+SELECT position, cell, count(*) AS rows
+FROM ({{ unpivoted(names, "(SELECT * FROM %s LIMIT %d)" % (source, limit) if limit else source) }}) AS cells
+GROUP BY position, cell
+{% endmacro %}
 
-spellings AS (
+{% macro profile(cells, names) %}
+-- In: the spellings of the named columns. Out: what each holds, in their order.
+WITH spellings AS (
     SELECT
-        position,
-        cell,
-        count(*) AS rows,
+        *,
         {{ ticked("cell") | indent(8) }} AS is_ticked,
         nullif(TRY_CAST(replace(cell, ',', '.') AS DOUBLE), 'NaN') AS amount
-    FROM cells
-    GROUP BY position, cell
+    FROM {{ cells }} AS cells
 )
 
 SELECT

@@ -1,5 +1,6 @@
 {% from "sources/cells.sql" import is_present, listed, plain, ticked %}
 {% from "sources/records.sql" import item as record_item %}
+{% from "sources/ticks.sql" import items as ticked_items %}
 {% from "sources/values.sql" import read %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
@@ -31,6 +32,8 @@ list_concat(
     {{ elements(name, prefix(name)) if types[name].endswith("]") else "[" ~ named(name, headings[loop.index0]) ~ "]" }}{{ "," if not loop.last }}
 {% endfor %}
 )
+{% elif by_place %}
+{{ ticked_items(by_place) }}
 {% elif form == "onehot" and not mixed and types[item[0]] == "VARCHAR" %}
 list_where({{ headings | literal }}, list_transform(
     [{{ item | map("identifier") | join(", ") }}], lambda cell: coalesce({{ ticked("cell") }}, FALSE)

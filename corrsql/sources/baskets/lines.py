@@ -12,7 +12,7 @@ from corrsql.sources import syntax
 from corrsql.sources.baskets.candidates import find_candidates
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
-from corrsql.sources.source import Source, is_list
+from corrsql.sources.source import TICKS, Source, Ticks, is_list
 from corrsql.sources.values import Reading, number_reading
 
 # Text with none of these is meant as a column's name.
@@ -120,6 +120,8 @@ class BasketSource:
             if alias in (*numbers, "weight") and name in rows.spelled
         }
         condition = self.conditions.get("item_where")
+        headings = {name: _unquoted(self.source.headings.get(name, name)) for name in self.item}
+        item_types = {rows.columns[name] for name in self._item_columns}
         step = run.view if rows.repeatable and self.layout.form == "value" else run.table
         with run.engine.blame(f"Cannot read {rows.label}"):
             table = step(
@@ -135,11 +137,12 @@ class BasketSource:
                 separator=self.layout.separator,
                 form=self.layout.form,
                 item=self.item,
-                headings=[_unquoted(self.source.headings.get(name, name)) for name in self.item],
+                headings=list(headings.values()),
                 records=self.layout.records,
                 field_type=self.layout.field_type,
-                holds_lists=any(is_list(rows.columns[name]) for name in self.item),
-                mixed=len({rows.columns[name] for name in self.item}) > 1,
+                holds_lists=any(map(is_list, item_types)),
+                mixed=len(item_types) > 1,
+                by_place=self._ticks and list(map(headings.get, self._ticks.places)),
             )
         return Lines(table, tuple(keys), bool(self.weight))
 
@@ -159,7 +162,7 @@ class BasketSource:
 
     def read(self, run: Run, wanted: Iterable[str] = ()) -> Source:
         """The selected rows as they are now, with the `wanted` columns and expressions too."""
-        wanted = [*wanted, *self.basket, *self.item, *self.customer, *filter(None, [self.time])]
+        wanted = [*wanted, *self.basket, *self.customer, *filter(None, [self.time])]
         expressions = {text for text in wanted if text not in self.source.columns}
         expressions.update(filter(None, [self.conditions.get("item_where")]))
         if pinned := self.pinned:
@@ -169,9 +172,9 @@ class BasketSource:
         if stored and stored.columns.keys() >= set(map(self._column, wanted)):
             return stored
         where, numbered = self.conditions.get("where"), not self.basket
-        if self.source.remote:
+        if self.source.remote or self._ticks:
             read = syntax.columns_in(run, filter(None, [where, *expressions]), self.source.columns)
-            loaded = self.source.loaded(run, ({*wanted} - expressions) | {*read})
+            loaded = self.source.loaded(run, {*wanted, *read, *self._item_columns} - expressions)
             rows = select(run, loaded, where, sorted(expressions), numbered=numbered)
         else:
             rows = self.selection(run, frozenset(expressions))
@@ -205,6 +208,14 @@ class BasketSource:
             rows = select(run, self.source, where, sorted(expressions), numbered=numbered)
             self._selections[expressions] = rows
         return self._selections[expressions]
+
+    @property
+    def _ticks(self) -> Ticks | None:
+        return self.source.sparse if self.layout.form == "onehot" else None
+
+    @property
+    def _item_columns(self) -> tuple[str, ...]:
+        return (TICKS,) if self._ticks else self.item
 
     def _column(self, text: str) -> str:
         return text if text in self.source.columns else column_of(text)

@@ -68,7 +68,9 @@ def split_columns(
             f"basket={named[0].name!r} to join its rows, or list the item columns in item=."
         )
     rest = [column for column in columns if column not in ids]
-    others = [] if given else [column for column in rest if _is_description(column, rest)]
+    amounts = [column for column in rest if column.quantities and column.stray is None]
+    facts = amounts if all(column.ticked == column.rows for column in amounts) else []
+    others = [] if given else [column for column in rest if _is_description(column, facts)]
     for column in rest:
         if column.stray is not None and column not in others:
             raise InputError(
@@ -105,16 +107,12 @@ def _is_id(column: Any, columns: list[Any], source: Source) -> bool:
     return bool(column.counts_rows or column.rows >= _MANY_ROWS)
 
 
-def _is_description(column: Any, columns: list[Any]) -> bool:
-    """Whether the column holds only words, or an amount for every row where items hold ticks."""
+def _is_description(column: Any, facts: list[Any]) -> bool:
+    """Whether it holds only words, or is among the `facts`: amounts in every row, beside ticks."""
     if column.stray is not None:
         return not column.ticked
-    if _is_total(column):
-        return True
-    amounts = [other for other in columns if other.quantities and other.stray is None]
-    if column not in amounts or any(other.ticked < other.rows for other in amounts):
-        return False
-    return bool(column.fractions or column.rows >= _MANY_ROWS)
+    is_fact = column in facts and (column.fractions or column.rows >= _MANY_ROWS)
+    return bool(is_fact or _is_total(column))
 
 
 def _is_total(column: Any) -> bool:

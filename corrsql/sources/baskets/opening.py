@@ -97,7 +97,8 @@ def open_baskets(
     found = BasketSource(
         opened, chosen, conditions, weight, tuple(customers or ()), time, reading, as_list(exclude)
     )
-    found.selection(run, frozenset())
+    if "where" in conditions:
+        found.selection(run, frozenset())
     if chosen.form != "records":
         return found
     records = find_records(
@@ -119,8 +120,10 @@ def _request(
 ) -> Request:
     codes = tuple(map(str, (*baskets, *items)))
     names = (*codes, *map(str, facts))
-    may_be_onehot = not baskets and (layout == "onehot" or not (layout or items))
-    request = Request(options, names, keeps_blank_rows=may_be_onehot, codes=codes)
+    onehot = layout == "onehot" or not (layout or items)
+    request = Request(
+        options, names, may_be_onehot=onehot, keeps_blank_rows=onehot and not baskets, codes=codes
+    )
     if layout == "lines":
         return replace(request, shape="ragged" if names else "lines")
     return request if layout or names else replace(request, shape=None)

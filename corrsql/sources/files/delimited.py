@@ -7,14 +7,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any
-
-import duckdb
 
 from corrsql.engine import Run, Table
-from corrsql.sources.files import dialects, structure
+from corrsql.sources.files import dialects, structure, ticks
 from corrsql.sources.files.structure import Row, filled
-from corrsql.sources.files.text import HEAD_BYTES, NoRows, Text
+from corrsql.sources.files.text import NoRows, Text, try_to_load
 from corrsql.sources.source import Request, Source
 
 _TAIL_LINES = 50
@@ -58,7 +55,9 @@ def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
 def whole_lines(run: Run, text: Text, copy: Path) -> Table:
     """The lines that are not blank, trimmed, in the column `items`."""
     loading = {"separator": None, "skip": 0}
-    table = None if text.has_quotes else _try(run, "sources/delimited.lines", text, **loading)
+    table = (
+        None if text.has_quotes else try_to_load(run, "sources/delimited.lines", text, **loading)
+    )
     with text.open() as stream:
         lines = ([line.strip()] for line in stream)
         return table or run.table(
@@ -89,7 +88,9 @@ def _read_lines(
     """One column: each line's fields as a list or, if `whole`, its one cell as text."""
     skip = structure.count_titles(rows)
     loading = {"separator": None if whole else separator, "skip": skip}
-    table = None if text.has_quotes else _try(run, "sources/delimited.lines", text, **loading)
+    table = (
+        None if text.has_quotes else try_to_load(run, "sources/delimited.lines", text, **loading)
+    )
     if table is None:
         joined = ([_JOINT.join(filled(row))] for row in _rows(text, separator, skip))
         loading = {"separator": None if whole else _JOINT, "skip": 0}
@@ -120,10 +121,22 @@ def _read_table(
         "header": header if width > 1 else [],
         "keeps_blank_rows": keeps_blank_rows,
     }
+    source = Source(
+        Table(""),
+        dict.fromkeys(names, "VARCHAR"),
+        text.label,
+        headings={name: cell for name, cell in zip(names, header, strict=False) if cell},
+        decimal_point=separator == ",",
+        lacks_header=place is None,
+        notes=_left_out(text, [*rows[: place or 0], *footer]),
+    )
 
     table = None
     if separator != " " and not any('  "' in line for line in lines):
-        table = _try(
+        is_likely = request.may_be_onehot and width == len(header)
+        if is_likely and (sparse := ticks.read(run, text, header, names, separator, skip)):
+            return replace(source, table=sparse.fetch(run, names, None), sparse=sparse)
+        table = try_to_load(
             run, "sources/delimited.table", text, separator=separator, skip=skip, **loading
         )
     if table is None:
@@ -142,18 +155,12 @@ def _read_table(
     if not filled_rows:
         hint = "" if request.shape else " If its one line is a basket, pass layout='lines'."
         raise NoRows(f"{text.label} has no rows below its header.{hint}")
-    notes = _left_out(text, [*rows[: place or 0], *footer])
+    notes = source.notes
     if last := loaded_rows - table.rows:
         notes += (f"The {last:,} empty rows at the end of {text.label} were not read as data.",)
-    return Source(
-        table,
-        run.columns(table),
-        text.label,
-        headings={name: cell for name, cell in zip(names, header, strict=False) if cell},
-        decimal_point=separator == ",",
-        lacks_header=place is None,
-        notes=notes,
-        blank_rows=table.rows - filled_rows,
+    blank_rows = table.rows - filled_rows
+    return replace(
+        source, table=table, columns=run.columns(table), notes=notes, blank_rows=blank_rows
     )
 
 
@@ -165,17 +172,6 @@ def _cut_footer(text: Text, separator: str, width: int, copy: Path) -> tuple[Tex
     if start == len(rows):
         return text, []
     return text.without_end(sum(map(len, tail[start:])), copy), rows[start:]
-
-
-def _try(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
-    """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
-    # A short file is as quick to tidy, and a failure would abort a transaction that is open.
-    if text.path.stat().st_size < HEAD_BYTES or run.engine.in_transaction:
-        return None
-    try:
-        return run.table(template, text=text, **parameters)
-    except duckdb.InvalidInputException:
-        return None
 
 
 def _rows(text: Text, separator: str, skip: int) -> Iterator[Row]:

@@ -9,10 +9,12 @@ import shutil
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import cchardet
+import duckdb
 
+from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 
 HEAD_BYTES = 1 << 17
@@ -72,6 +74,17 @@ class Text:
         shutil.copyfile(self.path, copy)
         os.truncate(copy, copy.stat().st_size - size)
         return replace(self, path=copy)
+
+
+def try_to_load(run: Run, template: str, text: Text, **parameters: Any) -> Table | None:
+    """Load the file as it is. DuckDB's lenient modes lose rows, so it reads strictly."""
+    # A short file is as quick to tidy, and a failure would abort a transaction that is open.
+    if text.path.stat().st_size < HEAD_BYTES or run.engine.in_transaction:
+        return None
+    try:
+        return run.table(template, text=text, **parameters)
+    except duckdb.InvalidInputException:
+        return None
 
 
 def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
