@@ -12,7 +12,7 @@ import typer.main
 
 import corrsql
 from corrsql.api.rules import Rules
-from corrsql.cli.app import app
+from corrsql.cli.app import assembled
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,4 +72,6 @@ def test_every_method_argument_and_command_is_documented():
                 names |= {name, *(inspect.signature(member).parameters if callable(member) else ())}
     assert names - words - {"self", "options"} == set()
     manual = (ROOT / "docs" / "command-line.md").read_text()
-    assert [name for name in typer.main.get_command(app).commands if name not in manual] == []
+    assert [
+        name for name in typer.main.get_command(assembled()).commands if name not in manual
+    ] == []

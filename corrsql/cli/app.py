@@ -6,7 +6,6 @@ import io
 import pkgutil
 import sys
 import warnings
-from copy import copy
 from importlib import import_module
 from typing import Annotated
 
@@ -14,15 +13,11 @@ import typer
 
 import corrsql
 from corrsql.cli import commands
+from corrsql.cli.commands import mining
 from corrsql.cli.wording import in_command_words, learn_options
 from corrsql.report.blocks import harmless_lines
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-# The help lists the main job first.
-for module in sorted(pkgutil.iter_modules(commands.__path__), key=lambda m: m.name != "mining"):
-    app.add_typer(import_module(f"{commands.__name__}.{module.name}").app)
 
 
 def _show_version(asked: bool) -> None:
@@ -31,7 +26,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _corrsql(
     context: typer.Context,
     version: Annotated[
@@ -43,14 +37,21 @@ def _corrsql(
     learn_options(parameter.name for parameter in command.params)
 
 
-def _narrowed(asked: str) -> typer.Typer:
-    """The app with only the command that is asked for, as building all of them slows its start."""
-    for group in app.registered_groups:
-        for command in group.typer_instance.registered_commands if group.typer_instance else ():
-            if asked == (command.name or getattr(command.callback, "__name__", None)):
-                narrowed = copy(app)
-                narrowed.registered_groups, narrowed.registered_commands = [], [command]
-                return narrowed
+def assembled(asked: str = "") -> typer.Typer:
+    """The app, with only the command `asked` for if there is one: building all slows its start."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_corrsql)
+    for name in [asked] if asked in mining.TABLES else mining.TABLES:
+        mining.add_command(app, name)
+    if asked not in mining.TABLES:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if others := getattr(import_module(f"{commands.__name__}.{module.name}"), "app", None):
+                app.registered_commands += others.registered_commands
+        app.registered_commands = [
+            command
+            for command in app.registered_commands
+            if asked == getattr(command.callback, "__name__", "").replace("_", "-")
+        ] or app.registered_commands
     return app
 
 
@@ -68,7 +69,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {_worded(message)}\n"
     try:
-        _narrowed("".join(sys.argv[1:2]))(prog_name="corrsql")
+        assembled("".join(sys.argv[1:2]))(prog_name="corrsql")
     except corrsql.Error as error:
         print(f"Error: {_worded(error)}", file=sys.stderr)
         sys.exit(2)

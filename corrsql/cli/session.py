@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,13 +50,19 @@ def produce(
 
 def opened(options: DatabaseOptions, *, writing: bool = False) -> "Database":
     """A file is opened read-only unless `writing`, so that others can read it meanwhile."""
+    from corrsql.engine.opening import open_engine
+
     path = str(options.db or ":memory:")
-    return corrsql.connect(
-        path,
-        read_only=not writing and not path.startswith(":memory:"),
-        memory_limit=options.memory_limit,
-        threads=options.threads,
-    )
+    # DuckDB starts on one core while the rest of corrsql is imported on another.
+    with ThreadPoolExecutor(1) as pool:
+        engine = pool.submit(
+            open_engine,
+            path,
+            read_only=not writing and not path.startswith(":memory:"),
+            memory_limit=options.memory_limit,
+            threads=options.threads,
+        )
+        return corrsql.Database(engine.result())
 
 
 @contextmanager

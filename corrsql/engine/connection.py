@@ -55,7 +55,9 @@ class Connection:
             return
         self._is_borrowed, self.in_users_transaction = True, self.lent
         try:
-            self.in_users_transaction = self.lent and self.in_transaction
+            # Outside a transaction, each statement gets an id of its own.
+            ids = [self.ask("transaction_id") for _ in range(2 * self.lent)]
+            self.in_users_transaction = self.lent and ids[0] == ids[1]
             self._standardise()
             with on_ctrl_c(self.driver.interrupt):
                 yield
@@ -102,11 +104,6 @@ class Connection:
         with suppress(duckdb.Error, InputError):
             if names:
                 self.driver.execute(render("engine/tables.drop", names=names)).fetchall()
-
-    @property
-    def in_transaction(self) -> bool:
-        # Outside a transaction, each statement gets an id of its own.
-        return self.ask("transaction_id") == self.ask("transaction_id")
 
     def setting(self, name: str) -> Any:
         if name in self._consulted:

@@ -33,6 +33,7 @@ class DuckEngine(Engine):
         # The tables behind `relation`, and those that only `close` can drop for good.
         self._lent_out: set[str] = set()
         self._left_over: set[str] = set()
+        self._in_own_transaction = False
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -130,20 +131,22 @@ class DuckEngine(Engine):
 
     @property
     def in_transaction(self) -> bool:
-        return self.connection.in_transaction
+        return self._in_own_transaction or self.connection.in_users_transaction
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         if self.in_transaction:
             yield
             return
-        driver = self.connection.driver.begin()
+        driver, self._in_own_transaction = self.connection.driver.begin(), True
         try:
             yield
         except BaseException:
             with suppress(duckdb.Error):
                 driver.rollback()
             raise
+        finally:
+            self._in_own_transaction = False
         driver.commit()
 
     def close(self) -> None:

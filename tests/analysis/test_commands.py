@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 import corrsql
-from corrsql.cli.app import app
+from corrsql.cli.app import assembled
 from tests.shops import random_shop
 
 COLUMNS = {"basket": "invoice", "item": "product"}
@@ -47,7 +47,9 @@ def folder(tmp_path_factory):
 )
 def test_a_command_equals_its_method(folder, monkeypatch, command, call):
     monkeypatch.chdir(folder)
-    outcome = CliRunner().invoke(app, [*command.split(), "--db", "shop.duckdb", "-o", "found.csv"])
+    outcome = CliRunner().invoke(
+        assembled(), [*command.split(), "--db", "shop.duckdb", "-o", "found.csv"]
+    )
     assert outcome.exit_code == 0, outcome.exception
     with corrsql.connect("shop.duckdb", read_only=True) as db:
         expected = call(db, db.result("may"))
@@ -57,5 +59,7 @@ def test_a_command_equals_its_method(folder, monkeypatch, command, call):
 
 
 def test_itemsets_recommend_nothing(folder):
-    outcome = CliRunner().invoke(app, ["strata", "sets", "--db", str(folder / "shop.duckdb")])
+    outcome = CliRunner().invoke(
+        assembled(), ["strata", "sets", "--db", str(folder / "shop.duckdb")]
+    )
     assert "neither rules nor pairs" in str(outcome.exception)

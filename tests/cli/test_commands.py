@@ -17,7 +17,7 @@ import pytest
 import typer.main
 
 import corrsql
-from corrsql.cli.app import app, main
+from corrsql.cli.app import assembled, main
 from corrsql.cli.wording import in_command_words, learn_options
 from corrsql.sources import FileOptions
 from tests.storage.processes import holding
@@ -52,7 +52,7 @@ def run(monkeypatch, capfd):
 
 
 def options_of(command):
-    return {option.name for option in typer.main.get_command(app).commands[command].params}
+    return {option.name for option in typer.main.get_command(assembled()).commands[command].params}
 
 
 @pytest.mark.parametrize("verb", VERBS)

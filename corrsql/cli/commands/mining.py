@@ -16,7 +16,8 @@ from corrsql.cli.options import (
 from corrsql.cli.session import produce
 from corrsql.parameters import VERBS
 
-app = typer.Typer()
+# The parameters of each command.
+TABLES = {verb.replace("_", "-"): table for verb, table in VERBS.items()}
 
 
 @dataclass
@@ -31,13 +32,9 @@ class Job:
         )
 
 
-def _add_command(verb: str, table: Any) -> None:
-    def command(job: Job, options: Any) -> None:
-        job.run(verb, **given(options))
+def add_command(app: typer.Typer, name: str) -> None:
+    def run(job: Job, options: Any) -> None:
+        job.run(name.replace("-", "_"), **given(options))
 
-    command.__annotations__["options"] = options_of(table)
-    app.command(verb.replace("_", "-"), help=table.__doc__.splitlines()[0])(grouped(command))
-
-
-for _verb, _table in VERBS.items():
-    _add_command(_verb, _table)
+    run.__annotations__["options"] = options_of(TABLES[name])
+    app.command(name, help=str(TABLES[name].__doc__).splitlines()[0])(grouped(run))
