@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from corrsql.engine.steps import Table
 
+# The extra table of the rules that `findings` set aside, and the start of the name of their strata.
+SET_ASIDE = "set_aside"
+
 
 class Level(NamedTuple):
     """One pass of a level-wise search."""

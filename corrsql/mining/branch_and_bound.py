@@ -19,7 +19,7 @@ from corrsql.mining.itemsets import Itemsets, mine
 from corrsql.mining.limits import Limit
 from corrsql.mining.tree import Goal, Tree
 from corrsql.transactions.ancestors import without_relatives
-from corrsql.transactions.encoding import encode
+from corrsql.transactions.encoding import encode, gathered_once
 from corrsql.transactions.frequencies import Transactions
 
 _REMEDIES = "Raise min_count or threshold, lower max_len or top"
@@ -104,6 +104,9 @@ def _adaptive(
     """Trials with a beam for as long as they save work, and a bound on each node."""
     if not ranking.prunes:
         return mine(encode(transactions, form="lists"), goal)
+
+    if ranking.has_a_last_place:
+        transactions = gathered_once(run, transactions)
 
     def search(groups: Table, beam: int | None) -> _BoundedSearch:
         return _BoundedSearch(run, transactions.with_groups(groups), ranking, goal, floors, beam)

@@ -5,16 +5,14 @@ from typing import Any
 
 from corrsql import parameters
 from corrsql.counting.customers import check_customers
-from corrsql.engine import Output, Run, Steps, Table
+from corrsql.engine import Output, Steps, Table
 from corrsql.engine.symbols import pick, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import Constraints
 from corrsql.plans.finishing import Ending, finish_rules, is_stratified
 from corrsql.plans.rules import RuleSearch
-from corrsql.report.sifting import SET_ASIDE, Sifting
-from corrsql.strata import check
-from corrsql.strata.tables import renumbered, tables_to_save
+from corrsql.report.sifting import Sifting
 from corrsql.transactions.frequencies import Transactions, count_transactions
 from corrsql.transactions.lines import Lines
 
@@ -34,7 +32,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
     names = ("max_len", "lhs", "rhs", "min_customers", "max_itemsets")
     asked = parameters.Rules(max_rhs=1, **{name: getattr(given, name) for name in names})
     search = RuleSearch(transactions, asked)
-    lattice, test, sifting = search.lattice, search.test, Sifting(steps)
+    lattice, test, sifting = search.lattice, search.test, Sifting(transactions)
     edges = lattice.all_edges()
 
     rules = Constraints(transactions, lattice.names, of_lists=True).keep(search.rules)
@@ -54,37 +52,17 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
         return steps.table("plans/findings.best", judged=judged, top=given.top, **known)
 
     sound = steps.branch(lines.customer, by_customer, rules)
-    ending = Ending("rules", transactions, scoring, test, given.min_effect, choose, True, True)
+    ending = Ending(
+        "rules", transactions, scoring, test, given.min_effect, choose, True, True, sifting.tempting
+    )
     output = finish_rules(ending, sound, lattice.names, ranking)
     steps.tell(
         lambda run: (
-            sifting.account(run, transactions, output.table, test)
-            if search.found
-            else [lattice.why_no_rules(run)]
+            sifting.account(run, output, test) if search.found else [lattice.why_no_rules(run)]
         )
     )
-    steps.peek(lambda run: output.extras.update(_set_aside(run, ending, sifting.tempting)))
     steps.report(findings=True)
     return replace(output, sort=pick(stratified, "adjusted_p", output.sort))
-
-
-def _set_aside(run: Run, ending: Ending, tempting: Table | None) -> dict[str, Table]:
-    """The confounded rules that the summary names, and their strata, for a page to show why."""
-    if not tempting:
-        return {}
-    source = ending.transactions.source
-    table = run.table(
-        "plans/result.public",
-        rows=tempting,
-        group_columns=source.group_columns,
-        sides=["lhs", "rhs"],
-        columns=[*ending.scoring.columns, *check.columns(source)],
-        placed=True,
-        ties=None,
-    )
-    strata = renumbered(run, ending.checks[0], tempting)
-    rules = Output("rules", table, by=tuple(source.by_names), strata=strata)
-    return {SET_ASIDE: table, f"{SET_ASIDE}_strata": tables_to_save(run, rules)}
 
 
 def _within_reach(steps: Steps, lines: Lines, given: parameters.Findings) -> Transactions:

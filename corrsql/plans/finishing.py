@@ -1,13 +1,14 @@
 """The last steps, which every plan shares: rank, score, name, and look at the baskets again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from corrsql.analysis.value import values
 from corrsql.counting.naming import names_late, with_names
 from corrsql.counting.rules import GivenRules, sides_of
 from corrsql.engine import Output, Run, Table
+from corrsql.engine.output import SET_ASIDE
 from corrsql.engine.symbols import both, either, first_shared, merged, pick
 from corrsql.measures import Scoring
 from corrsql.measures.margins import with_margins
@@ -16,7 +17,7 @@ from corrsql.measures.significance import Significance
 from corrsql.mining.itemsets import Itemsets
 from corrsql.parameters import MIN_EFFECT
 from corrsql.strata import check
-from corrsql.strata.tables import StrataCounts, renumbered
+from corrsql.strata.tables import StrataCounts, renumbered, tables_to_save
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 from corrsql.transactions.sequences import with_plain_names
@@ -39,8 +40,8 @@ class Ending:
     chooses: Any = False
     # Whether the plan says for itself what beat chance.
     accounts_for_chance: bool = False
-    # `finish` leaves here the counts behind its check, also of the rows that were not chosen.
-    checks: list[StrataCounts] = field(default_factory=list)
+    # Some checked rows that were not chosen, and are kept with their strata for a page to show why.
+    set_aside: Callable[[Run], Table | None] = lambda _: None
 
 
 def is_stratified(source: Lines) -> Any:
@@ -115,11 +116,12 @@ def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
             f"The result has a column {clash!r} of its own, so a group or a measure cannot be "
             "called that. Give it another name, in a SELECT or a view.",
         )
-    marked, strata = steps.named(test.marked(rows) if test else rows), ending.checks
+    marked = steps.named(test.marked(rows) if test else rows)
+    strata: StrataCounts | None = None
 
     def checked(numbered: Table) -> Table:
-        checks, counts = check.check(transactions, numbered, kind, ending.min_effect)
-        strata.append(counts)
+        nonlocal strata
+        checks, strata = check.check(transactions, numbered, kind, ending.min_effect)
         return checks
 
     def placed() -> Table:
@@ -146,11 +148,7 @@ def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
     }
     table = steps.table("plans/result.public", rows=rows, placed=has_places, **known)
     counts = steps.peek(
-        lambda run: (
-            renumbered(run, strata[0], rows)
-            if strata and ending.chooses
-            else next(iter(strata), None)
-        )
+        lambda run: renumbered(run, strata, rows) if strata and ending.chooses else strata
     )
     steps.tell(
         lambda run: test.account(run, table) if test and not ending.accounts_for_chance else None
@@ -159,4 +157,14 @@ def finish(ending: Ending, rows: Table, ties: list[str] | None) -> Output:
     if steps.peek(lambda _: customers):
         # A comparison with a later run needs it, also from a saved result.
         output.extras["clustering"] = steps.table("plans/result.clustering", rows=rows, **known)
+
+    def add_set_aside(run: Run) -> None:
+        if strata and (aside := ending.set_aside(run)):
+            shown = known | {"columns": [*ending.scoring.columns, *check.columns(source)]}
+            table = run.table("plans/result.public", rows=aside, placed=True, **shown)
+            rules = Output(kind, table, by=tuple(source.by_names))
+            tables = tables_to_save(run, replace(rules, strata=renumbered(run, strata, aside)))
+            output.extras |= {SET_ASIDE: table, f"{SET_ASIDE}_strata": tables}
+
+    steps.peek(add_set_aside)
     return output

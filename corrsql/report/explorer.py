@@ -6,9 +6,9 @@ from typing import Any
 from corrsql.arguments import as_list
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
+from corrsql.engine.output import SET_ASIDE
 from corrsql.report.blocks import CONFOUNDED, VERDICTS
 from corrsql.report.preview import ITEM_COLUMNS, details, folds_mirrors
-from corrsql.report.sifting import SET_ASIDE
 from corrsql.report.summary import has_verdicts, noun
 from corrsql.storage.comments import column_comment
 

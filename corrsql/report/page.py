@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from corrsql.engine import Output, Run
+from corrsql.engine.output import SET_ASIDE
 from corrsql.errors import InputError
 from corrsql.report.blocks import Block, Heading, harmless
 from corrsql.report.explorer import Explorer
 from corrsql.report.html import as_html, asset, render_asset
 from corrsql.report.preview import preview
-from corrsql.report.sifting import MOST_TEMPTING, SET_ASIDE
+from corrsql.report.sifting import MOST_TEMPTING
 from corrsql.report.summary import summary_blocks
 from corrsql.storage.files import FilePath, destination, replacing
 

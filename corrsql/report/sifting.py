@@ -2,11 +2,14 @@
 
 from collections import Counter
 from itertools import pairwise
+from typing import Any
 
-from corrsql.engine import Run, Steps, Table
+from corrsql.engine import Output, Run, Table
+from corrsql.engine.output import SET_ASIDE
 from corrsql.measures.significance import Significance
 from corrsql.report.blocks import CONFOUNDED, cell, counted
 from corrsql.transactions.frequencies import Transactions
+from corrsql.transactions.lines import BASKET_SIZE
 
 _REASONS = {
     "chance": "could be chance",
@@ -19,17 +22,16 @@ _REASONS = {
 }
 _FATES = {verdict: verdict for verdict in CONFOUNDED} | {"mixed": "goes both ways"}
 _TEMPTING_SHOWN = 5
-# The extra table of the tempting rules, and the words after which a note names each of them.
-SET_ASIDE, MOST_TEMPTING = "set_aside", " The most tempting:"
+# The words after which a note names each of the rules set aside.
+MOST_TEMPTING = " The most tempting:"
 
 
 class Sifting:
     """Each method notes a stage's rules, and gives them back."""
 
-    def __init__(self, steps: Steps) -> None:
-        self._steps = steps
+    def __init__(self, transactions: Transactions) -> None:
+        self._transactions, self._steps = transactions, transactions.steps
         self._stages: list[tuple[str, int]] = []
-        self.tempting: Table | None = None
 
     def start(self, rules: Table) -> Table:
         return self.left_by("", rules)
@@ -43,13 +45,13 @@ class Sifting:
         self._judged = rules
         return rules
 
-    def account(
-        self, run: Run, transactions: Transactions, result: Table, test: Significance
-    ) -> list[str]:
-        source = transactions.source
-        named = [*source.stratum_names, *["basket_size"] * source.by_size]
-        cause = None if source.auto else " and ".join(named) or "nothing"
-        known = {"judged": self._judged, "confounded": list(CONFOUNDED), "cause": cause}
+    def tempting(self, run: Run) -> Table | None:
+        """The confounded rules that looked best."""
+        rules = run.table("report/sifting.tempting", limit=_TEMPTING_SHOWN, **self._known)
+        return rules if rules.rows else None
+
+    def account(self, run: Run, output: Output, test: Significance) -> list[str]:
+        transactions, result, known = self._transactions, output.table, self._known
         fallen = Counter({why: had - left for (_, had), (why, left) in pairwise(self._stages)})
         causes = []
         for fate, blamed, sets in run.rows("report/sifting.fates", **known):
@@ -66,10 +68,17 @@ class Sifting:
             notes.append(f"Set aside: {'; '.join(reasons)}.")
         if causes:
             notes.append(f"Fell to a confounder: {', '.join(causes)}.{MOST_TEMPTING}")
-            self.tempting = run.table("report/sifting.tempting", limit=_TEMPTING_SHOWN, **known)
+            tempting = output.extras[SET_ASIDE]
             notes += (
                 f"{cell(row.lhs)} → {cell(row.rhs)} {_FATES[row.verdict]} by {row.cause}: its lift "
                 f"is {cell(row.lift)} over all baskets, and {cell(row.adjusted_lift)} adjusted."
-                for row in run.rows("report/sifting.named", tempting=self.tempting, cause=cause)
+                for row in run.rows("report/sifting.named", tempting=tempting, **known)
             )
         return notes
+
+    @property
+    def _known(self) -> dict[str, Any]:
+        source = self._transactions.source
+        named = [*source.stratum_names, *[BASKET_SIZE] * source.by_size]
+        cause = None if source.auto else " and ".join(named) or "nothing"
+        return {"judged": self._judged, "confounded": list(CONFOUNDED), "cause": cause}

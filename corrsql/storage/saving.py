@@ -5,6 +5,7 @@ from typing import Any
 
 from corrsql import __version__
 from corrsql.engine import Output, Run, Table
+from corrsql.engine.output import SET_ASIDE
 from corrsql.errors import InputError
 from corrsql.storage.catalog import FORMAT_VERSION, LOCK, MARK, RUNS, Catalog, as_json, folded
 from corrsql.storage.comments import RUN_COLUMNS, column_comment
@@ -96,7 +97,7 @@ def _part(
     own = {column: kind for column, kind in types.items() if column not in by}
     sides = []
     # A label is read back from the result's items, which lack those of the rules set aside.
-    if "lhs" in own and own["lhs"] == own.get("rhs") and not (extra or "").startswith("set_aside"):
+    if "lhs" in own and own["lhs"] == own.get("rhs") and not (extra or "").startswith(SET_ASIDE):
         sides = ["lhs", "rhs"]
     elif own.get("itemset", "").endswith("]"):
         sides = ["itemset"]

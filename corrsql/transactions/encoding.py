@@ -1,6 +1,6 @@
 """Numbers the items that may be frequent, and gathers each basket's into a list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from corrsql.engine import Run, Steps, Table, macros
@@ -132,6 +132,16 @@ def encode(
     return Encoding(transactions, focus, lines, items, catalogue, written, sizes)
 
 
+def gathered_once(run: Run, transactions: Transactions) -> Transactions:
+    """For several searches at higher least counts, which then only cut these baskets down."""
+    if run.engine.is_spark:
+        return transactions
+    shelf = transactions.source.shelf or Shelf()
+    transactions = replace(transactions, source=replace(transactions.source, shelf=shelf))
+    encode(transactions, form="none").gather()
+    return transactions
+
+
 def _renumbered(run: Run, shelf: Shelf, wanted: dict[str, Any]) -> Table | None:
     """The baskets that an earlier question gathered, if they have all that is wanted."""
     earlier = shelf.get("baskets")
@@ -146,7 +156,8 @@ def _renumbered(run: Run, shelf: Shelf, wanted: dict[str, Any]) -> Table | None:
     if run.engine.is_spark:
         return None
     baskets = run.spread(earlier["baskets"])
-    return run.table("transactions/encoding.renumbered", earlier=earlier, baskets=baskets, **wanted)
+    known = {"earlier": earlier, "baskets": baskets, "reordered": change.reordered}
+    return run.table("transactions/encoding.renumbered", **known, **wanted)
 
 
 def basket_sizes(run: Run, baskets: Table, parent: str) -> Any:

@@ -7,6 +7,10 @@
 {# Each parent has a row of `width` buckets, in which its partners share places. #}
 {% macro place(partner, width) %}({{ partner }} & {{ width - 1 }}){% endmacro %}
 
+{# Each row's `entry`, in a table that the optimiser takes for one row. It takes the unnested baskets
+   for as few as they were, and might otherwise hold them all in its hash table. #}
+{% macro lookup(table, entry) %}(SELECT unnest(list({{ entry }})) AS entry FROM {{ table }}){% endmacro %}
+
 {# In: baskets, and perhaps the only items that are `parents`. Out: parent, weight, `items`: each
    basket once for each of its items, with at least `shortest` that follow it. In a projection,
    `nested`, the parents are the nodes of the level that it was made for. With a `sieve`, only the
@@ -22,10 +26,12 @@ FROM (
 {% if nested %}
 JOIN {{ parents }} AS nodes ON nodes.parent = placed.parent AND nodes.item = head AND NOT nodes.perfect
 {% elif parents and not sieve %}
-SEMI JOIN {{ parents }} AS parents ON parents.item = head
+SEMI JOIN {{ lookup(parents, "item") }} AS parents ON entry = head
 {% endif %}
 {% if sieve %}
-JOIN {{ sieve }} AS sieve ON sieve.parent = {{ parent }}
+JOIN (
+    SELECT entry['parent'] AS parent, entry['is_full'] AS is_full FROM {{ lookup(sieve, "{'parent': parent, 'is_full': is_full}") }} AS entries
+) AS sieve ON sieve.parent = {{ parent }}
 {% endif %}
 {% endmacro %}
 

@@ -132,22 +132,23 @@ WHERE corrected_p <= {{ limit }}
    that hold the rest of its own. Without the `edges` of the lattice, only the rule's own test is made. #}
 {% macro productive(rules, edges, clustered, log_level) %}
 {% set carried = "lhs, rhs, count, corrsql_log_level" ~ (", corrsql_clustering" if clustered else "") %}
+{% if edges %}
 {% set tables %}
 (SELECT {{ carried }}, lhs_count, rhs_count, corrsql_n FROM {{ rules }}
-{% if edges %}
 UNION ALL
 SELECT {{ carried }}, side.whole_count, rest.rest_count, side.rest_count
 FROM (SELECT *, unnest([lhs, rhs]) AS corrsql_side, unnest([lhs_length, rhs_length]) AS corrsql_length FROM {{ rules }}) AS rules
 JOIN {{ edges }} AS side ON side.whole = corrsql_side AND corrsql_length > 1
-JOIN {{ edges }} AS rest ON rest.whole = rules.itemset AND rest.member = side.member
-{% endif %}
-)
+JOIN {{ edges }} AS rest ON rest.whole = rules.itemset AND rest.member = side.member)
 {% endset %}
 SELECT *
 FROM {{ rules }} AS rules
 ANTI JOIN (
     SELECT lhs, rhs FROM ({{ beating(cells(tables, false, clustered), log_level) }}) AS tests WHERE NOT significant
 ) AS failed USING (lhs, rhs)
+{% else %}
+SELECT * EXCLUDE (significant) FROM ({{ beating(cells(rules, false, clustered), log_level) }}) AS tests WHERE significant
+{% endif %}
 {% endmacro %}
 
 {% macro count(rows) %}

@@ -26,8 +26,8 @@ FROM (
 {% endmacro %}
 
 {% macro named(tempting, cause) %}
-SELECT CAST(corrsql_lhs AS VARCHAR[]) AS lhs, CAST(corrsql_rhs AS VARCHAR[]) AS rhs, lift, adjusted_lift, verdict,
+SELECT CAST(lhs AS VARCHAR[]) AS lhs, CAST(rhs AS VARCHAR[]) AS rhs, lift, adjusted_lift, verdict,
     {{ cause | literal if cause else "explained_by" }} AS cause
 FROM {{ tempting }}
-ORDER BY corrsql_place ASC
+ORDER BY rowid ASC
 {% endmacro %}

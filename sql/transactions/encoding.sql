@@ -114,21 +114,23 @@ FROM gathered
 
 {# Out: `old` and `new`, each item's numbers in an `earlier` gathering and in this one, where it is in them. #}
 {% macro numbers(earlier, items, lowest) %}
-SELECT before.item AS old, now.item AS new
+SELECT before.item AS old, now.item AS new, before.is_anchor <> now.is_anchor AS jumps
 FROM (SELECT * FROM {{ earlier["items"] }} WHERE item >= {{ earlier["lowest"] }}) AS before
 FULL JOIN (SELECT * FROM {{ items }} WHERE item >= {{ lowest }}) AS now ON now.grp = before.grp AND now.name = before.name
 {% endmacro %}
 
 {% macro change(earlier, items, lowest) %}
-SELECT count(*) - count(old) AS missing, count(*) FILTER (WHERE old IS DISTINCT FROM new) AS moved FROM ({{ numbers(earlier, items, lowest) }}) AS numbers
+SELECT count(*) - count(old) AS missing, count(*) FILTER (WHERE old IS DISTINCT FROM new) AS moved, bool_or(jumps) AS reordered
+FROM ({{ numbers(earlier, items, lowest) }}) AS numbers
 {% endmacro %}
 
 {# Out: the earlier baskets, with only these items, by their new numbers. #}
-{% macro renumbered(earlier, baskets, items, lowest, with_customers, few_items) %}
+{% macro renumbered(earlier, baskets, items, lowest, with_customers, few_items, reordered) %}
+{% set kept = "list_filter(list_transform(items, lambda item: numbers[item - %d]), lambda item: item IS NOT NULL)" % (earlier["lowest"] - 1) %}
 WITH lookup AS (SELECT list(new ORDER BY old ASC) AS numbers FROM ({{ numbers(earlier, items, lowest) }}) AS numbers),
 changed AS (
     SELECT grp, weight,{{ " customer, torn," if with_customers }}
-        list_sort(list_filter(list_transform(items, lambda item: numbers[item - {{ earlier["lowest"] - 1 }}]), lambda item: item IS NOT NULL), 'ASC') AS items
+        {{ "list_sort(%s, 'ASC')" % kept if reordered else kept }} AS items
     FROM {{ baskets }} AS baskets, lookup
 )
 {% if few_items %}
