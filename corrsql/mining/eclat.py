@@ -38,6 +38,8 @@ _FEW_NODES, _HEAVY_BYTES = 4096, 2**25
 
 # A macro's bitsets have one of these lengths, and enough planes for the heaviest basket.
 _FIXED_SIZES, _FIXED_PLANES = [2**power for power in range(8, 30, 3)], 14
+# Equal baskets merge, so on dense data even those without weights are heavy.
+_PLANES_UNWEIGHTED = 3
 # The work that each allowed itemset may take there: bytes of one level's joins, and pairs.
 _BYTES_AN_ITEMSET = _PAIRS_AN_ITEMSET = 200
 
@@ -103,7 +105,7 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
         )
 
     weighted = tree.encoding.transactions.shape["weighted"]
-    light = steps.branch(unless(weighted), lambda: grown(1))
+    light = steps.branch(unless(weighted), lambda: grown(_PLANES_UNWEIGHTED))
     longer = steps.branch(weighted, lambda: grown(_FIXED_PLANES), light)
     # A macro cannot go on from a level that was parked.
     unfinished = steps.scalar("mining/eclat/level.unfinished", grown=longer, deepest=tree.deepest)

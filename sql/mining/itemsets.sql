@@ -40,8 +40,28 @@ SELECT coalesce(sum(paths * ({{ subsets("free", max_len and "(%s - length)" % ma
 FROM (SELECT {{ sets.length("members") }} AS length, {{ sets.length("carried") }} AS free, count(*) AS paths FROM {{ paths }} GROUP BY ALL) AS shapes
 {% endmacro %}
 
-{# Out: every frequent itemset, by taking or leaving each carried item in turn. #}
+{# Out: every frequent itemset, by taking or leaving each carried item. #}
 {% macro frequent(paths, sets, max_len) %}
+{{ by_steps(paths, sets, max_len) if max_len or sets.are_integers else at_once(paths) }}
+{% endmacro %}
+
+{# Sorting lists is slow, so each path's is sorted once. A bit of the `choice` then stands for each carried
+   item, and the lowest for the path's own. #}
+{% macro at_once(paths) %}
+WITH whole AS (SELECT grp, count, carried, list_sort(list_concat(members, carried), 'ASC') AS members FROM {{ paths }}),
+marked AS (
+    SELECT *, list_transform(members, lambda member: CAST(1 AS BIGINT) << coalesce(list_position(carried, member), 0)) AS marks FROM whole
+),
+chosen AS (
+    SELECT grp, count, members, marks,
+        unnest(range(CASE WHEN len(members) > len(carried) THEN 1 ELSE 3 END, CAST(2 AS BIGINT) << len(carried), 2)) AS choice
+    FROM marked
+)
+SELECT grp, list_filter(members, lambda member, place: marks[place] & choice <> 0) AS members, count FROM chosen
+{% endmacro %}
+
+{# This makes no set that is too long, and is the quicker where sets are integers. #}
+{% macro by_steps(paths, sets, max_len) %}
 WITH RECURSIVE choices AS (
     SELECT grp, count, members, carried, TRUE AS fresh
     FROM {{ paths }}

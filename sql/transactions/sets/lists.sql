@@ -1,5 +1,6 @@
 {# Itemsets as lists of item codes. masks.sql has the same macros for small catalogues.
    A `member` is one item in the form that these macros take. A list is sorted once it is tidied. #}
+{% set are_integers = false %}
 {% macro member(code) %}CAST({{ code }} AS INTEGER){% endmacro %}
 {% macro empty() %}CAST([] AS INTEGER[]){% endmacro %}
 {% macro gather(member) %}list({{ member }}){% endmacro %}

@@ -1,5 +1,6 @@
 {# Itemsets as integers with one bit for each of `size` items, the first name on the highest bit.
    lists.sql has the same macros for any catalogue. #}
+{% set are_integers = true %}
 {% set type = "BIGINT" if size <= 62 else "HUGEINT" %}
 {% set bytes = range((size + 7) // 8 or 1) | reverse | list %}
 {% macro member(code) %}(CAST(1 AS {{ type }}) << ({{ size }} - {{ code }})){% endmacro %}
