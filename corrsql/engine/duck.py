@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 _ROW_GROUP = 122_880
 _MOST_PARTS = 8
+_NUMBERS = {"BOOLEAN", "INTEGER", "BIGINT", "DOUBLE"}
+# pandas warns of a frame in many more pieces.
+_MOST_BLOCKS = 60
 
 
 class DuckEngine(Engine):
@@ -53,7 +56,11 @@ class DuckEngine(Engine):
 
     def df(self, select: str, trace: Trace = None) -> "pandas.DataFrame":
         with self._open() as connection:
-            return connection.execute(select, trace).df()
+            cursor = connection.execute(select, trace)
+            types = [str(column[1]) for column in cursor.description]
+            if len(types) > _MOST_BLOCKS or not _NUMBERS.issuperset(types):
+                return cursor.df()
+            return _without_copying(cursor.fetchnumpy())
 
     def columns(self, select: str) -> dict[str, str]:
         with self._open() as connection:
@@ -202,3 +209,16 @@ class DuckEngine(Engine):
                 "it. Make them again."
             )
         return InputError(CLOSED) if isinstance(error, duckdb.ConnectionException) else None
+
+
+def _without_copying(arrays: dict[str, Any]) -> "pandas.DataFrame":
+    """DuckDB's own frame of numbers, which it would copy once more."""
+    import numpy
+    import pandas
+
+    for name, values in arrays.items():
+        if isinstance(values, numpy.ma.MaskedArray) and values.dtype.kind == "f":
+            arrays[name] = values.filled(numpy.nan)
+        elif isinstance(values, numpy.ma.MaskedArray):
+            arrays[name] = pandas.Series(pandas.array(values.data)).mask(values.mask)
+    return pandas.DataFrame(arrays, copy=False)

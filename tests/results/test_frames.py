@@ -1,5 +1,6 @@
 import gc
 
+import pandas as pd
 import pytest
 
 import corrsql
@@ -32,6 +33,15 @@ def test_lists_stay_with_their_rows(db, connection, preserved):
     connection.execute(f"SET preserve_insertion_order = {preserved}")
     frame = result.df()
     assert [items[0] for items in frame.itemset] == frame.i.tolist() == list(range(299999, -1, -1))
+
+
+def test_numbers_come_as_from_duckdb_and_can_be_changed(db, connection):
+    select = """SELECT i, nullif(i, 1) AS whole, nullif(i, 1)::INTEGER AS short,
+        nullif(i, 2) / 2 AS half, nullif(i, 0) > 1 AS flag FROM range(3) AS t(i)"""
+    frame = made(db, select).df()
+    pd.testing.assert_frame_equal(frame, connection.execute(select).df())
+    frame.loc[0, "i"] = 7
+    assert frame.i.tolist() == [7, 1, 2]
 
 
 def test_the_relation_takes_further_sql(db):
