@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from corrsql.engine.run import Run
 
 _T = TypeVar("_T")
+# DuckDB 1.4 nests a union's parts, to a depth of at most 1,000.
+_WIDEST_UNION = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,9 @@ class Steps(ABC):
         return view
 
     def union(self, *tables: Table) -> Table:
+        if len(tables) > _WIDEST_UNION:
+            half = len(tables) // 2
+            tables = self.union(*tables[:half]), self.union(*tables[half:])
         return self.view("engine/union", tables=tables)
 
     # The rest change no row, so a macro does without them.
