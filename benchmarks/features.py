@@ -16,6 +16,10 @@ CONFIDENT = FREQUENT | {"min_confidence": 0.8}
 SHORT = FREQUENT | {"max_len": 3, "top": 10_000}
 QUERY = "SELECT coupon, avg(spend) FROM visits GROUP BY coupon"
 COMMONEST = "product 1"
+# A table, and how it is read.
+SALES = "sales", COLUMNS
+KNOWN = "purchases", COLUMNS | {"customer": "household"}
+TIMED = "purchases", KNOWN[1] | {"time": "day"}
 
 
 @dataclass
@@ -30,8 +34,11 @@ class Shop:
 
     @property
     def baskets(self) -> Any:
+        return self.read(*SALES)
+
+    def read(self, table: str, reading: dict[str, Any]) -> Any:
         warnings.simplefilter("ignore")
-        return self.db.baskets("sales", **COLUMNS)
+        return self.db.baskets(table, **reading)
 
 
 @dataclass
@@ -53,14 +60,17 @@ def flags(arguments: dict[str, Any]) -> list[str]:
     return [flag if value is True else f"{flag}={value}" for flag, value in named.items()]
 
 
-def search(name: str, verb: str, beside: Any, *, macro: bool = True, **arguments: Any) -> Feature:
-    named = ", ".join(f'"{key}" := {literal(one)}' for key, one in (COLUMNS | arguments).items())
+def search(
+    name: str, verb: str, beside: Any, of: Any = SALES, *, macro: bool = True, **arguments: Any
+) -> Feature:
+    table, reading = of
+    named = ", ".join(f'"{key}" := {literal(one)}' for key, one in (reading | arguments).items())
     return Feature(
         name,
-        lambda shop: getattr(shop.baskets, verb)(**arguments),
-        [verb.replace("_", "-"), "sales", *flags(COLUMNS | arguments)],
+        lambda shop: getattr(shop.read(*of), verb)(**arguments),
+        [verb.replace("_", "-"), table, *flags(reading | arguments)],
         beside,
-        f"FROM corrsql_{verb}('sales', {named})" if macro else None,
+        f"FROM corrsql_{verb}('{table}', {named})" if macro else None,
     )
 
 
@@ -110,11 +120,21 @@ SEARCHES = [
     search("by basket size", "rules", SHORT_RULES, **SHORT, stratify="basket_size"),
     search("`auto`", "rules", SHORT_RULES, **SHORT, stratify="auto", macro=False),
     search("`productive`", "rules", SHORT_RULES, **SHORT, productive=True),
+    search("`customer`", "rules", SHORT_RULES, KNOWN, **SHORT),
+    search("`min_customers`", "rules", SHORT_RULES, KNOWN, **SHORT, min_customers=50),
+    search("`across`", "rules", SHORT_RULES, ("purchases", COLUMNS), **SHORT, across="aisle"),
+    search("`exclude`", "rules", SHORT_RULES, ("sales", COLUMNS | {"exclude": COMMONEST}), **SHORT),
+    search("`then`", "rules", SHORT_RULES, TIMED, **SHORT, then="next", macro=False),
+    search(
+        "records", "rules", SHORT_RULES, ("visits", {"layout": "records"}), **SHORT, macro=False
+    ),
     search("`findings`, named strata", "findings", SHORT_RULES, stratify="region"),
     search("`findings`", "findings", SHORT_RULES, macro=False),
     search(PAIRS, "pairs", baselines.SELF_JOIN),
     search("negative", "pairs", PAIRS, direction="negative"),
     search("`per_item`", "pairs", PAIRS, per_item=5),
+    search("`ebgm`", "pairs", PAIRS, measure="ebgm", macro=False),
+    search("`ic025`, 20 strata", "pairs", PAIRS, measure="ic025", stratify="region"),
     search("`correlated`", "correlated", PAIRS),
     search("`fully_correlated`", "fully_correlated", PAIRS),
     search("`compare_measures`", "compare_measures", "`correlated`", macro=False),
@@ -145,6 +165,23 @@ USES = [
         "recommend,weekly,sales",
         RULES,
     ),
+    of_rules(
+        "`fill`",
+        lambda shop: shop.rules.recommend(shop.baskets, fill=True),
+        "recommend,weekly,sales,--fill",
+        RULES,
+    ),
+    of_rules(
+        "`evaluate`", lambda shop: shop.rules.evaluate(shop.baskets), "evaluate,weekly,sales", RULES
+    ),
+    of_rules("`trend`", lambda shop: shop.rules.trend(source=shop.read(*TIMED)), None, RULES),
+    of_rules(
+        "`filter`",
+        lambda shop: shop.rules.filter("lift > 20"),
+        "report,weekly,--filter=lift > 20",
+        RULES,
+    ),
+    of_rules("`sort`, `top`", lambda shop: shop.rules.sort("lift").top(100), None, RULES),
     of_rules("`score`", lambda shop: shop.rules.score(shop.baskets), "score,weekly,sales", RULES),
     of_rules(
         "`supporting`",

@@ -118,7 +118,7 @@ def on_spark(folder: Path, features: list[Feature]) -> dict[str, float]:
     seconds, clock = {}, Clock()
     with copy_of(folder) as (file, scratch), session(str(scratch)) as spark:
         with duckdb.connect(file) as connection:
-            for table in ("sales", "visits", "products"):
+            for table in ("sales", "purchases", "visits", "products"):
                 connection.execute(f"COPY {table} TO '{scratch}/{table}.parquet'")
                 spark.read.parquet(f"{scratch}/{table}.parquet").createTempView(table)
         with corrsql.connect(spark) as db:

@@ -8,6 +8,13 @@ ORDER BY hash(item, basket);
 CREATE TABLE products AS
 SELECT DISTINCT product, 'aisle ' || hash(product) % 100 AS aisle FROM sales;
 
+-- The same sales, with who bought them and when.
+CREATE TABLE purchases AS
+SELECT invoice, product, aisle, region, hash(invoice) % (SELECT count(DISTINCT basket) // 10 FROM generated) AS household,
+    DATE '2024-01-01' + (hash(invoice, 1) % 365)::INTEGER AS day
+FROM sales
+JOIN products USING (product);
+
 -- Members and some regions get more coupons, and also spend more.
 CREATE TABLE visits AS
 WITH drawn AS (

@@ -89,8 +89,9 @@ def first(run: Run, output: Output, top: int) -> Output:
 
 def rearranged(run: Run, output: Output, rows: Table) -> Output:
     """`output` with only these of its numbered rows, in their stored order. Its tables are kept."""
-    rows = run.table("analysis/refining.placed", rows=rows, in_order=run.keeps_order)
-    table = run.table("analysis/refining.unnumbered", rows=rows)
+    table = run.table("analysis/refining.unnumbered", rows=rows, in_order=run.keeps_order)
+    if output.strata or _OF_EACH_RULE & output.extras.keys():
+        rows = run.table("analysis/refining.placed", rows=rows, in_order=run.keeps_order)
     extras, strata = dict(output.extras), output.strata
     for name in _OF_EACH_RULE & extras.keys():
         known = {"details": numbered_rows(run, extras[name]), "by": output.by}

@@ -28,39 +28,47 @@ class Prior(NamedTuple):
     def fit(cls, count: Array, expected: Array, pairs: Array) -> Self:
         """To so many `pairs` with each count and expected count, given that each was seen."""
 
-        def cost(point: Array) -> float:
-            prior = cls._at(point)
-            unseen = -prior.shapes * np.log1p(expected / prior.rates)
-            terms = prior.log_joint(count, expected) - np.log(-np.expm1(unseen))
-            return float(point @ point / (2 * _SPREAD**2) - pairs @ np.logaddexp(*terms))
+        def cost(point: Array) -> tuple[float, Array]:
+            """With its gradient."""
+            shapes, rates, log_weights = prior = cls._at(point)
+            spread = np.log1p(expected / rates)
+            seen = -np.expm1(-shapes * spread)
+            terms = prior.log_joint(count, expected) - np.log(seen)
+            mixed = np.logaddexp(*terms)
+            shares = pairs * np.exp(terms - mixed)
+            by_shape = special.digamma(shapes + count) - special.digamma(shapes) - spread / seen
+            by_rate = (shapes * expected / seen - count * rates) / (rates + expected)
+            slopes = [
+                *(shares * shapes * by_shape).sum(axis=1),
+                *(shares * by_rate).sum(axis=1),
+                (shares[0] - pairs * np.exp(log_weights[0])).sum(),
+            ]
+            pull = point / _SPREAD**2
+            return float(point @ pull / 2 - (pairs * mixed).sum()), pull - slopes
 
         bounds, options = [(-_BOUND, _BOUND)] * 5, {"ftol": 1e-12}
         fits = (
-            optimize.minimize(cost, start, jac="3-point", bounds=bounds, options=options)
+            optimize.minimize(cost, start, jac=True, bounds=bounds, options=options)
             for start in _STARTS
         )
         return cls._at(min(fits, key=lambda fit: fit.fun).x)
 
-    def posterior(self, count: Array, expected: Array) -> tuple[Array, Array, Array]:
-        """The lift's geometric mean, and its 5th and 95th percentiles."""
+    def posterior(self, count: Array, expected: Array, share: float | None = None) -> Array:
+        """The lift's geometric mean, or the lift below which it lies with the chance `share`."""
         weights = special.softmax(self.log_joint(count, expected), axis=0)
         shapes, rates = self.shapes + count, self.rates + expected
-        mean = np.exp((weights * (special.digamma(shapes) - np.log(rates))).sum(axis=0))
+        if share is None:
+            return np.asarray(np.exp((weights * (special.digamma(shapes) - np.log(rates))).sum(0)))
 
-        def excess(lift: Array, row: NDArray[np.intp], share: float) -> Array:
+        def excess(lift: Array, row: NDArray[np.intp]) -> Array:
             below: Array = special.gammainc(shapes[:, row], rates[:, row] * lift)
             return np.asarray((weights[:, row] * below).sum(axis=0) - share)
 
-        def percentile(share: float) -> Array:
-            # It lies between those of the two components.
-            ends = special.gammaincinv(shapes, share) / rates
-            bracket = ends.min(axis=0) * 0.999, ends.max(axis=0) * 1.001 + 1e-300
-            found = find_root(
-                excess, bracket, args=(np.arange(len(count)), share), tolerances={"xrtol": 1e-10}
-            )
-            return np.asarray(found.x)
-
-        return mean, percentile(0.05), percentile(0.95)
+        # It lies between the percentiles of the two components.
+        ends = special.gammaincinv(shapes, share) / rates
+        bracket = ends.min(axis=0) * 0.999, ends.max(axis=0) * 1.001 + 1e-300
+        rows = np.arange(len(count))
+        return np.asarray(find_root(excess, bracket, args=(rows,), tolerances={"xrtol": 1e-10}).x)
 
     def __str__(self) -> str:
         return " + ".join(

@@ -1,6 +1,7 @@
 """The steps that give pairs the measures of drug safety that their 2x2 tables do not settle."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from corrsql.engine import Run, Table
@@ -15,6 +16,7 @@ from corrsql.transactions.lines import Lines
 
 _STEP = "measures/signals"
 _LEAST_PAIRS_FOR_A_PRIOR = 100
+_PERCENTILES = {"eb05": 0.05, "eb95": 0.95}
 
 
 def within_strata(scoring: Scoring, lines: Lines) -> Scoring:
@@ -29,7 +31,7 @@ def with_signals(sides: Sides, scoring: Scoring, pairs: Table, names: Table | No
     Each side is a `member` of `names`; or with none, it is named in corrsql_lhs and corrsql_rhs.
     """
     steps, source = sides.transactions.steps, sides.transactions.source
-    shrunk = steps.peek(lambda _: first_shared(scoring.names, SHRUNK))
+    shrunk = steps.peek(lambda _: [name for name in SHRUNK if name in scoring.names])
     if steps.peek(
         lambda _: (source.auto or source.by_size) and (shrunk or "ic025" in scoring.names)
     ):
@@ -39,7 +41,8 @@ def with_signals(sides: Sides, scoring: Scoring, pairs: Table, names: Table | No
     expecting: Table = steps.branch(
         shrunk or scoring.stratified, lambda: _with_expected(sides, pairs, names, margins), pairs
     )
-    return steps.peek(lambda run: shrunk and _shrunk(run, sides, expecting, margins)) or expecting
+    scored = steps.peek(lambda run: shrunk and _shrunk(run, sides, expecting, margins, shrunk))
+    return scored or expecting
 
 
 def ranks_within_strata(scoring: Scoring) -> Any:
@@ -60,7 +63,7 @@ def _with_expected(sides: Sides, pairs: Table, names: Table | None, margins: Tab
     return steps.table(f"{_STEP}.with_expected", **known)
 
 
-def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None) -> Table:
+def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None, names: list[str]) -> Table:
     """Each group's prior is fitted to all of its pairs that meet, whatever the thresholds."""
     import pandas
 
@@ -80,8 +83,9 @@ def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None) -> Tabl
     scored = []
     for group, rows in run.df(f"{_STEP}.cases", pairs=pairs).groupby("grp"):
         if group in priors:
-            scores = priors[group].posterior(*rows[["count", "expected"]].to_numpy(float).T)
-            scored.append(rows.assign(**dict(zip(SHRUNK, scores, strict=True))))
+            count, expected = rows[["count", "expected"]].to_numpy(float).T
+            of = partial(priors[group].posterior, count, expected)
+            scored.append(rows.assign(**{name: of(_PERCENTILES.get(name)) for name in names}))
     if priors:
         fitted = (
             "Each group's prior"
@@ -94,4 +98,4 @@ def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None) -> Tabl
                 f"A prior from under {_LEAST_PAIRS_FOR_A_PRIOR} pairs is rough; prefer ic025."
             )
     posteriors = run.load(pandas.concat(scored, ignore_index=True)) if scored else None
-    return run.table(f"{_STEP}.with_posteriors", pairs=pairs, posteriors=posteriors)
+    return run.table(f"{_STEP}.with_posteriors", pairs=pairs, posteriors=posteriors, names=names)

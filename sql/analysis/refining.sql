@@ -30,8 +30,8 @@ ORDER BY corrsql_rule ASC
 SELECT row_number() OVER ({{ "" if in_order else "ORDER BY rowid" }}) AS corrsql_place, * FROM {{ rows }}
 {% endmacro %}
 
-{% macro unnumbered(rows) %}
-SELECT * EXCLUDE (corrsql_rule, corrsql_place) FROM {{ rows }} ORDER BY corrsql_place ASC
+{% macro unnumbered(rows, in_order) %}
+SELECT * EXCLUDE (corrsql_rule) FROM {{ rows }}{{ " ORDER BY rowid ASC" if not in_order }}
 {% endmacro %}
 
 {# In: placed rows, and numbered `details` that name their rule by its group and sides. Out: those of the rows. #}

@@ -65,8 +65,8 @@ ORDER BY grp ASC, count ASC, expected ASC
 SELECT DISTINCT grp, count, corrsql_expected AS expected FROM {{ pairs }} WHERE grp IS NOT NULL
 {% endmacro %}
 
-{% macro with_posteriors(pairs, posteriors) %}
-SELECT pairs.*{% for name in ("ebgm", "eb05", "eb95") %}, {{ "posteriors." ~ name if posteriors else "CAST(NULL AS DOUBLE)" }} AS corrsql_{{ name }}{% endfor %}
+{% macro with_posteriors(pairs, posteriors, names) %}
+SELECT pairs.*{% for name in names %}, {{ "posteriors." ~ name if posteriors else "CAST(NULL AS DOUBLE)" }} AS corrsql_{{ name }}{% endfor %}
 
 FROM {{ pairs }} AS pairs
 {% if posteriors %}

@@ -43,10 +43,14 @@ def test_the_prior_is_recovered_from_the_pairs_that_were_seen():
     assert np.ravel(fitted) == pytest.approx([4, 0.5, 0.1, 5, 5, 0.9], rel=0.15)
 
 
+def shrunk(prior, count, expected):
+    return [prior.posterior(count, expected, share) for share in (None, 0.05, 0.95)]
+
+
 @pytest.mark.parametrize(("count", "expected"), [(0, 3.0), (1, 0.01), (4, 0.5), (60, 11.0)])
 def test_the_posterior_equals_numerical_integration(count, expected):
     prior = Prior(np.array([[3.0], [20]]), np.array([[0.4], [20]]), np.log([[0.07], [0.93]]))
-    mean, low, high = np.ravel(prior.posterior(np.array([count]), np.array([expected])))
+    mean, low, high = np.ravel(shrunk(prior, np.array([count]), np.array([expected])))
     lift = np.geomspace(1e-6, 300, 40_001)
     density = 0.07 * stats.gamma.pdf(lift, 3, scale=2.5) + 0.93 * stats.gamma.pdf(
         lift, 20, scale=0.05
@@ -74,7 +78,7 @@ def test_the_expected_count_is_stratified(db, reports, measure):
     )
     met = np.triu(counts > 0, 1)
     prior = Prior.fit(counts[met] * 1.0, expected[met], np.ones(met.sum()))
-    np.testing.assert_allclose(found[SHRUNK].T, prior.posterior(count, chance), rtol=0.01)
+    np.testing.assert_allclose(found[SHRUNK].T, shrunk(prior, count, chance), rtol=0.01)
 
     assert found[measure].is_monotonic_decreasing
     assert set(found.lhs[:2] + found.rhs[:2]) == {"i0i1", "i6i7"}
