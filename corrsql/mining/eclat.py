@@ -66,9 +66,9 @@ def _pair_counter(tree: Tree, level: Generation, baskets: Table, sizes: Any) -> 
     )
 
 
-def _is_light(sizes: Any) -> bool:
-    """Each plane adds to the cost of every join, so light weights are simply repeated."""
-    return bool(sizes.weight <= 2 * sizes.baskets + 5000)
+def _planes(sizes: Any) -> int:
+    """Each plane adds to the cost of every join, so the last one simply repeats light weights."""
+    return 1 + max(ceil(log(sizes.weight / (2 * sizes.baskets + 5000), 8)), 0)
 
 
 def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
@@ -154,8 +154,8 @@ class _Adaptive:
         transactions = self._tree.encoding.transactions
         # Weights cost a projection nothing, and a bitset a string for each digit of theirs.
         weight = sizes.weight / sizes.baskets if transactions.shape["weighted"] else 1
-        planes = 1 if _is_light(sizes) else 1 + log(weight, 8)
-        copies = weight if _is_light(sizes) else min(weight, _MEAN_DIGIT * planes)
+        planes = 1 if _planes(sizes) == 1 else 1 + log(weight, 8)
+        copies = weight if planes == 1 else min(weight, _MEAN_DIGIT * planes)
         least_baskets = max(transactions.least_count / weight, 1)
         baskets = sizes.baskets / sizes.parents
         if level.depth == 1 and least_baskets < _LEAST_FILL * baskets:
@@ -178,14 +178,14 @@ class _Adaptive:
         return {"pack": pack, "project": project}
 
     def _pack(self, level: Generation, baskets: Table, sizes: Any, strings: int) -> Table:
-        light = _is_light(sizes)
-        self._planes = 1 if light else ceil(sizes.heaviest.bit_length() / 3)
-        longest = sizes.most_weight if light else min(sizes.most_weight, 7 * sizes.most_baskets)
+        self._planes = _planes(sizes)
+        in_last_plane = sizes.most_weight / 8 ** (self._planes - 1)
+        longest = min(sizes.most_weight, max(7 * sizes.most_baskets, in_last_plane))
         lengths = [ceil(longest / 8) * 8]
         while strings * lengths[0] > _BITS_TO_SPARE and lengths[0] > _SHORT_BITSET:
             lengths.insert(0, lengths[0] // 64 * 8)
         self._bytes = self._planes * lengths[-1] // 8 + macros("mining/eclat/bitsets").row_bytes
-        uneven = len(lengths) > 1 or not light or sizes.parents > 1
+        uneven = len(lengths) > 1 or self._planes > 1 or sizes.parents > 1
         known = {"nodes": level.nodes, "planes": self._planes, "sizes": lengths, "uneven": uneven}
         return self._run.table("mining/eclat/pack", baskets=baskets, **known)
 
