@@ -29,7 +29,7 @@ def search(clock: Clock, name: str, verb: str, options: dict[str, Any]) -> Any:
         baskets = connect(connection).baskets("lines", basket="basket", item="item")
         found = getattr(baskets, verb)(**options)
     found.relation.create("found")
-    return fingerprint(connection)
+    return fingerprint(connection, "[lhs, rhs]" if verb == "pairs" else "itemset")
 
 
 def ours(clock: Clock, name: str, min_count: int) -> Any:
@@ -56,7 +56,7 @@ def pyfim(clock: Clock, name: str, min_count: int) -> Any:
         found = pd.DataFrame({"itemset": itemsets, "likelihood_ratio": scores})
         connection.from_df(found).create("found")
     clock.parts["itemsets"] = len(listed)
-    return fingerprint(connection)
+    return fingerprint(connection, "itemset")
 
 
 def fully_correlated(clock: Clock, name: str) -> None:

@@ -4,6 +4,7 @@ Every contender is told no least count, counts a repeated line once, and stores 
 """
 
 import sys
+import warnings
 from typing import Any
 
 import duckdb
@@ -18,10 +19,13 @@ CASES = ("retail", "online_retail", "movielens", QUEST_20M)
 TOP = 100
 
 
-def fingerprint(connection: duckdb.DuckDBPyConnection, table: str = "found") -> Any:
-    """The number of rows and the sum of their scores, which ties at the cut do not change."""
+def fingerprint(connection: duckdb.DuckDBPyConnection, items: str = "[lhs, rhs]") -> Any:
+    """Each row's score; and its items, unless it ties at the cut."""
     return connection.sql(
-        f"SELECT count(*), round(sum(likelihood_ratio), 3) FROM {table}"
+        f"""SELECT round(likelihood_ratio, 4),
+            CASE WHEN likelihood_ratio > min(likelihood_ratio) OVER () + 1e-6
+                THEN list_sort({items}) END
+        FROM found ORDER BY ALL"""
     ).fetchall()
 
 
@@ -41,8 +45,9 @@ def best(count: Any, expected: Any, n: int) -> tuple[Any, Any]:
 
 
 def ours(clock: Clock, name: str) -> Any:
-    from corrsql import connect
+    from corrsql import DataWarning, connect
 
+    warnings.simplefilter("ignore", DataWarning)
     connection = in_memory(name)
     with clock:
         found = connect(connection).baskets("lines", basket="basket", item="item").pairs(top=TOP)

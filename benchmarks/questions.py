@@ -42,7 +42,7 @@ def further_questions(name: str, rounds: int) -> None:
         (slow, quick), (one, other) = in_turns(rounds, *calls)
         if not one.df().equals(other.df()):
             raise SystemExit(f"The cache changed the answer to {label}.")
-        print_row(name, label, f"{slow:.2f}", f"{quick:.3f}", f"{slow / quick:.0f}x")
+        print_row(name, label, f"{slow:.2f}", f"{quick:.3f}", f"{slow / quick:.1f}x")
 
 
 def the_grocer(rounds: int) -> None:

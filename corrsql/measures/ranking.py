@@ -14,6 +14,7 @@ from corrsql.transactions.frequencies import Transactions
 
 # A floor is kept by a heap of `top` scores. So low a floor would prune little in any case.
 _LARGEST_TOP_FOR_A_FLOOR = 500_000
+_BEST = "measures/ranking.best"
 # ORDER BY terms that break ties among rules and pairs, where $ stands for the table.
 RULE_TIES = [
     "CAST($count AS DOUBLE) / nullif($lhs_count, 0) DESC NULLS LAST",
@@ -76,18 +77,15 @@ class Ranking:
         self, transactions: Transactions, counts: Table, ties: list[str], *, bare: bool
     ) -> Table:
         """The rows that are wanted: unless `bare`, in order, with merit and group columns."""
-        return self.steps.table(
-            "measures/ranking.best",
-            rated=self.steps.named(self.rate(counts)),
-            ties=ties,
-            groups=transactions.groups,
-            in_order=self.steps.keeps_order and not bare,
-            bare=bare,
-            least_merit=self.least_merit,
-            is_p=self._is_p,
-            **vars(self),
-            **transactions.shape,
-        )
+        return self.steps.table(_BEST, **self._known(transactions, counts, ties, bare))
+
+    def in_order(self, transactions: Transactions, counts: Table, ties: list[str]) -> Table | None:
+        """The same as a view, if these rows are all wanted and their number is known."""
+        limits = self.top, self.per_item, self.threshold, self.most
+        if counts.rows < 0 or any(limit is not None for limit in limits):
+            return None
+        view = self.steps.view(_BEST, **self._known(transactions, counts, ties, False))
+        return Table(view.sql, counts.rows)
 
     def best(
         self, transactions: Transactions, counts: Table, ties: list[str], *, bare: bool = False
@@ -101,6 +99,21 @@ class Ranking:
             return ranked
         fault = "measures/ranking.fault"
         return steps.stored(steps.require(ranked, fault, LimitError, ranked=ranked, most=self.most))
+
+    def _known(
+        self, transactions: Transactions, counts: Table, ties: list[str], bare: bool
+    ) -> dict[str, Any]:
+        return {
+            "rated": self.steps.named(self.rate(counts)),
+            "ties": ties,
+            "groups": transactions.groups,
+            "in_order": self.steps.keeps_order and not bare,
+            "bare": bare,
+            "least_merit": self.least_merit,
+            "is_p": self._is_p,
+            **vars(self),
+            **transactions.shape,
+        }
 
     @property
     def _is_p(self) -> Any:

@@ -59,7 +59,8 @@ class Significance:
             lambda: steps.table("counting/unrecorded.in_groups", exclusive=exclusive, **known),
         )
         spread = steps.peek(lambda run: run.spread(counts, counts.rows * _WORK_A_ROW)) or counts
-        return steps.named(self._step("with_levels", counts=spread, unrecorded=unrecorded))
+        rows = steps.named(self._step("with_levels", counts=spread, unrecorded=unrecorded))
+        return steps.peek(lambda _: Table(rows.sql, counts.rows)) or rows
 
     def keep(self, counts: Table, *, clustered: bool = False) -> Table:
         """If asked, the significant rows with `corrected_p`; `clustered` tests those again."""

@@ -81,15 +81,19 @@ def finish_rules(ending: Ending, rules: Table, names: Table, ranking: Ranking) -
 
     A side is a `member` of `names`, which are numbered from 1 in their order.
     """
-    steps = ranking.steps
-    ranked = ranking.best(ending.transactions, rules, RULE_TIES)
+    steps, transactions, source = ranking.steps, ending.transactions, ending.transactions.source
     # One list of all the names saves sorting again, but on Spark it would fill a single row.
-    by_place = steps.keeps_order and steps.peek(
-        lambda run: ranked.rows * _NAMES_A_ROW + _FEW_NAMES > names.rows and not run.engine.is_spark
-    )
-    source = ending.transactions.source
+    listable = steps.keeps_order and steps.peek(lambda run: not run.engine.is_spark)
     needs_names = either(added_columns(source), ending.chooses, source.customer, source.unpaired)
-    late = by_place and not needs_names and names_late(ranked.rows, names.rows)
+
+    def is_late(rows: Table) -> bool:
+        return bool(listable and not needs_names and names_late(rows.rows, names.rows))
+
+    # With no names to join, rows that are all kept are sorted and scored in one statement.
+    whole = is_late(rules) and ranking.in_order(transactions, rules, RULE_TIES)
+    ranked = whole or ranking.best(transactions, rules, RULE_TIES)
+    late = is_late(ranked)
+    by_place = late or (listable and ranked.rows * _NAMES_A_ROW + _FEW_NAMES > names.rows)
     known = {"names": names, "by_place": by_place, "late": late, "sides": ranked}
     scored = steps.named(ranking.scoring.score(steps, ranked, rated=True))
     rows = steps.view("plans/result.named_rules", ranked=scored, **known)
