@@ -13,8 +13,6 @@ _IN_ARRAY, _IN_HASH_TABLE, _IN_SIEVE, _IN_EXACT_SIEVE, _OF_COUNTER = 12, 60, 12,
 _MOST_COUNTERS, _MOST_BUCKETS = 2**23, 2**22
 # So many buckets that the mean one holds a fifth of the least count.
 BUCKETS_PER_FULL_ONE = 5
-# The buckets of each parent in a macro.
-_FIXED_WIDTH = 2**12
 
 
 class Work(NamedTuple):
@@ -75,9 +73,12 @@ class PairCounter:
         projection = self._step("projection", tails=tails)
         return self._step("count", tails=self.steps.spread(projection), weighted=True), projection
 
-    def project(self, pairs: Table) -> Table:
-        """Each parent's projection on its partners in these pairs, where it has two or more."""
-        width = 1 << self.work.last_item.bit_length() if self.work else _FIXED_WIDTH
+    def project(self, pairs: Table, width: Any = None) -> Table:
+        """Each parent's projection on its partners in these pairs, where it has two or more.
+
+        A macro gives the `width` of a parent's row of buckets, and so lets a few other items in.
+        """
+        width = 1 << self.work.last_item.bit_length() if self.work else width
         known = {"pairs": pairs, "width": width}
         baskets = self.steps.view("counting/pairs.paired", baskets=self._spread(), **known)
         sieve = self._step("sieve", **known)

@@ -17,8 +17,6 @@ _LOST = (
     "DuckDB has aborted the connection's open transaction, so its uncommitted changes are lost, "
     "even if commit() returns. Call rollback(), and make them again."
 )
-
-
 # The other settings that a job consults. They are read once, at its start.
 _CONSULTED = ("lock_configuration", "memory_limit", "preserve_insertion_order", "threads")
 

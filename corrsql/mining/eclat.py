@@ -38,6 +38,8 @@ _FEW_NODES, _HEAVY_BYTES = 4096, 2**25
 
 # A macro's bitsets have one of these lengths, and enough planes for the heaviest basket.
 _FIXED_SIZES, _FIXED_PLANES = [2**power for power in range(8, 30, 3)], 14
+# The buckets of each item there. Each group has its own items, so groups make many more rows.
+_FIXED_WIDTH, _FIXED_WIDTH_IN_GROUPS = 2**12, 2**9
 # Equal baskets merge, so on dense data even those without weights are heavy.
 _PLANES_UNWEIGHTED = 3
 # The work that each allowed itemset may take there: bytes of one level's joins, and pairs.
@@ -87,7 +89,8 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
     most = effort * (_BYTES_AN_ITEMSET // macros("mining/eclat/bitsets").row_bytes)
     joins = steps.scalar("mining/tree.joins", nodes=growing)
     growing = tree.check(tree.look_ahead(pairs, growing), joins, "candidates", most)
-    projection = _pair_counter(tree, singles, baskets, None).project(growing)
+    width = pick(tree.encoding.transactions.grouped, _FIXED_WIDTH_IN_GROUPS, _FIXED_WIDTH)
+    projection = _pair_counter(tree, singles, baskets, None).project(growing, width)
 
     def grown(planes: int) -> Table:
         known = {"nodes": pairs.nodes, "planes": planes, "uneven": True}
