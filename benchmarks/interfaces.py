@@ -80,8 +80,10 @@ def by_command(clock: Clock, folder: Path, number: int) -> None:
 
 def by_macro(clock: Clock, folder: Path, number: int) -> int | None:
     select = FEATURES[number].macro
-    with duckdb.connect(folder / "shop.duckdb", read_only=True) as connection, clock:
-        [(rows,)] = connection.execute(f"CREATE TEMP TABLE found AS {select}").fetchall()
+    with duckdb.connect(folder / "shop.duckdb", read_only=True) as connection:
+        connection.execute("SET enable_progress_bar = false")
+        with clock:
+            [(rows,)] = connection.execute(f"CREATE TEMP TABLE found AS {select}").fetchall()
     return rows
 
 
