@@ -2,9 +2,9 @@
    Out: for each group and length, the `tables`, and their share of alpha. A rule and its mirror
    image are one table. #}
 {% macro choose(pool, taken) %}
-list_reduce(
-    range({{ taken }}), lambda corrsql_ways, corrsql_step: corrsql_ways * greatest({{ pool }} - corrsql_step, 0) / (corrsql_step + 1), 1e0
-)
+coalesce(round(list_product(list_transform(
+    range({{ taken }}), lambda corrsql_step: CAST(greatest({{ pool }} - corrsql_step, 0) AS DOUBLE) / (corrsql_step + 1)
+))), 1)
 {% endmacro %}
 
 {# The lengths are those up to the longest of the `rules` found. #}
