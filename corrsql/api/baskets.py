@@ -126,7 +126,7 @@ class Baskets:
         of_pairs = max_len == 2 or lhs is not None or rhs is not None
         # The searches of one call share their work, whatever the source.
         shared = self if self.memory else Baskets(self.engine, self.source)
-        if not shared.memory and not self.source.conditions:
+        if not shared.memory:
             shared._remember()  # noqa: SLF001
         search: Callable[..., Result] = (
             partial(shared.pairs, lhs=lhs, rhs=rhs)

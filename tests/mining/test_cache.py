@@ -10,6 +10,7 @@ import pytest
 import corrsql
 from corrsql.engine.strategies import forcing
 from tests.search.test_constraints import SHOP
+from tests.shops import random_shop
 
 QUESTIONS = [
     ("itemsets", {"min_support": 0.02}),
@@ -126,3 +127,16 @@ def test_a_search_with_several_trials_gathers_once(db, connection):
         found = db.baskets("sold", basket="basket", item="item").correlated(top=5)
     assert found.sql.count("TABLE corrsql_first_level_") > 1
     assert found.sql.count("TABLE corrsql_baskets_") == 1
+
+
+@pytest.mark.parametrize("max_len", [2, 3])
+def test_a_comparison_under_a_condition_gathers_once(db, connection, max_len):
+    connection.from_df(random_shop(1)).create("shop")
+    connection.execute("CREATE TABLE paid AS FROM shop WHERE price > 2")
+    columns = {"basket": "invoice", "item": "product"}
+    selected, copied = (
+        db.baskets(table, **columns, where=where).compare_measures(top=8, max_len=max_len)
+        for table, where in (("shop", "price > 2"), ("paid", None))
+    )
+    assert selected.df().equals(copied.df())
+    assert selected.sql.count("TABLE corrsql_baskets_") == 1
