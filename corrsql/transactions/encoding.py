@@ -134,7 +134,8 @@ def encode(
 
 def gathered_once(run: Run, transactions: Transactions) -> Transactions:
     """For several searches at higher least counts, which then only cut these baskets down."""
-    if run.engine.is_spark:
+    # On Spark and in a transaction each search gathers anyway, so this would be once more.
+    if run.engine.is_spark or run.engine.in_transaction:
         return transactions
     shelf = transactions.source.shelf or Shelf()
     transactions = replace(transactions, source=replace(transactions.source, shelf=shelf))

@@ -13,7 +13,7 @@ coalesce({{ tidy(bare, text) }}, '')
 SELECT cell FROM (SELECT {{ unquoted(mark | literal, text) }} AS cell) WHERE NOT {{ ticked("cell") }}
 {% endmacro %}
 
-{% macro lines(text, separator, skip, header, mark) %}
+{% macro lines(text, separator, skip, mark) %}
 SELECT len(cells) AS width,
     map(places, list_transform(list_select(cells, places), lambda cell: {{ unquoted("cell", text) }})) AS {{ ticks }}
 FROM (

@@ -15,9 +15,11 @@ def read(
     run: Run, text: Text, header: Row, names: list[str], separator: str, skip: int
 ) -> Ticks | None:
     """None unless most cells are one mark of absence, and every line is one whole row."""
+    if len(header) < _FEWEST_COLUMNS:
+        return None
     cells = Counter(separator.join(text.head[skip:]).replace("\n", "").split(separator))
     ((mark, times),) = cells.most_common(1)
-    if len(header) < _FEWEST_COLUMNS or times < _LEAST_SHARE * cells.total():
+    if times < _LEAST_SHARE * cells.total():
         return None
     known: dict[str, Any] = {"text": text, "mark": mark}
     if not (blank := run.row("sources/ticks.blank", **known)):
