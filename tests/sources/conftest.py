@@ -1,9 +1,34 @@
 from collections import defaultdict
+from functools import partial
 
 import pytest
 
+from benchmarks.postgres import INITDB, execute, server
 from corrsql.engine.opening import open_engine
 from corrsql.sources import open_baskets, open_source
+
+PASSWORD = "s3cr@t/%:"
+
+
+class Server:
+    def __init__(self, owners_url):
+        self.execute = partial(execute, owners_url)
+        self.shown = owners_url.replace("owner@", "shop@")
+        self.url = self.shown.replace("shop@", f"shop:{PASSWORD}@")
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    """An empty server, whose tables the user `shop` may read."""
+    if not INITDB:
+        pytest.skip("needs PostgreSQL's programs")
+    with server() as url:
+        execute(
+            url,
+            f"CREATE USER shop PASSWORD '{PASSWORD}'",
+            "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO shop",
+        )
+        yield Server(url)
 
 
 @pytest.fixture

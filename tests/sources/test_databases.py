@@ -7,45 +7,27 @@ import traceback
 from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
-from functools import partial
 
 import duckdb
 import pytest
 
 import corrsql
-from benchmarks.postgres import INITDB, execute, server
 from tests.shops import random_shop
+from tests.sources.conftest import PASSWORD
 
 pytestmark = pytest.mark.xdist_group("postgres")
 
 LONG = {"basket": "invoice", "item": "product"}
-PASSWORD = "s3cr@t/%:"
 SHOP = random_shop(5)[["invoice", "product", "season", "price"]]
 VALUES = ", ".join(map(str, duckdb.from_df(SHOP).fetchall())).replace("None", "NULL")
 INSERT = f'INSERT INTO "Sales" VALUES {VALUES}'
 CREATE = 'CREATE TABLE "Sales" (invoice bigint, product text, season text, price numeric(8, 2))'
 
 
-class Server:
-    def __init__(self, owners_url):
-        self.execute = partial(execute, owners_url)
-        self.shown = owners_url.replace("owner@", "shop@")
-        self.url = self.shown.replace("shop@", f"shop:{PASSWORD}@")
-
-
 @pytest.fixture(scope="module")
-def postgres():
-    if not INITDB:
-        pytest.skip("needs PostgreSQL's programs")
-    with server() as url:
-        execute(
-            url,
-            f"CREATE USER shop PASSWORD '{PASSWORD}'",
-            "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO shop",
-            CREATE,
-            INSERT,
-        )
-        yield Server(url)
+def postgres(postgres):
+    postgres.execute(CREATE, INSERT)
+    return postgres
 
 
 def write(path, *statements):
