@@ -1,23 +1,10 @@
 """The errors that a user can mend."""
 
 import inspect
-import re
 import sys
 import warnings
 
-HIDDEN = "********"
-# In a URL, where it may itself hold an @, or as the value of a key.
-_PASSWORD = re.compile(
-    r"(?<=://)([^\s:/'\"]*:)(?!\d+/)(?:[^\s'\"]|'(?![\s,);]))+(?=@)"
-    r"|(\b(?:ssl)?password=)[^\s&;'\"]+",
-    re.IGNORECASE,
-)
-
-
-def without_passwords(text: str) -> str:
-    if "://" not in text and "password=" not in text.lower():
-        return text
-    return _PASSWORD.sub(lambda found: (found[1] or found[2]) + HIDDEN, text)
+from corrsql.passwords import mask_in, without_passwords
 
 
 class Error(Exception):
@@ -25,13 +12,7 @@ class Error(Exception):
 
     def __init__(self, message: str = "") -> None:
         super().__init__(without_passwords(message))
-        # A traceback also prints the errors that led to this one.
-        cause = sys.exception()
-        while cause:
-            cause.args = tuple(
-                without_passwords(a) if isinstance(a, str) else a for a in cause.args
-            )
-            cause = cause.__context__
+        mask_in(sys.exception())
 
 
 class InputError(Error):

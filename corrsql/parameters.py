@@ -113,6 +113,10 @@ class Reading:
     time: Annotated[
         str | None, Option("name", "Baskets", "COLUMN", "The basket's date.", in_macros=False)
     ] = None
+    time_zone: Annotated[
+        str | None,
+        Option("name", "Baskets", "ZONE", "Where days are counted; Europe/Paris.", in_macros=False),
+    ] = None
     item_where: Annotated[
         str | None,
         Option("name", "Baskets", "SQL", "A row that fails this loses its item.", in_macros=False),

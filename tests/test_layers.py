@@ -9,10 +9,12 @@ import corrsql
 PACKAGE = Path(corrsql.__file__).parent
 # From the bottom up. Those that share a place may import each other, one way.
 LAYERS = [
+    "passwords notes",
     "errors",
     "arguments",
     "option parameters",
     "engine",
+    "columns",
     "sources synthetic",
     "transactions",
     "counting",

@@ -41,16 +41,13 @@ class Absences(NamedTuple):
 
 def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) -> Absences:
     """`lone` has the numbered rows of `lister` that `other` lacks, with their clustering."""
-    ours, theirs = lister.summary.parameters, other.summary.parameters
+    ours, theirs = lister.record.parameters, other.record.parameters
     if not lone.rows or any(ours.get(name) != theirs.get(name) for name in _MEANING):
         return Absences(unjudged=lone.rows)
-    if "then" not in theirs:
+    # Without a fingerprint, an edited source could pass for the one that was mined.
+    if "then" not in theirs and other.record.fingerprint:
         with as_mined(run, other) as mined:
-            if mined and not run.scalar(
-                "analysis/absences.discrepancies",
-                rows=numbered_rows(run, other.table),
-                recounted=_recounted(run, other, mined),
-            ):
+            if mined:
                 rules = run.table("analysis/absences.sides", lone=lone, by=lister.by)
                 tables = _recounted(run, replace(lister, table=rules, by=other.by), mined)
                 known = {"rules": numbered_rows(run, rules), "tables": tables}
@@ -77,14 +74,14 @@ def _recounted(run: Run, rules: Output, mined: Transactions) -> Table:
 
 
 def _missed(run: Run, lone: Table, other: Output, scoring: Scoring, level: float) -> Table:
-    told = other.summary.parameters
+    told = other.record.parameters
     listed = run.view("analysis/absences.counts", rows=other.table, by=other.by)
     cuts = run.table(
         "analysis/absences.cuts",
         rated=scoring.rate(run, listed),
         by=other.by,
         top=told.get("top"),
-        baskets=other.summary.baskets,
+        baskets=other.record.baskets,
     )
     z = -NormalDist().inv_cdf(max(level / 2, 1e-300))
     extremes = run.table("analysis/absences.extremes", lone=lone, cuts=cuts, by=other.by, z=z)

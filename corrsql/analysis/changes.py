@@ -2,8 +2,9 @@
 
 from corrsql.analysis.absences import Absences, explain
 from corrsql.counting.rules import numbered_rows
-from corrsql.engine import Output, Run, Summary, Table
+from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
+from corrsql.notes import Label, Note, Public
 
 _COMPARED = ("count", "support", "confidence", "lift", "verdict")
 # Parameters that do not decide which rules are found.
@@ -28,33 +29,30 @@ def changes(run: Run, new: Output, old: Output, tolerance: float, alpha: float |
         tolerance=tolerance,
     )
     tests: Table | None = None
-    notes: list[str] = []
+    notes: list[Note] = []
     if alpha is not None:
         tests, notes = _tested(run, {"new": new, "old": old}, compared, alpha)
     table = run.table("analysis/changes.listed", compared=compared, tests=tests, by=new.by)
     run.keep(table)
 
     found = dict(run.rows("analysis/changes.tally", changes=table))
-    tally = ", ".join(f"{found.get(change, 0):,} {change}" for change in ("new", "gone", "changed"))
-    rest = "unchanged" if alpha is None else "with no sure change"
-    since = f"Since the run on {old.summary.source}: {tally}, and {compared.rows - table.rows:,}"
-    notes.insert(0, f"{since} {rest}.")
-    now, then = new.summary.parameters, old.summary.parameters
+    tally = {change: found.get(change, 0) for change in ("new", "gone", "changed")}
+    told = {"others": compared.rows - table.rows, "tested": alpha is not None, **tally}
+    notes.insert(0, Note("changes", source=Label(old.record.source), **told))
+    now, then = new.record.parameters, old.record.parameters
     differing = sorted(
         name for name in {*now, *then} - _HARMLESS if now.get(name) != then.get(name)
     )
     if differing:
-        notes.append(
-            f"The runs differ in {', '.join(differing)}, which can make rules come and go."
-        )
+        notes.append(Note("runs_differ", parameters=list(map(Public, differing))))
     parameters = {"tolerance": tolerance, "alpha": alpha}
-    summary = Summary(new.summary.source, parameters=parameters, notes=notes, seconds=run.seconds)
-    return Output("table", table, summary, new.by, statements=run.statements)
+    record = new.record.derived(parameters=parameters, notes=notes, seconds=run.seconds)
+    return Output("table", table, record, new.by, statements=run.statements)
 
 
 def _tested(
     run: Run, runs: dict[str, Output], compared: Table, alpha: float
-) -> tuple[Table, list[str]]:
+) -> tuple[Table, list[Note]]:
     """The places and change_p of the rules that differ by more than chance."""
     checked = all("adjusted_odds_ratio_low" in run.columns(each.table) for each in runs.values())
     tests = max(compared.rows, 1) * (3 + checked)
@@ -85,11 +83,7 @@ def _tested(
     )
     notes = []
     if unjudged := sum(each.unjudged for each in absences.values()):
-        notes.append(
-            f"{unjudged:,} of those are in one run only, and the other's baskets could not be "
-            "counted again to see why. To test them, compare rules with their own score() on "
-            "other baskets; alpha=None lists them."
-        )
+        notes.append(Note("unjudged", rules=unjudged))
     return table, notes
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from corrsql.analysis.recommend import choose
-from corrsql.analysis.recounting import has_same_totals
+from corrsql.analysis.recounting import has_same_baskets
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.transactions.frequencies import Transactions
@@ -37,12 +37,8 @@ def evaluate(
     table = run.table("analysis/evaluation.hit_rates", hidden=hidden, methods=chosen, **known)
 
     run.report(top=top, seed=seed)
-    notes = run.summary.notes
-    notes.append(f"One item was hidden in each of {hidden.rows:,} baskets that have two or more.")
-    notes += methods["filled"].given.notes(run)
-    if has_same_totals(run, rules):
-        notes.append(
-            "These seem to be the baskets that were mined, which flatters the rules. Evaluate on "
-            "others, such as a later week's."
-        )
+    run.note("hidden_items", baskets=hidden.rows)
+    run.tell(methods["filled"].given.notes)
+    if has_same_baskets(run, rules):
+        run.note("evaluated_as_mined")
     return Output("table", table)

@@ -3,13 +3,15 @@
 from typing import Any
 
 from corrsql.arguments import is_single, item_texts
-from corrsql.engine import Run, Summary
-from corrsql.errors import InputError, without_passwords
+from corrsql.engine import Record, Run
+from corrsql.errors import InputError
+from corrsql.passwords import without_passwords
 from corrsql.sources import BasketSource, FileOptions, open_baskets
+from corrsql.storage.privacy import HIDDEN
 
 _LAYOUTS = {"fields": "lines", "onehot": "onehot", "records": "records"}
 # What other baskets take over where they have the columns for it.
-_INHERITED = ("weight", "customer", "time", "item_where", "exclude")
+_INHERITED = ("weight", "customer", "time", "time_zone", "item_where", "exclude")
 
 
 def reading_parameters(source: BasketSource) -> dict[str, Any]:
@@ -34,20 +36,20 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
     return {name: value for name, value in told.items() if value}
 
 
-def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> BasketSource:
+def read_alike(run: Run, source: object, record: Record, **given: Any) -> BasketSource:
     """`source` with the columns that were mined, if it has them; else as its layout shows.
 
     What is `given` overrules them. `where` is not taken over: it may have chosen the period.
     """
-    inherited = _among(summary, *(name for name in _INHERITED if name not in given))
+    inherited = _among(record, *(name for name in _INHERITED if name not in given))
     given = {**inherited, "optional": [*inherited, "bins"], **given}
     if isinstance(source, list | tuple | set):
         is_one = source and all(item is not None and is_single(item) for item in source)
         lists = list(map(_with_structs_as_text, [source] if is_one else source))
-        return open_baskets(run, lists, **_among(summary, "exclude"))
+        return open_baskets(run, lists, **_among(record, "exclude"))
     if given.keys() & {"item", "layout"}:
-        return open_baskets(run, source, **(_among(summary, "bins") | given))
-    columns = _among(summary, "basket", "item", "layout", "bins")
+        return open_baskets(run, source, **(_among(record, "bins") | given))
+    columns = _among(record, "basket", "item", "layout", "bins")
     # Rules about a column can be used on records that lack it, to recommend its value.
     given["optional"] += ["item"] * ("layout" in columns)
     for reading in (columns, {}):
@@ -61,14 +63,16 @@ def read_alike(run: Run, source: object, summary: Summary, **given: Any) -> Bask
     ) from cause
 
 
-def read_again(run: Run, summary: Summary) -> BasketSource:
+def read_again(run: Run, record: Record) -> BasketSource:
     """The source of a saved result, as it is now."""
     names = ("basket", "item", "layout", "bins", "where", *_INHERITED, *FileOptions.__annotations__)
     try:
-        return open_baskets(run, summary.source, **_among(summary, *names), optional=["bins"])
+        if HIDDEN in str([record.parameters.get(name) for name in names]):
+            raise InputError("A published copy does not say how it was read.")
+        return open_baskets(run, record.source, **_among(record, *names), optional=["bins"])
     except InputError as error:
         raise InputError(
-            f"These rules came from {summary.source}, which cannot be read again. Say where the "
+            f"These rules came from {record.source}, which cannot be read again. Say where the "
             f"baskets are now, with source=. ({error})"
         ) from error
 
@@ -84,5 +88,5 @@ def _with_structs_as_text(basket: Any) -> Any:
     return [item_texts(item)[0] if isinstance(item, dict) else item for item in basket]
 
 
-def _among(summary: Summary, *names: str) -> dict[str, Any]:
-    return {name: summary.parameters[name] for name in names if name in summary.parameters}
+def _among(record: Record, *names: str) -> dict[str, Any]:
+    return {name: record.parameters[name] for name in names if name in record.parameters}

@@ -77,7 +77,7 @@ def choose(
 def common_items(run: Run, rules: Output) -> Table:
     """The items' shares of the baskets that were mined, or else as the rules' margins tell."""
     known = {"by": rules.by, "single": rules.kind == "pairs"}
-    allowed = rules.summary.parameters.get("rhs")
+    allowed = rules.record.parameters.get("rhs")
     with as_mined(run, rules) as mined:
         if mined:
             return run.table(
@@ -90,22 +90,19 @@ def common_items(run: Run, rules: Output) -> Table:
                 allowed=mined.find(allowed),
                 **known,
             )
-    run.summary.notes.append(
-        "The baskets that were mined cannot be counted again, so the commonest items are taken "
-        "from among the rules' own."
-    )
+    run.note("commonest_of_the_rules")
     sides = ["rhs"] if allowed else ["lhs", "rhs"]
     return run.table("analysis/recommend.margins", rules=rules.table, sides=sides, **known)
 
 
 def _by_confidence(rules: Output, common: Table | None) -> bool:
     """Findings come in the order of their evidence, which says nothing of what a basket holds."""
-    told = rules.summary.parameters
+    told = rules.record.parameters
     return bool(common) or ("findings" in told and "sorted_by" not in told)
 
 
 def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
-    scoring, told = Scoring.of_result(run, rules), rules.summary.parameters
+    scoring, told = Scoring.of_result(run, rules), rules.record.parameters
     if scoring.negative:
         raise InputError(
             "These pairs avoid each other, so they recommend nothing. Use positive ones."

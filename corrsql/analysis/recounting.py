@@ -26,7 +26,7 @@ def count_alike(
             ) from error
     taxonomy = None
     if names := rules.extras.get("taxonomy"):
-        taxonomy = Taxonomy(names, rules.summary.parameters["level"])
+        taxonomy = Taxonomy(names, rules.record.parameters["level"])
     run.report(where=baskets.where, weight=baskets.weight)
     lines = read_lines(run, baskets, rules.by, taxonomy, stratify, value, strict=False)
     return count_transactions(run, lines)
@@ -34,22 +34,24 @@ def count_alike(
 
 def source_of(run: Run, rules: Output) -> BasketSource:
     """Where the rules were mined, as it is now."""
-    return rules.baskets or read_again(run, rules.summary)
+    return rules.baskets or read_again(run, rules.record)
 
 
 @contextmanager
 def as_mined(run: Run, rules: Output) -> Iterator[Transactions | None]:
-    """The baskets that were mined, unless they are gone or their numbers have changed."""
+    """The baskets that were mined, unless they are gone or have changed."""
     # A run of its own, so that the summary does not speak of these baskets.
     with run.engine.run() as aside:
         try:
             mined = count_alike(aside, rules, source_of(aside, rules))
         except InputError:
             mined = None
-        yield mined if has_same_totals(aside, rules) else None
+        yield mined if has_same_baskets(aside, rules) else None
 
 
-def has_same_totals(run: Run, rules: Output) -> bool:
-    """Whether the run has counted as many baskets and items as the rules came from."""
-    now, then = run.summary, rules.summary
-    return now.baskets is not None and (now.baskets, now.items) == (then.baskets, then.items)
+def has_same_baskets(run: Run, rules: Output) -> bool:
+    """Whether the run has counted the baskets that the rules came from, as far as that shows."""
+    now, then = run.record, rules.record
+    if now.baskets is None or (now.baskets, now.items) != (then.baskets, then.items):
+        return False
+    return then.fingerprint in (None, now.fingerprint)

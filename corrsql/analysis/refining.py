@@ -9,14 +9,15 @@ from corrsql.arguments import one_of
 from corrsql.counting.naming import with_names
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
-from corrsql.errors import InputError, without_passwords
+from corrsql.errors import InputError
+from corrsql.notes import Note
+from corrsql.passwords import without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.selecting import column_of, select
 from corrsql.sources.source import Source, is_list
 from corrsql.strata.tables import renumbered
 
 _ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
-_REFINED = "Refined from "
 _OF_EACH_RULE = {"strata", "clustering"}
 _SIDES = {"lhs", "rhs"}
 
@@ -32,7 +33,6 @@ def check_condition(run: Run, condition: object) -> None:
 
 def filtered(run: Run, output: Output, condition: str) -> Output:
     check_condition(run, condition)
-    run.engine.will_read(syntax.FILTER + condition)
     columns = run.columns(output.table)
     if output.table.parts and not _SIDES & {*syntax.columns_in(run, [condition], columns)}:
         return _without_names(run, output, filtered, condition)
@@ -52,7 +52,7 @@ def filtered(run: Run, output: Output, condition: str) -> Output:
     except InputError as error:
         message = str(error).replace(syntax.ONE_CONDITION, _ONE_CONDITION)
         raise InputError(message + hint) from error
-    earlier = output.summary.parameters.get("filter", [])
+    earlier = output.record.parameters.get("filter", [])
     return _refined(run, output, rows, filter=[*earlier, without_passwords(condition)])
 
 
@@ -76,7 +76,7 @@ def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Ou
 def first(run: Run, output: Output, top: int) -> Output:
     if output.table.parts:
         return _without_names(run, output, first, top)
-    told = {"top": min(top, output.summary.parameters.get("top") or top)}
+    told = {"top": min(top, output.record.parameters.get("top") or top)}
     rows = run.table(
         "analysis/refining.first",
         rows=numbered_rows(run, output.table),
@@ -123,9 +123,9 @@ def _would_fail(run: Run, source: Source, condition: str) -> bool:
 
 
 def _refined(run: Run, output: Output, rows: Table, **parameters: Any) -> Output:
-    refined, summary = rearranged(run, output, rows), deepcopy(output.summary)
-    summary.parameters |= parameters
-    summary.seconds += run.seconds
-    if rows.rows < output.table.rows and not any(n.startswith(_REFINED) for n in summary.notes):
-        summary.notes.append(f"{_REFINED}{output.table.rows:,} rows.")
-    return replace(refined, summary=summary, statements=output.statements + run.statements)
+    refined, record = rearranged(run, output, rows), deepcopy(output.record)
+    record.parameters |= parameters
+    record.seconds += run.seconds
+    if rows.rows < output.table.rows and all(each.kind != "refined" for each in record.notes):
+        record.notes.append(Note("refined", rows=output.table.rows))
+    return replace(refined, record=record, statements=output.statements + run.statements)

@@ -24,4 +24,7 @@ def supporting_rows(run: Run, transactions: Transactions, items: list[Any]) -> O
         row_keys=rows.keys,
     )
     run.report(holding=items)
+    # The item columns would show the excluded items too.
+    named = [*source.basket, *lines.by_names, *(() if source.exclude else source.item)]
+    run.record.public_values = named
     return Output("table", table)

@@ -4,6 +4,7 @@ from corrsql.counting.customers import with_customers_of
 from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
 from corrsql.engine import Output, Run
 from corrsql.errors import InputError, LimitError
+from corrsql.notes import Public
 from corrsql.transactions.frequencies import Transactions
 
 PERIODS = ("day", "week", "month", "quarter", "year")
@@ -49,7 +50,7 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
     )
     clustering = None
     if lines.source.customer:
-        negative = rules.summary.parameters.get("direction") == "negative"
+        negative = rules.record.parameters.get("direction") == "negative"
         clustering = with_customers_of(given, rows, negative)
     tests = run.table("analysis/trend.tests", cells=cells, clustering=clustering)
     table = run.table(
@@ -62,10 +63,8 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
     )
     run.report(period=period, time=lines.source.time)
     moving = run.scalar("analysis/trend.moving", tests=tests)
-    run.summary.notes += [
-        f"The lift of {moving:,} of {rules.table.rows:,} {rules.kind} moves by more than chance "
-        "(trend_p is at most 0.05).",
-        *[f"{span.undated:,} of the baskets have no time, and are left out."] * bool(span.undated),
-        *given.notes(run),
-    ]
+    run.note("moving", moving=moving, rules=rules.table.rows, kind=Public(rules.kind))
+    if span.undated:
+        run.note("undated", baskets=span.undated)
+    run.tell(given.notes)
     return Output("table", table, by=rules.by)

@@ -18,6 +18,7 @@ from corrsql.engine import Engine, Output, Run, Steps
 from corrsql.engine.memory import Memory
 from corrsql.errors import InputError, LimitError
 from corrsql.measures.scoring import each_measure
+from corrsql.notes import Name, Note, Public
 from corrsql.plans import correlated, findings, fully_correlated, itemsets, pairs, rules
 from corrsql.sources import BasketSource
 from corrsql.transactions.lines import Lines, read_lines
@@ -62,6 +63,7 @@ def _verb(
     def verb(self: "Baskets", /, *values: _P.args, **named: _P.kwargs) -> _Result:
         given, source = option.checked(table(*values, **named)), self.source
         with self.engine.run() as run:
+            run.most_rows = max(run.most_rows, getattr(given, "max_itemsets", 0))
             run.report(where=source.where, weight=source.weight, **option.reported(given))
             lines = _lines(run, source, given, self.memory)
             return result(self.engine, delivered(run, plan(run, lines, given), lines))
@@ -85,9 +87,9 @@ class Baskets:
     @strict
     def cache(self) -> Self:
         """Read the source once, now. Later verbs answer from that copy, and share their work."""
-        if not self.source.is_a_copy:
-            with self.engine.run() as run:
-                self.source = self.source.snapshot(run)
+        with self.engine.run() as run:
+            earlier, self.source = self.source, self.source.snapshot(run)
+        if self.source is not earlier:
             self._remember()
         return self
 
@@ -148,16 +150,19 @@ class Baskets:
                 raise next(iter(refusals.values()))
             first = next(iter(outputs.values()))
             table = compare(run, outputs, known, top)
-        common = {k: v for k, v in first.summary.parameters.items() if k != "measure"}
-        summary = replace(
-            first.summary,
+        common = {k: v for k, v in first.record.parameters.items() if k != "measure"}
+        record = replace(
+            first.record,
             parameters=common,
-            notes=[f"{name} is left out. {refusal}" for name, refusal in refusals.items()],
+            notes=[
+                Note("measure_refused", measure=Name(name), reason=Public(why))
+                for name, why in refusals.items()
+            ],
             levels=[],
             seconds=time.perf_counter() - started,
         )
         statements = [step for output in outputs.values() for step in output.statements]
-        output = Output("table", table, summary, first.by, statements=statements + run.statements)
+        output = Output("table", table, record, first.by, statements=statements + run.statements)
         return Result(self.engine, output)
 
     def __repr__(self) -> str:

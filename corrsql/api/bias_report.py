@@ -1,15 +1,17 @@
 """What `Database.bias` found."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corrsql.api.rules import result_of
 from corrsql.arguments import one_of, strict
 from corrsql.engine import Engine
-from corrsql.errors import without_passwords
-from corrsql.report.blocks import Block
+from corrsql.errors import InputError
+from corrsql.passwords import without_passwords
+from corrsql.report import page
 from corrsql.report.html import as_html
-from corrsql.storage.files import FilePath
-from corrsql.storage.privacy import public_note
+from corrsql.storage.files import FilePath, destination, replacing
+from corrsql.storage.overwriting import check_replaceable
 
 if TYPE_CHECKING:
     from corrsql.bias.analysis import Findings
@@ -33,19 +35,18 @@ class BiasReport:
         sql: The query, rewritten to give the adjusted (total) averages.
     """
 
-    def __init__(
-        self, engine: Engine, findings: "Findings", details: "Details", blocks: list[Block]
-    ) -> None:
+    def __init__(self, engine: Engine, findings: "Findings", details: "Details") -> None:
+        from corrsql.bias.account import Account
         from corrsql.bias.phrases import where
 
         study, adjustment = findings.study, findings.adjustment
         self._engine = engine
-        self._query = without_passwords(study.request.query)
+        self._findings = findings
         self._grouping = findings.outputs["averages"].by
         self._details = details
         self._axes = study.treatment.name, study.outcomes[details.lead.outcome_number - 1].name
         self._place = where(study, details.lead.context)
-        self.blocks = blocks
+        self.blocks = Account(findings, details).blocks()
         self.biased = findings.biased
         self.identified = adjustment.basis != "assumed"
         self.covariates = [each.name for each in adjustment.covariates]
@@ -87,21 +88,30 @@ class BiasReport:
         return charts.slopes(points, lines, details.overall, *self._axes, covariate, self._place)
 
     @strict
-    def export(self, path: FilePath) -> None:
-        """Write the account and its charts as one HTML page, which works offline."""
-        from corrsql.bias.reasons import FileNote
-        from corrsql.report.page import export_account
+    def export(self, path: FilePath, *, include_sql: bool = False, replace: bool = False) -> None:
+        """Write the account and its charts as one HTML page, which works offline.
 
+        The page holds no condition, constant or path of the query, unless `include_sql`. A file
+        that is there already is replaced only if it is empty or an earlier page, unless `replace`.
+        """
+        from corrsql.bias.privacy import handed_on, public_query
+
+        target, query = destination(path), self._findings.study.request.query
+        if Path(path).suffix.lower() != page.ENDING:
+            raise InputError(f"This report is written as a page. End its name with {page.ENDING}.")
+        check_replaceable(target, replace=replace)
+        query = without_passwords(
+            query if include_sql else public_query(query, self._engine.dialect)
+        )
         kinds = [None, "balance", "responsibility"][: 1 + len(self.covariates)]
-        blocks = [public_note(each) if isinstance(each, FileNote) else each for each in self.blocks]
-        with self._engine.run() as run:
-            export_account(
-                run,
-                path,
-                self._query,
+        with self._engine.run() as run, replacing(run, target) as draft:
+            shown = handed_on(run, self._findings, self._details, include_sql=include_sql)
+            public = BiasReport(self._engine, *shown)
+            page.write_account(
+                draft,
                 "Is this query biased?",
-                [self._query, *blocks],
-                lambda: [self.plot(kind) for kind in kinds],
+                [query, *public.blocks],
+                lambda: map(public.plot, kinds),
             )
 
     def __repr__(self) -> str:

@@ -55,7 +55,6 @@ class CausalVerbs:
             options: How to read a file named in FROM, as for `baskets`.
         """
         from corrsql.api.bias_report import BiasReport
-        from corrsql.bias.account import Account
         from corrsql.bias.analysis import adjust, explain
         from corrsql.bias.details import fetch_details
         from corrsql.bias.request import METHODS, POPULATIONS, Request
@@ -76,9 +75,7 @@ class CausalVerbs:
         )
         with self.engine.run() as run:
             findings = explain(run, adjust(run, request, options))
-            details = fetch_details(run, findings)
-            blocks = Account(run, findings, details).blocks()
-            return BiasReport(self.engine, findings, details, blocks)
+            return BiasReport(self.engine, findings, fetch_details(run, findings))
 
     @strict
     def markov_boundary(

@@ -32,6 +32,7 @@ class Database(CausalVerbs):
         weight: str | None = None,
         customer: Names = None,
         time: str | None = None,
+        time_zone: str | None = None,
         item_where: str | None = None,
         exclude: Any = None,
         bins: Bins = None,
@@ -46,8 +47,9 @@ class Database(CausalVerbs):
 
         `where` is a SQL condition on the rows, and `weight` a column
         that says how many times a basket counts. `customer` names whoever made a basket, and
-        `time` its date. A row that fails `item_where` loses its item, as do the items in
-        `exclude`, and their baskets still count. `encoding`, `separator`, `decimal`,
+        `time` its date, which for instants is that in `time_zone`, or else in the connection's
+        zone. A row that fails `item_where` loses its item, as do the items in `exclude`, and their
+        baskets still count. `encoding`, `separator`, `decimal`,
         `date_order` and `sheet` overrule what is detected of a file.
         """
         with self.engine.run() as run:
@@ -61,6 +63,7 @@ class Database(CausalVerbs):
                 weight=weight,
                 customer=customer,
                 time=time,
+                time_zone=time_zone,
                 item_where=item_where,
                 exclude=exclude,
                 bins=bins,

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, Any, Self
 
 from corrsql.analysis import refining
 from corrsql.arguments import strict, whole_number
-from corrsql.engine import Engine, Output, Summary, Table
+from corrsql.engine import Engine, Output, Table
 from corrsql.errors import InputError
 from corrsql.report import page
 from corrsql.report.blocks import Block
 from corrsql.report.frame import data_frame
 from corrsql.report.html import as_html
 from corrsql.report.preview import preview
-from corrsql.report.summary import headline, level_blocks, summary_blocks
+from corrsql.report.summary import Summary, headline, level_blocks, summary_blocks
 from corrsql.report.terminal import as_text
 from corrsql.storage import save
 from corrsql.storage.export import WRITERS
 from corrsql.storage.files import FilePath, destination, replacing
 from corrsql.storage.local import local_copy
-from corrsql.storage.privacy import public_summary
+from corrsql.storage.overwriting import check_replaceable
+from corrsql.storage.privacy import public_output
 
 if TYPE_CHECKING:
     import pandas
@@ -40,7 +41,7 @@ class Result:
     @property
     def summary(self) -> Summary:
         """The baskets, items, rows left out, thresholds, notes and time."""
-        return self.output.summary
+        return Summary.of(self.output.record)
 
     @property
     def relation(self) -> Any:
@@ -77,26 +78,27 @@ class Result:
             return type(self)(self.engine, refining.first(run, self.output, whole_number("n", n)))
 
     @strict
-    def export(self, path: FilePath, *, include_sql: bool = False) -> None:
+    def export(self, path: FilePath, *, include_sql: bool = False, replace: bool = False) -> None:
         """Write CSV, Parquet, JSON, JSON Lines, xlsx or an HTML page, by the path's ending.
 
-        A page holds no query, condition or path, unless `include_sql`.
+        A page holds no query, condition or path, unless `include_sql`. A file that is there already
+        is replaced only if it is empty or an earlier export, unless `replace`.
         """
         if self.engine.is_spark:
             with self._on_duckdb() as copy:
-                copy.export(path, include_sql=include_sql)
+                copy.export(path, include_sql=include_sql, replace=replace)
             return
         with self.engine.run() as run:
-            # A result from an earlier version has only its summary to name its files.
-            named = self.summary.source, *self.summary.parameters.values()
-            target, ending = destination(run, path, *named), file_ending(path)
+            target, ending = destination(path), file_ending(path)
+            source, columns = self.output.record.source, run.columns(self.output.table)
+            check_replaceable(target, replace=replace, source=source, columns=columns)
             with replacing(run, target) as draft:
                 if ending in WRITERS:
                     WRITERS[ending](run, self.output.table, draft)
                 else:
-                    summary = self.summary if include_sql else public_summary(self.summary)
-                    told = dataclasses.replace(self.output, summary=summary, extras=self._extras())
-                    page.write_page(run, told, self._charts, draft)
+                    whole = dataclasses.replace(self.output, extras=self._extras())
+                    public = Result(self.engine, public_output(run, whole, include_sql=include_sql))
+                    page.write_page(run, public.output, public._charts, draft)
 
     @strict
     def plot(

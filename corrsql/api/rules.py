@@ -21,7 +21,7 @@ from corrsql.arguments import (
     strict,
     whole_number,
 )
-from corrsql.engine import Engine, Output, Run, Summary, Table
+from corrsql.engine import Engine, Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.plans import score
 from corrsql.sources import BasketSource
@@ -45,9 +45,9 @@ class Rules(Result):
         with self.engine.run() as run:
             table = tables_of(run, output, sides, top)
             run.keep(table)
-        told = {"stratify": self.summary.parameters["stratify"], **sides, "top": top}
-        summary = Summary(self.summary.source, parameters=told, seconds=run.seconds)
-        return Result(self.engine, Output("table", table, summary, output.by, None, run.statements))
+        told = {"stratify": self.output.record.parameters["stratify"], **sides, "top": top}
+        record = self.output.record.derived(parameters=told, seconds=run.seconds)
+        return Result(self.engine, Output("table", table, record, output.by, None, run.statements))
 
     @strict
     def recommend(self, baskets: object, top: int = 5, fill: bool = False) -> Result:
@@ -144,7 +144,8 @@ class Rules(Result):
         if self.output.strata:
             with self.engine.run() as run:
                 notes = note_on_saving(run, self.output)
-            self.summary.notes += [note for note in notes if note not in self.summary.notes]
+            known = self.output.record.notes
+            known += [note for note in notes if note not in known]
         super().save(name, replace)
 
     def _extras(self) -> dict[str, Table]:
@@ -159,7 +160,7 @@ class Rules(Result):
         return self.strata(lhs, rhs).output.table
 
     def _check_one_basket(self, method: str) -> None:
-        if "then" in self.summary.parameters:
+        if "then" in self.output.record.parameters:
             raise InputError(
                 f"{method} looks for both sides in one basket, and these rules were mined with "
                 "then=. Mine the other baskets or period too, and compare the two with changes."
@@ -171,7 +172,7 @@ class Rules(Result):
     def _read(self, run: Run, baskets: object) -> BasketSource:
         opened: Any = baskets
         if not isinstance(getattr(opened, "source", None), BasketSource):
-            return read_alike(run, baskets, self.summary)
+            return read_alike(run, baskets, self.output.record)
         if opened.engine is not self.engine:
             raise InputError("These baskets are in another database. Open them in the rules' own.")
         source: BasketSource = opened.source

@@ -8,9 +8,7 @@ from corrsql.bias.details import MOST_ROWS, OVERTURNED, Details
 from corrsql.bias.headline import Headline
 from corrsql.bias.phrases import estimate, group, listed, names_of, percentage, where
 from corrsql.bias.reasons import explanation, grounds, readings
-from corrsql.engine import Run
 from corrsql.report.blocks import Block, Grid, Heading, cell, harmless
-from corrsql.report.preview import grid_of
 
 _MOST_SENTENCES = 3
 _MOST_GROUPS = 12
@@ -26,8 +24,8 @@ _VERDICTS = {
 
 
 class Account:
-    def __init__(self, run: Run, findings: Findings, details: Details) -> None:
-        self._run, self._findings, self._details = run, findings, details
+    def __init__(self, findings: Findings, details: Details) -> None:
+        self._findings, self._details = findings, details
         self._study = study = findings.study
         self._adjustment = adjustment = findings.adjustment
         self._treatment = study.treatment.name
@@ -39,13 +37,13 @@ class Account:
         )
 
     def blocks(self) -> list[Block]:
-        headline = Headline(self._run, self._findings, self._details)
+        headline = Headline(self._findings, self._details)
         sections: list[Sequence[Block]] = [
             [*headline.verdict()],
             [Heading(f"Warning: {warning}") for warning in headline.warnings()],
             [*self._averages(), *self._differences()],
             [*self._within()],
-            [*explanation(self._run, self._findings, self._details)],
+            [*explanation(self._findings, self._details)],
             [*readings(self._findings)],
             *grounds(self._findings),
         ]
@@ -59,9 +57,9 @@ class Account:
         if self._study.is_trend:
             return
         output = self._findings.outputs["averages"]
-        grid = grid_of(self._run, output, MOST_ROWS)
+        grid = self._details.averages
         *keys, outcomes, naive, total, direct, share, _ = zip(*grid.rows, strict=True)
-        columns: list[tuple[str, Iterable[Any]]] = list(zip(grid.names, keys, strict=False))
+        columns: list[tuple[str, Iterable[Any]]] = list(zip(output.by, keys, strict=True))
         columns += [("average of", outcomes), ("as queried", naive)]
         if self._covariates and any(value is not None for value in total):
             columns += [("adjusted", total), (self._kept, map(percentage, share))]

@@ -7,13 +7,14 @@ from typing import Any
 from corrsql.bias.adjustment import Adjustment, choose
 from corrsql.bias.balance import Balance, balance_by_counts, balance_by_regression
 from corrsql.bias.estimation import Estimate, Method, choose_method, estimate
+from corrsql.bias.query import without_constants
 from corrsql.bias.request import Request
 from corrsql.bias.rewriting import rewritten_query
 from corrsql.bias.sample import Sample
 from corrsql.bias.study import Study, open_study
 from corrsql.bias.variables import Variable
-from corrsql.engine import Output, Run, Summary, Table
-from corrsql.errors import without_passwords
+from corrsql.engine import Output, Record, Run, Table
+from corrsql.passwords import without_passwords
 from corrsql.sources import FileOptions
 
 # The tables' own columns. A grouping column with one of these names is given a suffix.
@@ -193,8 +194,18 @@ def _publish(
     )
     run.keep(table)
     by = (*context, treatment) if by_treatment else tuple(context)
-    summary = Summary(source=without_passwords(study.request.query))
-    return Output("table", table, summary, by, None, run.statements)
+    query, dialect = without_passwords(study.request.query), run.engine.dialect
+    names = {each.name: each.name for each in study.scope.columns} | {query: "a query"}
+    for term in filter(None, [*study.shape.shown, study.shape.exposure]):
+        public = term.name if term.name != term.sql else without_constants(term.sql, dialect)
+        # Two expressions may differ only in their constants.
+        while term.name not in names and public.casefold() in map(str.casefold, names.values()):
+            public += "′"
+        names.setdefault(term.name, public)
+    named = [each.name for each in study.covariates or ()]
+    values = named + [each.name for each in covariates if each.is_impersonal]
+    record = Record(query, public_names=names, public_values=values, statements_quote_data=True)
+    return Output("table", table, record, by, None, run.statements)
 
 
 def _headings(study: Study, table: str) -> list[str]:

@@ -9,7 +9,8 @@ from corrsql.bias.phrases import rows_for_prose
 from corrsql.bias.variables import MOST_INDICATED, Variable
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.report.preview import read_rows
+from corrsql.report.blocks import Grid
+from corrsql.report.preview import grid_of, read_rows
 
 if TYPE_CHECKING:
     import pandas
@@ -38,6 +39,10 @@ class Details:
     # For a trend: report.scatter, and the one row of report.slopes for all the groups together.
     scatter: "pandas.DataFrame | None"
     overall: Any
+    # The first rows of the table `averages`; rows of explanation.examples; and report.thinnest's.
+    averages: Grid
+    examples: list[Any]
+    thinnest: Any
 
     def label(self, row: Any) -> str:
         """The name of one of the main covariate's groups."""
@@ -104,6 +109,15 @@ def fetch_details(run: Run, findings: Findings) -> Details:
         if study.is_trend
         else None,
         overall=run.row(step, covariate=None, **about) if study.is_trend else None,
+        averages=grid_of(run, findings.outputs["averages"], MOST_ROWS),
+        examples=rows_for_prose(
+            run, study, "explanation.examples", triples=findings.triples, grp=lead.grp
+        )
+        if findings.balance.rejected and count > 1 and not study.is_trend
+        else [],
+        thinnest=rows_for_prose(run, study, "report.thinnest", levels=findings.levels)[0]
+        if covariates and comparisons[0].estimated and not study.is_trend
+        else None,
     )
 
 

@@ -6,8 +6,7 @@ from typing import Any
 from corrsql.bias.analysis import Findings
 from corrsql.bias.details import Details
 from corrsql.bias.estimation import LEAST_MATCHED_SHARE
-from corrsql.bias.phrases import amount, group, listed, names_of, percentage, rows_for_prose, where
-from corrsql.engine import Run
+from corrsql.bias.phrases import amount, group, listed, names_of, percentage, where
 from corrsql.report.blocks import Heading, cell, counted
 
 # An adjusted average is called thin when it is worth less than this share of its group's rows.
@@ -17,8 +16,8 @@ _MOST_GROUPS_NAMED = 3
 
 
 class Headline:
-    def __init__(self, run: Run, findings: Findings, details: Details) -> None:
-        self._run, self._findings, self._details = run, findings, details
+    def __init__(self, findings: Findings, details: Details) -> None:
+        self._findings, self._details = findings, details
         self._study = study = findings.study
         self._adjustment = findings.adjustment
         self._treatment = study.treatment.name
@@ -249,9 +248,7 @@ class Headline:
             )
         if study.is_trend or not first.estimated:
             return
-        (thinnest,) = rows_for_prose(
-            self._run, study, "report.thinnest", levels=self._findings.levels
-        )
+        thinnest = self._details.thinnest
         if len(study.arms) > 2 and thinnest.least_share <= LEAST_MATCHED_SHARE:
             few, fault = (
                 ("few", "speak for those") if thinnest.least_share else ("no", "are missing")

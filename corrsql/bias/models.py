@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, softmax
 from sklearn import config_context
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 
 from corrsql.bias.features import Features, Scale, Term
@@ -61,8 +62,10 @@ def fit_models(study: Study, sample: Sample, kinds: Mapping[str, str], outcome: 
     centre = float(np.median(sample[outcome])) if len(sample) else 0.0
     sample = Sample(sample.columns | {"outcome": sample[outcome] - centre})
     features, contexts = Features(sample, kinds), sample.contexts()
-    # Each estimate is checked by its overlap and its balance, whatever a solver thinks of it.
-    with warnings.catch_warnings(action="ignore"), config_context(assume_finite=True):
+    with warnings.catch_warnings(), config_context(assume_finite=True):
+        # Each estimate is checked by its overlap and its balance, whatever a solver thinks of it.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.simplefilter("ignore", RuntimeWarning)
         parts = (
             [sample["grp"] == grp for grp in contexts]
             if len(contexts) <= _MOST_SEARCHED
@@ -130,11 +133,13 @@ def _logistic(
     sample: Sample, design: Array, rows: Array, is_arm: Array, start: Linear | None
 ) -> Linear:
     """The log odds of a value against the reference, in their rows (Begg and Gray, 1984)."""
-    model = LogisticRegression(C=_INVERSE_PENALTY, solver="newton-cholesky", warm_start=True)
+    model = LogisticRegression(solver="newton-cholesky", warm_start=True)
     if start:
         model.intercept_, model.coef_ = np.array([start.intercept]), np.zeros((1, design.shape[1]))
         model.coef_[0, : len(start.coefficients)] = start.coefficients
-    model.fit(design if rows.all() else design[rows], is_arm[rows], sample.weight[rows])
+    # Heavier rows are a lighter penalty, whose own argument changes its name between versions.
+    weight = sample.weight[rows] * _INVERSE_PENALTY
+    model.fit(design if rows.all() else design[rows], is_arm[rows], weight)
     return Linear(float(model.intercept_[0]), model.coef_[0].tolist())
 
 

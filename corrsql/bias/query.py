@@ -48,6 +48,15 @@ def to_sql(node: exp.Expr, dialect: str) -> str:
     return node.sql(dialect, comments=False, normalize_functions="lower")
 
 
+def without_constants(sql: str, dialect: str) -> str:
+    """SQL as `to_sql` writes it, with … for each text, and each number of over one digit."""
+    for token in reversed(Dialect.get_or_raise(dialect).tokenize(sql)):
+        is_number = token.token_type == TokenType.NUMBER and len(token.text) > 1
+        if is_number or token.token_type.name.endswith("STRING"):
+            sql = f"{sql[: token.start]}…{sql[token.end + 1 :]}"
+    return sql
+
+
 def parse(text: str, dialect: str) -> exp.Select:
     if not isinstance(text, str):
         raise _refusal(f"The query must be SQL text, not a {type(text).__name__}")

@@ -6,10 +6,10 @@ from typing import Any
 
 from corrsql.bias.analysis import Findings
 from corrsql.bias.details import Details
-from corrsql.bias.phrases import group, listed, names_of, percentage, rows_for_prose, where
+from corrsql.bias.phrases import group, listed, names_of, percentage, where
 from corrsql.bias.study import Study
-from corrsql.engine import Run
 from corrsql.report.blocks import Heading, cell
+from corrsql.report.notes import sentence
 
 _MOST_EXAMPLES = 2
 _POPULATIONS = {
@@ -19,11 +19,7 @@ _POPULATIONS = {
 }
 
 
-class FileNote(str):
-    """What was assumed in reading a file. It may quote the file, so a page hides that part."""
-
-
-def explanation(run: Run, findings: Findings, details: Details) -> Iterator[str]:
+def explanation(findings: Findings, details: Details) -> Iterator[str]:
     """The covariates responsible and, beside the main one, the values behind them."""
     study, covariates, shares = findings.study, findings.adjustment.covariates, details.shares
     if not findings.balance.rejected or len(shares) < 2:
@@ -33,10 +29,7 @@ def explanation(run: Run, findings: Findings, details: Details) -> Iterator[str]
     yield f"Share of the imbalance: {listed(parts)}."
     if study.is_trend:
         return
-    examples = rows_for_prose(
-        run, study, "explanation.examples", triples=findings.triples, grp=details.lead.grp
-    )
-    best = {covariates[row.covariate_number - 1]: row for row in reversed(examples)}
+    best = {covariates[row.covariate_number - 1]: row for row in reversed(details.examples)}
     others = [name for name in shares if not details.main or name != details.main.name]
     for name in others[:_MOST_EXAMPLES]:
         yield from (
@@ -80,7 +73,7 @@ def grounds(findings: Findings) -> Iterator[list[str]]:
     """Three lists, so that no assumption passes for something that the user said."""
     lists = {"Declared": _declared, "Assumed": _assumed, "Notes": _notes}
     for heading, lines in lists.items():
-        if found := [type(line)(f"- {line}") for line in lines(findings)]:
+        if found := [f"- {line}" for line in lines(findings)]:
             yield [Heading(heading), *found]
 
 
@@ -149,7 +142,7 @@ def _notes(findings: Findings) -> Iterator[str]:
             "The direct effect was not computed. For that, pass mediators= with the columns that "
             f"{study.treatment.name} acts through."
         )
-    yield from map(FileNote, study.scope.notes)
+    yield from map(sentence, study.notes)
 
 
 def _method(findings: Findings) -> str:

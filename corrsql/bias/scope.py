@@ -11,6 +11,7 @@ from corrsql.bias.query import to_sql
 from corrsql.bias.variables import Column
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
+from corrsql.notes import Note
 from corrsql.sources import FileOptions, Source, open_source
 from corrsql.sources.opening import find_table
 
@@ -35,7 +36,7 @@ class Scope:
         self.columns = self._list_columns()
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         return [note for source in self._files.values() for note in source.notes]
 
     @property

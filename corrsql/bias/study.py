@@ -14,6 +14,7 @@ from corrsql.bias.scope import Scope
 from corrsql.bias.variables import MOST_INDICATED, NO_ROWS, Column, Variable, profile
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError, LimitError
+from corrsql.notes import Note
 from corrsql.sources import FileOptions
 
 _MOST_TREATMENT_VALUES = 1_000
@@ -54,6 +55,8 @@ class Study:
     sizes: list[float]
     reference: int
     contexts: int
+    # What was assumed in reading the files.
+    notes: list[Note]
 
     @property
     def is_trend(self) -> bool:
@@ -70,7 +73,6 @@ class Study:
 
 def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     select = parse(request.query, run.engine.dialect)
-    run.engine.will_read(request.query)
     scope = Scope(run, select, request.weight, options)
     inline_aliases(select, scope.resolve)
     shape = shape_of(select, scope.resolve, run.engine.dialect)
@@ -144,6 +146,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         if shape.exposure
         else _reference(arms, request.reference, treatment),
         contexts=arms[0].contexts,
+        notes=scope.notes,
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from corrsql.columns.people import names_a_person
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 
@@ -109,6 +110,12 @@ class Variable(Column):
     def is_row_id(self) -> bool:
         """A serial number that is not named as an id may be a count of days."""
         return not self.is_quantity and self.distinct > max(FEW_VALUES, 0.9 * self.filled)
+
+    @property
+    def is_impersonal(self) -> bool:
+        """Whether its values, or its ranges, can say nothing of any one person."""
+        are_few = self.distinct <= FEW_VALUES and not any("@" in str(v) for v in self.commonest)
+        return bool(self.cuts or are_few) and not names_a_person(self.name)
 
     @property
     def levels(self) -> int:

@@ -160,7 +160,8 @@ class OutputOptions:
     ] = None
     save: Annotated[str | None, option(_OUTPUT, "NAME", "Save as tables in --db.")] = None
     replace: Annotated[
-        bool, option(_OUTPUT, None, "Replace a saved result of that name.", "--replace")
+        bool,
+        option(_OUTPUT, None, "Replace that saved result, or any file.", "--replace"),
     ] = False
     rows: Annotated[
         int, option(_OUTPUT, "N", "The rows to show on a terminal.", min=1, show_default=True)

@@ -31,6 +31,8 @@ def produce(
     then: Callable[["Result"], "Result"] = lambda result: result,
 ) -> None:
     """Run `job`, filter its result, do what comes `then`, and save, export and show the rows."""
+    from corrsql.storage.overwriting import is_read_by
+
     if output.save is not None and database.db is None:
         raise InputError("--save needs a database file to save in. Add --db FILE.")
     with opened(database, writing=output.save is not None) as db:
@@ -43,7 +45,10 @@ def produce(
                 result.save(output.save, replace=output.replace)
             if output.output:
                 step(f"Writing {output.output}")
-                result.export(output.output, include_sql=include_sql)
+                # Beside --save, --replace may be meant for the saved result alone.
+                is_source = is_read_by(result.summary.source, output.output)
+                replace = output.replace and not (output.save and is_source)
+                result.export(output.output, include_sql=include_sql, replace=replace)
         with db.engine.run() as run:
             _show(run, result, output)
 
@@ -101,6 +106,7 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
     from corrsql.api.result import file_ending
     from corrsql.storage import check_name
     from corrsql.storage.files import destination
+    from corrsql.storage.overwriting import check_replaceable
 
     with db.engine.run() as run:
         if output.filter is not None:
@@ -108,8 +114,9 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
         if output.save is not None:
             check_name(run, output.save, replace=output.replace)
         if output.output:
-            destination(run, output.output)
+            target = destination(output.output)
             file_ending(output.output)
+            check_replaceable(target, replace=output.replace)
 
 
 def _show(run: "Run", result: "Result", output: OutputOptions) -> None:

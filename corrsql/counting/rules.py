@@ -4,6 +4,7 @@ from typing import Any
 
 from corrsql.counting.support import Support, Words, support
 from corrsql.engine import Output, Run, Table
+from corrsql.notes import Note
 from corrsql.transactions.frequencies import Transactions
 
 
@@ -83,11 +84,9 @@ class GivenRules:
         nodes = self.steps.table("counting/rules.nodes", rules=self.rules, nodes=counted.nodes)
         return nodes, self.steps.stored(counted.counts)
 
-    def notes(self, run: Run) -> list[str]:
-        note = "These baskets hold none of the rules' items, such as {!r}. Check their spelling."
-        return [
-            note.format(row.name) for row in run.rows("counting/rules.unsold", items=self.items)
-        ]
+    def notes(self, run: Run) -> list[Note]:
+        unsold = run.rows("counting/rules.unsold", items=self.items)
+        return [Note("items_absent", item=row.name) for row in unsold]
 
     def _step(self, name: str, **more: Any) -> Table:
         """Each step's table is known to the later ones by its name."""

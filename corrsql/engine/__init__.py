@@ -1,7 +1,7 @@
 """Renders, quotes, executes, traces and cleans up. Nothing else touches a connection."""
 
 from corrsql.engine.base import Engine
-from corrsql.engine.output import Level, Output, Summary
+from corrsql.engine.output import Level, Output, Record
 from corrsql.engine.quoting import identifier, literal
 from corrsql.engine.run import Run
 from corrsql.engine.steps import Steps, Table
@@ -11,9 +11,9 @@ __all__ = [
     "Engine",
     "Level",
     "Output",
+    "Record",
     "Run",
     "Steps",
-    "Summary",
     "Table",
     "identifier",
     "literal",

@@ -5,10 +5,8 @@ import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from corrsql.engine.inputs import files_named
 from corrsql.engine.run import Run
 from corrsql.engine.steps import Table
 from corrsql.engine.templates import render
@@ -37,21 +35,12 @@ class Engine(ABC):
         # A connection runs one statement at a time, so threads take turns by whole runs.
         self.lock = threading.RLock()
         self.on_progress: Callable[[str], None] | None = None
-        # Every file that a source has named. No result is written over one.
-        self.files_read: set[Path] = set()
 
     def run(self) -> Run:
         return Run(self)
 
     def render(self, template: str, /, **parameters: Any) -> str:
         return render(template, self.overrides, **parameters)
-
-    def will_read(self, source: object) -> None:
-        """Take note of the files behind a source, whatever its kind."""
-        self.files_read |= files_named(source)
-
-    def files_in_use(self) -> set[Path]:
-        return self.files_read
 
     def drop(self, names: Iterable[str]) -> None:
         """Drop these working tables, and any that nothing refers to any more."""
@@ -66,6 +55,10 @@ class Engine(ABC):
         self._kept.add(table.sql)
         # Only queued: a finalizer can fire in the middle of another statement.
         weakref.finalize(table, self._unused.append, table.sql)
+
+    def holds(self, table: Table) -> bool:
+        """Whether a working table is still there."""
+        return True
 
     def in_order(self, table: Table) -> str:
         """A SELECT of a working table's rows in their stored order."""
@@ -94,12 +87,20 @@ class Engine(ABC):
     def in_transaction(self) -> bool:
         return False
 
+    def is_an_instant(self, sql_type: str) -> bool:
+        """Whether the day and hour of such a value depend on the time zone."""
+        return sql_type == "TIMESTAMP WITH TIME ZONE"
+
     def native(self, select: str) -> str:
         """A SELECT that reads no working table, for the database's own clients."""
         return select
 
     def tuned(self, name: str, value: object) -> AbstractContextManager[None]:
-        """Change a setting of DuckDB's that affects only speed, for this block."""
+        """Change a setting of DuckDB's for this block, unless its settings are locked."""
+        return nullcontext()
+
+    def limiting_spill(self, rows: int) -> AbstractContextManager[None]:
+        """A block that is stopped if it needs far more temporary disk than so many rows take."""
         return nullcontext()
 
     def transaction(self) -> AbstractContextManager[None]:
@@ -131,6 +132,10 @@ class Engine(ABC):
     @abstractmethod
     def spread(self, table: Table, work: int) -> Table:
         """A working table, read so that a step that makes `work` rows of it fills every core."""
+
+    @abstractmethod
+    def use_time_zone(self, zone: str | None) -> str:
+        """Read instants in this zone until the run ends; by default the session's. Returns it."""
 
     @abstractmethod
     def memory(self) -> int:

@@ -68,7 +68,7 @@ class Connection:
             raise
         finally:
             self._is_borrowed = False
-            self._restore_settings()
+            self._restore_settings(list(self._changed))
             self._consulted.clear()
             self.drop(list(self._read_apart.values()))
             self._read_apart.clear()
@@ -141,11 +141,11 @@ class Connection:
                 )
             self.change(name, value)
 
-    def _restore_settings(self) -> None:
+    def _restore_settings(self, names: list[str]) -> None:
         # An aborted transaction refuses SET. The user's next statement must still find it aborted.
         if aborted := self._changed and self._is_aborted():
             self.driver.rollback().begin()
-        for name in list(self._changed):
+        for name in names:
             self.restore(name)
         if aborted:
             with suppress(duckdb.Error):
@@ -164,7 +164,7 @@ class Connection:
         if select not in self._read_apart:
             self.check(select)
             name = f"corrsql_as_typed_{token_hex(6)}"
-            self._restore_settings()
+            self._restore_settings(list(REQUIRED))
             try:
                 self.execute(render("engine/tables.create", name=name, select=select)).fetchall()
             finally:

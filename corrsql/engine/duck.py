@@ -2,15 +2,16 @@
 
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from corrsql.engine import spill
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.connection import Connection
-from corrsql.engine.inputs import files_named
+from corrsql.engine.locks import restore_duckdb_lock
 from corrsql.engine.settings import IS_DUCKDB_1
 from corrsql.engine.steps import Table
 from corrsql.engine.templates import render
@@ -29,8 +30,11 @@ _MOST_BLOCKS = 60
 class DuckEngine(Engine):
     dialect = "duckdb"
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection, *, lent: bool) -> None:
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, *, lent: bool, file: Path | None = None
+    ) -> None:
         super().__init__()
+        self._file = file
         self.connection = Connection(connection, lent=lent)
         self.before_closing: Callable[[], None] = lambda: None
         # The tables behind `relation`, and those that only `close` can drop for good.
@@ -67,6 +71,10 @@ class DuckEngine(Engine):
             relation = connection.driver.sql(self.native(select))
             return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
+    def holds(self, table: Table) -> bool:
+        names = {part.sql for part in table.parts or [table]}
+        return names <= set(self.connection.ask("temporary_tables"))
+
     def native(self, select: str) -> str:
         return self.connection.spelled_out(select)
 
@@ -78,14 +86,6 @@ class DuckEngine(Engine):
         # Before DuckDB 2, one that is built on it does not hold it, so the table stays until close.
         weakref.finalize(self if IS_DUCKDB_1 else relation, id, table)
         return relation
-
-    def will_read(self, source: object) -> None:
-        for each in (source, *self.connection.ask("views")):
-            super().will_read(each)
-
-    def files_in_use(self) -> set[Path]:
-        texts = self.connection.ask("databases") + self.connection.ask("views")
-        return self.files_read.union(*map(files_named, texts))
 
     @property
     def preserves_order(self) -> bool:
@@ -117,6 +117,23 @@ class DuckEngine(Engine):
         yield
         # After a failure, the end of the run does this.
         self.connection.restore(name)
+
+    def use_time_zone(self, zone: str | None) -> str:
+        current = str(self.setting("TimeZone"))
+        if zone is None or zone == current:
+            return current
+        if zone.casefold() not in map(str.casefold, self.connection.ask("time_zones")):
+            raise InputError(f"There is no time zone {zone!r}. Name one as in 'Europe/Paris'.")
+        if self.setting("lock_configuration"):
+            raise InputError(
+                f"These times are read in the zone {zone}, and the connection has locked its "
+                f"TimeZone at {current}. Lend it another connection."
+            )
+        self.connection.change("TimeZone", zone)
+        return zone
+
+    def limiting_spill(self, rows: int) -> AbstractContextManager[None]:
+        return spill.limited(self.connection.driver, rows)
 
     @contextmanager
     def blame(self, cause: str) -> Iterator[None]:
@@ -162,6 +179,8 @@ class DuckEngine(Engine):
                 self.connection.drop([*self._kept, *self._left_over])
             self.before_closing()
             self.connection.close()
+            if self._file:
+                restore_duckdb_lock(self._file)
 
     def _drop(self, names: list[str]) -> None:
         if self.connection.in_users_transaction:

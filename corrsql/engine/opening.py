@@ -13,7 +13,7 @@ import duckdb
 from corrsql.arguments import optional_whole_number
 from corrsql.engine.base import Engine
 from corrsql.engine.duck import DuckEngine
-from corrsql.engine.templates import render
+from corrsql.engine.locks import database_kind, first_bytes, restore_duckdb_lock
 from corrsql.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +27,6 @@ MEMORY = ":memory:"
 Target: TypeAlias = "str | os.PathLike[str] | duckdb.DuckDBPyConnection | SparkSession"
 
 _HOLDER = re.compile(r"(?:lock is held|already open) in\s+(.*?\(PID \d+\)(?: by user [^\s.]+)?)")
-_NOT_A_DATABASE = "not a valid DuckDB database"
 
 # A program's connections to one database share its limits. For each open engine, by database and
 # setting: the value that the engine asked for, and the one from before any engine asked.
@@ -65,7 +64,7 @@ def open_engine(
         )
 
     with _opening:
-        engine = DuckEngine(_connect(os.fspath(database), read_only), lent=False)
+        engine = _connect(os.fspath(database), read_only)
     try:
         # Set afterwards: options given when opening clash with the process's other connections.
         _limit(engine, os.fspath(database), {"autoinstall_known_extensions": False, **settings})
@@ -110,35 +109,34 @@ def _limit(engine: DuckEngine, path: str, settings: dict[str, Any]) -> None:
                 _limits[engine][database, name] = value, original
 
 
-def _connect(path: str, read_only: bool) -> duckdb.DuckDBPyConnection:
+def _connect(path: str, read_only: bool) -> DuckEngine:
     if not path or path.startswith(MEMORY):
-        return duckdb.connect(path)
+        return DuckEngine(duckdb.connect(path), lent=False)
     # An absolute path cannot be taken for the address of a remote database.
     file = Path(path).expanduser().absolute()
     if read_only and not file.exists():
         raise InputError(f"There is no database file {path!r}.")
     try:
-        _create_or_check(file, read_only)
-        return duckdb.connect(file, read_only=read_only)
-    except duckdb.Error as error:
+        if not file.exists():
+            duckdb.connect(file, config={"storage_compatibility_version": STORAGE_VERSION}).close()
+        # DuckDB would open a CSV file as a database in memory, and fetch an extension for SQLite.
+        if not file.is_file() or database_kind(first_bytes(file)) != "DuckDB":
+            raise InputError(
+                f"{path!r} is not a DuckDB database. A file of data is given as the source."
+            )
+        return DuckEngine(_locked(file, read_only), lent=False, file=file)
+    except (duckdb.Error, OSError) as error:
         raise InputError(_why_not_opened(path, read_only, error)) from error
 
 
-def _create_or_check(file: Path, read_only: bool) -> None:
-    """DuckDB would open a CSV file as a database in memory, and fetch an extension for SQLite."""
-    config: dict[str, Any] = {"autoinstall_known_extensions": False}
-    if not file.exists():
-        config["storage_compatibility_version"] = STORAGE_VERSION
-    # A file that this process has open already is a database.
-    with (
-        suppress(duckdb.ConnectionException),
-        duckdb.connect(file, read_only=read_only, config=config) as connection,
-    ):
-        if connection.execute(render("engine/connection.database_file")).fetchone() == (None,):
-            raise duckdb.IOException(_NOT_A_DATABASE)
+def _locked(file: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+    try:
+        return duckdb.connect(file, read_only=read_only)
+    finally:
+        restore_duckdb_lock(file)
 
 
-def _why_not_opened(path: str, read_only: bool, error: duckdb.Error) -> str:
+def _why_not_opened(path: str, read_only: bool, error: Exception) -> str:
     if holder := lock_holder(error):
         way_out = (
             "Close it there, or wait until it has finished writing."
@@ -154,8 +152,4 @@ def _why_not_opened(path: str, read_only: bool, error: duckdb.Error) -> str:
             f"{path!r} is open in this program with other settings, such as read-only. Close that "
             "connection, or pass it to connect() in place of the path."
         )
-    if any(
-        sign in str(error) for sign in (_NOT_A_DATABASE, "in-memory database", "sqlite_scanner")
-    ):
-        return f"{path!r} is not a DuckDB database. A file of data is given as the source."
     return f"Cannot open {path!r}: {error}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from corrsql.engine.steps import Table
+from corrsql.notes import Note
 
 # The extra table of the rules that `findings` set aside, and the start of the name of their strata.
 SET_ASIDE = "set_aside"
@@ -20,17 +21,32 @@ class Level(NamedTuple):
 
 
 @dataclass
-class Summary:
+class Record:
+    """The facts of a run. `report.Summary` is the same in words."""
+
     source: str = ""
     baskets: int | None = None
     items: int | None = None
     rows_left_out: int = 0
     # The arguments in force, defaults included, as values that JSON can hold.
     parameters: dict[str, Any] = field(default_factory=dict)
-    # Whole sentences: what was cut, what was assumed, why there are no rows.
-    notes: list[str] = field(default_factory=list)
+    # What was cut, what was assumed, why there are no rows.
+    notes: list[Note] = field(default_factory=list)
     levels: list[Level] = field(default_factory=list)
     seconds: float = 0.0
+    # A hash of the lines, by which a later run knows whether they are still those that were mined.
+    fingerprint: str | None = None
+    # What may be handed on: each name that looks like SQL, in its public form; and the columns or
+    # strata, not chosen by the user, whose values say nothing of any one person.
+    public_names: dict[str, str] = field(default_factory=dict)
+    public_values: list[str] = field(default_factory=list)
+    # Whether the statements spell out values of the data, and so are never handed on.
+    statements_quote_data: bool = False
+
+    def derived(self, **facts: Any) -> "Record":
+        """That of a table which is made from this run's result."""
+        names, values = self.public_names, self.public_values
+        return Record(self.source, public_names=names, public_values=values, **facts)
 
 
 @dataclass
@@ -39,7 +55,7 @@ class Output:
     kind: str
     # The public columns, stored in the order in which the rows are shown.
     table: Table
-    summary: Summary = field(default_factory=Summary)
+    record: Record = field(default_factory=Record)
     # The leading columns that name a row's group.
     by: tuple[str, ...] = ()
     # The column by which the rows are ranked.

@@ -10,9 +10,12 @@ from secrets import token_hex
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from corrsql.engine.output import Summary
+from corrsql.engine.output import Record
 from corrsql.engine.steps import Steps, Table
-from corrsql.errors import Error, InputError, without_passwords
+from corrsql.errors import Error, InputError
+from corrsql.notes import Note
+from corrsql.parameters import MAX_ITEMSETS
+from corrsql.passwords import mask_in, without_passwords
 
 if TYPE_CHECKING:
     import pandas
@@ -29,15 +32,25 @@ def _row_type(names: tuple[str, ...]) -> Any:
     return namedtuple("Row", names, rename=True)
 
 
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _masked(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_masked, value))
+    return without_passwords(value) if isinstance(value, str) else value
+
+
 class Run(Steps):
     """Use as `with engine.run() as run`. Its tables go when it ends, unless they are kept."""
 
     def __init__(self, engine: "Engine") -> None:
         self.engine = engine
         self.statements: list[str] = []
-        self.summary = Summary()
+        self.record = Record()
         self._started = time.perf_counter()
         self._working: set[str] = set()
+        # How many rows the job may find, beside those that it reads.
+        self.most_rows = MAX_ITEMSETS
 
     def __enter__(self) -> Self:
         with ExitStack() as cleanup:
@@ -116,15 +129,24 @@ class Run(Steps):
     def strategy(self, adaptive: Callable[["Run"], _T], fixed: Callable[[], _T]) -> _T:
         return adaptive(self)
 
-    def tell(self, account: Callable[["Run"], Iterable[str] | None]) -> None:
-        notes = account(self) or ()
-        self.summary.notes += [note for note in notes if note not in self.summary.notes]
+    def tell(self, account: Callable[["Run"], Iterable[Note] | None]) -> None:
+        self.add_notes(account(self) or ())
+
+    def note(self, kind: str, /, **facts: Any) -> None:
+        self.add_notes([Note(kind, **facts)])
+
+    def add_notes(self, notes: Iterable[Note]) -> None:
+        self.record.notes += [note for note in notes if note not in self.record.notes]
 
     def report(self, **parameters: Any) -> None:
-        told = self.summary.parameters | parameters
-        self.summary.parameters = {
-            name: value for name, value in told.items() if value is not None and value != []
+        told = self.record.parameters | parameters
+        self.record.parameters = {
+            name: _masked(value) for name, value in told.items() if value not in (None, [])
         }
+
+    def limit_spill(self, lines: int) -> None:
+        """From here on, refuse the job if its working tables dwarf a source of so many lines."""
+        self._cleanup.enter_context(self.engine.limiting_spill(lines + self.most_rows))
 
     def spread(self, table: Table, work: int | None = None) -> Table:
         if table.rows < 0:
@@ -190,6 +212,7 @@ class Run(Steps):
             yield text
         except Exception as error:
             if not isinstance(error, Error):
+                mask_in(error)
                 error.add_note(f"This was corrsql's step {step}.")
             raise
         finally:

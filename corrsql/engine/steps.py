@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from corrsql.errors import Error, InputError
+from corrsql.notes import Note
 
 if TYPE_CHECKING:
     from corrsql.engine.run import Run
@@ -106,8 +107,8 @@ class Steps(ABC):
 
     # The rest change no row, so a macro does without them.
 
-    def tell(self, account: Callable[["Run"], Iterable[str] | None]) -> None:
-        """Add the sentences that `account` gives to the summary."""
+    def tell(self, account: Callable[["Run"], Iterable[Note] | None]) -> None:
+        """Add the notes that `account` gives to the record."""
         return
 
     def report(self, **parameters: Any) -> None:

@@ -41,6 +41,7 @@ def read_lines(steps: Recorder, source: Table, given: Any) -> Lines:
     rows = steps.named(
         steps.view("macros/source.rows", several_keys=size(given.basket) > 1, **known)
     )
+    rows = steps.named(steps.require(rows, "macros/source.json_fault", **known))
     rows = checked(rows, unless(either(given.basket, several)), "basket_fault")
     rows = checked(steps.named(steps.union(rows)), by_size, "size_fault")
     # Rows that are numbered as baskets must keep their numbers.

@@ -9,6 +9,7 @@ from corrsql.engine.symbols import both, case, pick, unless
 from corrsql.errors import LimitError
 from corrsql.measures.registry import MEASURES
 from corrsql.measures.scoring import Scoring
+from corrsql.notes import Note
 from corrsql.option import DEFAULT_TOP
 from corrsql.transactions.frequencies import Transactions
 
@@ -121,17 +122,17 @@ class Ranking:
 
     def _notes(
         self, run: Run, transactions: Transactions, counts: Table, ranked: Table
-    ) -> list[str]:
+    ) -> list[Note]:
         """What was cut."""
         notes = []
         if self.per_item:
-            notes.append(f"Kept each item's best {self.per_item:,}; raise per_item for more.")
+            notes.append(Note("kept_per_item", top=self.per_item))
         if not self.top or ranked.rows < self.top:
             return notes
-        kept = f"Kept the best {self.top:,}{' of each group' * transactions.grouped}"
+        kept = {"top": self.top, "grouped": transactions.grouped}
         if self.most is None:
             found = run.count(counts)
-            return [f"{kept}, of {found:,} found."] * (ranked.rows < found)
+            return [Note("kept_of_found", found=found, **kept)] * (ranked.rows < found)
         step = "measures/ranking.largest_group"
         largest = run.scalar(step, ranked=ranked) if transactions.grouped else ranked.rows
-        return notes + [f"{kept}; raise top for more."] * (largest == self.top)
+        return notes + [Note("kept_top", **kept)] * (largest == self.top)

@@ -84,7 +84,7 @@ class Scoring:
     @classmethod
     def of_result(cls, run: Run, rules: Output) -> Self:
         """The measures that some rules or pairs have, fresh or saved."""
-        told = rules.summary.parameters
+        told = rules.record.parameters
         names = [
             name
             for name in run.columns(rules.table)
@@ -101,6 +101,7 @@ class Scoring:
     def checked(self, steps: Steps, max_len: Any = None) -> Self:
         """Refuses a measure of two sides for longer itemsets, and tells the summary the rest."""
         steps.report(measures=dict(self.own) or None)
+        steps.tell(lambda run: run.record.public_names.update({name: name for name in self.own}))
         short = either(max_len == 1, max_len == 2)
         for takes, allowed, remedy in (
             ("rule", False, "Use"),

@@ -4,18 +4,13 @@ from typing import Any
 
 from corrsql.engine import Run, Table, literal
 from corrsql.engine.symbols import either, is_given, otherwise, pick
+from corrsql.notes import Note, Public
 from corrsql.transactions.frequencies import Transactions
 
 DEFAULT_ALPHA, DEFAULT_CORRECTION = 0.05, "holm"
 # Each row goes on to be scored and sorted.
 _WORK_A_ROW = 5
 _LENGTHS = {"rules": "lhs_length + rhs_length", "pairs": "2", "itemsets": "counts.length"}
-_CORRECTIONS = {
-    "holm": "Holm's correction",
-    "bonferroni": "Bonferroni's correction",
-    "bh": "Benjamini and Hochberg's correction",
-    "none": "no correction",
-}
 
 
 def asks_for_a_test(alpha: Any, correction: Any) -> Any:
@@ -87,37 +82,32 @@ class Significance:
         step = "marked_itemsets" if self._of == "itemsets" else "marked"
         return self._step(step, rows=rows, clustered=either(self._transactions.source.customer))
 
-    def account(self, run: Run, result: Table) -> list[str]:
+    def account(self, run: Run, result: Table) -> list[Note]:
         """How many of the result's rows beat chance."""
         if not result.rows or (
             self.asked and self._correction != "none" and self.alpha <= DEFAULT_ALPHA
         ):
             return []
         beating = run.scalar("measures/significance.count", rows=result)
-        found = f"{beating:,} beat{'s' * (beating == 1)}" if beating else "none beats"
-        return [
-            f"Of the {result.rows:,} found, {found} chance at {DEFAULT_ALPHA}, corrected for "
-            f"{self.searched(run)}."
-        ]
+        told = {"rows": result.rows, "beating": beating, "alpha": DEFAULT_ALPHA}
+        return [Note("beat_chance", searched=self.searched(run), **told)]
 
-    def searched(self, run: Run, *, by_length: bool = False) -> str:
+    def searched(self, run: Run, *, by_length: bool = False) -> Note:
         families = run.rows("measures/hypotheses.by_length", hypotheses=self._hypotheses)
         total = sum(family.tables for family in families)
         if self.asked:
             run.report(hypotheses=int(total) if total < 2**53 else total)
-        text = f"{_number(total)} hypothes{'i' if total == 1 else 'e'}s"
-        if by_length and len(families) > 1:
-            shown = (f"{_number(family.tables)} of {family.length} items" for family in families)
-            text += f" ({'; '.join(shown)})"
-        if any(family.groups > 1 for family in families):
-            text += " in all, each group on its own"
-        return text + ", with the customer as the unit" * bool(self._transactions.source.customer)
-
-    def _what_was_kept(self, run: Run) -> str:
-        return (
-            f"Kept what is significant by Fisher's test at alpha {self.alpha:g}, with "
-            f"{_CORRECTIONS[self._correction]} for {self.searched(run, by_length=True)}."
+        return Note(
+            "hypotheses",
+            total=total,
+            by_length={family.length: family.tables for family in families if by_length},
+            grouped=any(family.groups > 1 for family in families),
+            by_customer=bool(self._transactions.source.customer),
         )
+
+    def _what_was_kept(self, run: Run) -> Note:
+        told = {"alpha": self.alpha, "correction": Public(self._correction)}
+        return Note("kept_significant", searched=self.searched(run, by_length=True), **told)
 
     def _step(self, name: str, **more: Any) -> Table:
         known = {
@@ -126,7 +116,3 @@ class Significance:
             "negative": self.negative,
         }
         return self._steps.view(f"measures/significance.{name}", **known, **more)
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value < 1e15 else f"{value:.3g}"

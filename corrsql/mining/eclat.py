@@ -35,6 +35,9 @@ _NODES_A_STATEMENT = 1_000_000
 _SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
 # A recursion joins a level of so few nodes on one core, so if it is this heavy it is joined apart.
 _FEW_NODES, _HEAVY_BYTES = 4096, 2**25
+# The candidates that each allowed itemset may take. One with a shorter bitset counts for less, and
+# one with a longer for no more, so that no search is refused for the number of its baskets.
+_CANDIDATES_AN_ITEMSET, _BYTES_OF_A_WHOLE_CANDIDATE = 2, 256
 
 # A macro's bitsets have one of these lengths, and enough planes for the heaviest basket.
 _FIXED_SIZES, _FIXED_PLANES = [2**power for power in range(8, 30, 3)], 14
@@ -123,13 +126,16 @@ class _Adaptive:
         self._run, self._tree = run, tree
         # Of the bitsets that were last packed: their planes, and the most bytes that a node takes.
         self._planes = self._bytes = 1
+        # The candidates that the search has tried, or is bound to try.
+        self._effort = 0.0
         share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
         self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
 
     def grow(self, level: Generation, baskets: Table, sizes: Any, strays: int = 0) -> None:
         """Grow all that lies below `level`, from its parents' baskets."""
         tree, run = self._tree, self._run
-        if not tree.grows(level):
+        # A projection is empty where no two siblings share a basket.
+        if not (tree.grows(level) and sizes.parents):
             return
         if choose("tree", **self._costs(level, sizes)) == "pack":
             if level.depth == 1:
@@ -210,6 +216,7 @@ class _Adaptive:
         load = level.candidates * self._bytes
         if load > min(_HEAVY_BYTES, self._most_bytes / 8):
             load = run.scalar("mining/eclat/level.load", **join)
+        self._check_effort(level, load)
         needed = min(ceil(load / self._most_bytes), level.nodes.rows)
         if load > self._most_bytes / 8:
             tree.look_ahead(level, bitsets)
@@ -223,6 +230,12 @@ class _Adaptive:
                 self._one_level(level, one | {"parts": run.engine.parts if heavy else 1})
             else:
                 self._by_recursion(level, one)
+
+    def _check_effort(self, level: Generation, load: float) -> None:
+        """Refuse a search that has very many candidates to try, before it tries them."""
+        self._effort += min(level.candidates, load / _BYTES_OF_A_WHOLE_CANDIDATE)
+        most = max(self._tree.limit.max_itemsets, MAX_ITEMSETS) * _CANDIDATES_AN_ITEMSET
+        self._tree.check(level.nodes, self._effort, "candidates", most)
 
     def _one_level(self, level: Generation, join: dict[str, Any]) -> None:
         """Only the nodes that are kept, and will be joined in their turn, get bitsets."""

@@ -13,6 +13,7 @@ from corrsql.mining.limits import Limit
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
 from corrsql.mining.tree import Passes
+from corrsql.notes import Note
 from corrsql.parameters import MAX_ITEMSETS
 from corrsql.transactions.frequencies import Transactions
 
@@ -103,18 +104,19 @@ def _correlated_pairs(
     )
 
 
-def _tell_threshold(run: Run, floors: Table, ranking: Ranking) -> list[str]:
+def _tell_threshold(run: Run, floors: Table, ranking: Ranking) -> list[Note]:
     if not floors.rows:
         return []
     found = run.row(f"{_STEP}.threshold_range", floors=floors)
     lowest, highest = sorted(map(ranking.score_of, (found.lowest, found.highest)))
-    pair = f"{_PLACE_OF_THRESHOLD}th best positive pair"
-    if found.too_few:
-        pair += ", or of the last where there are fewer"
     if lowest == highest:
         run.report(threshold=lowest)
-        return [f"No threshold was given: {lowest:.6g} is the score of the {pair}."]
+    told = {"place": _PLACE_OF_THRESHOLD, "too_few": bool(found.too_few)}
     return [
-        f"No threshold was given: each group's is the score of its {pair}, from {lowest:.6g} to "
-        f"{highest:.6g}."
+        Note(
+            "threshold" if lowest == highest else "thresholds",
+            lowest=lowest,
+            highest=highest,
+            **told,
+        )
     ]

@@ -9,6 +9,7 @@ from corrsql.mining.apriori import apriori
 from corrsql.mining.eclat import eclat
 from corrsql.mining.limits import Limit
 from corrsql.mining.tree import Goal, Tree
+from corrsql.notes import Note
 from corrsql.parameters import MAX_ITEMSETS
 from corrsql.transactions.ancestors import without_relatives
 from corrsql.transactions.encoding import Encoding, Focus, Gathered, encode
@@ -63,13 +64,15 @@ def mine(
     return Itemsets(table, encoding, gathered)
 
 
-def why_nothing_is_frequent(run: Run, transactions: Transactions, focus: Focus, length: int) -> str:
+def why_nothing_is_frequent(
+    run: Run, transactions: Transactions, focus: Focus, length: int
+) -> Note:
     """The support of the commonest itemset of `length` that the search could have found."""
-    levels, groups = run.summary.levels, transactions.groups
+    levels, groups = run.record.levels, transactions.groups
     unbounded = transactions.with_groups(run.table("mining/itemsets.no_threshold", groups=groups))
     encoding = encode(unbounded, replace(focus, commonest=_ITEMS_EXAMINED))
     found = mine(encoding, Goal(Limit(run, MAX_ITEMSETS, REMEDIES), length)).table
-    run.summary.levels = levels
+    run.record.levels = levels
     best = run.row(
         "mining/itemsets.nearest_miss",
         itemsets=found,
@@ -78,21 +81,18 @@ def why_nothing_is_frequent(run: Run, transactions: Transactions, focus: Focus, 
         **encoding.form,
     )
     if best is None and not transactions.totals.items:
-        return "No basket holds an item."
+        return Note("no_items")
     if best is None and focus.required:
-        return "No basket holds all of the items in `contains`."
-    among = f" among the {_ITEMS_EXAMINED} commonest items"
-    among *= transactions.frequencies.rows > _ITEMS_EXAMINED
+        return Note("none_contain")
+    among = _ITEMS_EXAMINED if transactions.frequencies.rows > _ITEMS_EXAMINED else None
     if best is None:
-        return (
-            f"No basket holds two items that could make a rule{among}. Is `basket` the right "
-            "column?"
-        )
-    what = "the commonest item" if length == 1 else f"the commonest pair{among}"
-    what = "the itemset in `contains`" if focus.required else what
-    if transactions.grouped:
-        what += " of the group that comes nearest"
-    return (
-        f"Nothing is frequent enough: {what}, {' and '.join(map(repr, best.names))}, has a count "
-        f"of {best.count:,} and a support of {best.support:.3g}. Lower min_support or min_count."
+        return Note("no_two_items", among=among)
+    commonest = "commonest_item" if length == 1 else "commonest_pair"
+    return Note(
+        "nothing_frequent",
+        items=best.names,
+        count=best.count,
+        support=best.support,
+        best=Note("contained_itemset" if focus.required else commonest, among=among),
+        grouped=bool(transactions.grouped),
     )

@@ -55,6 +55,6 @@ def _picked(
     known = {"groups": transactions.groups, "max_len": goal.max_len, **encoding.form}
     picked = run.table("mining/recall.picked", itemsets=table, **known)
     lengths = run.rows("mining/recall.lengths", itemsets=picked, **known) or [(1, 0)]
-    run.summary.levels = [Level(length, "cache", None, rows, 0.0) for length, rows in lengths]
+    run.record.levels = [Level(length, "cache", None, rows, 0.0) for length, rows in lengths]
     here = replace(encoding, transactions=transactions, lines=transactions.lines)
     return Itemsets(picked, here, gathered)

@@ -9,6 +9,7 @@ from corrsql.engine import Run, Table
 from corrsql.engine.symbols import both, pick
 from corrsql.mining.itemsets import Itemsets, why_nothing_is_frequent
 from corrsql.mining.limits import Limit
+from corrsql.notes import Note
 from corrsql.transactions.encoding import Focus
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.sequences import side
@@ -116,16 +117,16 @@ class Lattice:
         steps = self._steps
         rules = steps.stored(rules)
         kept = steps.table("mining/nonredundant", rules=rules, edges=self.all_edges())
-        steps.tell(lambda _: [f"Left out {rules.rows - kept.rows:,} redundant rules."])
+        steps.tell(lambda _: [Note("redundant", rules=rules.rows - kept.rows)])
         return kept
 
-    def why_no_rules(self, run: Run) -> str:
+    def why_no_rules(self, run: Run) -> Note:
         seeds = self._seeds(0)
         best = run.scalar(
             "mining/rules.best_confidence", splits=run.union(seeds, self._moved(seeds, 0))
         )
         if best is not None:
-            return f"No rule is confident enough: the best has {best:.3g}. Lower min_confidence."
+            return Note("none_confident", best=best)
         return why_nothing_is_frequent(run, self._encoding.transactions, self._sides.focus, 2)
 
     def _seeds(self, min_confidence: Any) -> Table:

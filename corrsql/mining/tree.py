@@ -25,6 +25,8 @@ class Goal:
     prune: Callable[[int, Table], Table] | None = None
     # For branch and bound: the shortest itemsets that are wanted.
     min_len: Any = 1
+    # Whether each item of each itemset is to be tested as the right side of a rule.
+    for_rules: Any = False
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Passes:
             figures = [sum(pair) for pair in zip(before[2:], figures, strict=True)]
         self._levels[length] = Level(length, method, *figures)
         self.length, self.survivors = max(self._levels), self.survivors + survivors
-        run.summary.levels = list(self._levels.values())
+        run.record.levels = list(self._levels.values())
         run.progress(f"Level {length}: {self.survivors:,} itemsets so far")
 
 
@@ -150,6 +152,10 @@ class Tree:
         self._passes.add(run, depth + self.required, method, candidates, survivors, when)
         most = min(self.limit.max_itemsets, _MOST_NODES)
         self.check(self.roots, self._passes.survivors, "itemsets", most)
+        if self.goal.for_rules:
+            longer = [level for level in run.record.levels if level.length > 1]
+            rules = sum(level.length * level.survivors for level in longer)
+            self.check(self.roots, rules, "rules to test")
 
     def look_ahead(self, level: Generation, rows: Table) -> Table:
         """The rows, unless this level already shows that there will be too many itemsets."""

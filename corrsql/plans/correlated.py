@@ -8,15 +8,11 @@ from corrsql.measures.ranking import Ranking, best_top
 from corrsql.mining.branch_and_bound import find_correlated
 from corrsql.mining.constraints import check_lengths
 from corrsql.mining.itemsets import why_nothing_is_frequent
+from corrsql.notes import Note
 from corrsql.plans.finishing import finish_itemsets
 from corrsql.transactions.encoding import Focus
 from corrsql.transactions.frequencies import count_transactions
 from corrsql.transactions.lines import Lines
-
-UNREACHED = (
-    "No itemset that is in {:,} baskets reaches the threshold. Leave threshold out to see the best "
-    "scores, or lower min_count."
-)
 
 
 def plan(steps: Steps, lines: Lines, given: parameters.Correlated) -> Output:
@@ -32,11 +28,11 @@ def plan(steps: Steps, lines: Lines, given: parameters.Correlated) -> Output:
     found = find_correlated(transactions, ranking, min_len, given.max_len)
     output = finish_itemsets("correlated", found, ranking)
 
-    def why_none(run: Run) -> str:
+    def why_none(run: Run) -> Note:
         if given.threshold is not None:
-            return UNREACHED.format(given.min_count)
+            return Note("threshold_unreached", min_count=given.min_count)
         if min_len > 2:
-            return f"No {min_len} items are together in {given.min_count:,} baskets. Lower min_len."
+            return Note("none_so_long", min_len=min_len, min_count=given.min_count)
         return why_nothing_is_frequent(run, transactions, Focus(), 2)
 
     steps.tell(lambda run: None if output.table.rows else [why_none(run)])

@@ -12,7 +12,7 @@ from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import Constraints
 from corrsql.plans.finishing import Ending, finish_rules, is_stratified
 from corrsql.plans.rules import RuleSearch
-from corrsql.report.sifting import Sifting
+from corrsql.plans.sifting import Sifting
 from corrsql.transactions.frequencies import Transactions, count_transactions
 from corrsql.transactions.lines import Lines
 

@@ -7,12 +7,10 @@ from corrsql.engine import Output, Steps
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.fully_correlated import find_fully_correlated
-from corrsql.plans.correlated import UNREACHED
+from corrsql.notes import Note
 from corrsql.plans.finishing import finish_itemsets
 from corrsql.transactions.frequencies import count_transactions
 from corrsql.transactions.lines import Lines
-
-_NO_PAIRS = "No two items meet in {:,} baskets, and more often than expected. Lower min_count."
 
 
 def plan(steps: Steps, lines: Lines, given: parameters.FullyCorrelated) -> Output:
@@ -24,6 +22,6 @@ def plan(steps: Steps, lines: Lines, given: parameters.FullyCorrelated) -> Outpu
     steps.tell(lambda _: scoring.warn_of_coincidences(transactions.least_count))
     wanted = replace(ranking, threshold=given.threshold)
     found = find_fully_correlated(transactions, wanted, given.max_len, given.maximal)
-    why_none = _NO_PAIRS if given.threshold is None else UNREACHED
-    steps.tell(lambda _: None if found.table.rows else [why_none.format(given.min_count)])
+    why_none = "no_frequent_pairs" if given.threshold is None else "threshold_unreached"
+    steps.tell(lambda _: None if found.table.rows else [Note(why_none, min_count=given.min_count)])
     return finish_itemsets("fully_correlated", found, ranking)

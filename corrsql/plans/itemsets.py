@@ -10,6 +10,7 @@ from corrsql.mining.itemsets import REMEDIES, why_nothing_is_frequent
 from corrsql.mining.limits import Limit
 from corrsql.mining.recall import frequent
 from corrsql.mining.tree import Goal
+from corrsql.notes import Note, Public
 from corrsql.plans.finishing import finish_itemsets
 from corrsql.transactions.ancestors import requiring
 from corrsql.transactions.frequencies import count_frequent
@@ -34,9 +35,9 @@ def plan(steps: Steps, lines: Lines, given: parameters.Itemsets) -> Output:
     focus = requiring(transactions, transactions.find(given.contains))
     found = frequent(transactions, focus, goal, given.algorithm)
 
-    def why_none(run: Run) -> list[str]:
-        if run.summary.levels[0].survivors:
-            return [f"Every {given.kind} itemset is longer than max_len."]
+    def why_none(run: Run) -> list[Note]:
+        if run.record.levels[0].survivors:
+            return [Note("all_too_long", kind=Public(given.kind))]
         length = focus.required.rows if focus.required else 1
         return [why_nothing_is_frequent(run, transactions, focus, length)]
 
@@ -44,6 +45,6 @@ def plan(steps: Steps, lines: Lines, given: parameters.Itemsets) -> Output:
     complete = both(of_all, unless(given.contains))
     ranking = Ranking(steps, scoring, given.top)
     output = finish_itemsets("itemsets", found, ranking, complete=complete, min_len=given.min_len)
-    too_short = f"No frequent itemset has {given.min_len} items. Lower min_len or min_support."
+    too_short = Note("all_too_short", min_len=given.min_len)
     steps.tell(lambda _: [too_short] if found.table.rows and not output.table.rows else None)
     return output

@@ -13,6 +13,7 @@ from corrsql.measures.significance import Significance, asks_for_a_test
 from corrsql.mining.constraints import Constraints
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
+from corrsql.notes import Note, Public
 from corrsql.plans.finishing import Ending, finish_rules
 from corrsql.plans.signals import ranks_within_strata, with_signals, within_strata
 from corrsql.transactions.frequencies import count_transactions
@@ -125,8 +126,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
     return output
 
 
-def _why_none(given: parameters.Pairs) -> str:
-    often = "more" if given.direction == "positive" else "less"
-    if limits := " or ".join(name for name in _LIMITS if getattr(given, name) is not None):
-        return f"No pair that meets {often} often than expected is left. Loosen {limits}."
-    return f"No two items meet {often} often than expected. Is `basket` the right column?"
+def _why_none(given: parameters.Pairs) -> Note:
+    often = Public("more" if given.direction == "positive" else "less")
+    limits = [Public(name) for name in _LIMITS if getattr(given, name) is not None]
+    return Note("no_pair_left" if limits else "no_pairs", often=often, limits=limits)

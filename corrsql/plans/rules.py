@@ -16,6 +16,7 @@ from corrsql.mining.limits import Limit
 from corrsql.mining.recall import frequent
 from corrsql.mining.rules import Lattice, Sides
 from corrsql.mining.tree import Goal
+from corrsql.notes import Note, Public
 from corrsql.plans.finishing import Ending, added_columns, finish_rules
 from corrsql.strata.check import COLUMNS
 from corrsql.transactions.frequencies import Transactions, count_frequent
@@ -40,7 +41,8 @@ class RuleSearch:
 
     def __init__(self, transactions: Transactions, given: parameters.Rules) -> None:
         sides = Sides.of(transactions, given.lhs, given.rhs)
-        goal = Goal(Limit(transactions.steps, given.max_itemsets, REMEDIES), given.max_len)
+        limit = Limit(transactions.steps, given.max_itemsets, REMEDIES)
+        goal = Goal(limit, given.max_len, for_rules=unless(either(sides.left, sides.right)))
         customers = transactions.source.customer
         self._itemsets = frequent(transactions, sides.focus, goal, given.algorithm, customers)
         self._min_customers = given.min_customers
@@ -100,7 +102,9 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
         )
         steps.tell(
             lambda run: (
-                [f"Kept the best {given.top:,} by {late}."] if best.rows < run.count(rows) else None
+                [Note("kept_by", top=given.top, column=Public(late))]
+                if best.rows < run.count(rows)
+                else None
             )
         )
         return best
@@ -138,6 +142,6 @@ def _late_sort(steps: Steps, lines: Lines, given: parameters.Rules, tested: Any)
     return late
 
 
-def _why_none(given: parameters.Rules) -> str:
+def _why_none(given: parameters.Rules) -> Note:
     asked = [name for name in _LIMITS if getattr(given, name) not in (None, False)]
-    return f"No rule is left. Loosen {' or '.join(asked or ['correction'])}."
+    return Note("no_rule_left", limits=list(map(Public, asked or ["correction"])))

@@ -6,6 +6,7 @@ from corrsql.engine import Output, Run
 from corrsql.measures import Scoring
 from corrsql.measures.significance import Significance
 from corrsql.mining.rules import Sides
+from corrsql.notes import Label
 from corrsql.parameters import MIN_EFFECT
 from corrsql.plans.finishing import Ending, finish
 from corrsql.plans.signals import with_signals, within_strata
@@ -30,7 +31,7 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     )
     # The rules may have been found in these very baskets, so the correction is that of a search.
     told, test = (
-        rules.summary.parameters,
+        rules.record.parameters,
         Significance(transactions, rules.kind, negative=scoring.negative),
     )
     sides = Sides.known_of(transactions, told.get("lhs"), told.get("rhs"))
@@ -47,14 +48,11 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     scored = scoring.score(run, run.table("analysis/rescoring.in_order", rows=counted))
     inherited = [*_INHERITED, *("sorted_by", "ascending") * (scoring.sort == rules.sort)]
     run.report(scored=True, cc=scoring.cc)
-    run.report(**{name: rules.summary.parameters.get(name) for name in inherited})
-    notes = [
-        f"These are the rules found in {rules.summary.source}, in their order.",
-        *given.notes(run),
-    ]
+    run.report(**{name: rules.record.parameters.get(name) for name in inherited})
+    run.note("scored", source=Label(rules.record.source))
+    run.tell(given.notes)
     if unplaced := rules.table.rows - given.rules.rows:
-        notes.append(f"{unplaced:,} of them are of groups that have no baskets here.")
-    run.summary.notes += notes
+        run.note("groups_absent", rules=unplaced)
     return finish(
         Ending(rules.kind, transactions, scoring, test, told.get("min_effect", MIN_EFFECT)),
         scored,

@@ -11,6 +11,7 @@ from corrsql.measures.ranking import Ranking
 from corrsql.measures.registry import SHRUNK
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
+from corrsql.notes import Note, Public
 from corrsql.parameters import MAX_ITEMSETS
 from corrsql.transactions.lines import Lines
 
@@ -35,8 +36,7 @@ def with_signals(sides: Sides, scoring: Scoring, pairs: Table, names: Table | No
     if steps.peek(
         lambda _: (source.auto or source.by_size) and (shrunk or "ic025" in scoring.names)
     ):
-        note = "ic025, ebgm and its limits allow only for strata that are named columns."
-        steps.tell(lambda _: [note])
+        steps.tell(lambda _: [Note("signals_by_named_strata")])
     margins = steps.branch(scoring.stratified, lambda: _margins(sides))
     expecting: Table = steps.branch(
         shrunk or scoring.stratified, lambda: _with_expected(sides, pairs, names, margins), pairs
@@ -87,15 +87,9 @@ def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None, names: 
             of = partial(priors[group].posterior, count, expected)
             scored.append(rows.assign(**{name: of(_PERCENTILES.get(name)) for name in names}))
     if priors:
-        fitted = (
-            "Each group's prior"
-            if len(priors) > 1
-            else f"The prior, {next(iter(priors.values()))},"
-        )
-        run.summary.notes.append(f"{fitted} was fitted to the {seen.rows:,} pairs that meet.")
+        prior = Public(next(iter(priors.values())))
+        run.note("prior" if len(priors) == 1 else "priors", prior=prior, pairs=seen.rows)
         if bins.groupby("grp")["pairs"].sum().min() < _LEAST_PAIRS_FOR_A_PRIOR:
-            run.summary.notes.append(
-                f"A prior from under {_LEAST_PAIRS_FOR_A_PRIOR} pairs is rough; prefer ic025."
-            )
+            run.note("rough_prior", least=_LEAST_PAIRS_FOR_A_PRIOR)
     posteriors = run.load(pandas.concat(scored, ignore_index=True)) if scored else None
     return run.table(f"{_STEP}.with_posteriors", pairs=pairs, posteriors=posteriors, names=names)

@@ -8,9 +8,9 @@ from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 from corrsql.report.blocks import CONFOUNDED, VERDICTS
+from corrsql.report.columns import column_comment
 from corrsql.report.preview import ITEM_COLUMNS, details, folds_mirrors
 from corrsql.report.summary import has_verdicts, noun
-from corrsql.storage.comments import column_comment
 
 # A browser is still quick with this many, in a file of some tens of megabytes.
 MOST_ROWS = 250_000
@@ -31,7 +31,7 @@ class Explorer:
         self._explained = output.kind != "table" or "lhs" in run.columns(output.table)
         self.size = min(output.table.rows, MOST_ROWS)
         self.data: dict[str, str] = {}
-        parameters, extras = output.summary.parameters, output.extras
+        parameters, extras = output.record.parameters, output.extras
         stratify = [name for name in as_list(parameters.get("stratify")) if name != "auto"]
         self.settings = {
             "noun": noun(output),

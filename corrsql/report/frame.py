@@ -1,6 +1,7 @@
 """A result as a pandas data frame."""
 
 import gc
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -9,6 +10,8 @@ from corrsql.engine import Run, Table, render
 
 if TYPE_CHECKING:
     import pandas
+
+_pausing = threading.RLock()
 
 
 def data_frame(run: Run, table: Table) -> "pandas.DataFrame":
@@ -21,12 +24,11 @@ def data_frame(run: Run, table: Table) -> "pandas.DataFrame":
         return _with_names(run, *table.parts)
     rows = run.engine.in_order(table)
     frame = run.df("report/rows.columns", rows=rows, names=columns, blank=exact)
-    with _collector_paused():
-        for name in exact:
-            _, values = run.engine.fetch(
-                render("report/rows.columns", rows=rows, names=[name], blank=[])
-            )
-            frame[name] = pandas.Series([value for (value,) in values], dtype=object)
+    for name in exact:
+        select = render("report/rows.columns", rows=rows, names=[name], blank=[])
+        with _collector_paused():
+            values = [value for (value,) in run.engine.fetch(select)[1]]
+        frame[name] = pandas.Series(values, dtype=object)
     return frame
 
 
@@ -46,16 +48,13 @@ def _with_names(run: Run, numbered: Table, dictionary: Table) -> "pandas.DataFra
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Half the time of making a million lists goes to looking for cycles among them."""
-    was_running = gc.isenabled()
-    gc.collect(1)
-    gc.disable()
-    try:
-        yield
-    finally:
-        # This makes the new lists, and nothing else, old at a stroke. It spares them two looks.
-        if not gc.get_freeze_count():
-            gc.freeze()
-            gc.unfreeze()
-        if was_running:
-            gc.enable()
+    """Most of the time of making a million lists would go to looking for cycles among them."""
+    # Threads take turns, or one could take another's pause for the program's own choice.
+    with _pausing:
+        was_running = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if was_running:
+                gc.enable()

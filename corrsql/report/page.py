@@ -9,14 +9,12 @@ from typing import Any
 
 from corrsql.engine import Output, Run
 from corrsql.engine.output import SET_ASIDE
-from corrsql.errors import InputError
 from corrsql.report.blocks import Block, Heading, harmless
 from corrsql.report.explorer import Explorer
 from corrsql.report.html import as_html, asset, render_asset
+from corrsql.report.notes import sentences
 from corrsql.report.preview import preview
-from corrsql.report.sifting import MOST_TEMPTING
 from corrsql.report.summary import summary_blocks
-from corrsql.storage.files import FilePath, destination, replacing
 
 Charts = Callable[[], Iterable[Any]]
 
@@ -30,23 +28,13 @@ _SCRIPTS = (
 _VEGA = "// Vega, Vega-Lite and Vega-Embed: © UW Interactive Data Lab, BSD-3-Clause licence.\n"
 
 
-def export_account(
-    run: Run, path: FilePath, source: str, title: str, blocks: list[Block], charts: Charts
-) -> None:
-    """Write a page that has no long table."""
-    if Path(path).suffix.lower() != ENDING:
-        raise InputError(f"This report is written as a page: end the file's name with {ENDING}.")
-    with replacing(run, destination(run, path, source)) as draft:
-        _write(draft, title, blocks, charts)
-
-
 def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
     title, *blocks = summary_blocks(run, output)
     if not output.table.rows:
-        _write(path, str(title), blocks, list)
+        write_account(path, str(title), blocks, list)
         return
     explorer = Explorer(run, output)
-    noted = list(map(harmless, output.summary.notes))
+    noted = list(map(harmless, sentences(output.record.notes)))
     method = [block for block in blocks if block not in noted]
     notes = _notes(output)
     if explorer.size < output.table.rows:
@@ -59,23 +47,16 @@ def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
         "fallback": as_html(preview(run, output, _ROWS_WITHOUT_SCRIPTS)),
     }
     # The charts of what was mined are drawn in the browser, where they follow the filters.
-    _write(path, str(title), notes, charts if output.kind == "table" else list, shown)
+    write_account(path, str(title), notes, charts if output.kind == "table" else list, shown)
 
 
 def _notes(output: Output) -> list[Block]:
     """All but those that name the rules set aside, which the page tells of itself."""
-    notes: list[Block] = []
-    remaining = iter(output.summary.notes)
-    for note in remaining:
-        if note.endswith(MOST_TEMPTING) and SET_ASIDE in output.extras:
-            note = note.removesuffix(MOST_TEMPTING)
-            for _ in range(output.extras[SET_ASIDE].rows):
-                next(remaining, None)
-        notes.append(harmless(note))
-    return notes
+    told = ("tempting",) if SET_ASIDE in output.extras else ()
+    return [*map(harmless, sentences([n for n in output.record.notes if n.kind not in told]))]
 
 
-def _write(
+def write_account(
     path: Path,
     title: str,
     blocks: list[Block],

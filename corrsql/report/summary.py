@@ -1,7 +1,11 @@
 """The sentences that say what a result is, and how it was made."""
 
-from corrsql.engine import Output, Run, Summary
+from dataclasses import dataclass
+from typing import Any, Self
+
+from corrsql.engine import Level, Output, Record, Run
 from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, cell, counted, harmless
+from corrsql.report.notes import sentences
 
 _NOUNS = {
     "itemsets": "itemset",
@@ -15,16 +19,36 @@ _READING = ("basket", "item", "layout", "findings")
 _LONGEST_SOURCE = 100
 
 
+@dataclass
+class Summary:
+    source: str
+    baskets: int | None
+    items: int | None
+    rows_left_out: int
+    # The arguments in force, defaults included.
+    parameters: dict[str, Any]
+    # Whole sentences: what was cut, what was assumed, why there are no rows.
+    notes: list[str]
+    levels: list[Level]
+    seconds: float
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        facts = {name: getattr(record, name) for name in cls.__annotations__}
+        facts["notes"] = sentences(record.notes)
+        return cls(**facts)
+
+
 def noun(output: Output) -> str:
     return "finding" if _is_findings(output) else _NOUNS.get(output.kind, "row")
 
 
 def _is_findings(output: Output) -> bool:
-    return output.kind == "rules" and "findings" in output.summary.parameters
+    return output.kind == "rules" and "findings" in output.record.parameters
 
 
 def headline(output: Output) -> Heading:
-    source = " ".join(output.summary.source.split())
+    source = " ".join(output.record.source.split())
     if len(source) > _LONGEST_SOURCE:
         source = f"{source[:_LONGEST_SOURCE]}…"
     found = counted(output.table.rows, noun(output))
@@ -32,7 +56,7 @@ def headline(output: Output) -> Heading:
 
 
 def summary_blocks(run: Run, output: Output) -> list[Block]:
-    summary = output.summary
+    summary = Summary.of(output.record)
     facts = [
         counted(number, name)
         for number, name in ((summary.baskets, "basket"), (summary.items, "item"))

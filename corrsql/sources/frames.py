@@ -1,7 +1,10 @@
 """Copies data frames, DuckDB relations and Python lists into the database."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from decimal import Decimal
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -10,29 +13,42 @@ import duckdb
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
-from corrsql.sources.files.structure import names_a_total
+from corrsql.sources.databases.base import statement
+from corrsql.sources.databases.duck import load_relation
+from corrsql.sources.databases.postgres import DECLARED, type_of
+from corrsql.sources.files.structure import column_names, names_a_total
 from corrsql.sources.source import ArrowStream, Source, describe
+from corrsql.sources.values import fitted
 
 _TICKS = {"0", "1", "0.0", "1.0", "False", "True"}
+_OF_SEVERAL_TYPES = ("mixed", "mixed-integer", "empty")
 
 
 def open_object(run: Run, data: Any) -> Source:
     if isinstance(data, duckdb.DuckDBPyRelation):
         return _open_relation(run, data)
     library = type(data).__module__.partition(".")[0]
+    declared: dict[str, str | None] = {}
     if hasattr(data, "fetchall"):
-        data = _from_cursor(data)
+        data, declared = _from_cursor(data)
     elif hasattr(data, "scanner"):  # An Arrow data set.
         data = data.scanner().to_reader()
     if hasattr(data, "isetitem"):
         data = _without_margins(_with_one_level(data))
-        source = _open_frame(run, frame := _from_pandas(data), frame.columns)
+        source = _open_pandas(run, frame := _from_pandas(data), declared)
         return replace(source, index=tuple(source.columns)[: frame.shape[1] - data.shape[1]])
     if hasattr(data, "collect_schema"):
         frame = data.lazy().collect()
         return _open_frame(run, ArrowStream(frame.__arrow_c_stream__), frame.columns)
     if hasattr(data, "__arrow_c_stream__") and library not in ("pandas", "polars"):
-        return _open_frame(run, data, getattr(data, "column_names", ()))
+        fields = _postgres_fields(getattr(data, "schema", None))
+        if money := [name for name, kind in fields.items() if kind.endswith("money")]:
+            raise InputError(
+                f"The column {money[0]!r} is PostgreSQL's money, in cents or some other small "
+                "unit. Select it as ::numeric, or pass the cursor or the database's URL."
+            )
+        declared = {name: DECLARED.get(kind) for name, kind in fields.items()}
+        return _open_frame(run, data, getattr(data, "column_names", ()), declared)
     if isinstance(data, Iterable) and not isinstance(data, Mapping | bytes):
         return _open_lists(run, list(data))
     raise InputError(
@@ -41,10 +57,44 @@ def open_object(run: Run, data: Any) -> Source:
     )
 
 
-def _open_frame(run: Run, frame: object, names: Iterable[str]) -> Source:
+def _open_frame(
+    run: Run, frame: object, names: Iterable[str], declared: Mapping[str, str | None] = {}
+) -> Source:
     with run.engine.blame("Cannot read the data frame"):
-        source = describe(run, run.load(frame), "a data frame")
+        source = describe(run, fitted(run, run.load(frame), declared), "a data frame")
     return replace(source, headings=dict(zip(source.columns, names, strict=False)))
+
+
+def _open_pandas(run: Run, frame: Any, declared: Mapping[str, str | None]) -> Source:
+    with _exactly(run, frame) as decimals:
+        return _open_frame(run, frame, frame.columns, {**declared, **decimals})
+
+
+@contextmanager
+def _exactly(run: Run, frame: Any) -> Iterator[dict[str, str]]:
+    """DuckDB types a column of objects by a sample of its rows, and rounds the others to fit.
+
+    In this block it looks at them all. Decimals go as text, and this gives their columns.
+    """
+    import pandas
+
+    decimals, is_plain = {}, True
+    for position, (name, column) in enumerate(frame.items()):
+        if column.dtype == object and not run.engine.is_spark:
+            kind = pandas.api.types.infer_dtype(column)
+            if _holds_decimals(column, kind) and frame.columns.is_unique:
+                texts = column.map(lambda value: f"{Decimal(value):f}", na_action="ignore")
+                frame.isetitem(position, texts.astype("string"))
+                decimals[name] = "NUMERIC"
+            is_plain &= kind == "string" or name in decimals
+    with nullcontext() if is_plain else run.engine.tuned("pandas_analyze_sample", len(frame) + 1):
+        yield decimals
+
+
+def _holds_decimals(column: Any, kind: str) -> bool:
+    return kind == "decimal" or (
+        kind == "mixed-integer" and {*map(type, column.dropna())} == {int, Decimal}
+    )
 
 
 def _open_relation(run: Run, relation: duckdb.DuckDBPyRelation) -> Source:
@@ -54,20 +104,40 @@ def _open_relation(run: Run, relation: duckdb.DuckDBPyRelation) -> Source:
                 rows = as_typed(run.engine.render("engine/rows", table=name))
                 table = run.table("engine/rows", table=Table.of(rows))
         except duckdb.InvalidInputException:  # It belongs to another connection.
-            table = run.load(relation.df(date_as_object=True))
+            names = column_names(relation.columns, len(relation.columns))
+            table = load_relation(run, relation, {name: at for at, name in enumerate(names)})
     return describe(run, table, "a relation")
 
 
-def _from_cursor(cursor: Any) -> Any:
-    """The rest of a DB-API cursor's rows, or of a SQLAlchemy result's."""
+def _from_cursor(cursor: Any) -> tuple[Any, dict[str, str | None]]:
+    """The rest of a DB-API cursor's rows, or of a SQLAlchemy result's; and their declared types."""
     import pandas
 
     if hasattr(cursor, "keys"):
         names = list(cursor.keys())
     elif not (names := [column[0] for column in cursor.description or ()]):
         raise InputError("The cursor has no rows to give. Execute a SELECT on it first.")
+    is_adbc = hasattr(cursor, "adbc_statement")
+    fields = _postgres_fields(cursor.fetch_record_batch().schema) if is_adbc else {}
     rows = [[*(row.values() if isinstance(row, Mapping) else row)] for row in cursor.fetchall()]
-    return pandas.DataFrame(rows, columns=names, dtype=object)
+    frame = pandas.DataFrame(rows, columns=names, dtype=object)
+    for name in (name for name, kind in fields.items() if kind.endswith("money")):
+        with cursor.connection.cursor() as other:
+            scale = other.execute(statement("postgres_money_scale")).fetchone()[0]
+        frame[name] = frame[name].map(partial(_amount, scale), na_action="ignore")
+    return frame, {name: DECLARED.get(kind) for name, kind in fields.items()}
+
+
+def _postgres_fields(schema: Any) -> dict[str, str]:
+    """ADBC gives PostgreSQL's numeric as text and its money in cents, and notes each type."""
+    fields = schema if type(schema).__module__.startswith("pyarrow") else ()
+    return {field.name: type_of(field) for field in fields if type_of(field)}
+
+
+def _amount(scale: int, cents: Any) -> Any:
+    if isinstance(cents, list):
+        return [_amount(scale, each) for each in cents]
+    return None if cents is None else f"{Decimal(cents).scaleb(-scale):f}"
 
 
 def _with_one_level(frame: Any) -> Any:
@@ -123,7 +193,11 @@ def _of_one_type(column: Any) -> Any:
     if kind == "integer":
         fits = present.min() >= -(2**63) and present.max() < 2**63
         return column.astype("Int64") if fits else column.where(column.notna(), None)
-    if kind not in ("mixed", "mixed-integer", "empty"):
+    # As floats, long codes would become one.
+    is_inexact = kind == "mixed-integer-float" and any(
+        isinstance(value, int) and float(value) != value for value in present
+    )
+    if _holds_decimals(column, kind) or not (is_inexact or kind in _OF_SEVERAL_TYPES):
         return column
     if len(present) and all(map(pandas.api.types.is_list_like, present)):
         return column.map(list, na_action="ignore")
@@ -150,8 +224,9 @@ def _open_lists(run: Run, baskets: list[Any]) -> Source:
     if items.dtype == object and any(isinstance(item, list) for item in items.dropna()[:1]):
         raise InputError("An item must be a single value, such as a name or a number, not a list.")
     positions = numpy.arange(len(baskets)).repeat(list(map(len, baskets)))
-    with run.engine.blame("Cannot read the list of baskets"):
-        mentions = run.load(pandas.DataFrame({"position": positions, "item": items}))
+    frame = pandas.DataFrame({"position": positions, "item": items})
+    with run.engine.blame("Cannot read the list of baskets"), _exactly(run, frame) as decimals:
+        mentions = fitted(run, run.load(frame), decimals)
     table = run.table("sources/baskets.of_lists", mentions=mentions, baskets=len(baskets))
     run.drop(mentions)
     return describe(run, table, "a list of baskets")

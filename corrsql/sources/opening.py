@@ -34,7 +34,7 @@ def open_source(
     uses |= {name.casefold(): Use.COMPUTED for name in computed}
     if where and not run.engine.is_spark:
         # The condition tells more about its columns than that they are computed with.
-        for name, use in syntax.condition_uses(run, where).items():
+        for name, use in syntax.column_uses(syntax.condition(run, where)).items():
             uses[name] = max(use, Use.LABEL) if uses.get(name) is Use.LABEL else use
     opened = open_as_saved(run, source, Request(options, tuple(uses)))
     if opened.remote:
@@ -58,7 +58,6 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
         if value is not None and value not in _CHOICES.get(option, [value]):
             raise unknown(option, value, _CHOICES[option])
     name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
-    run.engine.will_read(source)
     database = databases.find_database(name) if name else None
     if run.engine.is_spark and (database or request.options.get("table")):
         raise InputError("On Spark, read another database with spark.read, and pass the frame.")

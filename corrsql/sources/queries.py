@@ -8,8 +8,10 @@ import duckdb
 
 from corrsql.arguments import unknown
 from corrsql.engine import Run, Table, identifier
+from corrsql.engine.locks import database_kind, descriptors, first_bytes
 from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
+from corrsql.passwords import without_passwords
 from corrsql.sources import files, syntax
 from corrsql.sources.source import Request, Source, describe
 from corrsql.sources.values import Use, typed
@@ -53,10 +55,12 @@ def with_files_opened(run: Run, select: str, request: Request) -> tuple[str, lis
             table[part] for part in ("catalog_name", "schema_name", "table_name") if table[part]
         ]
         name = ".".join(path)
-        if "." not in name or name.casefold() in ctes or _TYPED_FILES.fullmatch(name):
+        if "." not in name or name.casefold() in ctes:
             continue
         if name not in opened:
             if find_table(run, name) or not (paths := files.find(name)):
+                continue
+            if _TYPED_FILES.fullmatch(name) and all(map(_is_safe_for_duckdb, paths)):
                 continue
             opened[name] = _open_file(run, paths, name, tree, request)
         start = table["query_location"]
@@ -64,6 +68,13 @@ def with_files_opened(run: Run, select: str, request: Request) -> tuple[str, lis
         alias = "" if table["alias"] else identifier(Path(name).name.split(".")[0] or name)
         code = code[:start] + f" {opened[name].table} {alias} ".encode() + code[end:]
     return code.decode(), list(opened.values())
+
+
+def _is_safe_for_duckdb(path: Path) -> bool:
+    """It would fetch an extension for SQLite, and drop the lock on a database that is open here."""
+    is_parquet = path.suffix.lower() == ".parquet"
+    kind = None if is_parquet or not path.is_file() else database_kind(first_bytes(path))
+    return not kind or (kind == "DuckDB" and not descriptors(path))
 
 
 def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Request) -> Source:
@@ -77,7 +88,8 @@ def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Re
     labels = {
         column: max(use, Use.LABEL) for column, use in used.items() if folded[column] in codes
     }
-    return typed(run, file, used | labels, labels)
+    as_text = [column for column, key in folded.items() if key in syntax.read_as_text(tree)]
+    return typed(run, file, used | labels, [*labels, *as_text])
 
 
 def find_table(run: Run, name: str) -> Source | None:
@@ -92,9 +104,11 @@ def find_table(run: Run, name: str) -> Source | None:
 
 
 def no_such_table(run: Run, name: str) -> InputError:
-    if re.match(r"[\w+]+://", name):
+    # Only the scheme is repeated, since the rest may hold a password in any form.
+    if scheme := re.match(r"\s*[\w+:]+://", name):
         return InputError(
-            f"Cannot read {name}. The only URLs that corrsql reads are PostgreSQL's. Name a file "
-            "by its path, or lend a DuckDB connection that can read this one, and write a SELECT."
+            f"Cannot read {scheme[0]}…. The only URLs that corrsql reads are PostgreSQL's. Name a "
+            "file by its path, or lend a DuckDB connection that can read it, and write a SELECT."
         )
+    name = without_passwords(name)
     return unknown("table or file", name, [row.name for row in run.rows("sources/catalog.names")])

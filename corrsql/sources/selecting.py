@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
-from corrsql.errors import InputError, without_passwords
+from corrsql.errors import InputError
+from corrsql.passwords import without_passwords
 from corrsql.sources import spark, syntax
 from corrsql.sources.queries import with_files_opened
 from corrsql.sources.source import Request, Source
-from corrsql.sources.values import Use, find_readings
+from corrsql.sources.values import find_readings
 
 ROW_NUMBER = "corrsql_row"
 
@@ -21,42 +22,58 @@ def column_of(expression: str) -> str:
 
 
 def select(
-    run: Run, source: Source, where: str | None, expressions: Collection[str], *, numbered: bool
+    run: Run,
+    source: Source,
+    where: str | None,
+    expressions: Collection[str],
+    *,
+    numbered: bool,
+    whole: Source | None = None,
 ) -> Source:
     """The rows that pass `where`, with a column for each expression and perhaps a ROW_NUMBER.
 
     The user's SQL sees a file's numbers and dates as such, and the file's columns stay as typed.
+    If the source is a part of a file, the `whole` file says how its columns are read.
     """
     if not (where or expressions or numbered):
         return source
     label = without_passwords(source.label + (f" where {where}" if where else ""))
     added = {column_of(text): text for text in expressions}
-    uses: dict[str, Use] = {}
-    opened: list[Source] = []
+    rows, parts = source, [*source.parts, source.table]
 
-    def checked(text: str) -> str:
-        for name, use in syntax.condition_uses(run, text).items():
-            uses[name] = max(use, uses.get(name, use))
-        statement, files = with_files_opened(run, syntax.FILTER + text, Request(source.options))
-        opened.extend(files)
-        return statement.removeprefix(syntax.FILTER)
+    def layer(table: Table, text: str | None, name: str | None, number: str | None) -> Table:
+        """Each condition and expression reads a column as its own use of it calls for."""
+        readings = {}
+        if text:
+            tree = syntax.condition(run, text)
+            uses, as_text = syntax.column_uses(tree), syntax.read_as_text(tree)
+            used = {n: uses[n.casefold()] for n in source.spelled if n.casefold() in uses}
+            codes = [name for name in used if name.casefold() in as_text]
+            readings = find_readings(run, whole or source, used, codes)
+            statement, files = with_files_opened(run, syntax.FILTER + text, Request(source.options))
+            parts.extend(file.table for file in files)
+            text = statement.removeprefix(syntax.FILTER)
+        return run.view(
+            "sources/baskets.selected",
+            source=table,
+            alias=source.label.rpartition(".")[2] or "source",
+            number=number,
+            readings=readings,
+            expression=text,
+            name=name,
+        )
 
-    rows = source
     try:
         if run.engine.is_spark and (where or added):
             rows, where, added = spark.filtered(run, source, where, added), None, {}
-        where, added = where and checked(where), {name: checked(added[name]) for name in added}
-        used = {name: uses[name.casefold()] for name in source.spelled if name.casefold() in uses}
-        statement = run.engine.render(
-            "sources/baskets.selected",
-            source=rows.table,
-            alias=source.label.rpartition(".")[2] or "source",
-            number=ROW_NUMBER if numbered else None,
-            readings=find_readings(run, source, used),
-            where=where,
-            added=added,
-        )
-        table = Table.of(as_typed(statement) if where or added else statement)
+            parts.append(rows.table)
+        table = rows.table
+        if where or numbered:
+            table = layer(table, where, None, ROW_NUMBER if numbered else None)
+        for name, text in added.items():
+            table = layer(table, text, name, None)
+        if where or added:
+            table = Table.of(as_typed(run.engine.render("engine/rows", table=table)))
         with run.engine.blame(f"Cannot read {label}"):
             columns = run.columns(table)
     except InputError as error:
@@ -68,5 +85,5 @@ def select(
         label=label,
         repeatable=rows.repeatable and not (where or added),
         sparse=None,
-        parts=(*rows.parts, rows.table, *(file.table for file in opened)),
+        parts=tuple(parts),
     )

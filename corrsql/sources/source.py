@@ -6,7 +6,9 @@ from typing import Literal, Protocol, TypedDict
 
 from corrsql.arguments import listing, one_of
 from corrsql.engine import Run, Table
-from corrsql.errors import InputError, without_passwords
+from corrsql.errors import InputError
+from corrsql.notes import Note
+from corrsql.passwords import without_passwords
 
 # The column that holds all of a row's `Ticks`.
 TICKS = "corrsql_ticks"
@@ -98,8 +100,8 @@ class Source:
     options: FileOptions = field(default_factory=FileOptions)
     # Whether the kind of file rules out that 1.234 means 1234.
     decimal_point: bool = False
-    # Whole sentences for the summary: what was assumed or left out in reading.
-    notes: tuple[str, ...] = ()
+    # What was assumed or left out in reading.
+    notes: tuple[Note, ...] = ()
     # How many of the rows hold no value, if the request kept such rows.
     blank_rows: int = 0
     # The working tables that `table` reads, which last as long as they are held.
@@ -129,7 +131,10 @@ class Source:
         """The column that the user means by `name`."""
         if self.lacks_header and not self.has(name):
             raise InputError(f"There is no column {name!r}. {self.choices}")
-        return one_of("column", name, self.columns)
+        # SQL has renamed the second of two columns whose names differ only in case.
+        renamed = [ours for ours, theirs in self.headings.items() if theirs == name]
+        is_renamed = len(renamed) == 1 and name not in self.columns and renamed[0] in self.columns
+        return renamed[0] if is_renamed else one_of("column", name, self.columns)
 
     def has(self, name: object) -> bool:
         return str(name).casefold() in map(str.casefold, self.columns)

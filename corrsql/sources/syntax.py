@@ -8,7 +8,8 @@ from typing import Any
 import duckdb
 
 from corrsql.engine import Run
-from corrsql.errors import HIDDEN, InputError, without_passwords
+from corrsql.errors import InputError
+from corrsql.passwords import MASK, without_passwords
 from corrsql.sources.values import Use
 
 Node = dict[str, Any]
@@ -21,6 +22,8 @@ _STATEMENT = re.compile(
     r"|insert|update|delete|drop|create|alter|copy|attach)[\s(*\"'])",
     re.IGNORECASE,
 )
+# Text with none of these is meant as a column's name.
+_EXPRESSION = re.compile(r"""[(\["`'<>=+*/%|:!]|\s-\s|\s(is|in|i?like|between|when)\s""", re.I)
 _REMARKS = (b"--", b"/*")
 _CHANGES = {f"{verb}_QUERY_NODE" for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")}
 _MATCHES = re.compile(
@@ -39,12 +42,16 @@ def looks_like_sql(text: str) -> bool:
     return bool(_STATEMENT.match(text))
 
 
+def looks_like_expression(text: str) -> bool:
+    return bool(_EXPRESSION.search(text))
+
+
 def check_whole(text: object) -> None:
     """Refuse SQL from a summary that hid its password, which would select other rows."""
     if (
         isinstance(text, str)
-        and HIDDEN in text
-        and without_passwords(text.replace(HIDDEN, "?")) == text
+        and MASK in text
+        and without_passwords(text.replace(MASK, "?")) == text
     ):
         raise InputError(f"The password in {text} was not kept.")
 
@@ -75,12 +82,16 @@ def without_semicolon(text: str) -> str:
     return code.decode().strip()
 
 
-def name_parts(name: str) -> list[str]:
-    """A table's catalogue, schema and name, as far as they are given, without their quotes."""
+def name_parts(name: str, *, quoted: bool = False) -> list[str]:
+    """A table's catalogue, schema and name, as far as they are given; if `quoted`, as typed."""
     part = r'"(?:[^"]|"")+"|[^."]+'
     if not re.fullmatch(rf"({part})(\.({part})){{0,2}}", name):
         return []
-    return [p[1:-1].replace('""', '"') if p[0] == '"' else p for p in re.findall(part, name)]
+    return [each if quoted else unquoted(each) for each in re.findall(part, name)]
+
+
+def unquoted(name: str) -> str:
+    return name[1:-1].replace('""', '"') if name.startswith('"') else name
 
 
 def columns_in(run: Run, expressions: Iterable[str], columns: Iterable[str]) -> list[str]:
@@ -91,24 +102,27 @@ def columns_in(run: Run, expressions: Iterable[str], columns: Iterable[str]) -> 
     return [name for name in columns if reads_any or name.casefold() in named]
 
 
-def condition_uses(run: Run, where: str) -> dict[str, Use]:
-    """Check a condition, and tell what it does with each column."""
+def condition(run: Run, where: str) -> list[Node]:
+    """The tree of one condition or expression."""
     # Text that parses both in brackets and bare can neither close a bracket nor add a clause.
     parse(run, f"{FILTER}(\n{where}\n)", ONE_CONDITION)
-    return column_uses(parse(run, FILTER + where, ONE_CONDITION))
+    return parse(run, FILTER + where, ONE_CONDITION)
 
 
 def column_uses(tree: Any) -> dict[str, Use]:
     """By its name in lower case, the use of each column that is more than selected or grouped."""
     uses: dict[str, Use] = {}
-    for parent in nodes(tree):
-        operands = list(_operands(parent))
-        for name in filter(None, map(_column, operands)):
-            uses[name] = max(uses.get(name, Use.UNKNOWN), _use(parent, operands))
+    for name, use in _mentions(tree):
+        uses[name] = max(uses.get(name, Use.UNKNOWN), use)
     for alias, name in aliases(tree):
         if alias in uses:
             uses[name] = max(uses.get(name, Use.UNKNOWN), uses[alias])
     return uses
+
+
+def read_as_text(tree: Any) -> set[str]:
+    """The columns, in lower case, that some function takes as text."""
+    return {name for name, use in _mentions(tree) if use is Use.TEXT}
 
 
 def aliases(tree: Any) -> list[tuple[str, str]]:
@@ -139,6 +153,13 @@ def nodes(tree: Any) -> Iterator[Node]:
     if isinstance(tree, list):
         for branch in tree:
             yield from nodes(branch)
+
+
+def _mentions(tree: Any) -> Iterator[tuple[str, Use]]:
+    for parent in nodes(tree):
+        operands = list(_operands(parent))
+        for name in filter(None, map(_column, operands)):
+            yield name, _use(parent, operands)
 
 
 def _use(parent: Node, operands: list[Node]) -> Use:

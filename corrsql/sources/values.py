@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from corrsql.engine import Run
+from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources.source import Source
 
@@ -41,6 +41,17 @@ def typed(run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[s
     return replace(source, table=table, columns=run.columns(table), spelled=spelled, sparse=None)
 
 
+def fitted(run: Run, table: Table, declared: Mapping[str, str | None]) -> Table:
+    """A working table, with each column in the type of its declared kind that holds it exactly."""
+    if not (kinds := {name: kind for name, kind in declared.items() if kind}):
+        return table
+    fitting = run.row("sources/databases.fitting_types", source=table, declared=kinds)
+    types = {name: kind for name, kind in zip(kinds, fitting, strict=False) if kind}
+    converted = run.table("sources/databases.converted", source=table, types=types)
+    run.drop(table)
+    return converted
+
+
 def find_readings(
     run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[str] = ()
 ) -> dict[str, Reading]:
@@ -51,8 +62,8 @@ def find_readings(
         if reading := _reading(run, source, column, uses[column.name]):
             if column.name in codes and column.coded and reading.type in _NUMBERS:
                 raise InputError(
-                    f"The query computes with {column.name!r}, whose codes would change as "
-                    "numbers, as 007 to 7 or 250.10 to 250.1. Put a condition on it in where=."
+                    f"The SQL computes with {column.name!r}, whose codes would change as numbers, "
+                    "as 007 to 7 or 250.10 to 250.1. Put a condition on it in where=, by itself."
                 )
             readings[column.name] = reading
     return readings

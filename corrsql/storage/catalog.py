@@ -6,8 +6,11 @@ import string
 from dataclasses import dataclass
 from typing import Any, Self
 
-from corrsql.engine import Level, Run, Summary, Table, identifier
+from corrsql.engine import Level, Record, Run, Table, identifier
 from corrsql.errors import InputError
+from corrsql.notes import SavedNote
+from corrsql.report.notes import sentence, sentences
+from corrsql.storage.privacy import Disclosure
 
 # Raise this for a layout that the present code would misread, and keep reading the older ones.
 FORMAT_VERSION = 1
@@ -18,6 +21,7 @@ MARK = "Saved by corrsql"
 LOCK = "corrsql_lock"
 DRAFT = "corrsql_draft_"
 
+_IN_LAYOUT = ("fingerprint", "public_names", "public_values", "statements_quote_data")
 _DRAFT_OF = re.compile(DRAFT + "[0-9a-f]{8}_(.+)")
 _LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -31,23 +35,30 @@ def folded(name: str) -> str:
 class Saved:
     """A row of corrsql_runs."""
 
-    record: Any
+    row: Any
     # by, sort, `items` (a table's name, or None) and `parts`: the main table, then the extras.
-    # It may have `files`: those that the database had read.
+    # Since version 0.3 it also has what `described` gives.
     layout: dict[str, Any]
 
     @property
-    def summary(self) -> Summary:
-        record = self.record
-        return Summary(
-            source=record.source,
-            baskets=record.n,
-            items=record.items,
-            rows_left_out=record.rows_left_out,
-            parameters=json.loads(record.parameters),
-            notes=json.loads(record.notes),
-            levels=[Level(**level) for level in json.loads(record.levels)],
-            seconds=record.seconds,
+    def record(self) -> Record:
+        row, layout = self.row, self.layout
+        earlier = [
+            {"kind": "saved", "text": text, "public": None} for text in json.loads(row.notes)
+        ]
+        return Record(
+            source=row.source,
+            baskets=row.n,
+            items=row.items,
+            rows_left_out=row.rows_left_out,
+            parameters=json.loads(row.parameters),
+            notes=[
+                SavedNote(each["kind"], text=each["text"], public=each["public"])
+                for each in layout.get("notes", earlier)
+            ],
+            levels=[Level(**level) for level in json.loads(row.levels)],
+            seconds=row.seconds,
+            **{name: layout[name] for name in _IN_LAYOUT if name in layout},
         )
 
     @property
@@ -115,9 +126,25 @@ class Catalog:
         for name in saved.tables:
             if not self.is_ours(name):
                 raise InputError(
-                    f"The table {name!r} of the result {saved.record.name!r} has been dropped or "
+                    f"The table {name!r} of the result {saved.row.name!r} has been dropped or "
                     f"replaced. Save the result again, or delete its row from {RUNS}."
                 )
+
+
+def described(record: Record, layout: dict[str, Any]) -> dict[str, Any]:
+    """The values of a row of corrsql_runs that come from a record. Its notes are worded now."""
+    disclosure = Disclosure(record, (), include_sql=False)
+    notes = [
+        {"kind": note.kind, "text": sentence(note), "public": public and sentence(public)}
+        for note, public in zip(record.notes, map(disclosure.note, record.notes), strict=True)
+    ]
+    more = {"notes": notes, **{name: getattr(record, name) for name in _IN_LAYOUT}}
+    return {
+        "source": record.source,
+        "parameters": as_json(record.parameters),
+        "notes": as_json(sentences(record.notes)),
+        "layout": as_json(layout | more),
+    }
 
 
 def as_json(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all, and never over the data."""
+"""Writes a file whole or not at all."""
 
 import os
 import shutil
@@ -9,25 +9,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corrsql.engine import Run
-from corrsql.engine.inputs import files_named
 from corrsql.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
 
-def destination(run: Run, path: FilePath, *sources: object) -> Path:
-    """`path` in full, unless the database has read or opened that file, or a source names it."""
+def destination(path: FilePath) -> Path:
+    """`path` in full, if it is in a folder that exists."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a file to write, not {path!r}.")
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise InputError(f"There is no folder {str(Path(path).parent)!r} to write in.")
-    if target.exists():
-        in_use = run.engine.files_in_use().union(*map(files_named, sources))
-        if any(file.exists() and file.samefile(target) for file in in_use):
-            raise InputError(
-                f"{os.fspath(path)!r} holds data that was read as a source. Write to another file."
-            )
     return target
 
 

@@ -1,7 +1,6 @@
 """Reads a saved result back."""
 
 import json
-from pathlib import Path
 
 from corrsql.arguments import unknown
 from corrsql.engine import Output, Run
@@ -15,7 +14,7 @@ def load(run: Run, name: str) -> Output:
         catalog = Catalog.read(run)
         saved = catalog.results.get(folded(str(name)))
         if saved is None:
-            raise unknown("saved result", name, [s.record.name for s in catalog.results.values()])
+            raise unknown("saved result", name, [s.row.name for s in catalog.results.values()])
         catalog.check_whole(saved)
         layout = saved.layout
         items = catalog.table(layout["items"]) if layout["items"] else None
@@ -29,13 +28,12 @@ def load(run: Run, name: str) -> Output:
         if run.engine.is_spark and Catalog.read(run).results.get(folded(str(name))) != saved:
             raise InputError(f"Another program saved {name!r} while it was read. Read it again.")
     run.keep(*tables.values())
-    run.engine.files_read.update(map(Path, layout.get("files", ())))
     return Output(
-        kind=saved.record.kind,
+        kind=saved.row.kind,
         table=tables.pop(None),
-        summary=saved.summary,
+        record=saved.record,
         by=tuple(layout["by"]),
         sort=layout["sort"],
-        statements=json.loads(saved.record.statements),
+        statements=json.loads(saved.row.statements),
         extras=tables,
     )

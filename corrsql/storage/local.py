@@ -16,6 +16,5 @@ def local_copy(engine: Engine, output: Output) -> Iterator[tuple[Engine, Output]
             run.load(engine.relation(each).toArrow())
             for each in (output.table, *output.extras.values())
         )
-        local.files_read |= engine.files_read
         copied = dict(zip(output.extras, extras, strict=True))
         yield local, replace(output, table=table, extras=copied, baskets=None, strata=None)

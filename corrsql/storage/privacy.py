@@ -1,54 +1,173 @@
-"""Takes queries, conditions, paths and a file's skipped lines out of what is to be handed on."""
+"""Lists what may leave in a page or a published copy. Whatever is not listed here stays behind.
+
+The result's own rows may leave, with the numbers, names and choices that say how they were found.
+The user's SQL and folders leave only with `include_sql`. The values of a column that the user did
+not name leave only if the run found that they say nothing of any one person.
+"""
 
 import re
 from dataclasses import replace
+from typing import Any, NamedTuple
 
-from corrsql.engine import Summary
-from corrsql.sources.syntax import looks_like_sql
+from corrsql.engine import Output, Record, Run, Table
+from corrsql.notes import Label, Name, Note, Public, SavedNote
+from corrsql.report.notes import WORDING, Hidden
+from corrsql.sources.syntax import looks_like_expression
 
 # It stands where it can be seen that something was left out, and no query can run with it.
-HIDDEN = "(not shown)"
-# The parameters whose text is names of columns, items or choices. Any other text is hidden.
-_HARMLESS = {
-    *("basket", "item", "layout", "weight", "by", "stratify", "value", "level", "time"),
-    *("customer", "exclude"),
-    *("lhs", "rhs", "contains", "kind", "algorithm", "measure", "sort", "score", "sorted_by"),
-    *("correction", "direction", "across", "within", "then", "period"),
+HIDDEN = repr(Hidden())
+# The parameters whose text may be shown: as names of columns, or as choices and items of the rows.
+_NAMES = {
+    *("basket", "item", "weight", "customer", "time", "by", "stratify", "across", "within"),
+    *("measure", "sort", "score", "sorted_by"),
+}
+_PUBLIC = {
+    *("layout", "kind", "algorithm", "correction", "direction", "then", "period", "time_zone"),
+    *("lhs", "rhs", "contains", "holding", "value", "level"),
     *("encoding", "separator", "decimal", "date_order"),
 }
-# How the sentences start that name only items, in which a slash or a quote is part of the name.
-_OF_A_RULE = ("{", "A reversal in every stratum")
-_FOLDERS = re.compile(r"\S*[/\\](.*[/\\])?", re.DOTALL)
-_QUOTED = re.compile(r"""(?<=rules found in ).*(?=, in their)|(?<!\w)['"].*['"]""", re.DOTALL)
+# The columns whose values are names of other columns.
+_NAMING = ("explained_by", "candidate", "covariate", "outcome", "outcome_name")
+_PART_OF_A_TIME = re.compile(r"(year|quarter|month|week|weekday|day|hour)\(\w+\)", re.IGNORECASE)
+_QUERY = re.compile(r"(?i)\s*(\(|--|/\*|(select|with|from|values|table|(un)?pivot)[^\w.-])")
+_WORD = re.compile(r"[^\W\d]+|[^\w\s.,:;()]")
+_OUR_WORDS = {*_WORD.findall(" ".join(WORDING.values())), "beat", "beats", "none", "set"} - {*"'{}"}
 
 
-def public_summary(summary: Summary) -> Summary:
-    name = _public_name(summary.source)
-    notes = (note.replace(summary.source, name) for note in summary.notes)
-    return replace(
-        summary,
-        source=name,
-        parameters={
-            key: value if key in _HARMLESS else _without_text(value)
-            for key, value in summary.parameters.items()
-        },
-        notes=list(map(public_note, notes)),
+class Handed(NamedTuple):
+    """A table as it is handed on."""
+
+    table: Table
+    # The columns that stay, each with its new name.
+    columns: dict[str, str]
+    # The user's columns whose values were left out.
+    withheld: list[str]
+
+
+class Disclosure:
+    def __init__(self, record: Record, by: tuple[str, ...], *, include_sql: bool) -> None:
+        self._record, self._by, self._include_sql = record, by, include_sql
+
+    def name(self, text: str, otherwise: str = HIDDEN) -> str:
+        """A column's name, which may be an expression."""
+        if self._include_sql:
+            return text
+        is_plain = _PART_OF_A_TIME.fullmatch(text) or not looks_like_expression(text)
+        return self._record.public_names.get(text, text if is_plain else otherwise)
+
+    def column(self, name: str, place: int = 1) -> str:
+        if name in self._by:
+            return self.name(name, f"group_{self._by.index(name) + 1}")
+        return self.name(name, f"stratum_{place}")
+
+    def label(self, source: str) -> str:
+        return source if self._include_sql else self._record.public_names.get(source, bare(source))
+
+    def record(self, withheld: list[str]) -> Record:
+        record, notes = self._record, list(map(self.note, self._record.notes))
+        shown = [note for note in notes if note]
+        if withheld:
+            columns = [Public(self.name(name)) for name in dict.fromkeys(withheld)]
+            shown.append(Note("values_withheld", columns=columns))
+        if len(shown) - bool(withheld) < len(notes):
+            shown.append(Note("notes_withheld", notes=notes.count(None)))
+        names = {*map(self.name, record.public_names)}
+        return replace(
+            record,
+            source=self.label(record.source),
+            parameters={key: self._fact(_typed(key, v)) for key, v in record.parameters.items()},
+            notes=shown,
+            fingerprint=None,
+            public_names={name: name for name in sorted(names)},
+            public_values=list(map(self.name, record.public_values)),
+        )
+
+    def note(self, note: Note) -> Note | None:
+        if self._include_sql:
+            return note
+        if not isinstance(note, SavedNote):
+            return Note(note.kind, **self._fact(note.facts, Hidden()))
+        public = note.facts["public"]
+        # Versions before 0.3 saved only the sentence. It may go if it has no word but ours.
+        if public is None and _OUR_WORDS.issuperset(_WORD.findall(note.facts["text"])):
+            public = note.facts["text"]
+        return None if public is None else SavedNote(note.kind, text=public, public=public)
+
+    def table(self, run: Run, table: Table, extra: str | None) -> Handed:
+        """One of the result's tables, in its order."""
+        record, types, rows = self._record, run.columns(table), run.engine.in_order(table)
+        names = list(types)
+        if "holding" in record.parameters:  # The source's own rows.
+            kept = {name: name for name in names if name in record.public_values}
+            table = run.table("storage/privacy.rows", rows=rows, columns=kept, types=types)
+            return Handed(table, kept, [name for name in names if name not in kept])
+        hidden = [name for name in names if name not in self._by and self.name(name) == HIDDEN]
+        columns = {name: self.column(name, [*hidden, name].index(name) + 1) for name in names}
+        naming = {
+            column: [value for (value,) in run.rows("storage/privacy.values", rows=rows, of=column)]
+            for column in _NAMING
+            if column in names and column not in self._by
+        }
+        renamed = {
+            column: {value: self.name(value) for value in values if self.name(value) != value}
+            for column, values in naming.items()
+        }
+        # These rows each hold a value of the column that they name.
+        whose = "candidate" if "stratum" in names else "covariate" if "value" in names else ""
+        private = {whose: [name for name in naming.get(whose, ()) if not self.shows_values(name)]}
+        withheld = private[whose]
+        if extra == "taxonomy" and not self._include_sql:
+            private["item"] = record.parameters.get("exclude", [])
+        if list(columns.values()) != names or any(renamed.values()) or any(private.values()):
+            known = {"columns": columns, "types": types, "renamed": renamed, "private": private}
+            table = run.table("storage/privacy.rows", rows=rows, **known)
+        return Handed(table, columns, withheld)
+
+    def shows_values(self, name: str) -> bool:
+        is_ours = name in ("basket_size", "nothing") or _PART_OF_A_TIME.fullmatch(name)
+        return bool(is_ours or name in self._record.public_values)
+
+    def _fact(self, value: Any, hidden: Any = HIDDEN) -> Any:
+        if self._include_sql or value is None or isinstance(value, int | float | Public):
+            return value
+        if isinstance(value, Name | Label):
+            return self.name(value) if isinstance(value, Name) else self.label(value)
+        if isinstance(value, Note):
+            return self.note(value)
+        if isinstance(value, dict):
+            return {key: self._fact(each, hidden) for key, each in value.items()}
+        if isinstance(value, list | tuple):
+            facts = [self._fact(each, hidden) for each in value]
+            return hidden if isinstance(hidden, Hidden) and hidden in facts else facts
+        return hidden
+
+
+def public_output(run: Run, output: Output, *, include_sql: bool) -> Output:
+    """A result as a page holds it."""
+    disclosure = Disclosure(output.record, output.by, include_sql=include_sql)
+    main = disclosure.table(run, output.table, None)
+    extras = {name: disclosure.table(run, table, name) for name, table in output.extras.items()}
+    return Output(
+        output.kind,
+        main.table,
+        disclosure.record([name for each in (main, *extras.values()) for name in each.withheld]),
+        tuple(map(disclosure.column, output.by)),
+        output.sort and main.columns.get(output.sort),
+        extras={name: each.table for name, each in extras.items()},
     )
 
 
-def public_note(note: str) -> str:
-    """A sentence without what it quotes, and without the folders of a file that it names."""
-    return note if note.startswith(_OF_A_RULE) else _FOLDERS.sub("", _QUOTED.sub(HIDDEN, note))
+def bare(source: str) -> str:
+    """A table's name, a file's without its folders, or a database's without its server."""
+    if _QUERY.match(source):
+        return "a query"
+    path = re.sub(r"^[\w+]+://[^/]*/?|\?\w+=.*", "", source)
+    return re.split(r"[/\\]", path.rstrip("/\\"))[-1] or "a database"
 
 
-def _public_name(source: str) -> str:
-    """A table's name, or a file's without its folders."""
-    return "a query" if looks_like_sql(source) else re.split(r"[/\\]", source.partition("?")[0])[-1]
-
-
-def _without_text(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _without_text(each) for key, each in value.items()}
+def _typed(key: str, value: Any) -> Any:
     if isinstance(value, list | tuple):
-        return list(map(_without_text, value))
-    return value if value is None or isinstance(value, int | float) else HIDDEN
+        return [_typed(key, each) for each in value]
+    if not isinstance(value, str):
+        return value
+    return Name(value) if key in _NAMES else Public(value) if key in _PUBLIC else value

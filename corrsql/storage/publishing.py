@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 from corrsql.engine import Run, Table, identifier
+from corrsql.engine.locks import database_kind, first_bytes, restore_duckdb_lock
 from corrsql.engine.opening import STORAGE_VERSION, lock_holder
 from corrsql.errors import InputError
-from corrsql.storage.catalog import MARK, RUNS, Catalog, Saved, as_json
+from corrsql.storage.catalog import MARK, RUNS, Catalog, Saved, as_json, described
 from corrsql.storage.export import write_parquet
 from corrsql.storage.files import FilePath, destination, flush, replacing, replacing_folder
-from corrsql.storage.privacy import public_summary
+from corrsql.storage.privacy import Disclosure, Handed
 
 _DATABASE_ENDINGS = (".duckdb", ".ddb", ".db")
 # What tells a published copy from a working database: the comment on its corrsql_runs.
@@ -25,7 +27,10 @@ _UNFIT_FOR_A_FILE = re.compile(r'^\.|[\x00-\x1f%/\\:*?"<>|\[\]]')
 
 def publish(run: Run, path: FilePath, *, include_sql: bool) -> list[str]:
     """Replace the DuckDB file or Parquet folder at `path` in one step. Gives the results' names."""
-    target = destination(run, path)
+    target = destination(path)
+    databases = [Path(row.path) for row in run.rows("engine/connection.databases")]
+    if target.exists() and any(each.exists() and each.samefile(target) for each in databases):
+        raise InputError(f"{str(target)!r} is open in this database. Publish to another file.")
     if target.suffix.lower() in _DATABASE_ENDINGS:
         if run.engine.in_transaction:
             raise InputError(
@@ -38,8 +43,8 @@ def publish(run: Run, path: FilePath, *, include_sql: bool) -> list[str]:
             _attached(run, draft, write=True) as copy,
             _snapshot(run, include_sql) as (catalog, tables),
         ):
-            for name, table in tables.items():
-                _copy_table(run, catalog, name, table, Table(f"{copy}.main.{identifier(name)}"))
+            for name, handed in tables.items():
+                _copy_table(run, catalog, name, handed, Table(f"{copy}.main.{identifier(name)}"))
     else:
         _check_folder(target)
         with (
@@ -47,12 +52,12 @@ def publish(run: Run, path: FilePath, *, include_sql: bool) -> list[str]:
             _snapshot(run, include_sql) as (catalog, tables),
         ):
             files = [f"{_UNFIT_FOR_A_FILE.sub(_escaped, name)}.parquet" for name in tables]
-            for table, file in zip(tables.values(), files, strict=True):
-                write_parquet(run, table, draft / file)
+            for handed, file in zip(tables.values(), files, strict=True):
+                write_parquet(run, handed.table, draft / file)
             (draft / _MANIFEST).write_text(json.dumps(files))
             for written in draft.iterdir():
                 flush(written)
-    return [saved.record.name for saved in catalog.results.values()]
+    return [saved.row.name for saved in catalog.results.values()]
 
 
 def _escaped(character: re.Match[str]) -> str:
@@ -60,34 +65,54 @@ def _escaped(character: re.Match[str]) -> str:
 
 
 @contextmanager
-def _snapshot(run: Run, include_sql: bool) -> Iterator[tuple[Catalog, dict[str, Table]]]:
-    """The saved tables, as they are at one moment."""
+def _snapshot(run: Run, include_sql: bool) -> Iterator[tuple[Catalog, dict[str, Handed]]]:
+    """The saved tables as they are at one moment, in the form in which they are handed on."""
     with run.transaction():
         catalog = Catalog.read(run)
         if not catalog.results:
             raise InputError("This database has no saved results to publish. Save one first.")
-        tables = {RUNS: catalog.table(RUNS)}
+        tables, changed = {}, {}
         for saved in catalog.results.values():
             catalog.check_whole(saved)
-            tables |= {name: catalog.table(name) for name in saved.tables}
-        changed = {
-            each.record.name: _public(each, include_sql) for each in catalog.results.values()
-        }
-        rows = run.engine.in_order(tables[RUNS])
-        tables[RUNS] = run.table("storage/publishing.runs", rows=rows, changed=changed)
-        yield catalog, tables
+            disclosure = Disclosure(
+                saved.record, tuple(saved.layout["by"]), include_sql=include_sql
+            )
+            extras = {part["table"]: part["extra"] for part in saved.layout["parts"]}
+            for name in saved.tables:
+                tables[name] = disclosure.table(run, catalog.table(name), extras.get(name))
+            changed[saved.row.name] = _public_row(run, saved, disclosure, tables)
+            if not include_sql or saved.record.statements_quote_data:
+                changed[saved.row.name]["statements"] = as_json([])
+        rows = run.engine.in_order(catalog.table(RUNS))
+        runs = run.table("storage/publishing.runs", rows=rows, changed=changed)
+        yield catalog, {RUNS: Handed(runs, {name: name for name in run.columns(runs)}, [])} | tables
 
 
-def _public(saved: Saved, include_sql: bool) -> dict[str, str]:
+def _public_row(
+    run: Run, saved: Saved, disclosure: Disclosure, tables: dict[str, Handed]
+) -> dict[str, Any]:
     """The values in which a published row of corrsql_runs differs from the saved one."""
-    summary = saved.summary if include_sql else public_summary(saved.summary)
-    return {
-        "source": summary.source,
-        "parameters": as_json(summary.parameters),
-        "notes": as_json(summary.notes),
-        "layout": as_json({key: value for key, value in saved.layout.items() if key != "files"}),
-        "statements": saved.record.statements if include_sql else as_json([]),
+    layout, parts = saved.layout, []
+    for part in layout["parts"]:
+        handed = tables[part["table"]]
+        types = run.columns(handed.table)
+        kept = {each["stored"]: each for each in part["columns"] if each["form"] != "plain"}
+        kept |= {each["stored"]: each for each in part["columns"] if each["name"] != each["stored"]}
+        columns = [
+            kept.get(name) or {"name": name, "stored": name, "type": kind, "form": "plain"}
+            for name, kind in types.items()
+            if not (name == "id" and part["sides"])
+        ]
+        parts.append(part | {"columns": columns})
+    main = tables[layout["parts"][0]["table"]]
+    public = {
+        "by": list(map(disclosure.column, layout["by"])),
+        "sort": layout["sort"] and disclosure.column(layout["sort"]),
+        "items": layout["items"],
+        "parts": parts,
     }
+    record = disclosure.record([name for table in saved.tables for name in tables[table].withheld])
+    return described(record, public) | {"result_rows": run.count(main.table)}
 
 
 @contextmanager
@@ -108,11 +133,11 @@ def _attached(run: Run, file: Path, *, write: bool) -> Iterator[str]:
         run.execute("storage/publishing.detach", alias=alias)
 
 
-def _copy_table(run: Run, catalog: Catalog, name: str, table: Table, copy: Table) -> None:
-    run.execute(
-        "engine/tables.create", name=copy, select=run.engine.in_order(table), temporary=False
-    )
-    columns = dict(run.rows("storage/publishing.column_comments", name=name))
+def _copy_table(run: Run, catalog: Catalog, name: str, handed: Handed, copy: Table) -> None:
+    rows = run.engine.in_order(handed.table)
+    run.execute("engine/tables.create", name=copy, select=rows, temporary=False)
+    comments = dict(run.rows("storage/publishing.column_comments", name=name))
+    columns = {public: comments.get(column) for column, public in handed.columns.items()}
     comment = _PUBLISHED if name == RUNS else catalog.comment(name)
     run.execute("storage/saving.comment", table=copy, comment=comment, columns=columns)
 
@@ -120,6 +145,8 @@ def _copy_table(run: Run, catalog: Catalog, name: str, table: Table, copy: Table
 def _check_database(run: Run, target: Path) -> None:
     if not target.exists():
         return
+    if not target.is_file() or database_kind(first_bytes(target)) != "DuckDB":
+        raise _not_ours(target)
     try:
         with (
             run.engine.blame(f"Cannot read {str(target)!r}"),
@@ -136,6 +163,8 @@ def _check_database(run: Run, target: Path) -> None:
                 "and publishing can replace it at any time."
             ) from error
         raise _not_ours(target) from error
+    finally:
+        restore_duckdb_lock(target)
     if contents.get(RUNS) != _PUBLISHED:
         raise _not_ours(target)
     added = [name for name, comment in contents.items() if not comment.startswith(MARK)]

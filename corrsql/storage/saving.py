@@ -7,8 +7,17 @@ from corrsql import __version__
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 from corrsql.errors import InputError
-from corrsql.storage.catalog import FORMAT_VERSION, LOCK, MARK, RUNS, Catalog, as_json, folded
-from corrsql.storage.comments import RUN_COLUMNS, column_comment
+from corrsql.report.columns import RUN_COLUMNS, column_comment
+from corrsql.storage.catalog import (
+    FORMAT_VERSION,
+    LOCK,
+    MARK,
+    RUNS,
+    Catalog,
+    as_json,
+    described,
+    folded,
+)
 from corrsql.storage.drafts import InPlace, saving
 
 _ITEM_COLUMNS = ("id", "side", "item")
@@ -19,8 +28,7 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
     tables: list[tuple[str | None, Table]] = [(None, output.table), *output.extras.items()]
     parts = [_part(run, name, extra, table, output.by) for extra, table in tables]
     items = f"{name}_items" if parts[0]["sides"] else None
-    files = sorted(map(str, run.engine.files_read))
-    layout = {"by": output.by, "sort": output.sort, "items": items, "parts": parts, "files": files}
+    layout = {"by": output.by, "sort": output.sort, "items": items, "parts": parts}
     names = [part["table"] for part in parts] + ([items] if items else [])
 
     in_order = run.engine.in_order
@@ -43,8 +51,8 @@ def save(run: Run, output: Output, name: str, *, replace: bool = False) -> None:
                     part=part,
                     repeats=repeats,
                 )
-                described = {column: column_comment(column) for column in _ITEM_COLUMNS}
-                _comment(run, stored, f"the items of {name}", described)
+                meanings = {column: column_comment(column) for column in _ITEM_COLUMNS}
+                _comment(run, stored, f"the items of {name}", meanings)
         _record(run, writing, name, output, layout)
 
 
@@ -140,15 +148,15 @@ def _comment(run: Run, table: Table, what: str, columns: Any) -> None:
     run.execute("storage/saving.comment", table=table, comment=f"{MARK}: {what}.", columns=columns)
 
 
-def _record(run: Run, writing: InPlace, name: str, output: Output, layout: object) -> None:
+def _record(run: Run, writing: InPlace, name: str, output: Output, layout: dict[str, Any]) -> None:
     catalog = writing.catalog
     if not catalog.holds(RUNS):
         runs = catalog.table(RUNS)
         run.execute("storage/saving.create_runs", runs=runs)
         _comment(run, runs, "one row for each saved result", RUN_COLUMNS)
-    summary = output.summary
+    record = output.record
     saved = catalog.results.get(folded(name))
-    earlier = saved.record.name if saved else None
+    earlier = saved.row.name if saved else None
     run.execute(
         "storage/saving.record",
         runs=writing.runs(earlier),
@@ -156,18 +164,15 @@ def _record(run: Run, writing: InPlace, name: str, output: Output, layout: objec
         values={
             "name": name,
             "kind": output.kind,
-            "source": summary.source,
-            "n": summary.baskets,
-            "items": summary.items,
-            "rows_left_out": summary.rows_left_out,
+            "n": record.baskets,
+            "items": record.items,
+            "rows_left_out": record.rows_left_out,
             "result_rows": output.table.rows,
-            "seconds": summary.seconds,
+            "seconds": record.seconds,
             "corrsql_version": __version__,
             "format_version": FORMAT_VERSION,
-            "parameters": as_json(summary.parameters),
-            "notes": as_json(summary.notes),
-            "levels": as_json([level._asdict() for level in summary.levels]),
-            "layout": as_json(layout),
+            "levels": as_json([level._asdict() for level in record.levels]),
+            **described(record, layout),
             "statements": as_json(output.statements),
         },
     )

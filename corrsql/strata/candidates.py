@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from corrsql.columns.people import CROWD, FEW_VALUES, names_a_person
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
 from corrsql.engine.strategies import choose
+from corrsql.notes import Name
 from corrsql.report.blocks import CONFOUNDED
 from corrsql.strata.counts import Strata, Tests, count_in
 from corrsql.strata.tables import Candidate
@@ -28,7 +30,7 @@ def check_candidates(
     assert isinstance(run, Run)
     with run.blame(source.failure):
         known = {"lines": transactions.lines, "strata": source.strata, **transactions.shape}
-        baskets = run.table("strata/candidates.baskets", **known)
+        baskets = run.table("strata/candidates.baskets", customers=source.customer, **known)
     alone = _candidates(run, transactions, baskets)
     names, ways = list(alone), list(alone.values())
     labelled = run.table("strata/candidates.labelled", baskets=baskets, candidates=ways)
@@ -37,7 +39,11 @@ def check_candidates(
     checks, sides = [], []
 
     def attempt(places: Sequence[int], strata: Strata, chosen: Table | None = None) -> None:
-        name = " and ".join(names[place] for place in places)
+        parts, record = [names[place] for place in places], run.record
+        name = " and ".join(parts)
+        record.public_names[name] = " and ".join(record.public_names.get(one, one) for one in parts)
+        if len(parts) > 1 and {*parts} <= {BASKET_SIZE, *record.public_values}:
+            record.public_values.append(name)
         run.progress(f"Checking the strata of {name}")
         tests, counts = counter.count(places, strata, chosen)
         verdicts, counted = judge(tests, strata, counts, min_effect, len(ways))
@@ -134,12 +140,16 @@ def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[st
             thin.append(name)
         elif not gives_size:
             candidates[name] = Strata.of(run, baskets, [alias], by_size=False)
-    run.summary.notes.append(
-        f"Tried as confounders: {', '.join(candidates)}."
-        if candidates
-        else "Nothing could be tried as a confounder: neither the size nor a column parts the "
-        "baskets into strata."
-    )
+    run.note("tried" if candidates else "nothing_tried", columns=list(map(Name, candidates)))
     if thin:
-        run.summary.notes.append(f"Not tried, for too few baskets to a value: {', '.join(thin)}.")
+        run.note("too_thin", columns=list(map(Name, thin)))
+    few = {
+        alias: name
+        for alias, name in zip(source.strata, source.stratum_names, strict=True)
+        if name in candidates and not names_a_person(name)
+    }
+    if few:
+        known = {"baskets": baskets, "customers": source.customer, "most": FEW_VALUES}
+        shared = run.rows("strata/candidates.impersonal", strata=list(few), least=CROWD, **known)
+        run.record.public_values += [few[row.name] for row in shared]
     return candidates or {"nothing": Strata.of(run, baskets, [], by_size=False)}

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
+from corrsql.notes import Note
 from corrsql.report.blocks import CONFOUNDED
 from corrsql.strata.counts import Counts, Strata
 from corrsql.transactions.lines import BASKET_SIZE, Lines
@@ -53,7 +54,7 @@ def tables_of(run: Run, output: Output, sides: dict[str, list[str]], top: int | 
     if rows.rows and not tables.rows:
         raise InputError(
             f"A saved result keeps {MOST_SAVED:,} of its strata's tables, and these are not among "
-            "them. Score the rules on the baskets again, with stratify=."
+            "them, or were not handed on. Score the rules on the baskets again, with stratify=."
         )
     return tables
 
@@ -69,15 +70,14 @@ def tables_to_save(run: Run, output: Output) -> Table:
     return _tables(run, output, _within_budget(run, output))
 
 
-def note_on_saving(run: Run, output: Output) -> list[str]:
+def note_on_saving(run: Run, output: Output) -> list[Note]:
     """Says so if a saved copy would lack the tables of some rules."""
     strata: StrataCounts = output.strata
     widest = max(candidate.counts.totals.rows for candidate in strata.candidates)
     if strata.rules.rows * widest <= MOST_SAVED:
         return []
     kept = _within_budget(run, output).rows
-    note = f"The saved strata are those of {kept:,} rules: the confounded ones, then the best."
-    return [note] if kept < strata.rules.rows else []
+    return [Note("strata_saved", rules=kept)] if kept < strata.rules.rows else []
 
 
 def _within_budget(run: Run, output: Output) -> Table:

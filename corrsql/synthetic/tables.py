@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from corrsql.engine import Output, Run, Summary
+from corrsql.engine import Output, Record, Run
 
 
 def generated(run: Run, name: str, batches: Iterable[pd.DataFrame]) -> Output:
@@ -15,7 +15,7 @@ def generated(run: Run, name: str, batches: Iterable[pd.DataFrame]) -> Output:
         run.progress(f"{sum(part.rows for part in parts):,} rows made")
     table = parts[0] if len(parts) == 1 else run.table("engine/union", tables=parts)
     run.keep(table)
-    return Output("table", table, Summary(name, seconds=run.seconds))
+    return Output("table", table, Record(name, seconds=run.seconds))
 
 
 def store(run: Run, tables: dict[str, pd.DataFrame]) -> None:

@@ -73,7 +73,8 @@ def count_transactions(
         return steps.view("transactions/frequencies.sizes", lines=rows, **shape)
 
     def count_items() -> Table:
-        return steps.table("transactions/frequencies.frequencies", lines=lines, **shape)
+        step, in_a_run = "transactions/frequencies.frequencies", steps.peek(lambda _: True)
+        return steps.table(step, lines=lines, digested=in_a_run, **shape)
 
     thresholds, shelf = {"min_support": min_support, "min_count": min_count}, source.shelf
     with steps.blame(source.failure):
@@ -125,10 +126,11 @@ def _totals(run: Run, source: Lines, groups: Table, frequencies: Table, known: A
             f"{f'; and {hidden:,} more' if hidden > 0 else ''}. To merge them, mine a SELECT that "
             "applies lower() to the item."
         )
-    summary = run.summary
+    record = run.record
     # With `then`, an item is counted as an earlier one and as a later one.
-    summary.baskets, summary.items = totals.baskets, None if source.unpaired else totals.items
-    summary.rows_left_out = totals.left_out
+    record.baskets, record.items = totals.baskets, None if source.unpaired else totals.items
+    record.rows_left_out, record.fingerprint = totals.left_out, totals.fingerprint
+    run.limit_spill(totals.lines)
     return totals
 
 

@@ -78,6 +78,8 @@ def read_lines(
     `categories` gives `across` and `within`, each as a column or as a level of a taxonomy.
     Unless `strict`, the source may lack an item that is to be excluded.
     """
+    if source.time_zone:
+        run.engine.use_time_zone(source.time_zone)
     groups = _aliased("group", as_list(map(source.resolve, as_list(by))))
     named, by_size, auto = _strata(run, source, stratify, taxonomy)
     strata = _aliased("stratum", [name for name in named if not (auto and name in groups.values())])
@@ -114,9 +116,13 @@ def read_lines(
         }
         return extended(run.table("mining/constraints.categories", lines=kept, **known))
 
-    run.summary.source = source.source.label
-    run.summary.notes += [*source.notes, *(taxonomy.notes if taxonomy else ())]
+    run.record.source = source.source.label
+    run.add_notes([*source.notes, *(taxonomy.notes if taxonomy else ())])
+    used = {*carried.values(), *source.basket, *source.item, *source.customer, source.time}
+    run.record.public_names |= {name: name for name in source.source.columns if name in used}
+    run.record.public_names |= {name: name for name in filter(None, [source.weight])}
     run.report(
+        time_zone=source.time_zone,
         by=list(groups.values()),
         stratify=AUTO if auto else [*strata.values(), *[BASKET_SIZE] * by_size],
         value=" * ".join(factors.values()) or None,

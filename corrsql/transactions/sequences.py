@@ -9,11 +9,13 @@ from dataclasses import replace
 from typing import Any
 
 from corrsql.engine import Run, Steps, Table
-from corrsql.errors import InputError
+from corrsql.errors import InputError, LimitError
+from corrsql.notes import Public
 from corrsql.transactions.lines import Lines, find_items
 
 _STEP = "transactions/sequences"
 _WINDOW = re.compile(r"([1-9]\d{0,5}) *(second|minute|hour|day|week|month|year)s?")
+_MOST_LATER_LINES_A_LINE = 20
 
 
 def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
@@ -30,24 +32,29 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
     if lines.factors:
         raise InputError("value sums over one basket, and with then a rule spans two. Drop value.")
     run.report(then=text)
-    known: dict[str, Any] = {"lines": lines.table, "keys": lines.keys, "by": lines.by}
-    known["window"] = window and (int(window[1]), window[2])
+    source, length = lines.source, window and (int(window[1]), window[2])
+    named = zip(lines.keys, source.basket, strict=False)
+    spelled = [key for key, name in named if name in source.source.spelled and not window]
+    known = {"lines": lines.table, "keys": lines.keys, "by": lines.by}
     with run.blame(lines.failure):
-        visits = run.table(f"{_STEP}.visits", **known)
-        table = run.table(f"{_STEP}.lines", visits=visits, **known)
+        visits = run.table(f"{_STEP}.visits", spelled=spelled, window=length, **known)
+        run.require(visits, "counting/customers.torn_fault", baskets=visits)
+        placed = run.table(f"{_STEP}.placed", visits=visits, **known)
+    spans = window and run.table(f"{_STEP}.spans", placed=placed, visits=visits)
+    if spans:
+        most = max(run.most_rows, _MOST_LATER_LINES_A_LINE * placed.rows)
+        run.require(spans, f"{_STEP}.size_fault", LimitError, spans=spans, most=most)
+    table = run.table(f"{_STEP}.lines", placed=placed, visits=visits, spans=spans, by=lines.by)
+    run.drop(placed)
+    if undated := run.scalar(f"{_STEP}.undated", visits=visits):
+        run.note("undated", baskets=undated)
     if not table.rows:
         raise InputError(
             f"No basket has {text} of the data after it. Choose a shorter time."
             if window
             else "No customer has two baskets with a time. Is `customer` the right column?"
         )
-    run.summary.notes.append(
-        f"The right side follows the left within {text}, for the same customer. Only the baskets "
-        "with that much data after them are counted."
-        if window
-        else "The right side is in the same customer's next basket. Only the baskets that have a "
-        "next one are counted."
-    )
+    run.note("then_within" if window else "then_next", window=Public(text))
 
     def twice(rows: Table | None, *names: str) -> Table | None:
         return rows and run.table(f"{_STEP}.twice", rows=rows, names=names)

@@ -7,6 +7,7 @@ from typing import Any
 from corrsql.arguments import as_list, listing, one_of, whole_number
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
+from corrsql.notes import Note
 from corrsql.sources import BasketSource, Source, files
 from corrsql.sources.opening import find_table, open_as_saved
 from corrsql.sources.source import Request
@@ -26,7 +27,7 @@ class Taxonomy:
     # name, relative. None when one level is mined.
     related: Table | None = None
     label: str | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 def read_taxonomy(
@@ -167,16 +168,12 @@ def _chosen(level: Levels, columns: list[str], depth: int) -> list[int]:
     return sorted(places or range(depth + 1))
 
 
-def _notes(facts: Any, items: int) -> tuple[str, ...]:
+def _notes(facts: Any, items: int) -> tuple[Note, ...]:
     notes = []
     if facts.missing:
         notes.append(
-            f"The taxonomy gives no category to {facts.missing:,} of the {items:,} items, such as "
-            f"{listing(facts.some_missing)}. They are mined as they are."
+            Note("no_category", missing=facts.missing, items=items, some=facts.some_missing)
         )
     if facts.some_renamed:
-        notes.append(
-            "A category that shares its name with an item or another level is written with its "
-            f"level, as in {listing(facts.some_renamed)}."
-        )
+        notes.append(Note("renamed_categories", some=facts.some_renamed))
     return tuple(notes)

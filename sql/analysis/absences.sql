@@ -6,15 +6,6 @@
 SELECT {{ group(by) }}lhs, rhs, corrsql_rule AS corrsql_lone FROM {{ lone }} ORDER BY corrsql_rule ASC
 {% endmacro %}
 
-{# Out: how many of a result's rows have other counts now. #}
-{% macro discrepancies(rows, recounted) %}
-SELECT count(*) AS discrepancies
-FROM {{ rows }} AS earlier
-JOIN {{ recounted }} AS recounted USING (corrsql_rule)
-WHERE {% for name in ("count", "lhs_count", "rhs_count", "n") %}{{ " OR " if not loop.first }}earlier.{{ name }} <> recounted.{{ name }}{% endfor %}
-
-{% endmacro %}
-
 {% macro recounted(rules, tables) %}
 SELECT rules.corrsql_lone AS corrsql_rule, count, lhs_count, rhs_count, n
 FROM {{ rules }} AS rules

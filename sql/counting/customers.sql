@@ -39,8 +39,9 @@ SELECT unnest([corrsql_items{{ ", corrsql_left, corrsql_right" if negative }}]) 
 SELECT chunk, place, {{ customer(keys) }} AS customer FROM {{ lines }} GROUP BY chunk, place, {{ keys | join(", ") }}
 {% endmacro %}
 
-{# Over a basket's lines. One with no customer is a customer of its own. #}
-{% macro customer(keys) %}coalesce(max(customer), CAST(hash({{ keys | join(", ") }}) >> 1 AS BIGINT)){% endmacro %}
+{# Over a basket's lines. One with no customer is a customer of its own, with a negative
+   number, which no named customer has. #}
+{% macro customer(keys) %}coalesce(max(customer), -1 - CAST(hash({{ keys | join(", ") }}) >> 1 AS BIGINT)){% endmacro %}
 
 {# Out: items, customers, and Kish's design effect, Σ c² / Σ c over each customer's count c. #}
 {% macro counts(sets, nodes, covers, slots) %}

@@ -17,10 +17,6 @@ SET {{ scope }} {{ name }} = {{ value | literal }}
 SELECT txid_current()
 {% endmacro %}
 
-{% macro database_file() %}
-SELECT path FROM duckdb_databases() WHERE database_name = current_database()
-{% endmacro %}
-
 {# The paths of the open databases. #}
 {% macro databases() %}
 SELECT path FROM duckdb_databases() WHERE path IS NOT NULL
@@ -34,4 +30,17 @@ SELECT sql FROM duckdb_views() WHERE NOT internal
 {# Fails, and so aborts the open transaction. #}
 {% macro abort() %}
 SELECT error('aborted')
+{% endmacro %}
+
+{% macro time_zones() %}
+SELECT name FROM pg_timezone_names()
+{% endmacro %}
+
+{# The bytes that the database has moved from memory to its temporary folder, and that folder. #}
+{% macro spilled() %}
+SELECT sum(temporary_storage_bytes), current_setting('temp_directory') FROM duckdb_memory()
+{% endmacro %}
+
+{% macro temporary_tables() %}
+SELECT table_name FROM duckdb_tables() WHERE temporary
 {% endmacro %}

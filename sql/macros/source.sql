@@ -85,6 +85,14 @@ FROM (SELECT * FROM {{ source }} LIMIT 1) AS source
 WHERE NOT ends_with(typeof({% call(column) each(item, "") %}{{ cell(column) }}{% endcall %}), ']')
 {% endmacro %}
 
+{% macro json_fault(source, item) %}
+SELECT 'A macro takes a list of items, and not JSON. Mine a SELECT that has column ->> ''$[*]''.' AS fault
+FROM {{ source }} AS source
+WHERE {% call(column) each(item, " OR ") %}(typeof({{ cell(column) }}) = 'JSON' AND starts_with(CAST({{ cell(column) }} AS VARCHAR), '[')){% endcall %}
+
+LIMIT 1
+{% endmacro %}
+
 {% macro size_fault(source) %}
 SELECT 'To a macro, basket_size is the number of a basket''s items, but the source has a column of that name. Rename it in a view.' AS fault
 FROM {{ columns(source) }}

@@ -2,20 +2,20 @@
 {% from "sources/values.sql" import read %}
 {# The rows of a source of baskets. #}
 
-{% macro selected(source, alias, number, readings, where, added) %}
--- In: the source's rows. Out: those that pass the condition, with the `added` expressions and
--- perhaps their row numbers.
+{% macro selected(source, alias, number, readings, expression, name) %}
+-- In: the source's rows. Out: all of them, with the user's expression as the column `name`; or if
+-- it has no name, those that meet it. They may be given their row numbers first.
 SELECT *
 {% if readings %}
     -- The user's SQL sees a file's numbers and dates, and the text as typed comes back afterwards.
     EXCLUDE ({% for name in readings %}corrsql_text_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %})
     REPLACE ({% for name in readings %}corrsql_text_{{ loop.index }} AS {{ name | identifier }}{{ ", " if not loop.last }}{% endfor %})
 {% endif %}
-{% for name, expression in added.items() %}
+{% if name %}
 , (
 {{ expression }}
 ) AS {{ name }}
-{% endfor %}
+{% endif %}
 FROM (
     SELECT *
     {% if readings %}
@@ -33,9 +33,9 @@ FROM (
     {% endif %}
     FROM {{ source }} AS source
 ) AS {{ alias | identifier }}
-{% if where %}
+{% if expression and not name %}
 WHERE (
-{{ where }}
+{{ expression }}
 )
 {% endif %}
 {% endmacro %}

@@ -68,7 +68,9 @@ list_filter(list_transform({{ texts }}, lambda cell: {{ tidy("cell", file) }}), 
 
 {# The items of a list that is written as text: a,b or ['a', 'b'] or {a,b}. #}
 {% macro listed(text, separator) -%}
-{% if separator == "[" -%}
+{% if separator == "json" -%}
+CASE json_type({{ text }}) WHEN 'ARRAY' THEN {{ text }} ->> '$[*]' ELSE [{{ text }} ->> '$'] END
+{%- elif separator == "[" -%}
 {{ tidy_list("CAST('[' || " ~ text ~ "[2:-2] || ']' AS VARCHAR[])") }}
 {%- else -%}
 {{ tidy_list("string_split(" ~ text ~ ", " ~ separator | literal ~ ")") }}

@@ -16,6 +16,18 @@ SELECT
 FROM {{ stream }}
 {% endmacro %}
 
+{# The DECIMAL that holds every figure in a column of text. Beyond 38 digits it is DOUBLE, unless two
+   figures would then become one: they are codes, and stay text. #}
+{% macro decimal_type(text) -%}
+{% set scale = "coalesce(max(length(split_part(%s, '.', 2))), 0)" % text %}
+{% set digits = "coalesce(max(length(ltrim(split_part(%s, '.', 1), '-'))), 0) + %s" % (text, scale) %}
+CASE
+    WHEN NOT coalesce(bool_or({{ text }} ILIKE '%inf%'), FALSE) AND {{ digits }} <= 38
+    THEN format('DECIMAL({}, {})', CASE WHEN {{ digits }} > 18 THEN 38 ELSE 18 END, {{ scale }})
+    WHEN {{ scale }} > 0 OR count(DISTINCT TRY_CAST({{ text }} AS DOUBLE)) = count(DISTINCT {{ text }}) THEN 'DOUBLE'
+END
+{%- endmacro %}
+
 {% macro fitting_types(source, declared) %}
 -- In: columns that arrived as text or integers. Out: one row with, for each, the type of its
 -- declared kind that holds all its values, or NULL.
@@ -23,12 +35,14 @@ SELECT
 {% for name, kind in declared.items() %}
     {% set value = name | identifier %}
     {% if kind == "NUMERIC" %}
-    {% set scale = "coalesce(max(length(split_part(%s, '.', 2))), 0)" % value %}
-    {% set digits = "coalesce(max(length(split_part(%s, '.', 1))), 0) + %s" % (value, scale) %}
-    CASE
-        WHEN bool_or(contains({{ value }}, 'inf')) OR {{ digits }} > 38 THEN 'DOUBLE'
-        ELSE format('DECIMAL({}, {})', CASE WHEN {{ digits }} > 18 THEN 38 ELSE 18 END, {{ scale }})
-    END
+    {{ decimal_type("CAST(%s AS VARCHAR)" % value) | indent(4) }}
+    {%- elif kind == "NUMERIC[]" %}
+    (SELECT {{ decimal_type("figure") | indent(4) }} FROM (SELECT unnest({{ value }}) AS figure FROM {{ source }})) || '[]'
+    {%- elif kind == "JSON" %}
+    CASE WHEN count(*) FILTER (NOT json_valid({{ value }})) = 0 THEN 'JSON' END
+    {%- elif kind == "NOCASE" %}
+    -- So that a condition finds a value in any letter case, as it does in the database.
+    CASE WHEN count(DISTINCT lower({{ value }})) = count(DISTINCT {{ value }}) THEN 'NOCASE' END
     {%- elif kind == "BOOLEAN" %}
     CASE WHEN count(*) FILTER ({{ value }} NOT IN (0, 1)) = 0 THEN 'BOOLEAN' END
     {%- else %}
@@ -37,21 +51,39 @@ SELECT
         WHEN bool_or(contains({{ value }}, ':')) THEN 'TIMESTAMP'
         ELSE {{ kind | literal }}
     END
-    {%- endif %} AS type_{{ loop.index }}{{ "," if not loop.last }}
+    {%- endif %} AS type_{{ loop.index }},
 {% endfor %}
+    count(*) AS rows
 FROM {{ source }}
 {% endmacro %}
 
 {% macro converted(source, types) %}
 SELECT *
 {% for name, type in types.items() %}
-    {{ "REPLACE (" if loop.first }}TRY_CAST({{ name | identifier }} AS {{ type }}) AS {{ name | identifier }}{{ ")" if loop.last else "," }}
+    {% set value = ("%s COLLATE NOCASE" if type == "NOCASE" else "TRY_CAST(%s AS " ~ type ~ ")") % name | identifier %}
+    {{ "REPLACE (" if loop.first }}{{ value }} AS {{ name | identifier }}{{ ")" if loop.last else "," }}
 {% endfor %}
 FROM {{ source }}
 {% endmacro %}
 
+{# Out: whether a column's type or collation ignores letter case, and whether padding or accents. #}
+{% macro equality(rows, column) %}
+SELECT
+{% for other in ("'A'", "'a ' UNION SELECT 'á'") %}
+    (SELECT count(*) < {{ loop.index + 1 }} FROM (
+        SELECT {{ column }} FROM {{ rows }} WHERE 1 = 0 UNION SELECT 'a' UNION SELECT {{ other }}
+    ) AS spellings) AS loose_{{ loop.index }}{{ "," if loop.first }}
+{% endfor %}
+{% endmacro %}
+
+{% macro one_spelling(column, value) %}min({{ value }}) OVER (PARTITION BY {{ column }}){% endmacro %}
+
 {% macro postgres_read_only() %}
 SET TRANSACTION READ ONLY
+{% endmacro %}
+
+{% macro postgres_money_scale() %}
+SELECT scale(0::money::numeric)
 {% endmacro %}
 
 {% macro postgres_tables() %}
@@ -64,11 +96,11 @@ ORDER BY 1, 2
 {# The driver gives money in cents, pads char(n), wraps an infinite date round, and leaves the
    types that it does not know as bytes. #}
 {% macro postgres_value(column, kind, is_opaque) %}
-{% if kind == "money" %}
-{{ column }}::numeric
+{% if kind.endswith("money") %}
+{{ column }}::numeric{{ "[]" if kind.startswith("_") }}
 {% elif kind in ("date", "timestamp", "timestamptz") %}
 CASE {{ column }} WHEN 'infinity' THEN '9999-12-31' WHEN '-infinity' THEN '0001-01-01' ELSE {{ column }} END
-{% elif is_opaque or kind.endswith("bpchar") %}
+{% elif is_opaque or kind.endswith(("bpchar", "citext")) or kind in ("json", "jsonb") %}
 {{ column }}::text{{ "[]" if kind.startswith("_") }}
 {% else %}
 {{ column }}
@@ -91,10 +123,36 @@ SELECT name, upper(type) FROM pragma_table_info('corrsql_source')
 
 {% macro sqlite_blank_as_null(column) %}nullif({{ column }}, ''){% endmacro %}
 
-{% macro sqlite_kinds(values, limit) %}
-SELECT {% for value in values %}coalesce(group_concat(DISTINCT typeof(column_{{ loop.index }})), '') AS kinds_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}
+{# A double holds no integer that is `long`. #}
+{% macro sqlite_is_long(value) -%}
+typeof({{ value }}) = 'integer' AND {{ value }} NOT BETWEEN -9007199254740992 AND 9007199254740992
+{%- endmacro %}
 
+{% macro sqlite_kinds(values, limit) %}
+SELECT
+{% for value in values %}
+    {% set column = "column_%d" % loop.index %}
+    coalesce(group_concat(DISTINCT typeof({{ column }})), '')
+        || CASE WHEN max({{ sqlite_is_long(column) }}) THEN ',long' ELSE '' END AS kinds_{{ loop.index }}{{ "," if not loop.last }}
+{% endfor %}
 FROM ({{ select("corrsql_source", values, limit) }})
+{% endmacro %}
+
+{# A value as one of its column's `kind`, with all its digits; or as text, which is then a mismatch. #}
+{% macro sqlite_value(value, kind, declared) %}
+{% if kind == "text" and "TEXT" not in declared and "CHAR" not in declared %}
+CASE
+    WHEN typeof({{ value }}) <> 'real' THEN CAST({{ value }} AS text)
+    WHEN {{ value }} = CAST({{ value }} AS integer) THEN CAST(CAST({{ value }} AS integer) AS text)
+    ELSE quote({{ value }})
+END
+{% elif kind in ("text", "blob") %}
+CAST({{ value }} AS {{ kind }})
+{% elif kind == "real" %}
+CASE WHEN {{ sqlite_is_long(value) }} THEN CAST({{ value }} AS text) ELSE {{ value }} END
+{% else %}
+{{ value }}
+{% endif %}
 {% endmacro %}
 
 {% macro sqlite_select(columns, kinds, limit) %}
@@ -104,7 +162,7 @@ SELECT {% for kind in kinds.values() %}{{ first[kind] }} AS column_{{ loop.index
 UNION ALL
 SELECT
 {% for name, column in columns.items() %}
-    {{ "CAST(%s AS %s)" % (column.sql, kinds[name]) if kinds[name] in ("text", "blob") else column.sql }}{{ "," if not loop.last }}
+    {{ column.sql }}{{ "," if not loop.last }}
 {% endfor %}
 FROM corrsql_source
 {{ "LIMIT %d" % (limit + 1) if limit }}
@@ -117,7 +175,16 @@ WHERE table_catalog = current_database()
 ORDER BY ALL
 {% endmacro %}
 
+{% macro duckdb_equality(column) %}
+coalesce(min({{ column }}), 'a') = 'A', coalesce(min({{ column }}), 'a') = 'á'
+{% endmacro %}
+
 {# Arrow has no type that holds these. #}
 {% macro duckdb_value(column, kind) %}
-{{ "CAST(%s AS VARCHAR)" % column if kind in ("HUGEINT", "UHUGEINT", "BIGNUM", "BIT", "TIME WITH TIME ZONE") else column }}
+{% set single = kind.rstrip("[]") %}
+{% if single in ("HUGEINT", "UHUGEINT", "BIGNUM", "BIT", "TIME WITH TIME ZONE") %}
+CAST({{ column }} AS VARCHAR{{ kind.removeprefix(single) }})
+{% else %}
+{{ column }}
+{% endif %}
 {% endmacro %}

@@ -38,6 +38,13 @@ ORDER BY lists * (CASE WHEN separator = ',' THEN 1 ELSE 2 END) DESC, preference
 LIMIT 1
 {% endmacro %}
 
+{% macro json_shape(source, name) %}
+-- In: a column of JSON. Out: whether it holds lists, and whether they hold more than single values.
+SELECT bool_or(json_type({{ name | identifier }}) = 'ARRAY') AS lists,
+    bool_or(list_has_any(json_type({{ name | identifier }}, '$[*]'), ['OBJECT', 'ARRAY'])) AS objects
+FROM {{ source }}
+{% endmacro %}
+
 {% macro spellings(source, names, limit) %}
 -- In: a table. Out: for the named columns in turn: position, cell, and in how many `rows` it stands.
 SELECT position, cell, count(*) AS rows

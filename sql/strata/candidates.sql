@@ -3,8 +3,9 @@
 
 {# In: grouped lines. Out: grp, the keys, size and weight of each basket; and for each of the `strata`
    columns, a value and whether it varies. #}
-{% macro baskets(lines, keys, strata, weighted, grouped) %}
+{% macro baskets(lines, keys, strata, weighted, grouped, customers) %}
 SELECT {{ "grp" if grouped else "0 AS grp" }}, {{ keys | join(", ") }}, count(DISTINCT item) AS size,
+    {{ "max(customer)" if customers else "CAST(NULL AS BIGINT)" }} AS customer,
 {% for column in strata %}
     any_value({{ column }}) AS {{ column }}, min(hash({{ column }})) <> max(hash({{ column }})) AS {{ column }}_varies,
 {% endfor %}
@@ -26,6 +27,23 @@ FROM (
     FROM {{ baskets }}
     GROUP BY grp{{ ", " ~ column if not loop.first }}
 ) AS sums
+{% endfor %}
+{% endmacro %}
+
+{# Out: the `name` of each of the `strata` columns that has at `most` so many values, none of which is an
+   e-mail address or belongs to fewer than the `least` number of customers. #}
+{% macro impersonal(baskets, strata, customers, most, least) %}
+{% for column in strata %}
+{{ "UNION ALL" if not loop.first }}
+SELECT {{ column | literal }} AS name
+FROM (
+    SELECT contains(CAST({{ column }} AS VARCHAR), '@') AS is_address,
+        {{ "count(DISTINCT customer)" if customers else 0 }} AS customers
+    FROM {{ baskets }}
+    WHERE {{ column }} IS NOT NULL
+    GROUP BY {{ column }}
+) AS each_value
+HAVING count(*) <= {{ most }} AND NOT bool_or(is_address OR customers BETWEEN 1 AND {{ least - 1 }})
 {% endfor %}
 {% endmacro %}
 

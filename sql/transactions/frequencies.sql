@@ -57,16 +57,21 @@ WHERE {{ identified(keys) }}{{ " AND weight > 0" if weighted }}
 {% endmacro %}
 
 {# Out: grp, name, lines, and `mentions`: the lines with their weights. A repeated line counts
-   again, so that is only an upper bound on the item's support count, but it is cheap to take. #}
-{% macro frequencies(lines, weighted, grouped) %}
+   again, so that is only an upper bound on the item's support count, but it is cheap to take.
+   If `digested`, also a `digest` of the baskets that the item is in. #}
+{% macro frequencies(lines, keys, weighted, grouped, digested=false) %}
 SELECT {{ "grp" if grouped else "0 AS grp" }}, item AS name, count(*) AS lines,
+{% if digested %}
+    bit_xor(hash({{ keys | join(", ") }}{{ ", weight" if weighted }})) AS digest,
+{% endif %}
     {{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }} AS mentions
 FROM {{ lines }}
 WHERE item IS NOT NULL
 GROUP BY {{ "grp, " if grouped }}item
 {% endmacro %}
 
-{# Out: one row of totals. There are fewer `words` than items if two may differ only in letter case. #}
+{# Out: one row of totals. There are fewer `words` than items if two may differ only in letter case.
+   The `fingerprint` changes when any line does, and not with the order of the lines. #}
 {% macro totals(groups, frequencies, grouped, text) %}
 SELECT *
 FROM (
@@ -74,7 +79,9 @@ FROM (
         min(min_count) FILTER (WHERE n > 0) AS least_count
     FROM {{ groups }}
 ) AS totals, (
-    SELECT count({{ "DISTINCT " if grouped }}name) AS items, {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words
+    SELECT count({{ "DISTINCT " if grouped }}name) AS items, {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words,
+        CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
+        CAST(bit_xor(hash(grp, name, lines, mentions, digest)) AS VARCHAR) AS fingerprint
     FROM {{ frequencies }}
 ) AS names
 {% endmacro %}

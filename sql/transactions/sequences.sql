@@ -1,45 +1,118 @@
 {# What a customer has afterwards. A basket's time is that of its first line. #}
 {% macro tagged(item, later) %}struct_pack(later := {{ later }}, name := {{ item }}){% endmacro %}
-{% macro same_basket(one, other, keys) %}{{ one }}.customer = {{ other }}.customer{% for key in keys %} AND {{ one }}.{{ key }} = {{ other }}.{{ key }}{% endfor %}{% endmacro %}
+{% from "transactions/encoding.sql" import customer_columns %}
 
-{# Out: customer, the keys, time, and each basket's `place`: a customer's come in a row, ties in the order of
-   their ids. It is `followed` if it has a next one, or if its `window` ends inside the data. #}
-{% macro visits(lines, keys, window) %}
-{% set order = 'customer ASC, "time" ASC, %s ASC' % keys | join(" ASC, ") %}
-WITH baskets AS MATERIALIZED (
-    SELECT customer, {{ keys | join(", ") }}, min("time") AS "time"
+{# Out: for each basket in each group: the columns `by`, the keys, customer, torn, time and `place`.
+   A customer's baskets have consecutive places, and ties come in the order of their ids. The keys
+   that are a file's text are `spelled`, and sort as numbers if all their values are.
+   A basket is `followed` if it has a next one, or if its `window` ends inside the data. #}
+{% macro visits(lines, keys, spelled, by, window) %}
+{% set order %}
+customer ASC, "time" ASC NULLS LAST
+{%- for key in keys %}, {{ "%s_number ASC NULLS LAST, " % key if key in spelled }}{{ key }} ASC{% endfor %}
+{% endset %}
+WITH parts AS (
+    SELECT {{ (by + keys) | join(", ") }}, min("time") AS "time", {{ customer_columns(keys) }}
     FROM {{ lines }}
-    WHERE {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL AND "time" IS NOT NULL
-    GROUP BY customer, {{ keys | join(", ") }}
-)
-SELECT *, row_number() OVER (ORDER BY {{ order }}) AS place,
+    WHERE {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL
+    GROUP BY {{ (by + keys) | join(", ") }}
+),
+baskets AS MATERIALIZED (
+    SELECT {{ (by + keys) | join(", ") }}, customer, torn,
+{% for key in spelled %}
+        CASE WHEN bool_and(TRY_CAST({{ key }} AS DOUBLE) IS NOT NULL) OVER ()
+            THEN TRY_CAST({{ key }} AS DOUBLE)
+        END AS {{ key }}_number,
+{% endfor %}
+        {{ 'min("time") OVER (PARTITION BY customer, %s)' % keys | join(", ") if by else '"time"' }} AS "time"
+    FROM parts
+),
+placed AS (SELECT *, dense_rank() OVER (ORDER BY {{ order | trim }}) AS place FROM baskets)
 {% if window %}
-    "time" + INTERVAL {{ window[0] }} {{ window[1] }} AS ends, "time" + INTERVAL {{ window[0] }} {{ window[1] }} <= (SELECT max("time") FROM baskets) AS followed
+SELECT *, ends <= (SELECT max("time") FROM baskets) AS followed
+FROM (SELECT *, "time" + INTERVAL {{ window[0] }} {{ window[1] }} AS ends FROM placed) AS windows
 {% else %}
-    lead("time") OVER (PARTITION BY customer ORDER BY {{ order }}) IS NOT NULL AS followed
+SELECT *, place < max(CASE WHEN "time" IS NOT NULL THEN place END) OVER (PARTITION BY customer) AS followed
+FROM placed
 {% endif %}
-FROM baskets
-WHERE customer IS NOT NULL
 {% endmacro %}
 
-{# Out: the lines of the followed baskets, and one for each later item, with the earlier basket's other columns. #}
-{% macro lines(lines, visits, keys, by, window) %}
-WITH placed AS MATERIALIZED (
-    SELECT lines.*, visits.place AS corrsql_place, visits.followed AS corrsql_followed
-    FROM {{ lines }} AS lines
-    JOIN {{ visits }} AS visits ON {{ same_basket("lines", "visits", keys) }}
+{% macro undated(visits) %}
+SELECT count(DISTINCT place) FROM {{ visits }} WHERE "time" IS NULL
+{% endmacro %}
+
+{# Out: the lines of the baskets that have a time, each with its basket's customer and place. #}
+{% macro placed(lines, visits, keys, by) %}
+SELECT lines.* REPLACE (visits.customer AS customer), place AS corrsql_place, followed AS corrsql_followed
+FROM {{ lines }} AS lines
+JOIN {{ visits }} AS visits ON visits."time" IS NOT NULL
+{% for key in keys %}
+    AND lines.{{ key }} = visits.{{ key }}
+{% endfor %}
+{% for column in by %}
+    AND lines.{{ column }} IS NOT DISTINCT FROM visits.{{ column }}
+{% endfor %}
+{% endmacro %}
+
+{# Out: item, time, and the places `first` to `last` of the baskets for which this is the customer's next
+   purchase of the item, within the window. No basket is paired with all its later ones, which would
+   take the square of a customer's baskets. #}
+{% macro spans(placed, visits) %}
+WITH dated AS MATERIALIZED (
+    SELECT DISTINCT place, customer, "time", ends FROM {{ visits }} WHERE "time" IS NOT NULL
 ),
+-- Times and the ends of windows on one line, to find the first basket whose window reaches each time.
+moments AS (
+    SELECT customer, ends AS moment, place AS window_of, NULL AS place FROM dated
+    UNION ALL
+    SELECT customer, "time", NULL, place FROM dated
+),
+reach AS (
+    SELECT customer, moment AS "time", place,
+        min(window_of) OVER (PARTITION BY customer ORDER BY moment DESC) AS earliest,
+        min(place) OVER (PARTITION BY customer, moment) AS first_at_time
+    FROM moments
+),
+purchases AS (
+    SELECT DISTINCT reach.customer, placed.item, reach."time", earliest, first_at_time
+    FROM {{ placed }} AS placed
+    JOIN reach ON reach.place = placed.corrsql_place
+    WHERE placed.item IS NOT NULL
+),
+spans AS (
+    SELECT item, "time", first_at_time - 1 AS last, greatest(
+        earliest, lag(first_at_time, 1, 0) OVER (PARTITION BY customer, item ORDER BY "time" ASC)
+    ) AS first
+    FROM purchases
+)
+SELECT * FROM spans WHERE first <= last
+{% endmacro %}
+
+{# Out: a fault, if the later items would make more lines than the `most`. #}
+{% macro size_fault(spans, most) %}
+SELECT concat(
+    'With what each customer has afterwards, the baskets would have ', CAST(sum(last - first + 1) AS BIGINT),
+    ' more lines, where the limit is {{ most }}. Choose a shorter time, leave out any id that stands ',
+    'for many people, or raise max_itemsets.'
+) AS fault
+FROM {{ spans }}
+HAVING sum(last - first + 1) > {{ most }}
+{% endmacro %}
+
+{# Out: the lines of the followed baskets, and one for each later item, with the earlier basket's other
+   columns. Without the `spans` of a window, the later items are the next basket's. #}
+{% macro lines(placed, visits, spans, by) %}
+WITH placed AS (SELECT * FROM {{ placed }}),
 heads AS (
     SELECT * FROM placed WHERE corrsql_followed
     QUALIFY row_number() OVER (PARTITION BY {{ (["corrsql_place"] + by) | join(", ") }} ORDER BY "time" ASC, item ASC) = 1
 ),
 sequels AS (
-{% if window %}
-    SELECT DISTINCT earlier.place, placed.item
-    FROM {{ visits }} AS earlier
-    JOIN {{ visits }} AS later ON later.customer = earlier.customer AND later."time" > earlier."time" AND later."time" <= earlier.ends
-    JOIN placed ON placed.corrsql_place = later.place
-    WHERE earlier.followed AND placed.item IS NOT NULL
+{% if spans %}
+    SELECT spanned.place, item
+    FROM (SELECT item, "time", unnest(range(first, last + 1)) AS place FROM {{ spans }}) AS spanned
+    -- A month from late on the 30th can end after one from early on the 31st.
+    SEMI JOIN {{ visits }} AS earlier ON earlier.place = spanned.place AND earlier.ends >= spanned."time"
 {% else %}
     SELECT corrsql_place - 1 AS place, item FROM placed WHERE item IS NOT NULL
 {% endif %}

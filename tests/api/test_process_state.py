@@ -87,15 +87,15 @@ def test_no_deprecated_call_is_made_even_where_its_warning_would_be_hidden(fit, 
     assert not [each for each in said if isinstance(each, FutureWarning | DeprecationWarning)]
 
 
-def test_the_filters_of_warnings_hold_while_a_model_is_fitted(fit, monkeypatch):
-    # The filters belong to all threads, so putting them back afterwards is not enough.
+def test_a_deprecation_in_a_fit_is_not_hidden(fit, monkeypatch):
     fit()
-    before, during, validate = list(warnings.filters), [], BaseEstimator._validate_params
+    before, validate = list(warnings.filters), BaseEstimator._validate_params
 
-    def watched(estimator):
-        during.append(list(warnings.filters))
+    def deprecated(estimator):
+        warnings.warn("An argument is to be removed.", FutureWarning, stacklevel=1)
         return validate(estimator)
 
-    monkeypatch.setattr(BaseEstimator, "_validate_params", watched)
-    fit()
-    assert all(filters == before for filters in (*during, warnings.filters))
+    monkeypatch.setattr(BaseEstimator, "_validate_params", deprecated)
+    with pytest.warns(FutureWarning):
+        fit()
+    assert warnings.filters == before

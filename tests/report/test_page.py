@@ -5,7 +5,7 @@ import pytest
 
 from corrsql.report import explorer, page
 from corrsql.report.blocks import VERDICTS, cell
-from corrsql.storage.comments import column_comment
+from corrsql.report.columns import column_comment
 from tests.report.reading import column, marks, rows_of, said
 from tests.results.made import HOSTILE, checked_rules, hostile_baskets, made
 

@@ -1,7 +1,7 @@
 """Results made from a SELECT, so that a test controls every value."""
 
 from corrsql.api.rules import result_of
-from corrsql.engine import Output, Summary, Table
+from corrsql.engine import Output, Record, Table
 
 HOSTILE = [
     "=SUM(A1:A9)",
@@ -27,7 +27,7 @@ HOSTILE = [
 ]
 
 
-def made(db, select, kind="table", *, extras=None, summary=None, **fields):
+def made(db, select, kind="table", *, extras=None, record=None, **fields):
     with db.engine.run() as run:
         table, *others = (
             run.table("engine/rows", table=Table(f"({each})"))
@@ -36,7 +36,7 @@ def made(db, select, kind="table", *, extras=None, summary=None, **fields):
         run.keep(table, *others)
     if extras:
         fields["extras"] = dict(zip(extras, others, strict=True))
-    return result_of(db.engine, Output(kind, table, summary or Summary("sales"), **fields))
+    return result_of(db.engine, Output(kind, table, record or Record("sales"), **fields))
 
 
 def checked_rules(db, rules=60):
@@ -55,9 +55,9 @@ def checked_rules(db, rules=60):
             1000 + 2000 * (k - 1) AS n
         FROM ({select}), (VALUES ('North', 1), ('South', 2)) AS stores(store, k)
         ORDER BY ALL"""
-    summary = Summary("sales", parameters={"stratify": ["store"]})
+    record = Record("sales", parameters={"stratify": ["store"]})
     return made(
-        db, select, "rules", extras={"strata": strata}, summary=summary, sort="likelihood_ratio"
+        db, select, "rules", extras={"strata": strata}, record=record, sort="likelihood_ratio"
     )
 
 

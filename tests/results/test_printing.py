@@ -4,7 +4,8 @@ from html.parser import HTMLParser
 import pytest
 from rich.cells import cell_len
 
-from corrsql.engine import Summary
+from corrsql.engine import Record
+from corrsql.notes import Note
 from corrsql.report.blocks import cell
 from tests.results.made import checked_rules, hostile_baskets, made
 
@@ -17,11 +18,13 @@ def wide(monkeypatch):
 
 
 def test_the_summary_gives_baskets_items_thresholds_and_notes(db):
-    summary = Summary("sales", 1200, 35, 4, {"min_support": 0.02, "top": None}, ["Mind the gap."])
-    text = str(made(db, "SELECT ['a'] AS itemset, 3 AS count", "itemsets", summary=summary))
+    record = Record(
+        "sales", 1200, 35, 4, {"min_support": 0.02, "top": None}, [Note("undated", baskets=7)]
+    )
+    text = str(made(db, "SELECT ['a'] AS itemset, 3 AS count", "itemsets", record=record))
     for part in ("1 itemset from sales", "1,200 baskets", "35 items", "4 rows left out"):
         assert part in text
-    assert "min_support=0.02\nMind the gap." in text
+    assert "min_support=0.02\n7 of the baskets" in text
 
 
 def test_mirror_images_are_folded_and_counted(db):

@@ -28,7 +28,8 @@ def visits(seed, baskets=300, items=6, customers=25):
 
 def sequels(frame, then):
     """For each basket that counts: its store, its items and the later ones."""
-    known = frame.dropna(subset=["who", "day"]).sort_values(["day", "basket"])
+    known = frame.assign(who=frame["who"].fillna(-1 - frame["basket"]))
+    known = known.dropna(subset=["day"]).sort_values(["day", "basket"])
     for _, own in known.groupby("who"):
         rows = list(own.itertuples())
         for place, row in enumerate(rows):

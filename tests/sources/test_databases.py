@@ -132,7 +132,7 @@ def test_table_is_only_for_a_database(local):
 
 @pytest.mark.parametrize(("driver", "extra"), [("postgresql", "postgres"), ("sqlite", "sqlite")])
 def test_a_missing_driver_names_its_extra(db, postgres, tmp_path, monkeypatch, driver, extra):
-    monkeypatch.setitem(sys.modules, f"adbc_driver_{driver}.dbapi", None)
+    monkeypatch.setitem(sys.modules, f"adbc_driver_{driver}", None)
     source = postgres.url if extra == "postgres" else write(tmp_path / "a.db", CREATE)
     with pytest.raises(corrsql.InputError, match=rf"corrsql\[{extra}\]"):
         db.baskets(source, table="sales", **LONG)
@@ -150,7 +150,7 @@ def test_postgres_types_arrive_as_themselves(postgres, typed):
         "'2024-01-02'::date": date(2024, 1, 2),
         "'infinity'::timestamp": datetime(9999, 12, 31),
         "ARRAY['a', 'b']": ["a", "b"],
-        "ARRAY[1.5]": [1.5],
+        "ARRAY[1.5]": [Decimal("1.5")],
         "true": True,
     }
     select = ", ".join(f"{sql} AS c{place}" for place, sql in enumerate(cases))

@@ -106,7 +106,7 @@ def test_plain_names_need_no_arguments(opened, read, save):
     path = save(text(["Date", "Transaction", "Item"], *(["2024-05-01", *line] for line in LINES)))
     for arguments in ({}, {"item": "item"}, {"basket": "transaction"}):
         assert read(path, **arguments) == BASKETS
-    assert "basket='Transaction', item='Item'" in opened(path).notes[0]
+    assert opened(path).notes[0].facts["arguments"] == {"basket": "Transaction", "item": "Item"}
     # The same names, but each order has one product.
     orders = pandas.DataFrame({"order_id": range(6), "product": ["a", "b"] * 3, "size": "L"})
     assert hinted(read, orders)[0] == {"layout": "records"}

@@ -6,6 +6,7 @@ import pandas
 import pytest
 
 from corrsql.errors import InputError
+from corrsql.notes import Note
 
 BASKETS = [{"tea", "jam"}, {"jam"}, {"whole milk", "tea", "jam"}, {"tea", "whole milk"}]
 ITEMS = ["tea", "jam", "whole milk"]
@@ -94,8 +95,8 @@ def test_where_absent_items_are_blank_an_empty_row_is_a_basket(opened, read, sav
     path = save("tea,jam,rye\n" + "1,1,\n,,\n\n,,\n1,,1\n" * repeats + ",,\n,,\n,,\n")
     assert read(path, layout=layout) == [{"tea", "jam"}, set(), set(), {"tea", "rye"}] * repeats
     at_the_end, between = opened(path, layout=layout).notes
-    assert "3 empty rows" in at_the_end
-    assert between.startswith(f"{2 * repeats:,} of the baskets")
+    assert at_the_end.facts["rows"] == 3
+    assert between.facts["baskets"] == 2 * repeats
     assert read(save("tea,jam\n1,0\n,\n1,1\n"), layout=layout) == [{"tea"}, {"tea", "jam"}]
 
 
@@ -116,7 +117,7 @@ def test_one_hot_frames_keep_their_names_and_empty_rows(read):
 def test_descriptions_beside_one_hot_columns_are_not_items(opened, read, save):
     path = save("store,a,b,total,id\nN,1,0,2.5,T1\nSouth,1,1,4,T2\nSouth,0,1,4,T3\n")
     assert read(path, layout="onehot", where="total > 3") == [{"a", "b"}, {"b"}]
-    assert opened(path, layout="onehot").notes == ["These columns are not items: 'store', 'total'."]
+    assert opened(path, layout="onehot").notes == [Note("not_items", columns=["store", "total"])]
     assert read(path, layout="onehot", item=["a"]) == [{"a"}, {"a"}, set()]
 
 
@@ -172,7 +173,7 @@ def test_random_lines_come_back_whole(read, save, seed):
 def test_a_title_above_baskets_is_left_out_and_named(opened, read, save):
     path = save("Till 4, March\n\n" + "a,b\nb\n" * 6)
     assert read(path) == [{"a", "b"}, {"b"}] * 6
-    assert "'Till 4 March'" in opened(path).notes[0]
+    assert opened(path).notes[0].facts["rows"] == ["Till 4 March"]
 
 
 def test_lists_in_a_cell_beside_an_id(read, save):
@@ -217,9 +218,7 @@ def test_an_index_or_a_total_is_no_item_however_few_the_rows(opened, read):
     frame = pandas.DataFrame({"tea": [1, 1, 0], "jam": [1, 0, 1], "Total": [2, 1, 1]})
     frame.index = pandas.Index([7, 5, 9], name="shopper")
     assert sorted(map(sorted, read(frame, layout="onehot"))) == [["jam"], ["jam", "tea"], ["tea"]]
-    assert opened(frame, layout="onehot").notes == [
-        "These columns are not items: 'shopper', 'Total'."
-    ]
+    assert opened(frame, layout="onehot").notes == [Note("not_items", columns=["shopper", "Total"])]
 
 
 def test_objects_in_a_json_list_are_not_mined_as_text(read, save):

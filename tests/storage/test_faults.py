@@ -22,7 +22,8 @@ from tests.results.made import made
 folder, fault, action = sys.argv[1:]
 os.chdir(folder)
 db = corrsql.connect("shop.duckdb")
-result = made(db, "SELECT [md5(i::TEXT)] AS itemset, i AS count FROM range(30000) t(i)", "itemsets")
+columns = "[md5(i::TEXT)] AS itemset, 1 AS length, i AS count, 1 AS support"
+result = made(db, f"SELECT {columns} FROM range(30000) t(i)", "itemsets")
 if "publish" in action:
     result.save("weekly", replace=True)
 signal.signal(signal.SIGXFSZ, signal.SIG_DFL if fault == "killed" else signal.SIG_IGN)
@@ -53,7 +54,9 @@ def fail(folder, fault, action):
 def earlier(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with corrsql.connect("shop.duckdb") as db:
-        result = made(db, "SELECT ['earlier'] AS itemset, 1 AS count", "itemsets")
+        result = made(
+            db, "SELECT ['earlier'] AS itemset, 1 AS length, 1 AS count, 1 AS support", "itemsets"
+        )
         result.save("weekly")
         yield db, result
 
@@ -63,7 +66,7 @@ def test_a_failed_save_leaves_the_earlier_one(earlier, tmp_path, fault):
     earlier[0].close()
     fail(tmp_path, fault, "result.save('weekly', replace=True)")
     with corrsql.connect("shop.duckdb") as db:
-        assert db.result("weekly").relation.fetchall() == [(["earlier"], 1)]
+        assert db.result("weekly").relation.fetchall() == [(["earlier"], 1, 1, 1)]
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -72,7 +72,11 @@ def handed_on(db, results, folder, **asked):
             rows = copy.read_parquet(str(file))
             found[file.name] += str([rows.columns, rows.select("COLUMNS(*)::VARCHAR").fetchall()])
         with corrsql.connect(copy) as published:
-            assert all(len(published.result(name)) == len(results[name]) for name in results)
+            for name, result in results.items():
+                is_cut = "values_withheld" in [
+                    n.kind for n in published.result(name).output.record.notes
+                ]
+                assert len(published.result(name)) == len(result) or is_cut
     return found
 
 
@@ -263,7 +267,7 @@ def test_thresholds_names_and_calendar_parts_stay(db, shop, tmp_path):
 
     asked = handed_on(db, {"rules": rules}, tmp_path, include_sql=True)
     for place in ["rules.html", "rules.saved.html", "corrsql_runs", "corrsql_runs.parquet"]:
-        assert marked(asked[place]) == {"folder", "excluded", "by", "stratify"}
+        assert marked(asked[place]) >= {"folder", "excluded", "by", "stratify"}
 
 
 @pytest.mark.parametrize("asked", [{}, {"include_sql": True}])

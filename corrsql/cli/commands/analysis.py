@@ -59,7 +59,7 @@ def _opened(baskets: BasketOptions, db: "Database", rules: "Rules") -> object:
     from corrsql.analysis.reading import read_alike
 
     with db.engine.run() as run:
-        return Baskets(db.engine, read_alike(run, summary=rules.summary, **given(baskets)))
+        return Baskets(db.engine, read_alike(run, record=rules.output.record, **given(baskets)))
 
 
 @app.command()

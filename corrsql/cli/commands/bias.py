@@ -103,6 +103,10 @@ def bias(
     sql: Annotated[
         bool, _output(None, "Print the rewritten query, not the account.", "--sql")
     ] = False,
+    replace: Annotated[bool, _output(None, "Replace any file of that name.", "--replace")] = False,
+    include_sql: Annotated[
+        bool, _output(None, "Keep the whole query in the page.", "--include-sql")
+    ] = False,
     quiet: Annotated[bool, _output(None, "Show no progress.", "--quiet", "-q")] = False,
 ) -> None:
     """Check a GROUP BY query for Simpson's paradox, and adjust its averages."""
@@ -118,18 +122,17 @@ def bias(
 
     if shown or (output and output.suffix.lower() != ".html"):
         name = one_of("table", shown[-1] if shown else _TABLES[0], _TABLES)
-        options = OutputOptions(output=output, quiet=quiet)
+        options = OutputOptions(output=output, replace=replace, quiet=quiet)
         produce(database, options, lambda db: getattr(analyse(db), name))
         return
     with opened(database) as db, progress(db, quiet=quiet):
         report = analyse(db)
-        report.blocks = [_reworded(block) for block in report.blocks]
         if output:
-            report.export(output)
+            report.export(output, include_sql=include_sql, replace=replace)
     if sql:
         print(harmless_lines(report.sql) if sys.stdout.isatty() else report.sql)
     else:
-        say(report.blocks)
+        say(map(_reworded, report.blocks))
 
 
 def _reworded(block: Block) -> Block:

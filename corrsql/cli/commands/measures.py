@@ -121,15 +121,17 @@ def _guidance() -> list[Block]:
 
 def _save(chart: Any, path: Path) -> None:
     from corrsql.storage.files import destination, replacing
+    from corrsql.storage.overwriting import check_replaceable
 
     if path.suffix.lower() not in _PICTURES:
         raise InputError(
             f"The chart's file must end in {' or '.join(_PICTURES)}, not {path.name!r}."
         )
+    check_replaceable(destination(path), replace=True)
     with (
         opened(DatabaseOptions()) as db,
         db.engine.run() as run,
-        replacing(run, destination(run, path)) as draft,
+        replacing(run, destination(path)) as draft,
     ):
         chart.save(draft, format=path.suffix.lower()[1:])
     say([f"Wrote {str(path)!r}."], aside=True)

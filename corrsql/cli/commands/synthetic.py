@@ -61,7 +61,8 @@ def generate(
     def job(db: "Database") -> "Result":
         with db.engine.run() as run:
             if truth and isinstance(model, CauseAndEffect):
-                result_of(db.engine, generated(run, name, [model.truth()])).export(truth)
+                known = result_of(db.engine, generated(run, name, [model.truth()]))
+                known.export(truth, replace=output.replace)
             return result_of(db.engine, generated(run, name, model.batches()))
 
     produce(database, output, job)

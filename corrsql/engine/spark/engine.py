@@ -141,6 +141,13 @@ class SparkEngine(Engine):
     def memory(self) -> int:
         return _MEMORY
 
+    def is_an_instant(self, sql_type: str) -> bool:
+        return sql_type == "TIMESTAMP"
+
+    def use_time_zone(self, zone: str | None) -> str:
+        with self.blame("time_zone must name a zone, as in 'Europe/Paris'"):
+            return self._workspace.use_time_zone(zone)
+
     def view(self, rows: DataFrame | str) -> Table:
         """A name for a frame, or for a query in Spark's own SQL, which is then read afresh."""
         workspace, table = self._workspace, Table(f"corrsql_source_{token_hex(6)}")

@@ -13,6 +13,7 @@ SMALL_ROWS = 100_000
 _ROWS_WORTH_COMPILING = 20_000
 _PARTITIONS_A_LOCAL_CORE = 2
 _PARTITIONS = "spark.sql.shuffle.partitions"
+_TIME_ZONE = "spark.sql.session.timeZone"
 # Where it is on, no quote or backslash can be escaped. Setting it at all logs a warning.
 _RAW_TEXT = "spark.sql.parser.escapedStringLiterals"
 
@@ -53,6 +54,7 @@ class Workspace:
         self.views: dict[str, View] = {}
         self.cluster = Cluster.of(session)
         self._in_force: dict[str, str] = {}
+        self._of_the_run: dict[str, str] = {}
         self._users: dict[str, str | None] = {}
 
     def store(self, name: str, frame: DataFrame) -> int:
@@ -97,7 +99,7 @@ class Workspace:
 
     def prepare_to_read(self, names: Collection[str], text: str = "") -> None:
         """Change the settings to suit a statement that reads these tables."""
-        settings = dict(_ALWAYS)
+        settings = _ALWAYS | self._of_the_run
         # Users' text stays text: '${name}' is not a variable.
         if "${" in text:
             settings["spark.sql.variable.substitute"] = "false"
@@ -111,7 +113,14 @@ class Workspace:
             settings[_PARTITIONS] = str(_PARTITIONS_A_LOCAL_CORE * self.cluster.cores)
         self._change_to(settings)
 
+    def use_time_zone(self, zone: str | None) -> str:
+        if zone:
+            self._change_to(self._in_force | {_TIME_ZONE: zone})
+            self._of_the_run[_TIME_ZONE] = zone
+        return str(self.session.conf.get(_TIME_ZONE))
+
     def restore_settings(self) -> None:
+        self._of_the_run.clear()
         self._change_to({})
         self._users.clear()
 

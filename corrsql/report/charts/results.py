@@ -46,7 +46,7 @@ def kinds_for(run: Run, output: Output) -> list[str]:
     if output.kind in ("rules", "pairs"):
         return ["scatter", "matrix", "network", *(["strata"] if has_verdicts(run, output) else [])]
     if output.kind == "table":
-        return ["trend"] * ("period" in output.summary.parameters)
+        return ["trend"] * ("period" in output.record.parameters)
     return ["bars"]
 
 
@@ -111,7 +111,7 @@ def _best(output: Output, shown: int) -> str:
     everything = counted(output.table.rows, noun(output))
     if shown == output.table.rows:
         return everything
-    which = "first" if "sorted_by" in output.summary.parameters else "best"
+    which = "first" if "sorted_by" in output.record.parameters else "best"
     return f"The {which} {shown:,} of {everything}, by {label(output.sort)}"
 
 
@@ -200,7 +200,7 @@ def _trend(run: Run, output: Output) -> tuple[Chart, str, str]:
     moving = run.table("report/charts.moving", rows=rows, limit=2 * _TRENDS)
     chart, drawn = trend(read_rows(run, replace(output, table=moving), moving.rows), _TRENDS)
     shown = f"{counted(drawn, 'rule')}, the lowest trend_p first; the bands are 95% limits"
-    return chart, f"Lift by {output.summary.parameters['period']}", shown
+    return chart, f"Lift by {output.record.parameters['period']}", shown
 
 
 def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:

@@ -26,11 +26,19 @@ def find_candidates(run: Run, rows: Source, names: list[str], time: str | None) 
             quoted = f"`{name.replace('`', '``')}`" if run.engine.is_spark else identifier(name)
             shown = name if name.isidentifier() else quoted
             found |= {f"{part}({shown})": f"{part}({quoted})" for part in parts}
+            _publish(run, parts, shown, shown)
         elif not column.fractions and (column.mean_length or 0) <= _LONGEST_LABEL:
             found[name] = name
     if time and time not in rows.columns:
         found |= {f"{part}({time})": f"{part}({time})" for part in _parts("TIMESTAMP")}
+        _publish(run, _parts("TIMESTAMP"), time, "time")
     return found
+
+
+def _publish(run: Run, parts: tuple[str, ...], name: str, public: str) -> None:
+    """The parts of a time may be handed on."""
+    run.record.public_names |= {f"{part}({name})": f"{part}({public})" for part in parts}
+    run.record.public_values += [f"{part}({name})" for part in parts]
 
 
 def _parts(sql_type: str) -> tuple[str, ...]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from corrsql.arguments import listing
 from corrsql.engine import Run, identifier, literal
 from corrsql.errors import InputError
+from corrsql.notes import Name, Note
 from corrsql.sources.baskets import hints, onehot
 from corrsql.sources.baskets.records import Records
 from corrsql.sources.files.structure import is_unnamed, numbered_columns
@@ -24,8 +24,8 @@ class Layout:
     form: Literal["value", "named", "list", "fields", "onehot", "records"]
     basket: tuple[str, ...]
     item: tuple[str, ...]
-    notes: tuple[str, ...] = ()
-    # What parts the items of a list that is written as text.
+    notes: tuple[Note, ...] = ()
+    # What parts the items of a list that is written as text; or "json".
     separator: str | None = None
     # Whether a one-hot table has no 0 or `no`, so that a row of empty cells is an empty basket.
     leaves_absence_blank: bool = False
@@ -58,6 +58,8 @@ def choose_layout(
             f"SELECT, such as: SELECT [x.name FOR x IN {identifier(nested[0])}] FROM "
             f"read_json({literal(source.label)})."
         )
+    if _holds_json_lists(run, source, item or columns[: len(columns) == 1]):
+        return Layout("list", basket, columns, separator="json")
     if source.holds_records and not layout and len(item) != 1:
         if set(columns) <= set(source.ticks):
             return Layout("onehot", basket, columns)
@@ -98,7 +100,7 @@ def choose_layout(
     if lists and (layout or not item):
         raise InputError(f"Several columns hold lists. Choose one, as in item={lists[0]!r}.")
     if len(columns) == 1 and (mark := _list_separator(run, source, basket, columns[0], layout)):
-        note = f"Each cell of {columns[0]!r} was read as a list of items."
+        note = Note("cells_are_lists", column=Name(columns[0]))
         return Layout("list", basket, columns, (note,), mark)
     if layout == "lines":
         return Layout(
@@ -127,12 +129,27 @@ def _by_names(
     key, name = hints.certain_columns(run, source, basket, item, spare)
     layout = choose_layout(run, source, None, key, (name,), facts)
     taken = ({} if basket else {"basket": key[0]}) | ({} if item else {"item": name})
-    note = f"The columns were taken by their names: {hints.written(taken)}."
+    note = Note("columns_by_name", arguments={role: Name(taken[role]) for role in taken})
     return replace(layout, notes=(note, *layout.notes))
 
 
-def _skipped(names: Sequence[str]) -> tuple[str, ...]:
-    return (f"These columns are not items: {listing(names)}.",) if names else ()
+def _skipped(names: Sequence[str]) -> tuple[Note, ...]:
+    return (Note("not_items", columns=list(map(Name, names))),) if names else ()
+
+
+def _holds_json_lists(run: Run, source: Source, item: tuple[str, ...]) -> bool:
+    for name in (name for name in item if source.columns[name] == "JSON"):
+        with run.engine.blame(f"Cannot read {source.label}"):
+            rows = source.loaded(run, [name]).table
+            found = run.row("sources/layouts.json_shape", source=rows, name=name)
+        if found.objects or (found.lists and len(item) > 1):
+            raise InputError(
+                f"The JSON in {name!r} holds {'objects' if found.objects else 'lists'}. Pick the "
+                "items out of it as a list, in a SELECT."
+            )
+        if found.lists:
+            return True
+    return False
 
 
 def _list_separator(

@@ -7,16 +7,14 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from corrsql.engine import Run, Table
-from corrsql.errors import without_passwords
+from corrsql.notes import Note
+from corrsql.passwords import without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.baskets.candidates import find_candidates
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
 from corrsql.sources.source import TICKS, Source, Ticks, is_list
 from corrsql.sources.values import Reading, number_reading
-
-# Text with none of these is meant as a column's name.
-_EXPRESSION = re.compile(r"""[(\["`'<>=+*/%|:!]|\s-\s|\s(is|in|i?like|between|when)\s""", re.I)
 
 
 @dataclass(frozen=True)
@@ -53,6 +51,8 @@ class BasketSource:
     time: str | None = None
     time_reading: Reading | None = None
     exclude: list[Any] = field(default_factory=list)
+    # The zone in which the source's instants fall on days and hours, if it has any.
+    time_zone: str | None = None
     # After `snapshot`, the selected rows as they were then.
     pinned: Source | None = None
     # The selected rows with each set of expressions. Making one may take a pass over a file.
@@ -87,8 +87,8 @@ class BasketSource:
         return {name: f"{name}=" for name in self.item if name not in ticks}
 
     @property
-    def notes(self) -> list[str]:
-        """Whole sentences for the summary: what was assumed or left out in reading."""
+    def notes(self) -> list[Note]:
+        """What was assumed or left out in reading."""
         return [*self.source.notes, *self.layout.notes]
 
     def resolve(self, text: object) -> str:
@@ -162,12 +162,15 @@ class BasketSource:
 
     def read(self, run: Run, wanted: Iterable[str] = ()) -> Source:
         """The selected rows as they are now, with the `wanted` columns and expressions too."""
+        if self.time_zone:
+            run.engine.use_time_zone(self.time_zone)
         wanted = [*wanted, *self.basket, *self.customer, *filter(None, [self.time])]
         expressions = {text for text in wanted if text not in self.source.columns}
         expressions.update(filter(None, [self.conditions.get("item_where")]))
         if pinned := self.pinned:
             new = sorted(text for text in expressions if column_of(text) not in pinned.columns)
-            return select(run, pinned, None, new, numbered=False)
+            whole = self.source if self.source.spelled and not self.source.remote else None
+            return select(run, pinned, None, new, numbered=False, whole=whole)
         stored = self._stored.get(run)
         if stored and stored.columns.keys() >= set(map(self._column, wanted)):
             return stored
@@ -193,8 +196,13 @@ class BasketSource:
         return bool(self.pinned) or (is_stored and not self.conditions)
 
     def snapshot(self, run: Run) -> "BasketSource":
-        """These baskets, with the selected rows as they are now. It outlives the run."""
-        rows = self.read(run, self.source.columns)
+        """These baskets, with the selected rows as they are now. It outlives the run.
+
+        A copy is not copied again, unless a rollback has taken it away.
+        """
+        if self.is_a_copy and run.engine.holds((self.pinned or self.source).table):
+            return self
+        rows = replace(self, pinned=None).read(run, self.source.columns)
         with run.engine.blame(f"Cannot read {rows.label}"):
             table = run.stored(rows.table)
         run.keep(table)
@@ -231,7 +239,7 @@ def _unquoted(heading: str) -> str:
 
 
 def resolve(source: Source, text: object) -> str:
-    if isinstance(text, str) and _EXPRESSION.search(text) and not source.has(text):
+    if isinstance(text, str) and syntax.looks_like_expression(text) and not source.has(text):
         syntax.check_whole(text)
         return text
     return source.column(text)

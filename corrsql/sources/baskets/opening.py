@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from corrsql.arguments import Names, as_list, one_of
 from corrsql.engine import Run
 from corrsql.errors import InputError
+from corrsql.notes import Note
 from corrsql.sources import syntax
 from corrsql.sources.baskets import sparse
 from corrsql.sources.baskets.layouts import LAYOUTS, choose_layout
@@ -30,6 +31,7 @@ def open_baskets(
     weight: str | None = None,
     customer: Names = None,
     time: str | None = None,
+    time_zone: str | None = None,
     item_where: str | None = None,
     exclude: Any = None,
     bins: Bins = None,
@@ -37,6 +39,8 @@ def open_baskets(
     **options: Unpack[FileOptions],
 ) -> BasketSource:
     """An argument in `optional` comes from earlier rules, and holds as far as the source allows."""
+    if time_zone is not None:
+        run.engine.use_time_zone(str(time_zone))
     layout = None if layout is None else one_of("layout", layout, LAYOUTS)
     baskets, items, customers = as_list(basket), as_list(item), as_list(customer)
     conditions = _conditions(where=where, item_where=item_where)
@@ -90,13 +94,16 @@ def open_baskets(
     if bins is not None and chosen.form != "records" and "bins" not in optional:
         raise InputError("bins cuts the numbers of a table of records. Pass layout='records' too.")
     if whole.blank_rows and chosen.leaves_absence_blank and not (chosen.basket or named):
-        note = f"{whole.blank_rows:,} of the baskets are rows with every cell empty."
+        note = Note("blank_baskets", baskets=whole.blank_rows)
         opened = replace(whole, notes=(*whole.notes, note))
     if time and reading and time not in opened.spelled:
         opened = replace(opened, spelled=(*opened.spelled, time))
     found = BasketSource(
         opened, chosen, conditions, weight, tuple(customers or ()), time, reading, as_list(exclude)
     )
+    time_type = time and (opened.columns.get(time) or _type(run, opened, time))
+    if time_zone or any(map(run.engine.is_an_instant, [time_type or "", *opened.columns.values()])):
+        found = replace(found, time_zone=run.engine.use_time_zone(None))
     if "where" in conditions:
         found.selection(run, frozenset())
     if chosen.form != "records":

@@ -9,9 +9,10 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any
 
-from corrsql.arguments import as_list, listing, whole_number
+from corrsql.arguments import as_list, whole_number
 from corrsql.engine import Run
 from corrsql.errors import InputError
+from corrsql.notes import Name, Note
 from corrsql.sources.baskets.onehot import names_an_id
 from corrsql.sources.files.structure import is_unnamed
 from corrsql.sources.source import Source, is_list, is_nested, is_number
@@ -34,7 +35,7 @@ class Records:
     readings: dict[str, Reading]
     # Those that give their bare name where they are ticked.
     ticks: tuple[str, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def ranges(self) -> dict[str, list[tuple[float, str]]]:
@@ -91,7 +92,7 @@ def find_records(
             f"the items in item=. {rows.choices}"
         )
     left_out = [name for name in names if name not in cuts]
-    note = f"These columns hold ids, dates or free text, and are not items: {listing(left_out)}."
+    note = Note("not_record_items", columns=list(map(Name, left_out)))
     return Records(cuts, readings, tuple(ticks), (note,) if left_out else ())
 
 

@@ -1,16 +1,21 @@
 """What each kind of database does for the reader."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from corrsql.engine import Run, Table
 from corrsql.engine.templates import render
 from corrsql.errors import InputError
 from corrsql.sources.source import ArrowStream
+from corrsql.sources.syntax import unquoted
+from corrsql.sources.values import fitted
+
+# Runs a statement in the other database. Gives its Arrow schema, and its batches as they arrive.
+Query = Callable[[str], tuple[Any, Iterator[Any]]]
 
 
 class Column(NamedTuple):
@@ -18,8 +23,15 @@ class Column(NamedTuple):
     sql: str
     # The type to give it on arrival, if it does not arrive as itself.
     type: str | None = None
-    # A type that it takes only if all its values fit: NUMERIC, DATE, TIMESTAMP or BOOLEAN.
+    # A type that it takes only if all its values fit: one of those in `fitting_types`.
     declared: str | None = None
+
+    def in_one_spelling(self, name: str, ignores_case: bool, ignores_more: bool) -> "Column":
+        """Where the database takes several spellings for one value, fetch one of them for all."""
+        if not (ignores_case or ignores_more):
+            return self
+        sql = statement("one_spelling", column=name, value=self.sql)
+        return Column(sql, declared="NOCASE" if ignores_case else None)
 
 
 @dataclass(frozen=True)
@@ -27,9 +39,14 @@ class Database(ABC):
     # How to connect, and the same without any password.
     address: str
     label: str
+    quotes_keep_case: ClassVar[bool] = False
 
     def __repr__(self) -> str:
         return self.label
+
+    def name_meant(self, part: str) -> str:
+        """What this database makes of one part of a name, which may be in quotes."""
+        return unquoted(part)
 
     @abstractmethod
     def connect(self, run: Run) -> AbstractContextManager[Any]:
@@ -62,29 +79,32 @@ def store(run: Run, stream: object, columns: dict[str, Column]) -> Table:
     """A working table of an Arrow stream's rows, under these names and with their own types."""
     with run.engine.registered(stream, "corrsql_stream") as name:
         table = run.table("sources/databases.arrived", stream=name, columns=columns)
-    declared = {name: column.declared for name, column in columns.items() if column.declared}
-    if not declared:
-        return table
-    fitting = run.row("sources/databases.fitting_types", source=table, declared=declared)
-    types = {name: kind for name, kind in zip(declared, fitting, strict=True) if kind}
-    converted = run.table("sources/databases.converted", source=table, types=types)
-    run.drop(table)
-    return converted
+    return fitted(run, table, {name: each.declared for name, each in columns.items()})
+
+
+def fetch(query: Query, sql: str) -> list[Any]:
+    columns = ([column.to_pylist() for column in batch.columns] for batch in query(sql)[1])
+    return [row for batch in columns for row in zip(*batch, strict=True)]
+
+
+def by_its_collation(query: Query, rows: str, name: str, column: Column) -> Column:
+    (looseness,) = fetch(query, statement("equality", rows=rows, column=name))
+    return column.in_one_spelling(name, *looseness)
 
 
 @contextmanager
-def adbc(driver: str, extra: str, database: Database, uri: str) -> Iterator[Any]:
-    """A cursor of one of ADBC's drivers."""
+def driver(package: str, extra: str, database: Database) -> Iterator[Any]:
+    """One of ADBC's drivers, whose errors in this block are the user's to mend."""
     try:
-        pyarrow, dbapi = import_module("pyarrow"), import_module(f"{driver}.dbapi")
+        pyarrow, module = import_module("pyarrow"), import_module(package)
+        manager = import_module("adbc_driver_manager")
     except ImportError as error:
         raise InputError(
             f"Reading {database.label} needs the extra {extra}: pip install 'corrsql[{extra}]'."
         ) from error
     try:
-        with dbapi.connect(uri) as connection, connection.cursor() as cursor:
-            yield cursor
-    except (dbapi.Error, OSError, pyarrow.ArrowException) as error:
+        yield module
+    except (manager.Error, OSError, pyarrow.ArrowException) as error:
         reason = " ".join(str(error).partition("\nQuery was:")[0].split())
         raise InputError(f"Cannot read {database.label}: {reason}") from error
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import duckdb
 
-from corrsql.engine import Engine, Run, Table, identifier
+from corrsql.engine import Engine, Run, Table
 from corrsql.engine.opening import open_engine
 from corrsql.errors import InputError
 from corrsql.sources import syntax
@@ -50,16 +50,22 @@ class DuckFile(Database):
     def load(
         self, run: Run, connection: Engine, rows: str, names: dict[str, str], limit: int | None
     ) -> Table:
-        types = connection.columns(select(rows, [Column("*")], None))
-        columns = {
-            name: Column(
-                statement("duckdb_value", column=identifier(theirs), kind=types[theirs]),
-                types[theirs],
-            )
-            for name, theirs in names.items()
-        }
-        relation = connection.relation(Table.of(select(rows, [*columns.values()], limit)))
-        return store(run, ArrowStream(relation.__arrow_c_stream__), columns)
+        everything = connection.relation(Table.of(select(rows, [Column("*")], limit)))
+        places = {name: everything.columns.index(theirs) for name, theirs in names.items()}
+        return load_relation(run, everything, places)
+
+
+def load_relation(run: Run, relation: duckdb.DuckDBPyRelation, places: dict[str, int]) -> Table:
+    """Copy columns of another connection's relation, with their types and their equality."""
+    columns = {}
+    for name, place in places.items():
+        column, kind = f"#{place + 1}", str(relation.types[place])
+        columns[name] = Column(statement("duckdb_value", column=column, kind=kind), kind)
+        if kind == "VARCHAR":
+            probe = relation.limit(0).aggregate(statement("duckdb_equality", column=column))
+            columns[name] = columns[name].in_one_spelling(column, *probe.fetchall()[0])
+    values = (f"{each.sql} AS column_{place}" for place, each in enumerate(columns.values(), 1))
+    return store(run, ArrowStream(relation.project(", ".join(values)).__arrow_c_stream__), columns)
 
 
 def _open_files(run: Run) -> set[Path]:

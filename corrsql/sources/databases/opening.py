@@ -1,13 +1,13 @@
 """Finds a database and its table, and makes a source of them."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from corrsql.arguments import listing, one_of
+from corrsql.arguments import listing, unknown
 from corrsql.engine import Run, Table, identifier
+from corrsql.engine.locks import database_kind, first_bytes
 from corrsql.errors import InputError
 from corrsql.sources import syntax
 from corrsql.sources.databases.base import Database
@@ -17,10 +17,7 @@ from corrsql.sources.databases.sqlite import SQLite
 from corrsql.sources.files.structure import column_names
 from corrsql.sources.source import FileOptions, Source, describe
 
-_SIGNATURES = {
-    SQLite: re.compile(rb"SQLite format 3\0"),
-    DuckFile: re.compile(rb"(?s).{8}DUCK..\0\0"),
-}
+_IN_FILES = {"SQLite": SQLite, "DuckDB": DuckFile}
 
 
 @dataclass(frozen=True)
@@ -58,15 +55,10 @@ def find_database(name: str) -> Database | None:
         return server
     try:
         path = Path(name).expanduser().absolute()
-        if not path.is_file():
-            return None
-        with path.open("rb") as stream:
-            start = stream.read(16)
+        kind = database_kind(first_bytes(path)) if path.is_file() else None
     except (OSError, RuntimeError, ValueError):  # It may be a query.
         return None
-    return next(
-        (kind(str(path), name) for kind in _SIGNATURES if _SIGNATURES[kind].match(start)), None
-    )
+    return _IN_FILES[kind](str(path), name) if kind else None
 
 
 def open_table(run: Run, database: Database, options: FileOptions) -> Source:
@@ -77,9 +69,12 @@ def open_table(run: Run, database: Database, options: FileOptions) -> Source:
         if isinstance(table, str) and syntax.looks_like_sql(table):
             rows = f"(\n{syntax.without_semicolon(table)}\n) AS source"
         else:
-            rows = _find(database.tables(connection), table, database.label)
+            rows = _find(database, database.tables(connection), table)
         theirs = database.names(connection, rows)
-        names = dict(zip(column_names(theirs, len(theirs)), theirs, strict=True))
+        # Of two names that differ only in case, the one that needs no quotes there keeps its own.
+        ordered = sorted(theirs, key=lambda name: database.name_meant(name) != name)
+        ours = dict(zip(ordered, column_names(ordered, len(ordered)), strict=True))
+        names = {ours[name]: name for name in theirs}
         # A name that a join gives twice cannot be asked for.
         names = {name: names[name] for name in names if theirs.count(names[name]) == 1}
         if not names:
@@ -91,16 +86,31 @@ def open_table(run: Run, database: Database, options: FileOptions) -> Source:
     )
 
 
-def _find(tables: list[tuple[str, str, bool]], table: object, label: str) -> str:
-    paths = {
+def _find(database: Database, tables: list[tuple[str, str, bool]], table: object) -> str:
+    """By the database's own rule for names; failing that, as typed, or in any letter case."""
+    shown = {
         (name if bare else f"{schema}.{name}"): (schema, name) for schema, name, bare in tables
     }
     if table is None:
         raise InputError(
-            f"{label} is a database. Name its table, or write a SELECT, in table=. "
-            f"Its tables are {listing(paths) or 'none'}."
+            f"{database.label} is a database. Name its table, or write a SELECT, in table=. "
+            f"Its tables are {listing(shown) or 'none'}."
         )
-    qualified = {f"{schema}.{name}".casefold(): (schema, name) for schema, name, _ in tables}
-    bare = str(table) if table in paths else ".".join(syntax.name_parts(str(table))) or str(table)
-    path = paths.get(bare) or qualified.get(bare.casefold()) or paths[one_of("table", bare, paths)]
-    return ".".join(map(identifier, path))
+    paths: list[tuple[tuple[str, ...], tuple[str, str]]] = [(each[:2], each[:2]) for each in tables]
+    paths += [((name,), (schema, name)) for schema, name, bare in tables if bare]
+    parts = syntax.name_parts(str(table), quoted=True)
+    for wanted in tuple(map(database.name_meant, parts)), (str(table),), _unquoted(parts):
+        if found := [path for written, path in paths if written == wanted]:
+            return ".".join(map(identifier, found[0]))
+    folded = ".".join(_unquoted(parts)).casefold()
+    found = [path for written, path in paths if ".".join(written).casefold() == folded]
+    if not found or (database.quotes_keep_case and '"' in str(table)):
+        raise unknown("table", table, shown)
+    if len(found) > 1:
+        choices = [".".join(map(identifier, path)) for path in found]
+        raise InputError(f"{table!r} could be any of {listing(choices)}. Name one, in its quotes.")
+    return ".".join(map(identifier, found[0]))
+
+
+def _unquoted(parts: list[str]) -> tuple[str, ...]:
+    return tuple(map(syntax.unquoted, parts))

@@ -2,85 +2,168 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 from urllib.parse import quote, unquote
 
 from corrsql.engine import Run, Table, identifier
-from corrsql.sources.databases.base import Column, Database, adbc, select, statement, store_batches
-
-# SQLAlchemy's `postgresql+psycopg://` too. A password may hold any character, even an @.
-_URL = re.compile(
-    r"postgres(?:ql)?(?:\+\w+)?://(?:(?P<user>[^:/?]*):(?!\d+/)(?P<password>.*)@)?(?P<rest>.*)",
-    re.IGNORECASE | re.DOTALL,
+from corrsql.engine.interrupts import on_ctrl_c
+from corrsql.errors import InputError
+from corrsql.sources.databases.base import (
+    Column,
+    Database,
+    by_its_collation,
+    driver,
+    fetch,
+    select,
+    statement,
+    store_batches,
 )
-_PASSWORD_KEY = re.compile(r"(?<=[?&])((?:ssl)?password=)([^&]*)(&?)")
+
+# SQLAlchemy's `postgresql+psycopg://` too.
+_SCHEME = re.compile(r"postgres(?:ql)?(?:\+\w+)?://", re.IGNORECASE)
+_HOST = r"(?:\[[^\]]*\]|[^@/?:,\[]*)(?::\d*)?"
+# As libpq reads it wherever it can. Otherwise the password, which may then hold any character, is
+# the shortest that leaves hosts, a database and a query behind it.
+_URL = re.compile(
+    r"(?:(?![^/]*@)|(?P<user>[^:/]*?)(?::(?P<password>.*?))?@)"
+    rf"(?P<place>{_HOST}(?:,{_HOST})*(?:/[^@?]*)?)(?:\?(?P<query>\w+=.*|))?",
+    re.DOTALL,
+)
+# An & inside a value is followed by no key.
+_NEXT_KEY = re.compile(r"&(?=\w+=)")
+_SECRET_KEY = re.compile(r"\w*(password|secret|pwd|_key)=", re.IGNORECASE)
 _BATCH_BYTES = 1 << 22
 _WIDEST_DECIMAL = 38
+# The types that arrive as text, and what they are made once they have.
+DECLARED = {
+    **dict.fromkeys(("numeric", "money"), "NUMERIC"),
+    **dict.fromkeys(("_numeric", "_money"), "NUMERIC[]"),
+    **dict.fromkeys(("json", "jsonb"), "JSON"),
+}
+_TEXT_KINDS = ("text", "varchar", "citext")
 
 
 class Postgres(Database):
+    quotes_keep_case = True
+
     @classmethod
     def at(cls, text: str) -> Self | None:
-        if not (url := _URL.fullmatch(text)):
+        if not (scheme := _SCHEME.match(text)):
             return None
+        url = _URL.fullmatch(text[scheme.end() :])
+        # `host:5432/my@db` may as well be a user, a password with a slash, and a host.
+        if not url or (re.match(r"\d+/", url["password"] or "") and "/" not in url["place"]):
+            raise InputError(
+                "Cannot tell the parts of this PostgreSQL URL apart. In a name or a password, "
+                "write each @ as %40, each / as %2F and each ? as %3F."
+            )
+        keys = [each for each in _NEXT_KEY.split(url["query"] or "") if each]
+        user = "" if url["user"] is None else _escaped(url["user"])
+        password = "" if url["password"] is None else f":{_escaped(url['password'])}"
+
+        def written(credentials: str, keys: list[str]) -> str:
+            start = f"postgresql://{credentials}{'@' * bool(credentials)}{url['place']}"
+            return f"{start}?{'&'.join(keys)}" if keys else start
+
         # libpq quotes what it cannot parse, so it gets each password well escaped.
-        rest = _PASSWORD_KEY.sub(lambda key: key[1] + _escaped(key[2]) + key[3], url["rest"])
-        shown = _PASSWORD_KEY.sub("", url["rest"]).rstrip("?&")
-        if url["password"] is not None:
-            rest = f"{url['user']}:{_escaped(url['password'])}@{rest}"
-            shown = f"{url['user']}@{shown}"
-        return cls(f"postgresql://{rest}", f"postgresql://{shown}")
+        safe = [re.sub("(?s)(?<==).*", lambda v: _escaped(v[0]), each, count=1) for each in keys]
+        handed = [s if _SECRET_KEY.match(k) else k for k, s in zip(keys, safe, strict=True)]
+        shown = [each for each in keys if not _SECRET_KEY.match(each)]
+        return cls(written(user + password, handed), written(user, shown))
+
+    def name_meant(self, part: str) -> str:
+        return super().name_meant(part) if part.startswith('"') else part.lower()
 
     @contextmanager
-    def connect(self, run: Run) -> Iterator[Any]:
-        with adbc("adbc_driver_postgresql", "postgres", self, self.address) as cursor:
-            cursor.execute(statement("postgres_read_only"))
-            hint = {"adbc.postgresql.batch_size_hint_bytes": str(_BATCH_BYTES)}
-            cursor.adbc_statement.set_options(**hint)
-            yield cursor
+    def connect(self, run: Run) -> Iterator["_Session"]:
+        with driver("adbc_driver_postgresql", "postgres", self) as adbc:
+            from adbc_driver_manager import AdbcConnection, AdbcStatement
 
-    def tables(self, connection: Any) -> list[tuple[str, str, bool]]:
-        return list(connection.execute(statement("postgres_tables")).fetchall())
+            with (
+                adbc.connect(self.address) as database,
+                AdbcConnection(database) as connection,
+                AdbcStatement(connection) as prepared,
+            ):
+                connection.set_autocommit(False)
+                prepared.set_options(**{"adbc.postgresql.batch_size_hint_bytes": str(_BATCH_BYTES)})
+                session = _Session(prepared)
+                with on_ctrl_c(session.cancel):
+                    prepared.set_sql_query(statement("postgres_read_only"))
+                    prepared.execute_update()
+                    yield session
 
-    def names(self, connection: Any, rows: str) -> list[str]:
-        return list(connection.adbc_execute_schema(select(rows, [Column("*")], None)).names)
+    def tables(self, connection: "_Session") -> list[tuple[str, str, bool]]:
+        return fetch(connection.query, statement("postgres_tables"))
 
-    def outline(self, run: Run, connection: Any, rows: str, names: dict[str, str]) -> Table:
+    def names(self, connection: "_Session", rows: str) -> list[str]:
+        return list(connection.schema(select(rows, [Column("*")], None)).names)
+
+    def outline(self, run: Run, connection: "_Session", rows: str, names: dict[str, str]) -> Table:
         # Only prepared, so it needs no right to the columns that the job will not read.
-        columns = _columns(connection, rows, names)
-        schema = connection.adbc_execute_schema(select(rows, [*columns.values()], None))
+        columns = {name: _column(*each) for name, each in connection.fields(rows, names).items()}
+        schema = connection.schema(select(rows, [*columns.values()], None))
         return store_batches(run, schema, (), columns)
 
     def load(
-        self, run: Run, connection: Any, rows: str, names: dict[str, str], limit: int | None
+        self, run: Run, connection: "_Session", rows: str, names: dict[str, str], limit: int | None
     ) -> Table:
-        columns = _columns(connection, rows, names)
-        reader = connection.execute(select(rows, [*columns.values()], limit)).fetch_record_batch()
-        return store_batches(run, reader.schema, reader, columns)
+        columns = {}
+        for name, (theirs, field) in connection.fields(rows, names).items():
+            columns[name] = _column(theirs, field)
+            if type_of(field) in _TEXT_KINDS:
+                columns[name] = by_its_collation(connection.query, rows, theirs, columns[name])
+        schema, batches = connection.query(select(rows, [*columns.values()], limit))
+        return store_batches(run, schema, batches, columns)
 
 
-def _escaped(password: str) -> str:
-    return quote(unquote(password, errors="surrogateescape"), safe="", errors="surrogateescape")
+class _Session:
+    """Below ADBC's DB-API, whose own handler of Ctrl-C would turn it into a failed query."""
+
+    def __init__(self, prepared: Any) -> None:
+        self._prepared = prepared
+
+    def query(self, sql: str) -> tuple[Any, Iterator[Any]]:
+        import pyarrow
+
+        self._prepared.set_sql_query(sql)
+        reader = pyarrow.RecordBatchReader.from_stream(self._prepared.execute_query()[0])
+        return reader.schema, iter(reader)
+
+    def schema(self, sql: str) -> Any:
+        import pyarrow
+
+        self._prepared.set_sql_query(sql)
+        return pyarrow.schema(self._prepared.execute_schema())
+
+    def fields(self, rows: str, names: dict[str, str]) -> dict[str, tuple[str, Any]]:
+        """For each column, its quoted name there and its Arrow field."""
+        quoted = list(map(identifier, names.values()))
+        schema = self.schema(select(rows, list(map(Column, quoted)), None))
+        return dict(zip(names, zip(quoted, schema, strict=True), strict=True))
+
+    def cancel(self) -> None:
+        with suppress(Exception):
+            self._prepared.cancel()
 
 
-def _columns(cursor: Any, rows: str, names: dict[str, str]) -> dict[str, Column]:
-    asked = [Column(identifier(name)) for name in names.values()]
-    schema = cursor.adbc_execute_schema(select(rows, asked, None))
-    return dict(zip(names, map(_column, asked, schema), strict=True))
+def type_of(field: Any) -> str:
+    """PostgreSQL's name for the type of an Arrow field, if it came from there."""
+    return str((field.metadata or {}).get(b"POSTGRESQL:type", b"").decode())
 
 
-def _column(plain: Column, field: Any) -> Column:
+def _escaped(text: str) -> str:
+    return quote(unquote(text, errors="surrogateescape"), safe="", errors="surrogateescape")
+
+
+def _column(name: str, field: Any) -> Column:
     """How to fetch a type that the driver would deliver as something else."""
-    kind = field.metadata[b"POSTGRESQL:type"].decode()
+    kind = type_of(field)
     if kind == "numeric":
         modifier = int(field.metadata.get(b"POSTGRESQL:typmod", -1)) - 4
         precision, scale = modifier >> 16, modifier & 0xFFFF
         if modifier >= 0 and scale <= precision <= _WIDEST_DECIMAL:
-            return Column(plain.sql, f"DECIMAL({precision}, {scale})")
-        return Column(plain.sql, declared="NUMERIC")
-    if kind == "_numeric":
-        return Column(plain.sql, "DOUBLE[]")
-    is_opaque = "arrow.opaque" in str(field.type)
-    sql = statement("postgres_value", column=plain.sql, kind=kind, is_opaque=is_opaque)
-    return Column(sql, declared="NUMERIC" if kind == "money" else None)
+            return Column(name, f"DECIMAL({precision}, {scale})")
+    is_opaque = "arrow.opaque" in str(field.type) and not kind.endswith("numeric")
+    sql = statement("postgres_value", column=name, kind=kind, is_opaque=is_opaque)
+    return Column(sql, declared=DECLARED.get(kind))

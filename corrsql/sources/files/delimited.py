@@ -9,6 +9,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from corrsql.engine import Run, Table
+from corrsql.notes import Label, Note
 from corrsql.sources.files import dialects, structure, ticks
 from corrsql.sources.files.structure import Row, filled
 from corrsql.sources.files.text import NoRows, Text, try_to_load
@@ -157,7 +158,7 @@ def _read_table(
         raise NoRows(f"{text.label} has no rows below its header.{hint}")
     notes = source.notes
     if last := loaded_rows - table.rows:
-        notes += (f"The {last:,} empty rows at the end of {text.label} were not read as data.",)
+        notes += (Note("empty_last_rows", rows=last, file=Label(text.label)),)
     blank_rows = table.rows - filled_rows
     return replace(
         source, table=table, columns=run.columns(table), notes=notes, blank_rows=blank_rows
@@ -203,7 +204,6 @@ def _tidy(text: Text, rows: Iterable[Row], copy: Path) -> Text:
     return replace(text, path=copy, marks=text.marks | {'"'})
 
 
-def _left_out(text: Text, rows: list[Row]) -> tuple[str, ...]:
-    shown = [repr(" ".join(filled(row))[:60]) for row in rows if any(row)]
-    note = f"These rows of {text.label} were not read as data: {', '.join(shown)}."
-    return (note,) if shown else ()
+def _left_out(text: Text, rows: list[Row]) -> tuple[Note, ...]:
+    shown = [" ".join(filled(row))[:60] for row in rows if any(row)]
+    return (Note("skipped_rows", file=Label(text.label), rows=shown),) if shown else ()

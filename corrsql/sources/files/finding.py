@@ -39,7 +39,9 @@ def find(name: str) -> list[Path]:
     if len(name) >= _LONGEST_PATTERN:
         return []
     matches = [Path(match).absolute() for match in glob.glob(name, recursive=True)]  # noqa: PTH207
-    return _data_files(matches, _root(name)) or [path for path in matches if path.is_file()]
+    paths = _data_files(matches, _root(name)) or [path for path in matches if path.is_file()]
+    _check_no_table_log(paths, name)
+    return paths
 
 
 def partitions(paths: list[Path], name: str, columns: Iterable[str]) -> dict[str, Partition]:
@@ -73,16 +75,24 @@ def _root(name: str) -> Path:
 
 
 def _in_folder(folder: Path, name: str) -> list[Path]:
-    for log, kind in _TABLE_LOGS.items():
-        if any(folder.glob(log)):
-            raise InputError(
-                f"{name!r} is a {kind} table, whose files may hold deleted rows too. Read it with "
-                "its own library, and pass the Arrow table or the Spark frame."
-            )
     found = glob.glob(f"{glob.escape(str(folder))}/**", recursive=True)  # noqa: PTH207
-    if not (paths := _data_files(map(Path, found), folder)):
+    paths = _data_files(map(Path, found), folder)
+    _check_no_table_log(paths, name, folder)
+    if not paths:
         raise InputError(f"The folder {name!r} holds no files of data.")
     return paths
+
+
+def _check_no_table_log(paths: list[Path], name: str, *named: Path) -> None:
+    """Refuse the files of a table whose log says which of them count, however they are reached."""
+    folders = {path.parent.resolve() for path in paths if path.suffix.lower() == ".parquet"}
+    for folder in {*named, *folders, *(above for each in folders for above in each.parents)}:
+        for log, kind in _TABLE_LOGS.items():
+            if any(folder.glob(log)):
+                raise InputError(
+                    f"{name!r} reads the files of a {kind} table, which may hold deleted rows "
+                    "too. Read it with its own library, and pass the Arrow table or Spark frame."
+                )
 
 
 def _data_files(paths: Iterable[Path], root: Path) -> list[Path]:

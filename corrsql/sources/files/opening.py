@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from corrsql.engine import Run
+from corrsql.engine.locks import database_kind, first_bytes
 from corrsql.errors import InputError
 from corrsql.sources.files import arff, arrow, delimited, jsonl, spmf, workbooks
 from corrsql.sources.files.finding import partitions
@@ -16,17 +17,17 @@ from corrsql.sources.files.text import NoRows, not_text, open_text
 from corrsql.sources.source import Request, Source, describe
 
 _PARQUET = b"PAR1"
+_BESIDE_A_DATABASE = (".wal", "-wal", "-shm", "-journal")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Source:
     """`paths` are what `find` gave for `label`."""
-    run.engine.files_read.update(path.resolve() for path in paths)
     parts: dict[Path, Source] = {}
     with TemporaryDirectory(prefix="corrsql_") as folder:
         scratch = Path(folder)
         try:
-            if all(path.is_file() and _start(path).startswith(_PARQUET) for path in paths):
+            if all(start.startswith(_PARQUET) for start in list(map(_start, paths))):
                 return _open_parquet(run, paths, label)
             for path in paths:
                 try:
@@ -43,6 +44,18 @@ def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Sou
     source = _stack(run, parts, label)
     run.keep(source.table)
     return replace(source, options=request.options)
+
+
+def _start(path: Path) -> bytes:
+    """A file's first bytes. A database's files are refused before anything else opens them."""
+    is_beside_a_database = path.name.endswith(_BESIDE_A_DATABASE)
+    start = first_bytes(path) if path.is_file() and not is_beside_a_database else b""
+    if is_beside_a_database or database_kind(start):
+        raise InputError(
+            f"{str(path)!r} belongs to a database. Name the database alone as the source, with "
+            "table=, or name the files of data by a pattern, such as '*.csv'."
+        )
+    return start
 
 
 def _open_parquet(run: Run, paths: list[Path], label: str) -> Source:
@@ -63,13 +76,8 @@ def _spooled(path: Path, scratch: Path) -> Path:
     return scratch / "piped"
 
 
-def _start(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(8)
-
-
 def _open_file(run: Run, path: Path, label: str, request: Request, scratch: Path) -> Source:
-    start = _start(path)
+    start = first_bytes(path)
     if start.startswith(_PARQUET):
         raise InputError(f"{label} is Parquet, which cannot come by a pipe or among other files.")
     if start.startswith((arrow.FILE, arrow.STREAM)):

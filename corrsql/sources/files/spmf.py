@@ -5,6 +5,7 @@ from pathlib import Path
 
 from corrsql.engine import Run
 from corrsql.errors import InputError
+from corrsql.notes import Note
 from corrsql.sources.files import delimited
 from corrsql.sources.files.text import Text
 from corrsql.sources.source import Source
@@ -14,10 +15,6 @@ _FORMS = {
     "sequences": r"((\d+(\[[\d.-]+\])?|<\d+>|-1)\s+)*-2(\s+SUtility:[\d.-]+)?",
     "utilities": r"\d+(\s+\d+)*\s*:\s*-?[\d.]+\s*:\s*-?[\d.]+(\s+-?[\d.]+)*(:\d+)?",
     "transactions": r"\d+(\s+\d+)*",
-}
-_NOTES = {
-    "sequences": "Each of SPMF's sequences was read as one basket, whatever its order.",
-    "utilities": "SPMF's utilities were left out.",
 }
 
 
@@ -47,5 +44,5 @@ def read(run: Run, text: Text, form: str, copy: Path) -> Source:
             raise InputError(f"{text.label} is in SPMF's format, but for {stray.line[:60]!r}.")
         table = run.table("sources/spmf.baskets", lines=lines)
     run.drop(lines)
-    notes = (_NOTES[form],) if form in _NOTES else ()
+    notes = (Note(f"spmf_{form}"),) if form in ("sequences", "utilities") else ()
     return Source(table, run.columns(table), text.label, notes=notes)

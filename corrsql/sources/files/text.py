@@ -16,6 +16,7 @@ import duckdb
 
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
+from corrsql.notes import Label, Note, Public
 
 HEAD_BYTES = 1 << 17
 _GZIP = b"\x1f\x8b"
@@ -43,7 +44,7 @@ class Text:
     marks: frozenset[str]
     # Whether it has no unusual spaces or loose accents, which makes its cells quick to tidy.
     is_plain: bool
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     # The last two endings of the user's file, in lower case.
     suffixes: tuple[str, ...]
 
@@ -108,7 +109,7 @@ def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
         raise InputError(f"There is no encoding {name!r}. Try 'utf-8' or 'cp1252'.") from error
     except UnicodeError as error:
         raise not_text(label, name, error) from error
-    note = f"{label} was read as {name}. If its letters look wrong, pass encoding=."
+    note = Note("encoding", file=Label(label), encoding=Public(name))
     notes = () if encoding or is_unicode else (note,)
     return Text(path, label, *_scan(path), notes, suffixes)
 

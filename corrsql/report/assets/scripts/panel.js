@@ -69,7 +69,7 @@ function strataOf(rows, row) {
   if (!strata) return null;
   const parts = strata.all.filter(strata.owner.having((owner) => owner === row));
   if (!parts.length) {
-    const advice = "The page had no room for this one's strata. Export fewer rules to see them.";
+    const advice = "This one's strata are not in the page: they were withheld, or it had no room.";
     return make("p", { id: "strata" }, advice);
   }
   const marks = [

@@ -1,4 +1,4 @@
-"""What each saved column means, for whoever meets the tables in a SQL client."""
+"""What each column means, for whoever meets it in a page or a SQL client."""
 
 from corrsql.measures.registry import MEASURES, SHRUNK
 
@@ -58,8 +58,14 @@ _RESULT_COLUMNS = {
     "verdict": "What becomes of the rule within the strata, such as holds, vanishes or reverses.",
     "explained_by": "The column, or basket_size, that confounds the rule most.",
 }
+_OF_A_COMPARISON = ("precision_at_k", "mean_average_precision", "best")
 
 
 def column_comment(name: str) -> str | None:
     measure = MEASURES.get(name) or SHRUNK.get(name)
     return measure.description if measure else _RESULT_COLUMNS.get(name)
+
+
+def is_a_result_column(name: str) -> bool:
+    derived = ("old_", "new_", "overlap_", "ratio", "e_value", "outcome_name")
+    return bool(column_comment(name)) or name.startswith(derived) or name in _OF_A_COMPARISON

@@ -1,0 +1,199 @@
+"""The words of each kind of note."""
+
+from collections.abc import Callable
+from string import Formatter
+from typing import Any
+
+from corrsql.arguments import listing
+from corrsql.notes import Note, SavedNote
+from corrsql.report.blocks import cell, counted
+
+_CORRECTIONS = {
+    "holm": "Holm's correction",
+    "bonferroni": "Bonferroni's correction",
+    "bh": "Benjamini and Hochberg's correction",
+    "none": "no correction",
+}
+_REASONS = {
+    "chance": "could be chance",
+    "habit": "could be chance once each customer counts as one",
+    "few": "had too few customers",
+    "shorter": "added nothing to a shorter rule",
+    "negligible": "had a negligible effect",
+    "inconclusive": "could not be confirmed within the strata",
+    "weak": "ranked too low to be checked",
+}
+
+
+def _large(number: float) -> str:
+    return f"{number:,.0f}" if number < 1e15 else f"{number:.3g}"
+
+
+def _by_length(tables: dict[int, float]) -> str:
+    each = "; ".join(f"{_large(tables[length])} of {length} items" for length in tables)
+    return f" ({each})" if len(tables) > 1 else ""
+
+
+# A fact is written as Python would, or in one of these ways. `{fact:?yes|no}` chooses by its truth.
+_WAYS: dict[str, Callable[[Any], str]] = {
+    "quoted": listing,
+    "commas": ", ".join,
+    "and": " and ".join,
+    "or": " or ".join,
+    "items": lambda items: " and ".join(map(repr, items)),
+    "cell": cell,
+    "arguments": lambda given: ", ".join(f"{name}={given[name]!r}" for name in given),
+    "among": lambda items: f" among the {items} commonest items" if items else "",
+    "beat": lambda rows: f"{rows:,} beat{'s' * (rows == 1)}" if rows else "none beats",
+    "some": lambda number: f"{number:,}" if number else "none",
+    "sets": lambda number: counted(number, "set"),
+    "hypotheses": lambda total: f"{_large(total)} hypothes{'i' if total == 1 else 'e'}s",
+    "by_length": _by_length,
+    "correction": _CORRECTIONS.__getitem__,
+    "reasons": lambda n: "; ".join(f"{n[why]:,} {_REASONS[why]}" for why in _REASONS if why in n),
+    "causes": lambda causes: ", ".join(f"{n:,} to {' and '.join(by)}" for by, n in causes),
+    "fate": lambda verdict: "goes both ways" if verdict == "mixed" else verdict,
+}
+
+WORDING = {
+    # Reading.
+    "encoding": "{file} was read as {encoding}. If its letters look wrong, pass encoding=.",
+    "skipped_rows": "These rows of {file} were not read as data: {rows:quoted}.",
+    "empty_last_rows": "The {rows:,} empty rows at the end of {file} were not read as data.",
+    "blank_baskets": "{baskets:,} of the baskets are rows with every cell empty.",
+    "spmf_sequences": "Each of SPMF's sequences was read as one basket, whatever its order.",
+    "spmf_utilities": "SPMF's utilities were left out.",
+    "columns_by_name": "The columns were taken by their names: {arguments:arguments}.",
+    "cells_are_lists": "Each cell of {column!r} was read as a list of items.",
+    "not_items": "These columns are not items: {columns:quoted}.",
+    "not_record_items": "These columns hold ids, dates or free text, and are not items: "
+    "{columns:quoted}.",
+    "no_category": "The taxonomy gives no category to {missing:,} of the {items:,} items, such as "
+    "{some:quoted}. They are mined as they are.",
+    "renamed_categories": "A category that shares its name with an item or another level is "
+    "written with its level, as in {some:quoted}.",
+    "undated": "{baskets:,} of the baskets have no time, and are left out.",
+    "then_next": "The right side is in the same customer's next basket. Only the baskets that have "
+    "a next one are counted.",
+    "then_within": "The right side follows the left within {window}, for the same customer. Only "
+    "the baskets with that much data after them are counted.",
+    # What was kept.
+    "kept_per_item": "Kept each item's best {top:,}; raise per_item for more.",
+    "kept_of_found": "Kept the best {top:,}{grouped:? of each group|}, of {found:,} found.",
+    "kept_top": "Kept the best {top:,}{grouped:? of each group|}; raise top for more.",
+    "kept_by": "Kept the best {top:,} by {column}.",
+    "kept_significant": "Kept what is significant by Fisher's test at alpha {alpha:g}, with "
+    "{correction:correction} for {searched}.",
+    "beat_chance": "Of the {rows:,} found, {beating:beat} chance at {alpha}, corrected for "
+    "{searched}.",
+    "hypotheses": "{total:hypotheses}{by_length:by_length}"
+    "{grouped:? in all, each group on its own|}{by_customer:?, with the customer as the unit|}",
+    "redundant": "Left out {rules:,} redundant rules.",
+    "refined": "Refined from {rows:,} rows.",
+    "threshold": "No threshold was given: {lowest:.6g} is the score of the {place}th best positive "
+    "pair{too_few:?, or of the last where there are fewer|}.",
+    "thresholds": "No threshold was given: each group's is the score of its {place}th best "
+    "positive pair{too_few:?, or of the last where there are fewer|}, from {lowest:.6g} to "
+    "{highest:.6g}.",
+    "measure_refused": "{measure} is left out. {reason}",
+    # Why there are no rows.
+    "no_items": "No basket holds an item.",
+    "none_contain": "No basket holds all of the items in `contains`.",
+    "no_two_items": "No basket holds two items that could make a rule{among:among}. Is `basket` "
+    "the right column?",
+    "nothing_frequent": "Nothing is frequent enough: {best}{grouped:? of the group that comes "
+    "nearest|}, {items:items}, has a count of {count:,} and a support of {support:.3g}. Lower "
+    "min_support or min_count.",
+    "commonest_item": "the commonest item",
+    "commonest_pair": "the commonest pair{among:among}",
+    "contained_itemset": "the itemset in `contains`",
+    "none_confident": "No rule is confident enough: the best has {best:.3g}. Lower min_confidence.",
+    "no_rule_left": "No rule is left. Loosen {limits:or}.",
+    "no_pair_left": "No pair that meets {often} often than expected is left. Loosen {limits:or}.",
+    "no_pairs": "No two items meet {often} often than expected. Is `basket` the right column?",
+    "no_frequent_pairs": "No two items meet in {min_count:,} baskets, and more often than "
+    "expected. Lower min_count.",
+    "threshold_unreached": "No itemset that is in {min_count:,} baskets reaches the threshold. "
+    "Leave threshold out to see the best scores, or lower min_count.",
+    "none_so_long": "No {min_len} items are together in {min_count:,} baskets. Lower min_len.",
+    "all_too_long": "Every {kind} itemset is longer than max_len.",
+    "all_too_short": "No frequent itemset has {min_len} items. Lower min_len or min_support.",
+    # Strata and findings.
+    "tried": "Tried as confounders: {columns:commas}.",
+    "nothing_tried": "Nothing could be tried as a confounder: neither the size nor a column parts "
+    "the baskets into strata.",
+    "too_thin": "Not tried, for too few baskets to a value: {columns:commas}.",
+    "strata_saved": "The saved strata are those of {rules:,} rules: the confounded ones, then the "
+    "best.",
+    "sifted": "Of {sets:sets} of items in {least_count:,} or more baskets, {found:some} passed "
+    "every test{best}. Chance is judged at 0.05, corrected for {searched}.",
+    "the_best": "; these are the best {shown:,}",
+    "set_aside": "Set aside: {sets:reasons}.",
+    "confounders": "Fell to a confounder: {causes:causes}.",
+    "tempting": "{lhs:cell} → {rhs:cell} {verdict:fate} by {cause:and}: its lift is {lift:cell} "
+    "over all baskets, and {adjusted_lift:cell} adjusted.",
+    "signals_by_named_strata": "ic025, ebgm and its limits allow only for strata that are named "
+    "columns.",
+    "prior": "The prior, {prior}, was fitted to the {pairs:,} pairs that meet.",
+    "priors": "Each group's prior was fitted to the {pairs:,} pairs that meet.",
+    "rough_prior": "A prior from under {least} pairs is rough; prefer ic025.",
+    # Using rules.
+    "scored": "These are the rules found in {source}, in their order.",
+    "groups_absent": "{rules:,} of them are of groups that have no baskets here.",
+    "items_absent": "These baskets hold none of the rules' items, such as {item!r}. Check their "
+    "spelling.",
+    "commonest_of_the_rules": "The baskets that were mined cannot be counted again, so the "
+    "commonest items are taken from among the rules' own.",
+    "hidden_items": "One item was hidden in each of {baskets:,} baskets that have two or more.",
+    "evaluated_as_mined": "These seem to be the baskets that were mined, which flatters the rules. "
+    "Evaluate on others, such as a later week's.",
+    "moving": "The lift of {moving:,} of {rules:,} {kind} moves by more than chance (trend_p is at "
+    "most 0.05).",
+    "changes": "Since the run on {source}: {new:,} new, {gone:,} gone, {changed:,} changed, and "
+    "{others:,} {tested:?with no sure change|unchanged}.",
+    "runs_differ": "The runs differ in {parameters:commas}, which can make rules come and go.",
+    "unjudged": "{rules:,} of those are in one run only, and the other's baskets could not be "
+    "counted again to see why. To test them, compare rules with their own score() on other "
+    "baskets; alpha=None lists them.",
+    # Handing on.
+    "values_withheld": "The values of {columns:commas} are not handed on, since they were not "
+    "asked for by name and may tell of individuals.",
+    "notes_withheld": "Notes that an earlier corrsql saved, and that may quote the data, are not "
+    "handed on: {notes:,}.",
+}
+
+
+class Hidden:
+    """Stands for a private fact, however that would be written."""
+
+    def __repr__(self) -> str:
+        return "(not shown)"
+
+
+class _Words(Formatter):
+    def convert_field(self, value: Any, conversion: str | None) -> Any:
+        return (
+            sentence(value) if isinstance(value, Note) else super().convert_field(value, conversion)
+        )
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if isinstance(value, Hidden):
+            return repr(value)
+        if format_spec.startswith("?"):
+            return format_spec[1:].split("|")[not value]
+        return _WAYS[format_spec](value) if format_spec in _WAYS else format(value, format_spec)
+
+
+def sentence(note: Note) -> str:
+    if isinstance(note, SavedNote):
+        return str(note.facts["text"])
+    return _Words().vformat(WORDING[note.kind], (), note.facts)
+
+
+def sentences(notes: list[Note]) -> list[str]:
+    """The notes in words. The one before the rules that were set aside leads up to them."""
+    following = [each.kind for each in notes[1:]] + [None]
+    return [
+        sentence(note) + " The most tempting:" * ((note.kind, kind) == ("confounders", "tempting"))
+        for note, kind in zip(notes, following, strict=False)
+    ]
