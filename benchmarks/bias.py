@@ -42,7 +42,7 @@ def categorical(connection: duckdb.DuckDBPyConnection):
 
 
 def ours(clock: Clock, target: str) -> set[str]:
-    importlib.import_module("corrsql.bias.structure")
+    importlib.import_module("corrsql.bias.discovery.structure")
     db = corrsql.connect(loaded("alarm_2m"))
     with clock:
         return set(db.markov_boundary("t", target, alpha=ALPHA))
@@ -60,7 +60,7 @@ def bnlearn(clock: Clock, target: str) -> set[str]:
 
 
 def whole_analysis(clock: Clock, name: str, query: str) -> None:
-    importlib.import_module("corrsql.bias.account")
+    importlib.import_module("corrsql.report.bias.account")
     db = corrsql.connect(loaded(name))
     with clock:
         db.bias(query)

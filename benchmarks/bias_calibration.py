@@ -17,8 +17,8 @@ import corrsql
 from benchmarks import bias_designs
 from benchmarks.harness import print_row
 from corrsql.bias.analysis import adjust
-from corrsql.bias.independence import conclude, weigh
-from corrsql.bias.request import Request
+from corrsql.bias.independence.hybrid import conclude, weigh
+from corrsql.bias.query.request import Request
 
 ALPHA = 0.01
 _DEFAULTS = inspect.unwrap(corrsql.Database.bias).__kwdefaults__

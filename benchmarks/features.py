@@ -139,7 +139,7 @@ SEARCHES = [
     search("`fully_correlated`", "fully_correlated", PAIRS),
     search("`compare_measures`", "compare_measures", "`correlated`", macro=False),
 ]
-BIAS_IMPORTS = ["corrsql.bias.account"]
+BIAS_IMPORTS = ["corrsql.report.bias.account"]
 BIAS = [
     Feature(
         "`bias`, covariates given",

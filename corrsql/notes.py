@@ -6,6 +6,9 @@ text below. Any other text is taken to be private.
 
 from typing import Any
 
+# It stands where it can be seen that something was left out, and no query can run with it.
+HIDDEN = "(not shown)"
+
 
 class Public(str):
     """A word of corrsql's own, or an item that the result shows."""
@@ -35,7 +38,3 @@ class Note:
 
 class SavedNote(Note):
     """One that was worded when it was saved: as `text`, and as `public` for handing on."""
-
-
-def names(texts: Any) -> list[Name]:
-    return list(map(Name, texts))

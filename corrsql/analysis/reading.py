@@ -5,9 +5,9 @@ from typing import Any
 from corrsql.arguments import is_single, item_texts
 from corrsql.engine import Record, Run
 from corrsql.errors import InputError
+from corrsql.notes import HIDDEN
 from corrsql.passwords import without_passwords
 from corrsql.sources import BasketSource, FileOptions, open_baskets
-from corrsql.storage.privacy import HIDDEN
 
 _LAYOUTS = {"fields": "lines", "onehot": "onehot", "records": "records"}
 # What other baskets take over where they have the columns for it.

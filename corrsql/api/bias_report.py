@@ -15,7 +15,7 @@ from corrsql.storage.overwriting import check_replaceable
 
 if TYPE_CHECKING:
     from corrsql.bias.analysis import Findings
-    from corrsql.bias.details import Details
+    from corrsql.report.bias.details import Details
 
 
 class BiasReport:
@@ -36,8 +36,8 @@ class BiasReport:
     """
 
     def __init__(self, engine: Engine, findings: "Findings", details: "Details") -> None:
-        from corrsql.bias.account import Account
-        from corrsql.bias.phrases import where
+        from corrsql.report.bias.account import Account
+        from corrsql.report.bias.phrases import where
 
         study, adjustment = findings.study, findings.adjustment
         self._engine = engine
@@ -94,7 +94,7 @@ class BiasReport:
         The page holds no condition, constant or path of the query, unless `include_sql`. A file
         that is there already is replaced only if it is empty or an earlier page, unless `replace`.
         """
-        from corrsql.bias.privacy import handed_on, public_query
+        from corrsql.storage.bias_privacy import handed_on, public_query
 
         target, query = destination(path), self._findings.study.request.query
         if Path(path).suffix.lower() != page.ENDING:

@@ -9,7 +9,7 @@ from corrsql.sources import FileOptions, open_source
 
 if TYPE_CHECKING:
     from corrsql.api.bias_report import BiasReport
-    from corrsql.bias.independence import Independence
+    from corrsql.bias.independence.hybrid import Independence
 
 
 class CausalVerbs:
@@ -56,8 +56,8 @@ class CausalVerbs:
         """
         from corrsql.api.bias_report import BiasReport
         from corrsql.bias.analysis import adjust, explain
-        from corrsql.bias.details import fetch_details
-        from corrsql.bias.request import METHODS, POPULATIONS, Request
+        from corrsql.bias.query.request import METHODS, POPULATIONS, Request
+        from corrsql.report.bias.details import fetch_details
 
         request = Request(
             query,
@@ -126,8 +126,8 @@ class CausalVerbs:
         `method` is "chi_square", "permutation", or "hybrid", which uses χ² only where it is safe.
         A permutation test draws enough tables for its p to fall well below `alpha`.
         """
-        from corrsql.bias.independence import METHODS
-        from corrsql.bias.structure import independence
+        from corrsql.bias.discovery.structure import independence
+        from corrsql.bias.independence.hybrid import METHODS
 
         testing = (one_of("method", method, METHODS), *_testing(alpha, seed))
         with self.engine.run() as run:
@@ -145,7 +145,7 @@ class CausalVerbs:
         seed: int,
         options: FileOptions,
     ) -> list[str]:
-        from corrsql.bias.structure import discovery_around
+        from corrsql.bias.discovery.structure import discovery_around
 
         testing = _testing(alpha, seed)
         with self.engine.run() as run:

@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from corrsql.bias.adjustment import Adjustment, choose
-from corrsql.bias.balance import Balance, balance_by_counts, balance_by_regression
-from corrsql.bias.estimation import Estimate, Method, choose_method, estimate
-from corrsql.bias.query import without_constants
-from corrsql.bias.request import Request
-from corrsql.bias.rewriting import rewritten_query
-from corrsql.bias.sample import Sample
-from corrsql.bias.study import Study, open_study
+from corrsql.bias.discovery.adjustment import Adjustment, choose
+from corrsql.bias.estimation.balance import Balance, balance_by_counts, balance_by_regression
+from corrsql.bias.estimation.methods import Estimate, Method, choose_method, estimate
+from corrsql.bias.estimation.rewriting import rewritten_query
+from corrsql.bias.models.sample import Sample
+from corrsql.bias.query.parsing import without_constants
+from corrsql.bias.query.request import Request
+from corrsql.bias.query.study import Study, open_study
 from corrsql.bias.variables import Variable
 from corrsql.engine import Output, Record, Run, Table
+from corrsql.errors import InputError
 from corrsql.passwords import without_passwords
 from corrsql.sources import FileOptions
 
@@ -98,17 +99,19 @@ def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
         [(number, kind, getattr(found, name)) for number, kind, found in estimates]
         for name in ("levels", "differences")
     )
-    least = run.row("bias/study.least_outcomes", rows=study.rows, outcomes=study.outcomes)
+    least = run.row("bias/query/study.least_outcomes", rows=study.rows, outcomes=study.outcomes)
     reference = None if study.is_trend else study.reference
     intervals = run.table(
-        "bias/intervals.intervals",
-        compared=run.view("bias/report.compared", groups=study.groups, reference=reference),
-        differences=run.table("bias/intervals.labelled", estimates=differences),
+        "inference/influence.intervals",
+        compared=run.view("bias/account/report.compared", groups=study.groups, reference=reference),
+        differences=run.table("inference/influence.labelled", estimates=differences),
         has_direct=[found is not None for found in direct],
         has_ratio=[not study.is_trend and (each or 0) >= 0 for each in least],
         least_share=request.least_share,
     )
-    averages = run.table("bias/intervals.labelled", estimates=levels)
+    if request.least_share and adjustment.covariates:
+        _check_overlap(run, request, intervals)
+    averages = run.table("inference/influence.labelled", estimates=levels)
     balance = _check_balance(run, study, sample, method, totals[0])
     return Adjusted(study, adjustment, method, direct, totals, averages, intervals, balance)
 
@@ -119,24 +122,30 @@ def explain(run: Run, found: Adjusted) -> Findings:
     if covariates:
         weights = run.stored(found.totals[0].weights(covariates))
         standardised = run.table(
-            "bias/balance.standardised", weights=weights, covariates=covariates
+            "bias/estimation/balance.standardised", weights=weights, covariates=covariates
         )
     rows = study.numbered
     if found.method.name == "weighting":
-        rows = run.view("bias/study.scaled_up", sample=study.sample)
+        rows = run.view("bias/query/study.scaled_up", sample=study.sample)
     mixes = run.table(
-        "bias/explanation.mixes", rows=rows, covariates=covariates, outcomes=study.outcomes
+        "bias/account/explanation.mixes", rows=rows, covariates=covariates, outcomes=study.outcomes
     )
-    triples = run.table("bias/explanation.triples", mixes=mixes)
+    triples = run.table("bias/account/explanation.triples", mixes=mixes)
 
     split = [bool(each.cuts) for each in study.outcomes]
     steps: dict[str, dict[str, Any]] = {
-        "balance.balance": {"p": found.balance.p, "balanced": found.balance.balanced},
-        "balance.covariate_balance": {"standardised": standardised},
-        "report.averages": {"levels": found.levels, "least_share": study.request.least_share},
-        "report.effects": {"intervals": found.intervals},
-        "explanation.responsibility": {"mixes": mixes},
-        "explanation.explanations": {"triples": triples, "split": split},
+        "bias/estimation/balance.balance": {
+            "p": found.balance.p,
+            "balanced": found.balance.balanced,
+        },
+        "bias/estimation/balance.covariate_balance": {"standardised": standardised},
+        "bias/account/report.averages": {
+            "levels": found.levels,
+            "least_share": study.request.least_share,
+        },
+        "bias/account/report.effects": {"intervals": found.intervals},
+        "bias/account/explanation.responsibility": {"mixes": mixes},
+        "bias/account/explanation.explanations": {"triples": triples, "split": split},
     }
     outputs = {
         step.partition(".")[2]: _publish(run, study, covariates, step, given)
@@ -146,6 +155,18 @@ def explain(run: Run, found: Adjusted) -> Findings:
     return Findings(
         **vars(found), outputs=outputs, standardised=standardised, triples=triples, sql=sql
     )
+
+
+def _check_overlap(run: Run, request: Request, intervals: Table) -> None:
+    found = run.row("inference/influence.overlap", intervals=intervals)
+    if not found.estimated:
+        rows = "all the rows" if request.population == "all" else "the treated rows"
+        narrower = 'population="treated" or ' if request.population == "all" else ""
+        raise InputError(
+            f"The groups do not overlap enough for a figure that speaks for {rows}: "
+            f"{1 - (found.most_share or 0):.0%} of them have no counterpart in the other group, "
+            f'so it would be a model\'s guess. Pass {narrower}population="overlap".'
+        )
 
 
 def _estimates(
@@ -184,7 +205,7 @@ def _publish(
     treatment, *context = _headings(study, name)
     by_treatment = name in ("averages", "effects") and not study.is_trend
     table = run.table(
-        f"bias/{step}",
+        step,
         groups=study.groups,
         treatment=by_treatment and treatment,
         context=list(zip((each.key for each in study.context), context, strict=True)),

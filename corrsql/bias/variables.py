@@ -155,7 +155,11 @@ def profile(
 ) -> list[Variable]:
     """The variable that each column makes. Its values are noted if they are at most `listed`."""
     profiles = run.rows(
-        "bias/profile.columns", rows=rows, columns=columns, few=listed, most_bins=_MOST_BINS
+        "bias/discovery/profile.columns",
+        rows=rows,
+        columns=columns,
+        few=listed,
+        most_bins=_MOST_BINS,
     )
     if not profiles[0].levels:
         raise InputError(NO_ROWS)
@@ -167,7 +171,7 @@ def guess_profile(run: Run, rows: Table, columns: Sequence[Column]) -> list[Vari
 
     `Counts` raises an error if a later row has another.
     """
-    head = run.table("bias/profile.head", rows=rows, most=_ROWS_TO_GUESS_FROM)
+    head = run.table("bias/discovery/profile.head", rows=rows, most=_ROWS_TO_GUESS_FROM)
     guessed = dict(zip(columns, profile(run, head, columns), strict=True))
     unsure = [column for column in columns if len(guessed[column].commonest) < 2]
     if unsure and head.rows == _ROWS_TO_GUESS_FROM:

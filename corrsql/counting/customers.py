@@ -27,7 +27,7 @@ def with_customers(
     negative: Any = False,
     min_customers: Any = None,
 ) -> Table:
-    """The rules of a search that have `min_customers`, with `customers` and corrsql_clustering.
+    """The rules of a search that have `min_customers`, with `customers` and corrsql_design_effect.
 
     `sides` has grp, member and items for each of their sides.
     """

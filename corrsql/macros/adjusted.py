@@ -14,9 +14,9 @@ def adjusted(steps: Recorder, source: Table, given: Any) -> Table:
         "['origin']. To discover the covariates, use `corrsql bias`.",
     )
     rows = steps.table("macros/adjusted.rows", source=source, given=given)
-    faults = steps.view("bias/faults", rows=rows, outcomes=[{"key": "outcome"}])
+    faults = steps.view("bias/query/faults", rows=rows, outcomes=[{"key": "outcome"}])
     averages = steps.view(
-        "bias/adjusted",
+        "bias/estimation/adjusted",
         rows=steps.require(rows, "macros/adjusted.fault", faults=faults),
         context=["group_1"],
         covariates=["covariate_1"],

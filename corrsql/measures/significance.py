@@ -4,10 +4,11 @@ from typing import Any
 
 from corrsql.engine import Run, Table, literal
 from corrsql.engine.symbols import either, is_given, otherwise, pick
+from corrsql.inference.corrections import ALPHA
 from corrsql.notes import Note, Public
 from corrsql.transactions.frequencies import Transactions
 
-DEFAULT_ALPHA, DEFAULT_CORRECTION = 0.05, "holm"
+DEFAULT_CORRECTION = "holm"
 # Each row goes on to be scored and sorted.
 _WORK_A_ROW = 5
 _LENGTHS = {"rules": "lhs_length + rhs_length", "pairs": "2", "itemsets": "counts.length"}
@@ -31,7 +32,7 @@ class Significance:
     ) -> None:
         self._transactions, self._steps, self._of = transactions, transactions.steps, of
         self.asked, self.negative = asks_for_a_test(alpha, correction), negative
-        self.alpha = otherwise(alpha, DEFAULT_ALPHA)
+        self.alpha = otherwise(alpha, ALPHA)
         self._correction = otherwise(correction, DEFAULT_CORRECTION)
         self._steps.report(
             alpha=pick(self.asked, self.alpha), correction=pick(self.asked, self._correction)
@@ -72,7 +73,7 @@ class Significance:
     def productive(self, rules: Table, edges: Table | None, *, clustered: Any = False) -> Table:
         """The rules that beat chance; with the lattice's `edges`, each simpler rule too."""
         alpha = literal(self.alpha)
-        corrected = f"(corrsql_log_level + ln(greatest({alpha}, 1e-300) / {DEFAULT_ALPHA}e0))"
+        corrected = f"(corrsql_log_level + ln(greatest({alpha}, 1e-300) / {ALPHA}e0))"
         level = pick(self._correction == "none", f"ln(greatest({alpha}, 1e-300))", corrected)
         known = {"edges": edges, "clustered": clustered, "log_level": level}
         return self._steps.stored(self._step("productive", rules=rules, **known))
@@ -84,12 +85,10 @@ class Significance:
 
     def account(self, run: Run, result: Table) -> list[Note]:
         """How many of the result's rows beat chance."""
-        if not result.rows or (
-            self.asked and self._correction != "none" and self.alpha <= DEFAULT_ALPHA
-        ):
+        if not result.rows or (self.asked and self._correction != "none" and self.alpha <= ALPHA):
             return []
         beating = run.scalar("measures/significance.count", rows=result)
-        told = {"rows": result.rows, "beating": beating, "alpha": DEFAULT_ALPHA}
+        told = {"rows": result.rows, "beating": beating, "alpha": ALPHA}
         return [Note("beat_chance", searched=self.searched(run), **told)]
 
     def searched(self, run: Run, *, by_length: bool = False) -> Note:

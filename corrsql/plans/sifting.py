@@ -6,9 +6,9 @@ from typing import Any
 
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
+from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.measures.significance import Significance
 from corrsql.notes import Name, Note, Public
-from corrsql.report.blocks import CONFOUNDED
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import BASKET_SIZE
 

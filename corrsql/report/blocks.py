@@ -7,8 +7,6 @@ from typing import Any, Self
 
 # Control characters, those that reorder or break a line, and those that XML forbids.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-# The verdicts that a reader must not miss, gravest first.
-CONFOUNDED = ("reverses", "vanishes", "mixed", "weakens")
 VERDICTS = {
     "reverses": "Among like baskets it points the other way. Do not act on the overall figure.",
     "vanishes": "Among like baskets nothing that matters is left. A common cause made it.",

@@ -7,7 +7,8 @@ from corrsql.arguments import as_list
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
-from corrsql.report.blocks import CONFOUNDED, VERDICTS
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.report.blocks import VERDICTS
 from corrsql.report.columns import column_comment
 from corrsql.report.preview import ITEM_COLUMNS, details, folds_mirrors
 from corrsql.report.summary import has_verdicts, noun

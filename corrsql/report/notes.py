@@ -5,7 +5,7 @@ from string import Formatter
 from typing import Any
 
 from corrsql.arguments import listing
-from corrsql.notes import Note, SavedNote
+from corrsql.notes import HIDDEN, Note, SavedNote
 from corrsql.report.blocks import cell, counted
 
 _CORRECTIONS = {
@@ -167,7 +167,7 @@ class Hidden:
     """Stands for a private fact, however that would be written."""
 
     def __repr__(self) -> str:
-        return "(not shown)"
+        return HIDDEN
 
 
 class _Words(Formatter):

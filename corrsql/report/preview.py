@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from corrsql.engine import Output, Run
-from corrsql.report.blocks import CHANCE, CONFOUNDED, Block, Grid, Heading, counted
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.report.blocks import CHANCE, Block, Grid, Heading, counted
 from corrsql.report.summary import has_verdicts, noun
 
 Row = dict[str, Any]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from corrsql.engine import Level, Output, Record, Run
-from corrsql.report.blocks import CONFOUNDED, Block, Grid, Heading, cell, counted, harmless
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.report.blocks import Block, Grid, Heading, cell, counted, harmless
 from corrsql.report.notes import sentences
 
 _NOUNS = {

@@ -10,12 +10,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from corrsql.engine import Output, Record, Run, Table
-from corrsql.notes import Label, Name, Note, Public, SavedNote
+from corrsql.notes import HIDDEN, Label, Name, Note, Public, SavedNote
 from corrsql.report.notes import WORDING, Hidden
 from corrsql.sources.syntax import looks_like_expression
 
-# It stands where it can be seen that something was left out, and no query can run with it.
-HIDDEN = repr(Hidden())
 # The parameters whose text may be shown: as names of columns, or as choices and items of the rows.
 _NAMES = {
     *("basket", "item", "weight", "customer", "time", "by", "stratify", "across", "within"),

@@ -7,8 +7,8 @@ from corrsql.columns.people import CROWD, FEW_VALUES, names_a_person
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
 from corrsql.engine.strategies import choose
+from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.notes import Name
-from corrsql.report.blocks import CONFOUNDED
 from corrsql.strata.counts import Strata, Tests, count_in
 from corrsql.strata.tables import Candidate
 from corrsql.strata.verdicts import judge

@@ -25,7 +25,7 @@ def columns(source: Lines) -> tuple[str, ...]:
 def check(transactions: Transactions, rows: Table, kind: str, min_effect: Any) -> tuple[Table, Any]:
     """rule, the `columns` and corrsql_evidence, for the numbered `rows`; in a run, their counts.
 
-    The rows have their 2x2 table, `significant`, corrsql_log_level and corrsql_clustering. The
+    The rows have their 2x2 table, `significant`, corrsql_log_level and corrsql_design_effect. The
     evidence is minus the log of the adjusted p-value, or 0 if the strata lean the other way.
     """
     steps, source = transactions.steps, transactions.source

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
+from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.notes import Note
-from corrsql.report.blocks import CONFOUNDED
 from corrsql.strata.counts import Counts, Strata
 from corrsql.transactions.lines import BASKET_SIZE, Lines
 

@@ -44,12 +44,14 @@ def judge(
         second, guard = steps.branch(by_size, for_sizes, (None, recorded))
         designs = {"first": first, "second": second, "guard": guard}
         cells = steps.view("strata/cells.designs", pooled=tests.pooled, **designs, **part(whole))
-        made = steps.table("strata/statistics", cells=cells, min_effect=min_effect)
+        made = steps.table(
+            "inference/mantel_haenszel.mantel_haenszel", cells=cells, min_effect=min_effect
+        )
         steps.peek(lambda run: run.drop(*filter(None, designs.values())))
         return made
 
     verdicts = steps.table(
-        "strata/verdicts",
+        "strata/verdicts.verdicts",
         statistics=steps.union(*map(statistics, range(slices))),
         pooled=tests.pooled,
         by_size=by_size,

@@ -30,8 +30,8 @@ GROUP BY {{ by | map("identifier") | join(", ") }}
    are within `z` standard errors. The square root of a count has a variance of 1/4, whatever its mean. #}
 {% macro extremes(lone, cuts, by, z) %}
 WITH scaled AS (
-    SELECT corrsql_rule, corrsql_last_place, corrsql_clustering, cuts.n, lone.count * 1e0 * cuts.n / lone.n AS mean,
-        {{ z | literal }} / 2 * sqrt(corrsql_clustering * (1 + cuts.n * 1e0 / lone.n)) AS reach,
+    SELECT corrsql_rule, corrsql_last_place, corrsql_design_effect, cuts.n, lone.count * 1e0 * cuts.n / lone.n AS mean,
+        {{ z | literal }} / 2 * sqrt(corrsql_design_effect * (1 + cuts.n * 1e0 / lone.n)) AS reach,
 {% for side in ("lhs", "rhs") %}
         CAST(round(lone.{{ side }}_count * 1e0 * cuts.n / lone.n) AS BIGINT) AS {{ side }}_count{{ "," if loop.first }}
 {% endfor %}
@@ -42,10 +42,10 @@ WITH scaled AS (
 {% endfor %}
 ),
 ends AS (
-    SELECT *, unnest([floor(pow(greatest(sqrt(mean) - reach, 0), 2) - (corrsql_clustering - 1)), ceil(pow(sqrt(mean) + reach, 2))]) AS extreme
+    SELECT *, unnest([floor(pow(greatest(sqrt(mean) - reach, 0), 2) - (corrsql_design_effect - 1)), ceil(pow(sqrt(mean) + reach, 2))]) AS extreme
     FROM scaled
 )
-SELECT corrsql_rule, corrsql_last_place, corrsql_clustering, lhs_count, rhs_count, n,
+SELECT corrsql_rule, corrsql_last_place, corrsql_design_effect, lhs_count, rhs_count, n,
     CAST(greatest(least(extreme, lhs_count, rhs_count), lhs_count + rhs_count - n, 0) AS BIGINT) AS count
 FROM ends
 {% endmacro %}
@@ -68,7 +68,7 @@ WHERE count >= {{ told.get("min_count", 0 if negative else 1) }}
 {% endif %}
 {% if "alpha" in told %}
     -- No correction is stricter than Bonferroni's, of which each length of rule has a share.
-    AND {{ log_p }} / corrsql_clustering <= ln(greatest({{ told.alpha | literal }} / {{ told.get("hypotheses", 1) | float | literal }} / {{ 1 if of_pairs else 100 }}, 5e-324))
+    AND {{ log_p }} / corrsql_design_effect <= ln(greatest({{ told.alpha | literal }} / {{ told.get("hypotheses", 1) | float | literal }} / {{ 1 if of_pairs else 100 }}, 5e-324))
 {% endif %}
 GROUP BY corrsql_rule
 HAVING count(*) = 2

@@ -1,6 +1,7 @@
 {# Compares the rules of two runs. #}
+{% import "inference/corrections.sql" as corrections %}
 {% from "measures/arithmetic.sql" import times_log %}
-{% from "statistics/chi_square.sql" import chi_square_tail %}
+{% from "inference/chi_square.sql" import chi_square_tail %}
 
 {% macro keyed(rows, text) %}
 SELECT *, CAST(lhs AS {{ text }}) AS corrsql_lhs, CAST(rhs AS {{ text }}) AS corrsql_rhs FROM {{ rows }}
@@ -47,7 +48,7 @@ SELECT corrsql_rule, {% for column in by + ("lhs", "rhs") %}result.{{ column | i
 {% if checked %}
     verdict, adjusted_odds_ratio_low AS corrsql_low, adjusted_odds_ratio_high AS corrsql_high,
 {% endif %}
-    {{ "coalesce(details.clustering, 1e0)" if clustering else "1e0" }} AS corrsql_clustering
+    {{ "coalesce(details.clustering, 1e0)" if clustering else "1e0" }} AS corrsql_design_effect
 FROM {{ rows }} AS result
 {% if clustering %}
 LEFT JOIN {{ clustering }} AS details ON details.lhs = result.lhs AND details.rhs = result.rhs
@@ -74,11 +75,11 @@ SELECT * FROM {{ tables }} WHERE corrsql_rule IN (SELECT corrsql_{{ run }} FROM 
 {% macro tested(compared, new, old, absences, checked, tests, alpha) %}
 WITH pairs AS (
     SELECT corrsql_new, corrsql_old, {{ both_tables("new", "old") }}
-        greatest(new.corrsql_clustering, old.corrsql_clustering) AS clustering,
+        greatest(new.corrsql_design_effect, old.corrsql_design_effect) AS design_effect,
 {% if checked %}
         CASE WHEN new.verdict IS DISTINCT FROM old.verdict
             AND new.corrsql_low > 0 AND old.corrsql_low > 0 AND isfinite(new.corrsql_high) AND isfinite(old.corrsql_high)
-        THEN pow(1.959963984540054e0 * ln(new.corrsql_low * new.corrsql_high / (old.corrsql_low * old.corrsql_high)), 2)
+        THEN pow({{ corrections.z }} * ln(new.corrsql_low * new.corrsql_high / (old.corrsql_low * old.corrsql_high)), 2)
             / nullif(pow(ln(new.corrsql_high / new.corrsql_low), 2) + pow(ln(old.corrsql_high / old.corrsql_low), 2), 0)
         END
 {%- else %}
@@ -90,13 +91,13 @@ WITH pairs AS (
     WHERE change IS NOT NULL
 {% for run, found in absences.items() if found.recounted %}
     UNION ALL
-    SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, {{ both_tables("listed", "recounted") }}corrsql_clustering, NULL
+    SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, {{ both_tables("listed", "recounted") }}corrsql_design_effect, NULL
     FROM {{ new if run == "new" else old }} AS listed
     JOIN {{ found.recounted }} AS recounted USING (corrsql_rule)
 {% endfor %}
 ),
 exposures AS (
-    SELECT corrsql_new, corrsql_old, clustering, wald, count_1, count_2, unnest([TRUE, TRUE, FALSE]) AS binomial,
+    SELECT corrsql_new, corrsql_old, design_effect, wald, count_1, count_2, unnest([TRUE, TRUE, FALSE]) AS binomial,
 {% for run in (1, 2) %}
         unnest([n_{{ run }}, lhs_count_{{ run }}, lhs_count_{{ run }} * rhs_count_{{ run }} / greatest(n_{{ run }}, 1)]) AS size_{{ run }}{{ "," if loop.first }}
 {% endfor %}
@@ -107,9 +108,9 @@ pooled AS (
     FROM exposures
     WHERE size_1 > 0 AND size_2 > 0
 ),
-corrected AS (SELECT *, sign(count_1 - mean_1) * greatest(abs(count_1 - mean_1) - clustering / 2, 0) AS excess FROM pooled),
+corrected AS (SELECT *, sign(count_1 - mean_1) * greatest(abs(count_1 - mean_1) - design_effect / 2, 0) AS excess FROM pooled),
 statistics AS (
-    SELECT corrsql_new, corrsql_old, max(greatest(wald, CASE WHEN excess = 0 THEN 0 ELSE 2 / clustering * (
+    SELECT corrsql_new, corrsql_old, max(greatest(wald, CASE WHEN excess = 0 THEN 0 ELSE 2 / design_effect * (
         {{ surprise("mean_1 + excess", "mean_1") }} + {{ surprise("mean_2 - excess", "mean_2") }}
         + CASE WHEN binomial THEN {{ surprise("size_1 - mean_1 - excess", "size_1 - mean_1") }} + {{ surprise("size_2 - mean_2 + excess", "size_2 - mean_2") }} ELSE 0 END
     ) END)) AS statistic
@@ -117,7 +118,7 @@ statistics AS (
     GROUP BY corrsql_new, corrsql_old
 )
 SELECT corrsql_new, corrsql_old, change_p
-FROM (SELECT *, least(1e0, {{ tests }} * {{ chi_square_tail("statistic", 1) }}) AS change_p FROM statistics) AS tails
+FROM (SELECT *, {{ corrections.bonferroni(chi_square_tail("statistic", 1), tests) }} AS change_p FROM statistics) AS tails
 WHERE change_p <= {{ alpha | literal }}
 {% for run, found in absences.items() if found.missed %}
 UNION ALL SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, NULL FROM {{ found.missed }}

@@ -1,4 +1,5 @@
 {# Leave-one-out evaluation of recommendations. #}
+{% import "inference/corrections.sql" as corrections %}
 
 {% macro same_basket(one, other, keys) -%}
 {{ one }}.grp = {{ other }}.grp{% for key in keys %} AND {{ one }}.{{ key }} = {{ other }}.{{ key }}{% endfor %}
@@ -28,7 +29,7 @@ SELECT * FROM {{ rules }} WHERE FALSE
 {# In: the hidden items, and the items that each method chose. Out: method, hit_rate, low, high, coverage.
    The limits are Wilson's, for the number of independent baskets that would be as precise. #}
 {% macro hit_rates(hidden, methods, keys) %}
-{% set z = "1.959963984540054e0" %}
+{% set z = corrections.z %}
 WITH outcomes AS (
 {% for method, chosen in methods.items() %}
     {{ "UNION ALL" if not loop.first }}

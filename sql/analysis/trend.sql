@@ -1,5 +1,6 @@
 {# Rules from period to period. Periods are numbered without gaps, and weeks start on Monday. #}
-{% from "statistics/chi_square.sql" import chi_square_tail %}
+{% import "inference/corrections.sql" as corrections %}
+{% from "inference/chi_square.sql" import chi_square_tail %}
 {% set days, months = {"day": 1, "week": 7}, {"month": 1, "quarter": 3, "year": 12} %}
 {% set a_monday = "CAST('1900-01-01' AS DATE)" %}
 
@@ -71,7 +72,7 @@ overall AS (
 ),
 residuals AS (
     SELECT rule, period - middle AS distance, count - lift * expected AS excess, (count + 2 * lift * expected) / 3 AS variance,
-        (1 + 2 * lift * thinness) * {{ "customers.corrsql_clustering" if clustering else 1 }} AS dispersion
+        (1 + 2 * lift * thinness) * {{ "customers.corrsql_design_effect" if clustering else 1 }} AS dispersion
     FROM exposed
     JOIN overall USING (rule)
 {% if clustering %}
@@ -86,12 +87,13 @@ statistics AS (
     GROUP BY rule
     HAVING count(*) > 1
 )
-SELECT rule, least(1e0, 2 * rules * least({{ chi_square_tail("drift", 1) }}, {{ chi_square_tail("difference", "df") }})) AS trend_p
+{% set least_p = "least(%s, %s)" % (chi_square_tail("drift", 1), chi_square_tail("difference", "df")) %}
+SELECT rule, {{ corrections.bonferroni(least_p, "2 * rules") }} AS trend_p
 FROM statistics, (SELECT count(DISTINCT rule) AS rules FROM {{ cells }}) AS family
 {% endmacro %}
 
 {% macro moving(tests) %}
-SELECT count(*) AS rules FROM {{ tests }} WHERE trend_p <= 0.05e0
+SELECT count(*) AS rules FROM {{ tests }} WHERE trend_p <= {{ corrections.level }}
 {% endmacro %}
 
 {# Out: the trend, rule by rule. #}

@@ -1,4 +1,5 @@
 {# Who is behind a rule. A customer's baskets are alike, so they are not so many independent trials. #}
+{% import "inference/corrections.sql" as corrections %}
 {% import "counting/words.sql" as bits %}
 
 {# In: rules or pairs, and the `items` of each `member` that a side can be. Out: the rules with the items
@@ -52,15 +53,15 @@ each_customer AS (
     JOIN {{ slots }} AS slots USING (chunk, place)
     GROUP BY node, customer
 ),
-totals AS (SELECT node, count(*) AS customers, sum(count * count) / sum(count) AS clustering FROM each_customer GROUP BY node)
-SELECT items, customers, clustering FROM totals JOIN wanted USING (node)
+totals AS (SELECT node, count(*) AS customers, {{ corrections.design_effect("count") }} AS design_effect FROM each_customer GROUP BY node)
+SELECT items, customers, design_effect FROM totals JOIN wanted USING (node)
 {% endmacro %}
 
-{# Out: the rules that have `min_customers`, with `customers` and corrsql_clustering. Two sides that avoid
+{# Out: the rules that have `min_customers`, with `customers` and corrsql_design_effect. Two sides that avoid
    each other share too few baskets to show it, so the lesser of their own counts too. #}
 {% macro with_customers(rules, counts, negative, min_customers) %}
 SELECT rules.* EXCLUDE (corrsql_left, corrsql_right, corrsql_items), coalesce(joint.customers, 0) AS customers,
-    greatest(1e0, joint.clustering{{ ", least(one.clustering, other.clustering)" if negative }}) AS corrsql_clustering
+    greatest(1e0, joint.design_effect{{ ", least(one.design_effect, other.design_effect)" if negative }}) AS corrsql_design_effect
 FROM {{ rules }} AS rules
 LEFT JOIN {{ counts }} AS joint ON joint.items = rules.corrsql_items
 {% if negative %}

@@ -1,4 +1,4 @@
-{# The ends of corrsql_adjusted, around bias/adjusted.sql. #}
+{# The ends of corrsql_adjusted, around bias/estimation/adjusted.sql. #}
 {% from "macros/source.sql" import cell, packed, packed_plain %}
 
 {% macro rows(source, given) %}

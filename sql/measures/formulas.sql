@@ -1,5 +1,6 @@
 {# Every measure, as one self-contained expression. corrsql/measures/registry.py describes them.
    A symmetric measure only ever adds or multiplies its two sides, so mirror images tie exactly. #}
+{% import "inference/corrections.sql" as corrections %}
 {% from "measures/arithmetic.sql" import infinity, log_ratio, ratio, share, times_log, times_log_ratio %}
 {% from "measures/fisher.sql" import log_tail %}
 {% from "measures/terms.sql" import
@@ -119,7 +120,7 @@ CASE {{ estimate }}
 END
 {% endmacro %}
 
-{% macro limit(estimate, variance, side) %}{{ estimate }} * exp({{ side }}1.959963984540054e0 * sqrt({{ variance }})){% endmacro %}
+{% macro limit(estimate, variance, side) %}{{ estimate }} * exp({{ side }}{{ corrections.z }} * sqrt({{ variance }})){% endmacro %}
 
 {# Where a cell is 0, Haldane and Anscombe add half a basket to each. #}
 {% set h11, h10, h01, h00 = "(%s + 0.5e0)" % f11, "(%s + 0.5e0)" % f10, "(%s + 0.5e0)" % f01, "(%s + 0.5e0)" % f00 %}

@@ -1,13 +1,14 @@
 {# Fisher's exact test of a rule or a pair, one-sided, corrected for all that was searched. #}
+{% import "inference/corrections.sql" as corrections %}
 {% from "measures/fisher.sql" import log_pmf, log_tail, log_tail_over_pmf %}
 {% set a, b, c, d = "corrsql_a", "corrsql_b", "corrsql_c", "corrsql_d" %}
 {# A p-value that equals its level must not be lost to the rounding of lgamma. #}
 {% set slack = "(1 + 1e-10)" %}
 
-{# Out: the rows, with what a test needs besides their counts: the log of the level that makes 0.05 after
-   Bonferroni's correction, and n with the `unrecorded` empty baskets. #}
+{# Out: the rows, with what a test needs besides their counts: the log of the level that each must
+   beat after Bonferroni's correction, and n with the `unrecorded` empty baskets. #}
 {% macro with_levels(counts, hypotheses, length, unrecorded) %}
-SELECT counts.*, ln(0.05e0 * share_of_alpha / greatest(tables, 1)) AS corrsql_log_level,
+SELECT counts.*, {{ corrections.log_level("tables", "share_of_alpha") }} AS corrsql_log_level,
     {{ "coalesce(unrecorded.n, counts.n)" if unrecorded else "counts.n" }} AS corrsql_n
 FROM {{ counts }} AS counts
 LEFT JOIN {{ hypotheses }} AS hypotheses ON hypotheses.grp = counts.grp AND hypotheses.length = {{ length }}
@@ -16,19 +17,20 @@ LEFT JOIN {{ unrecorded }} AS unrecorded ON unrecorded.family = counts.grp
 {% endif %}
 {% endmacro %}
 
-{# Out: the rows, with the four cells of their tables, turned so that a high first cell is what is sought.
-   Clustered baskets are worth fewer independent ones, so the cells shrink by that factor (Rao and
-   Scott), and what is left over counts against the rule. #}
+{# Out: the rows, with the four cells of their tables, arranged so that a large first cell is the
+   evidence sought. If they are `clustered`, each cell is divided by the design effect (Rao and Scott, 1981).
+   Fisher's test needs whole numbers, and the two cells that count against the rule are rounded up. #}
 {% macro cells(rows, negative=false, clustered=false, count="count", lhs="lhs_count", rhs="rhs_count") %}
 {% set f11, f10, f01, f00 = count, "%s - %s" % (lhs, count), "%s - %s" % (rhs, count), "corrsql_n + %s - %s - %s" % (count, lhs, rhs) %}
 (SELECT *{% for name, rounded, positive, opposite in [(a, "round", f11, f10), (b, "ceil", f10, f11), (c, "ceil", f01, f00), (d, "round", f00, f01)] %},
-    {{ rounded if clustered }}(CAST({{ opposite if negative else positive }} AS DOUBLE){{ " / corrsql_clustering" if clustered }}) AS {{ name }}{% endfor %}
+    {{ rounded if clustered }}(CAST({{ opposite if negative else positive }} AS DOUBLE){{ " / corrsql_design_effect" if clustered }}) AS {{ name }}{% endfor %}
 
 FROM {{ rows }})
 {% endmacro %}
 
-{# In: rows with their cells. Out: the rows, and whether each is `significant` at a level. Bounds on p settle
-   most: Chernoff's from above; χ², which is at least half of G², and the table's own chance from below. #}
+{# In: rows with their cells. Out: the rows, and whether each is `significant` at a level. The exact tail is
+   slow, and bounds on p settle most rows. Chernoff's bound is above p. Below it are the probability of the
+   table itself, and a bound from χ², which is at least half of G². #}
 {% macro beating(cells, log_level="corrsql_log_level") %}
 {% set n, expected = "(%s + %s + %s + %s)" % (a, b, c, d), "((%s + %s) * (%s + %s))" % (a, b, a, c) %}
 SELECT * EXCLUDE ({{ a }}, {{ b }}, {{ c }}, {{ d }}, corrsql_log_p), coalesce(CASE
@@ -50,7 +52,7 @@ FROM (
 
 {# Out: the rows with `significant`, and with a clustering of 1 unless they have their own. #}
 {% macro marked(rows, negative, clustered) %}
-SELECT *{{ ", 1e0 AS corrsql_clustering" if not clustered }} FROM ({{ beating(cells(rows, negative, clustered)) }}) AS marked
+SELECT *{{ ", 1e0 AS corrsql_design_effect" if not clustered }} FROM ({{ beating(cells(rows, negative, clustered)) }}) AS marked
 {% endmacro %}
 
 {# The same for itemsets with their margins, against the independence of all their items. A pair has Fisher's
@@ -80,15 +82,8 @@ WITH sized AS MATERIALIZED (
 ),
 -- The highest p that could pass, even if every row were to.
 families AS (
-    SELECT grp, length, tables, share_of_alpha, {{ limit }} * least(1,
-{% if correction == "holm" %}
-        share_of_alpha / greatest(tables - found + 1, 1)
-{% elif correction == "bh" %}
-        share_of_alpha * found / tables
-{% else %}
-        {{ "share_of_alpha / tables" if correction == "bonferroni" else 1 }}
-{% endif %}
-    ) AS highest_p
+    SELECT grp, length, tables, share_of_alpha,
+        {{ limit }} * {{ corrections.most_lenient(correction, "found", "tables", "share_of_alpha") }} AS highest_p
     FROM {{ hypotheses }} AS hypotheses
     JOIN (SELECT grp, length, count(*) AS found FROM sized GROUP BY grp, length) AS sizes USING (grp, length)
 ),
@@ -104,7 +99,7 @@ tested AS MATERIALIZED (
     SELECT *, {{ log_tail(a, b, c, d) | trim }} AS log_p FROM (SELECT DISTINCT {{ a }}, {{ b }}, {{ c }}, {{ d }} FROM counted) AS tables
 ),
 ranked AS (
-    SELECT *, exp(log_p + ln(tables / share_of_alpha)) AS bonferroni_p,
+    SELECT *,
         -- A rule and its mirror image are one test, and take one place.
         {{ "dense_rank() OVER (PARTITION BY grp, length ORDER BY log_p ASC, least(lhs, rhs) ASC, greatest(lhs, rhs) ASC)" if stepwise else 0 }} AS place
     FROM counted
@@ -112,18 +107,10 @@ ranked AS (
     WHERE exp(log_p) <= highest_p
 ),
 corrected AS (
-    SELECT *, least(1,
-{% if correction == "holm" %}
-        max(bonferroni_p * (tables - place + 1) / tables) OVER (PARTITION BY grp, length ORDER BY log_p ASC)
-{% elif correction == "bh" %}
-        min(bonferroni_p / place) OVER (PARTITION BY grp, length ORDER BY log_p DESC)
-{% else %}
-        {{ "bonferroni_p" if correction == "bonferroni" else "exp(log_p)" }}
-{% endif %}
-    ) AS corrected_p
+    SELECT *, {{ corrections.corrected_p(correction, "log_p", "place", "tables", "share_of_alpha", "grp, length") }} AS corrected_p
     FROM ranked
 )
-SELECT * EXCLUDE (length, log_p, tables, share_of_alpha, highest_p, bonferroni_p, place, {{ a }}, {{ b }}, {{ c }}, {{ d }})
+SELECT * EXCLUDE (length, log_p, tables, share_of_alpha, highest_p, place, {{ a }}, {{ b }}, {{ c }}, {{ d }})
 FROM corrected
 WHERE corrected_p <= {{ limit }}
 {% endmacro %}
@@ -131,7 +118,7 @@ WHERE corrected_p <= {{ limit }}
 {# Webb's productive rules: each item of a side must tell something about the other side, among the baskets
    that hold the rest of its own. Without the `edges` of the lattice, only the rule's own test is made. #}
 {% macro productive(rules, edges, clustered, log_level) %}
-{% set carried = "lhs, rhs, count, corrsql_log_level" ~ (", corrsql_clustering" if clustered else "") %}
+{% set carried = "lhs, rhs, count, corrsql_log_level" ~ (", corrsql_design_effect" if clustered else "") %}
 {% if edges %}
 {% set tables %}
 (SELECT {{ carried }}, lhs_count, rhs_count, corrsql_n FROM {{ rules }}

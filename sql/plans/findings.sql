@@ -1,4 +1,5 @@
 {# The steps by which `findings` goes from all rules to a few. #}
+{% import "inference/corrections.sql" as corrections %}
 
 {# Out: the groups, each with the lowest min_count at which its part of `most` bounds the frequent itemsets.
    The bound is the subsets in all baskets, thinned by the frequent items' share of the lines, over that count. #}
@@ -61,7 +62,7 @@ fates AS (
         WHEN adjusted_lift <= corrsql_rival * greatest({{ min_effect | literal }}, 1) THEN 'shorter'
         WHEN (count * ln(adjusted_lift / corrsql_rival)
             + (lhs_count - count) * ln(greatest(lhs_count - count, 1e-9) / (lhs_count - count * corrsql_rival / adjusted_lift))
-        ) / corrsql_clustering < ln(corrsql_longer / 0.05e0) THEN 'shorter'
+        ) / corrsql_design_effect < -{{ corrections.log_level("corrsql_longer") }} THEN 'shorter'
         ELSE 'found'
     END AS corrsql_fate
     FROM checked

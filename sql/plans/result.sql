@@ -68,5 +68,5 @@ ORDER BY result.grp ASC, {{ order(ties, "result.") }}
 {% endmacro %}
 
 {% macro clustering(rows, group_columns) %}
-SELECT {{ group_columns }}result.corrsql_lhs AS lhs, result.corrsql_rhs AS rhs, corrsql_clustering AS clustering FROM {{ rows }} AS result
+SELECT {{ group_columns }}result.corrsql_lhs AS lhs, result.corrsql_rhs AS rhs, corrsql_design_effect AS clustering FROM {{ rows }} AS result
 {% endmacro %}

@@ -2,6 +2,7 @@
 
    A rule and its mirror image are one `test`, whose sides are the `shorter` and the `longer`. Of two
    sides of one length, the commoner is taken as the shorter. #}
+{% import "inference/corrections.sql" as corrections %}
 {% from "counting/customers.sql" import customer %}
 {% from "counting/words.sql" import weight %}
 
@@ -78,14 +79,14 @@ WITH bought AS (
     GROUP BY item, customer
 ),
 repeats AS (
-    SELECT test, min(clustering) AS clustering
+    SELECT test, min(design_effect) AS design_effect
     FROM (SELECT test, unnest(items) AS item FROM {{ sides }} WHERE rule = test) AS mentions
-    JOIN (SELECT item, sum(count * count) / sum(count) AS clustering FROM bought GROUP BY item) AS effects USING (item)
+    JOIN (SELECT item, {{ corrections.design_effect("count") }} AS design_effect FROM bought GROUP BY item) AS effects USING (item)
     GROUP BY test
 )
 {% endif %}
-SELECT sides.test, count, lhs_count, rhs_count, n, significant, corrsql_log_level AS log_level, CAST(corrsql_clustering AS DOUBLE) AS clustering_up,
-    CAST({{ "greatest(corrsql_clustering, repeats.clustering)" if lines else "corrsql_clustering" }} AS DOUBLE) AS clustering_down
+SELECT sides.test, count, lhs_count, rhs_count, n, significant, corrsql_log_level AS log_level, CAST(corrsql_design_effect AS DOUBLE) AS design_effect_up,
+    CAST({{ "greatest(corrsql_design_effect, repeats.design_effect)" if lines else "corrsql_design_effect" }} AS DOUBLE) AS design_effect_down
 FROM (SELECT test FROM {{ sides }} WHERE rule = test) AS sides
 JOIN {{ rows }} AS result ON result.corrsql_rule = sides.test
 {% if lines %}

@@ -1,39 +1,43 @@
 {% set of_itemset, cc = false, none %}
 {% import "measures/formulas.sql" as formulas with context %}
 {% from "measures/arithmetic.sql" import share %}
-{% from "statistics/chi_square.sql" import chi_square_tail %}
+{% from "inference/chi_square.sql" import chi_square_tail %}
 {# The log of the tail of χ² with one degree of freedom. It is at most 6% too high, and never underflows. #}
 {% macro log_tail(statistic) -%}
 (-{{ statistic }} / 2 - ln(sqrt(pi() * {{ statistic }} / 8) + sqrt(pi() * {{ statistic }} / 8 + 1)))
 {%- endmacro %}
-{% macro slight(low, high) %}({{ low }} <= {{ min_effect | literal }} AND {{ high }} * {{ min_effect | literal }} >= 1){% endmacro %}
+{% import "inference/corrections.sql" as corrections %}
+{% from "inference/verdict.sql" import is_small, verdict %}
+
+{% macro verdicts(statistics, pooled, by_size, min_effect, candidates) %}
+{% macro slight(low, high) %}{{ is_small(low, high, min_effect) }}{% endmacro %}
 -- In: each test's `pooled` table, and its `statistics` in these designs: 0 is that table, 1 the strata, 2 a
 -- second opinion on basket size, and 3 the tables in which a negative lean must show as well.
 -- Out: test, the columns of the check, corrsql_evidence, and the `shift` in the log of the lift.
 WITH scaled AS (
     -- A customer's baskets repeat one another, which multiplies every variance.
-    SELECT *, CASE WHEN excess < 0 THEN clustering_down ELSE clustering_up END AS clustering,
-        least(lean_up / clustering_up, lean_down / clustering_down) AS weaker,
-        greatest(lean_up / clustering_up, lean_down / clustering_down) AS stronger,
+    SELECT *, CASE WHEN excess < 0 THEN design_effect_down ELSE design_effect_up END AS design_effect,
+        least(greatest_deviance_up / design_effect_up, greatest_deviance_down / design_effect_down) AS weaker,
+        greatest(greatest_deviance_up / design_effect_up, greatest_deviance_down / design_effect_down) AS stronger,
         {{ formulas.lift() | trim }} AS lift, greatest(CAST(lhs_count AS DOUBLE) * rhs_count, 1) / greatest(n, 1) AS pooled_expected
     FROM {{ statistics }} AS statistics
     JOIN {{ pooled }} AS pooled USING (test)
 ),
 -- Even a well filled table's χ² is too bold at a corrected level, so a claim needs the deviance too.
 tested AS (
-    SELECT *, CASE WHEN well_filled THEN mantel_haenszel ELSE deviance END / clustering AS statistic,
-        CASE WHEN well_filled THEN least(mantel_haenszel, deviance) ELSE deviance END / clustering AS assurance
+    SELECT *, CASE WHEN well_filled THEN mantel_haenszel ELSE deviance END / design_effect AS statistic,
+        CASE WHEN well_filled THEN least(mantel_haenszel, deviance) ELSE deviance END / design_effect AS assurance
     FROM scaled
 ),
 designs AS MATERIALIZED (
     SELECT *, sign(excess) AS direction, coalesce({{ log_tail("assurance") }}, 0) AS log_p,
-        {{ formulas.wald("odds", "log_variance * clustering", "-") | trim | indent(8) }} AS low,
-        {{ formulas.wald("odds", "log_variance * clustering", "+") | trim | indent(8) }} AS high,
+        {{ formulas.wald("odds", "log_variance * design_effect", "-") | trim | indent(8) }} AS low,
+        {{ formulas.wald("odds", "log_variance * design_effect", "+") | trim | indent(8) }} AS high,
         -- One way must beat the level of the whole search. The other is only looked for where that
         -- happened, so it must beat the geometric mean of that level and 0.05.
         CASE WHEN weaker > 0 THEN
             {{ log_tail("stronger") }} + ln(strata * {{ candidates }}) <= log_level
-            AND {{ log_tail("weaker") }} + ln(strata * {{ candidates }}) <= (log_level + ln(0.05e0)) / 2
+            AND {{ log_tail("weaker") }} + ln(strata * {{ candidates }}) <= (log_level + {{ corrections.log_level(1) }}) / 2
         ELSE FALSE END AS mixed
     FROM tested
 ),
@@ -41,7 +45,7 @@ opinions AS (
     SELECT pooled.test, pooled.odds AS pooled_odds, pooled.direction AS pooled_direction, pooled.lift, pooled.log_level,
         pooled.significant, pooled.significant OR (pooled.direction < 0 AND pooled.log_p <= pooled.log_level) AS beats_chance,
         coalesce(one.strata, 0) AS strata, coalesce(one.strata_positive, 0) AS strata_positive,
-        coalesce(one.strata_negative, 0) AS strata_negative, one.breslow_day / one.clustering AS breslow_day,
+        coalesce(one.strata_negative, 0) AS strata_negative, one.breslow_day / one.design_effect AS breslow_day,
 {% if by_size %}
         -- A design with a tenth of the other's information has no say. The exact one is reported, unless
         -- the other is less sure and does not bear it out even at the square root of the level.
@@ -97,23 +101,22 @@ SELECT test, adjusted_lift, odds AS adjusted_odds_ratio, low AS adjusted_odds_ra
     {{ chi_square_tail("breslow_day", "strata - 1") | trim | indent(4) }} AS homogeneity_p,
     strata, strata_positive, strata_negative,
     coalesce(strata > 1 AND strata = CASE pooled_direction WHEN 1 THEN strata_negative WHEN -1 THEN strata_positive END, FALSE) AS all_strata_reverse,
-    CASE
-        WHEN statistic IS NULL THEN NULL
-        WHEN mixed THEN 'mixed'
-        WHEN is_slight AND {{ slight("pooled_odds", "pooled_odds") }}
-            AND (sure OR beats_chance OR ((low > 1 OR high < 1) AND {{ slight("high", "low") }})) THEN 'negligible'
-        WHEN NOT beats_chance THEN CASE WHEN sure AND NOT is_slight THEN 'appears' ELSE 'none' END
-        WHEN sure AND is_slight THEN 'vanishes'
-        WHEN sure AND direction <> pooled_direction THEN 'reverses'
-        -- Half the log of the lift is its root, which needs no care at 0.
-        WHEN sure THEN CASE WHEN pooled_direction * (adjusted_lift - sqrt(lift)) < 0 THEN 'weakens' ELSE 'holds' END
-{% if not by_size %}
-        -- The dropped baskets can account for the pooled table too.
-        WHEN doubted AND pooled_direction < 0 THEN CASE WHEN significant THEN 'inconclusive' ELSE 'none' END
-{% endif %}
-        WHEN (refuted OR {{ slight("low", "high") }}) AND (pooled_odds < low OR pooled_odds > high) THEN 'vanishes'
-        ELSE 'inconclusive'
-    END AS verdict,
+    {{ verdict(
+        testable="statistic IS NOT NULL",
+        overall="beats_chance",
+        adjusted="sure",
+        same_sign="direction = pooled_direction",
+        halved="pooled_direction * (adjusted_lift - sqrt(lift)) < 0",
+        overall_small=slight("pooled_odds", "pooled_odds"),
+        adjusted_small="is_slight",
+        surely_small="(low > 1 OR high < 1) AND %s" % slight("high", "low"),
+        may_be_nothing="refuted OR %s" % slight("low", "high"),
+        rules_out_overall="pooled_odds < low OR pooled_odds > high",
+        mixed="mixed",
+        artefact="FALSE" if by_size else "doubted AND pooled_direction < 0",
+        despite_artefact="significant",
+    ) }} AS verdict,
     CASE WHEN direction = pooled_direction THEN -log_p ELSE 0 END AS corrsql_evidence,
     beats_chance, pooled_direction, direction, shift
 FROM adjusted
+{% endmacro %}

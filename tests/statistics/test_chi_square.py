@@ -7,7 +7,7 @@ from corrsql.engine.templates import macros
 
 
 def tail(connection, cases, df="df"):
-    chi_square = macros("statistics/chi_square")
+    chi_square = macros("inference/chi_square")
     connection.register("cases", cases)
     select = f"SELECT {chi_square.chi_square_tail('statistic', df)} FROM cases"
     return [row[0] for row in connection.execute(select).fetchall()]

@@ -9,7 +9,8 @@ from pandas import DataFrame
 from corrsql.arguments import as_list, one_of
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
-from corrsql.report.blocks import CONFOUNDED, cell, counted
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.report.blocks import cell, counted
 from corrsql.report.charts import rules
 from corrsql.report.charts.confounding import strata
 from corrsql.report.charts.style import (

@@ -11,7 +11,8 @@ from typing import Any
 from pandas import DataFrame
 
 from corrsql.arguments import as_list
-from corrsql.report.blocks import CONFOUNDED, cell
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.report.blocks import cell
 from corrsql.report.charts.style import (
     RED,
     UNCONFOUNDED,

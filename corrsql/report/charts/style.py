@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from corrsql.errors import InputError
-from corrsql.report.blocks import CONFOUNDED, cell
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.report.blocks import cell
 
 try:
     import altair as alt

@@ -1,0 +1,1 @@
+"""Finds what to adjust for, where the user has not said."""

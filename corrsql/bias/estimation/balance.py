@@ -1,0 +1,93 @@
+"""Detects bias: tests, in each context, whether the treatment is independent of the covariates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from corrsql.bias.discovery.association import Associations
+from corrsql.bias.independence.hybrid import Evidence, conclude, weigh
+from corrsql.bias.models.features import Features, Term, kinds_of
+from corrsql.bias.models.sample import Sample
+from corrsql.bias.query.study import Study
+from corrsql.bias.variables import Variable
+from corrsql.engine import Run
+from corrsql.errors import LimitError
+
+_MOST_RETESTED = 3
+# Outside the largest group, for a test to have power.
+_LEAST_UNITS, _UNITS_A_TERM = 8, 2
+
+
+@dataclass(frozen=True)
+class Balance:
+    # One of each for every context. `balanced` is None where the test had no power, or only
+    # one treatment value to look at.
+    p: list[float | None]
+    balanced: list[bool | None]
+    # Whether the least p is too small to be the chance result of testing so many contexts.
+    rejected: bool
+    # The context with the clearest imbalance.
+    worst: int
+
+
+def balance_by_counts(run: Run, study: Study, covariates: Sequence[Variable]) -> Balance:
+    """The G test on the blocks, for rows that are independent."""
+    alpha, seed = study.request.alpha, study.request.seed
+    cells = run.table("bias/estimation/balance.cells", rows=study.numbered, covariates=covariates)
+    tests = weigh(run, cells)
+
+    def p_of(evidence: Evidence, level: float) -> float | None:
+        try:
+            return conclude(run, cells, evidence, level, seed, thorough=len(tests) == 1).p
+        except LimitError:
+            if evidence.has_power:
+                raise
+            return None
+
+    ps = [p_of(evidence, alpha) for evidence in tests]
+    # A permutation test needs far more draws to reach the strict level, and one context is enough.
+    strict = alpha / len(tests)
+    suspects = [each for each, p in zip(tests, ps, strict=True) if p is not None and p <= alpha]
+    suspects.sort(key=lambda each: each.strength, reverse=True)
+    for evidence in suspects[:_MOST_RETESTED]:
+        if not _any_below(ps, strict):
+            ps[evidence.test] = p_of(evidence, strict)
+    has_power = [each.has_power or each.df == 0 for each in tests]
+    return _balance(run, study, ps, has_power, suspects[0].test if suspects else 0)
+
+
+def balance_by_regression(
+    run: Run,
+    study: Study,
+    sample: Sample,
+    covariates: Sequence[Variable],
+    terms: Sequence[Term],
+) -> Balance:
+    """Score tests, for quantities, many covariates or clusters. `terms` are the models', if any."""
+    ps: list[float | None] = [None] * study.contexts
+    has_power = [False] * study.contexts
+    for grp, rows in sample.contexts().items():
+        part = sample.where(rows)
+        plain = Features(part, kinds_of(covariates)).plain_terms()
+        ps[grp] = Associations(study, part, [], terms).imbalance(covariates)
+        has_power[grp] = part.scarcer_units >= _LEAST_UNITS + _UNITS_A_TERM * len(plain)
+    worst = min(range(study.contexts), key=lambda grp: 1 if ps[grp] is None else ps[grp] or 0)
+    return _balance(run, study, ps, has_power, worst)
+
+
+def _balance(
+    run: Run, study: Study, ps: list[float | None], has_power: list[bool], worst: int
+) -> Balance:
+    alpha = study.request.alpha
+    comparable = {row.grp for row in run.rows("bias/query/study.comparable", groups=study.groups)}
+    balanced: list[bool | None] = []
+    for grp, p in enumerate(ps):
+        if p is not None and p <= alpha:
+            balanced.append(False)
+        else:
+            can_tell = has_power[grp] and (study.is_trend or grp in comparable)
+            balanced.append(True if can_tell and not study.has_only_keys else None)
+    return Balance(ps, balanced, _any_below(ps, alpha / len(ps)), worst)
+
+
+def _any_below(ps: Sequence[float | None], level: float) -> bool:
+    return any(p is not None and p <= level for p in ps)

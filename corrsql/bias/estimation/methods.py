@@ -1,0 +1,181 @@
+"""Chooses between matching and weighting, and makes one outcome's estimate either way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from corrsql.bias.models.sample import Sample
+from corrsql.bias.query.study import Study
+from corrsql.bias.variables import Variable
+from corrsql.engine import Run, Table
+
+if TYPE_CHECKING:
+    from corrsql.bias.estimation.weighting import Weighting
+
+# Matching must keep more than this share of the rows, to be chosen or to pass without a warning.
+LEAST_MATCHED_SHARE = 0.5
+# The exact values of a number with many are matched only if that keeps nearly as many rows as
+# there are, or as its bins keep.
+_EXACT_MATCH_SHARE = 0.9
+_MATCHING, _TREND = "bias/estimation/matching", "bias/estimation/trend"
+
+
+class Method(NamedTuple):
+    name: str
+    # As they are held level: a number that is matched exactly has no cuts.
+    covariates: Sequence[Variable] = ()
+    mediators: Sequence[Variable] = ()
+
+
+@dataclass(frozen=True)
+class Estimate:
+    # As influence.sandwich and aipw.levels give them.
+    differences: Table
+    levels: Table
+    # The rows with these columns and the weight that each was given, for balance.standardised.
+    weights: Callable[[Sequence[Variable]], Table]
+    weighting: "Weighting | None" = None
+
+
+def choose_method(
+    run: Run, study: Study, covariates: Sequence[Variable], mediators: Sequence[Variable] = ()
+) -> Method:
+    request, held = study.request, [*covariates, *mediators]
+    binned = [each for each in held if each.cuts]
+    exact = Method(
+        "matching", *([each.unbinned() for each in some] for some in (covariates, mediators))
+    )
+    if not held or (request.method == "auto" and request.min_block and not binned):
+        return exact
+    if request.method == "matching":
+        covariates = _exact_where_possible(run, study, [], list(covariates))
+        return Method(
+            "matching", covariates, _exact_where_possible(run, study, covariates, list(mediators))
+        )
+    if request.method == "auto" and not any(each.is_continuous for each in binned):
+        strict = binned or request.least_share
+        share = _matched_share(run, study, [*exact.covariates, *exact.mediators])
+        if share > (_EXACT_MATCH_SHARE if strict else LEAST_MATCHED_SHARE):
+            return exact
+    return Method("weighting", covariates, mediators)
+
+
+def estimate(run: Run, study: Study, sample: Sample, outcome: Variable, method: Method) -> Estimate:
+    if method.name == "weighting":
+        # scikit-learn takes a second to import.
+        from corrsql.bias.estimation.weighting import Weighting
+
+        weighting = Weighting(run, study, sample, outcome, [*method.covariates, *method.mediators])
+        if weighting.model.fits:
+            return Estimate(*weighting.estimates(), weighting.weights, weighting)
+        # The groups do not overlap anywhere, so there is only the imbalance to show.
+        plain = estimate(run, study, sample, outcome, Method("matching"))
+        differences, levels = (
+            run.view("inference/influence.nothing", rows=each)
+            for each in (plain.differences, plain.levels)
+        )
+        return Estimate(
+            differences,
+            levels,
+            lambda held: run.view(
+                "bias/estimation/balance.unadjusted", weights=plain.weights(held)
+            ),
+            weighting,
+        )
+    return (_within_blocks if study.is_trend else _matched)(run, study, outcome, method)
+
+
+def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estimate:
+    adjusts, reference = bool(method.covariates or method.mediators), study.reference
+    population = study.request.population if adjusts else "overlap"
+    pieces = run.table(
+        f"{_MATCHING}.pieces",
+        rows=study.numbered,
+        outcome=outcome.key,
+        covariates=method.covariates,
+        mediators=method.mediators,
+        clustered=study.cluster,
+    )
+    weighted = run.table(
+        f"{_MATCHING}.weighted",
+        pieces=pieces,
+        reference=reference,
+        population=population,
+        min_block=study.request.least_block if adjusts else 1,
+        is_direct=bool(method.mediators),
+    )
+    scores = run.view(
+        f"{_MATCHING}.scores",
+        pieces=pieces,
+        weighted=weighted,
+        reference=reference,
+        population=population,
+        clustered=study.cluster,
+    )
+
+    def weights(held: Sequence[Variable]) -> Table:
+        rows = run.view(
+            f"{_MATCHING}.weights",
+            rows=study.numbered if adjusts else study.sample,
+            outcome=outcome.key,
+            covariates=method.covariates,
+            held=held,
+            weighted=weighted,
+            reference=reference,
+        )
+        step = "bias/estimation/balance.sided"
+        return run.view(step, weights=rows, covariates=held, reference=reference)
+
+    sums = run.view("inference/influence.sums", scores=scores, cluster=study.cluster and "cluster")
+    differences = run.view("inference/influence.sandwich", sums=sums)
+    return Estimate(differences, run.view(f"{_MATCHING}.levels", weighted=weighted), weights)
+
+
+def _within_blocks(run: Run, study: Study, outcome: Variable, method: Method) -> Estimate:
+    def scores(*carried: str) -> Table:
+        return run.view(
+            f"{_TREND}.scores",
+            rows=study.numbered,
+            outcome=outcome.key,
+            covariates=[*method.covariates, *method.mediators],
+            carried=carried,
+            clustered=study.cluster,
+        )
+
+    def weights(held: Sequence[Variable]) -> Table:
+        return run.view(f"{_TREND}.weights", scores=scores("treatment", *(c.key for c in held)))
+
+    cluster = ["cluster"] if study.cluster else []
+    sums = run.table("inference/influence.sums", scores=scores(*cluster), cluster="".join(cluster))
+    differences = run.view("inference/influence.sandwich", sums=sums, bessel=True)
+    return Estimate(differences, run.view(f"{_TREND}.levels", sums=sums), weights)
+
+
+def _exact_where_possible(
+    run: Run, study: Study, beside: list[Variable], variables: list[Variable]
+) -> list[Variable]:
+    """Bins leave some confounding within each, so match on exact values where that costs little."""
+    if not any(each.cuts for each in variables):
+        return variables
+    rough = _matched_share(run, study, [*beside, *variables])
+    for position, each in enumerate(variables):
+        if each.cuts and not each.is_continuous:
+            trial = [*variables[:position], each.unbinned(), *variables[position + 1 :]]
+            exact = _matched_share(run, study, [*beside, *trial])
+            if exact >= _EXACT_MATCH_SHARE * rough and (
+                exact > LEAST_MATCHED_SHARE or rough <= LEAST_MATCHED_SHARE
+            ):
+                variables = trial
+    return variables
+
+
+def _matched_share(run: Run, study: Study, covariates: Sequence[Variable]) -> float:
+    share = run.scalar(
+        "bias/estimation/matching.matched_share",
+        rows=study.numbered,
+        covariates=covariates,
+        reference=None if study.is_trend else study.reference,
+        min_block=study.request.least_block,
+        clustered=bool(study.cluster),
+    )
+    return float(share)

@@ -1,0 +1,152 @@
+"""The rows that models are fitted to, as arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from corrsql.bias.query.study import Study
+from corrsql.bias.variables import Variable
+from corrsql.engine import Run, Table
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Has grp, arm, weight, rate and the outcomes; exposure for a trend; and maybe cluster."""
+
+    columns: dict[str, Array]
+
+    @classmethod
+    def fetch(
+        cls,
+        run: Run,
+        study: Study,
+        rows: Table,
+        variables: Sequence[Variable] = (),
+        numbers: Sequence[str] = (),
+        cluster: str | None = None,
+    ) -> Self:
+        """Each variable comes under its `measure`. `numbers` and `cluster` are further columns."""
+        ranked = [(each.key, each.measure) for each in variables if each.is_large_code]
+        if cluster := "cluster" if study.cluster else cluster:
+            ranked.append((cluster, "unit"))
+        frame = run.df(
+            "bias/query/study.arrays",
+            rows=rows,
+            numbers=[
+                *("grp", "arm", "weight", "rate", *numbers),
+                *(each.key for each in study.outcomes),
+                *(["exposure"] if study.is_trend else []),
+            ],
+            measured=[each for each in variables if not each.is_large_code],
+            ranked=ranked,
+        )
+        return cls({name: frame[name].to_numpy(float, na_value=np.nan) for name in frame})
+
+    def __getitem__(self, name: str) -> Array:
+        return self.columns[name]
+
+    def __len__(self) -> int:
+        return len(self.weight)
+
+    @property
+    def weight(self) -> Array:
+        return self["weight"]
+
+    @property
+    def is_clustered(self) -> bool:
+        return "unit" in self.columns
+
+    @cached_property
+    def units(self) -> float:
+        """How many independent observations there are."""
+        return float(self._membership.shape[0] if self.is_clustered else self.weight.sum())
+
+    @cached_property
+    def scarcer_units(self) -> float:
+        """Those outside the largest group, which are what limits a model of the treatment."""
+        outside = self["arm"] != np.bincount(self["arm"].astype(int), self.weight).argmax()
+        return self.where(outside).units if outside.any() else 0.0
+
+    def where(self, wanted: Array) -> Self:
+        if wanted.dtype == bool and wanted.all():
+            return self
+        return type(self)({name: values[wanted] for name, values in self.columns.items()})
+
+    def with_outcome(self, key: str) -> Self:
+        return self.where(~np.isnan(self[key]))
+
+    def contexts(self) -> dict[int, Array]:
+        """The places of each context's rows."""
+        order = np.argsort(self["grp"], kind="stable")
+        numbers, starts = np.unique(self["grp"][order], return_index=True)
+        return dict(zip(map(int, numbers), np.split(order, starts[1:]), strict=False))
+
+    def by_unit(self, values: Array) -> Array:
+        """Independent rows, whose squares add up to the variance of the columns' weighted sums."""
+        if self.is_clustered:
+            return np.asarray(self._membership @ values)
+        return np.asarray(values * np.sqrt(self.weight)[:, np.newaxis])
+
+    @cached_property
+    def _membership(self) -> Any:
+        return csr_array((self.weight, (numbered(self["unit"]), np.arange(len(self)))))
+
+
+def numbered(values: Array) -> Array:
+    """The values, renumbered from 0 with no gaps."""
+    return np.unique(values, return_inverse=True)[1]
+
+
+def group_means(groups: Array, values: Array, weight: Array) -> Array:
+    """For each row, the mean of each column in its group. The groups are `numbered`."""
+    members = csr_array((weight, (groups, np.arange(len(groups)))))
+    return np.asarray((members @ values) / (members.sum(axis=1)[:, np.newaxis] + 1e-300))[groups]
+
+
+class LeastSquares:
+    """Regressions on one design, within the groups of each of `absorbed`."""
+
+    def __init__(self, design: Array, weight: Array, absorbed: Sequence[Array] = ()) -> None:
+        self._weight = weight
+        self._groups = [numbered(each) for each in absorbed if np.ptp(each)]
+        self._design = self._centred(design)
+        scaled = self._design * np.sqrt(weight)[:, np.newaxis]
+        gram = scaled.T @ scaled
+        self.spreads = np.sqrt(np.diag(gram))
+        # A column that is constant within the groups has only rounding left.
+        size = np.sqrt(np.einsum("i,ij,ij->j", weight, design, design)) + 1e-150
+        root = whitening(gram, size)
+        self.inverse = root @ root.T
+        self.freedom = weight.sum() - 1 - root.shape[1] - sum(each.max() for each in self._groups)
+
+    def coefficients(self, targets: Array) -> Array:
+        return np.asarray(self.inverse @ (self._design.T @ (targets.T * self._weight).T))
+
+    def residuals(self, targets: Array) -> Array:
+        """Of one column, or of several."""
+        centred = self._centred(targets.reshape(len(targets), -1))
+        return np.asarray(centred - self._design @ self.coefficients(centred)).reshape(
+            targets.shape
+        )
+
+    def _centred(self, values: Array) -> Array:
+        if not self._groups:
+            return np.asarray(values - self._weight @ values / self._weight.sum())
+        # Groups that cross each other are taken off in turns.
+        for groups in self._groups * (8 if len(self._groups) > 1 else 1):
+            values = values - group_means(groups, values, self._weight)
+        return values
+
+
+def whitening(gram: Array, size: Array) -> Array:
+    """W such that W'·gram·W is the identity, without the directions negligible beside `size`."""
+    values, vectors = np.linalg.eigh(gram / np.outer(size, size))
+    kept = values > 1e-10
+    return np.asarray(vectors[:, kept] / np.sqrt(values[kept]) / size[:, np.newaxis])

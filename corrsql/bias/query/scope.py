@@ -1,0 +1,182 @@
+"""The FROM and WHERE of the user's query: opens its files, and lists the columns on offer."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+
+from sqlglot import exp
+
+from corrsql.arguments import one_of
+from corrsql.bias.query.parsing import to_sql
+from corrsql.bias.variables import Column
+from corrsql.engine import Run, Table
+from corrsql.engine.settings import as_typed
+from corrsql.notes import Note
+from corrsql.sources import FileOptions, Source, open_source
+from corrsql.sources.opening import find_table
+
+CANNOT_RUN = "Cannot run the query"
+
+
+class Scope:
+    def __init__(
+        self, run: Run, select: exp.Select, weight: str | None, options: FileOptions
+    ) -> None:
+        self._run = run
+        self._select = select
+        self._dialect = run.engine.dialect
+        # On Spark a view lasts as long as its source is referred to.
+        self._views: list[Source] = []
+        for position, relation in enumerate(self._relations(), 1):
+            named = isinstance(relation.this, exp.Identifier)
+            if not named and not relation.alias and not relation.args.get("joins"):
+                relation.set("alias", _alias(f"source_{position}"))
+        self._files = self._open_files(weight, options)
+        self._by_reference: dict[tuple[str, str], Column] = {}
+        self.columns = self._list_columns()
+
+    @property
+    def notes(self) -> list[Note]:
+        return [note for source in self._files.values() for note in source.notes]
+
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether the rows can be read again, cheaply and alike, and so need no copy."""
+        tables = list(self._select.find_all(exp.Table, exp.Subquery, exp.Join, exp.With))
+        # Any function that is kept as typed may be random.
+        calls = list(self._select.find_all(exp.Anonymous, exp.TableSample, exp.Rand, exp.Uuid))
+        if len(tables) != 1 or any(each.name.lower() != "read_parquet" for each in calls):
+            return False
+        if not (name := _name(tables[0])):
+            return bool(calls)
+        source = self._files.get(name) or find_table(self._run, name)
+        return bool(source and source.repeatable)
+
+    def column(self, name: str) -> Column:
+        """The column that an argument means."""
+        table, _, bare = str(name).casefold().rpartition(".")
+        by_name = {column.name: column for column in self.columns}
+        return self._by_reference.get((table, bare)) or by_name[one_of("column", name, by_name)]
+
+    def find(self, reference: exp.Column) -> Column | None:
+        return self._by_reference.get((reference.table.casefold(), reference.name.casefold()))
+
+    def resolve(self, reference: exp.Column) -> exp.Expr | None:
+        column = self.find(reference)
+        return exp.var(column.sql) if column else None
+
+    def rows(
+        self, columns: Sequence[str], *, filtered: bool = True, standalone: bool = False
+    ) -> Table:
+        """These expressions over the query's rows. If `standalone`, DuckDB reads any files."""
+        select = self._select.copy()
+        for clause in ("group", "order", *(() if filtered else ("where",))):
+            select.set(clause, None)
+        select.set("expressions", [exp.Var(this=column) for column in columns])
+        for table in [] if standalone else list(select.find_all(exp.Table)):
+            if source := self._files.get(_name(table)):
+                table.set("alias", table.args.get("alias") or _alias(_file_alias(table)))
+                table.set("catalog", None)
+                table.set("db", None)
+                table.set("this", exp.Var(this=source.table.sql))
+        text = to_sql(select, self._dialect)
+        if not self._run.engine.is_spark:
+            return Table.of(as_typed(text))
+        # A template's text is translated, so the user's stays behind a view.
+        self._views.append(view := open_source(self._run, text))
+        return Table.of(self._run.engine.render("engine/rows", table=view.table))
+
+    def types(self, columns: Sequence[str], *, filtered: bool = True) -> Mapping[str, str]:
+        with self._run.engine.blame(CANNOT_RUN):
+            return self._run.columns(self.rows(columns, filtered=filtered))
+
+    def _quoted(self, name: str) -> str:
+        return to_sql(exp.to_identifier(name, quoted=True), self._dialect)
+
+    def _relations(self) -> list[exp.Expr]:
+        """The tables and subqueries whose columns the query can select."""
+        relations = [self._select.args["from_"].this]
+        joins = list(self._select.args.get("joins") or ())
+        found = []
+        while relations or joins:
+            if relations:
+                relation = relations.pop()
+                joins = [*(relation.args.get("joins") or ()), *joins]
+                bracketed = isinstance(relation, exp.Subquery) and not relation.alias
+                if bracketed and isinstance(relation.this, exp.Table):
+                    relations.append(relation.this)
+                else:
+                    found.append(relation)
+            elif (join := joins.pop(0)).kind not in ("SEMI", "ANTI"):
+                relations.append(join.this)
+        return found
+
+    def _open_files(self, weight: str | None, options: FileOptions) -> dict[str, Source]:
+        select = self._select
+        ctes = {cte.alias.casefold() for cte in select.find_all(exp.CTE)}
+        names = [_name(table) for table in select.find_all(exp.Table)]
+        where = select.args.get("where")
+        columns = list(select.find_all(exp.Column))
+        computed = [each.name for each in columns if _is_computed_with(each)]
+        labels = [each.name for each in columns if isinstance(each.parent, exp.Group | exp.Select)]
+        return {
+            name: open_source(
+                self._run,
+                name,
+                computed=[*computed, *([weight] if weight else [])],
+                labels=[label for label in labels if label not in computed],
+                where=to_sql(where.this, self._dialect) if where else None,
+                **options,
+            )
+            for name in dict.fromkeys(names)
+            if name and name.casefold() not in ctes and not find_table(self._run, name)
+        }
+
+    def _list_columns(self) -> list[Column]:
+        found = []
+        for relation in self._relations():
+            is_file = not relation.alias and _name(relation) in self._files
+            table = _file_alias(relation) if is_file else relation.alias_or_name
+            types = self.types([f"{self._quoted(table)}.*"], filtered=False)
+            found += [(table, name, sql_type) for name, sql_type in types.items()]
+
+        joins = self._select.args.get("joins") or ()
+        merged = {key.name.casefold() for join in joins for key in join.args.get("using") or ()}
+        natural = any(join.method == "NATURAL" for join in joins)
+        uses = Counter(name.casefold() for _, name, _ in found)
+        columns: dict[str, Column] = {}
+        for table, name, sql_type in found:
+            folded = name.casefold()
+            path = [name] if uses[folded] == 1 or natural or folded in merged else [table, name]
+            shown, sql = ".".join(path), ".".join(map(self._quoted, path))
+            new = Column(shown, sql, sql_type, f"column_{len(columns) + 1}")
+            column = columns.setdefault(shown.casefold(), new)
+            self._by_reference[table.casefold(), folded] = column
+            if len(path) == 1:
+                self._by_reference["", folded] = column
+        return list(columns.values())
+
+
+def _name(table: exp.Expr) -> str:
+    """A table's or file's name as written, or nothing for a table function or a subquery."""
+    if not isinstance(table, exp.Table) or not isinstance(table.this, exp.Identifier | exp.Dot):
+        return ""
+    return ".".join(part.name for part in table.parts)
+
+
+def _file_alias(table: exp.Expr) -> str:
+    """What DuckDB calls a file that has no alias."""
+    return PurePath(_name(table)).name.partition(".")[0]
+
+
+def _alias(name: str) -> exp.TableAlias:
+    return exp.TableAlias(this=exp.to_identifier(name, quoted=True))
+
+
+def _is_computed_with(column: exp.Column) -> bool:
+    """Whether the query needs a file's column as a number or a date, and not as text."""
+    parent = column.parent
+    if parent is None or isinstance(parent, exp.Group | exp.Select | exp.Alias | exp.Ordered):
+        return False
+    matches = isinstance(parent, exp.EQ | exp.NEQ | exp.In | exp.Is | exp.Like | exp.ILike)
+    return not matches or any(operand.is_number for operand in parent.iter_expressions())

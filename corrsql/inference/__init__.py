@@ -1,0 +1,1 @@
+"""What baskets and queries share in judging evidence. Its formulas are in sql/inference/."""

@@ -1,0 +1,1 @@
+"""The account of a bias analysis, in words."""

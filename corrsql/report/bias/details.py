@@ -1,0 +1,139 @@
+"""Fetches the few rows that the account and the charts are made from."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from corrsql.bias.analysis import Findings
+from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
+from corrsql.bias.variables import MOST_INDICATED, Variable
+from corrsql.engine import Run
+from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.parameters import MIN_EFFECT
+from corrsql.report.bias.phrases import rows_for_prose
+from corrsql.report.blocks import Grid
+from corrsql.report.preview import grid_of, read_rows
+
+if TYPE_CHECKING:
+    import pandas
+
+MOST_ROWS = 20
+# The usual limit of a standardised mean difference that does not matter.
+NEGLIGIBLE = 0.1
+_GRID_STEPS = 70
+
+
+@dataclass(frozen=True)
+class Details:
+    # Rows of report.comparisons, and the one of them to explain.
+    comparisons: list[Any]
+    lead: Any
+    # The covariates in which the groups differ, most first, and those in which they still do.
+    differing: list[Variable]
+    unbalanced: list[Variable]
+    # Each covariate's share of the imbalance in the lead's context, largest first.
+    shares: dict[str, float | None]
+    # The main covariate, if its groups are few enough to show, and the lead within each.
+    main: Variable | None
+    within: list[Any]
+    # For a trend: report.scatter, and the one row of report.slopes for all the groups together.
+    scatter: "pandas.DataFrame | None"
+    overall: Any
+    # The first rows of the table `averages`; rows of explanation.examples; and report.thinnest's.
+    averages: Grid
+    examples: list[Any]
+    thinnest: Any
+
+    def label(self, row: Any) -> str:
+        """The name of one of the main covariate's groups."""
+        if self.main and self.main.cuts:
+            return (
+                "NULL"
+                if row.place is None or row.place != row.place
+                else self.main.labels[int(row.place)]
+            )
+        return str(row.value)
+
+
+def fetch_details(run: Run, findings: Findings) -> Details:
+    study, covariates = findings.study, findings.adjustment.covariates
+    comparisons = rows_for_prose(
+        run,
+        study,
+        "bias/account/report.comparisons",
+        intervals=findings.intervals,
+        confounded=CONFOUNDED,
+        least_share=LEAST_MATCHED_SHARE,
+        most=MOST_ROWS,
+        are_shares=[each.is_share and not study.is_trend for each in study.outcomes],
+        min_effect=MIN_EFFECT,
+    )
+    lead = min(
+        comparisons,
+        key=lambda row: (
+            row.total is None,
+            row.verdict not in CONFOUNDED,
+            row.grp != findings.balance.worst,
+        ),
+    )
+    sizes = (
+        run.rows("bias/estimation/balance.largest", standardised=findings.standardised)
+        if covariates
+        else []
+    )
+    by_size = {covariates[row.covariate_number - 1]: row for row in sizes}
+    count = len(covariates)
+    shares = (
+        read_rows(run, findings.outputs["responsibility"], count, start=lead.grp * count)
+        if count
+        else []
+    )
+    main = _main_covariate(run, findings, lead) if covariates else None
+
+    about = {
+        "rows": study.numbered,
+        "outcome": study.outcomes[lead.outcome_number - 1].key,
+        "grp": lead.grp,
+    }
+    step = "bias/account/report.slopes" if study.is_trend else "bias/account/report.within"
+    return Details(
+        comparisons=comparisons,
+        lead=lead,
+        differing=[each for each, row in by_size.items() if (row.was or 0) >= NEGLIGIBLE]
+        or list(by_size)[:1],
+        unbalanced=[each for each, row in by_size.items() if (row.remains or 0) > NEGLIGIBLE],
+        shares={row["covariate"]: row["responsibility"] for row in shares},
+        main=main,
+        within=run.rows(step, covariate=main, arm=lead.arm, reference=study.reference, **about)
+        if main
+        else [],
+        scatter=run.df("bias/account/report.scatter", covariate=main, steps=_GRID_STEPS, **about)
+        if study.is_trend
+        else None,
+        overall=run.row(step, covariate=None, **about) if study.is_trend else None,
+        averages=grid_of(run, findings.outputs["averages"], MOST_ROWS),
+        examples=rows_for_prose(
+            run, study, "bias/account/explanation.examples", triples=findings.triples, grp=lead.grp
+        )
+        if findings.balance.rejected and count > 1 and not study.is_trend
+        else [],
+        thinnest=rows_for_prose(run, study, "bias/account/report.thinnest", levels=findings.levels)[
+            0
+        ]
+        if covariates and comparisons[0].estimated and not study.is_trend
+        else None,
+    )
+
+
+def _main_covariate(run: Run, findings: Findings, lead: Any) -> Variable | None:
+    found = run.row(
+        "bias/account/explanation.main",
+        triples=findings.triples,
+        grp=lead.grp,
+        outcome_number=lead.outcome_number,
+        arm=lead.arm,
+        reference=findings.study.reference,
+        direction=1 if (lead.naive or 0) >= (lead.total or 0) else -1,
+    )
+    # As it was profiled, so a number that was matched exactly is still shown in ranges.
+    main = findings.adjustment.covariates[found.covariate_number - 1 if found else 0]
+    return main if main.cuts or main.distinct <= MOST_INDICATED else None

@@ -1,0 +1,159 @@
+"""The end of the account: how the groups differ, what was declared and what was assumed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from corrsql.bias.analysis import Findings
+from corrsql.bias.query.study import Study
+from corrsql.report.bias.details import Details
+from corrsql.report.bias.phrases import group, listed, names_of, percentage, where
+from corrsql.report.blocks import Heading, cell
+from corrsql.report.notes import sentence
+
+_MOST_EXAMPLES = 2
+_POPULATIONS = {
+    "overlap": "the rows that could have had either value",
+    "treated": "the rows that do not have the reference value",
+    "all": "all the rows",
+}
+
+
+def explanation(findings: Findings, details: Details) -> Iterator[str]:
+    """The covariates responsible and, beside the main one, the values behind them."""
+    study, covariates, shares = findings.study, findings.adjustment.covariates, details.shares
+    if not findings.balance.rejected or len(shares) < 2:
+        return
+    yield Heading(f"How the groups differ{where(study, details.lead.context)}")
+    parts = [f"{name} {percentage(share or 0)}" for name, share in shares.items()]
+    yield f"Share of the imbalance: {listed(parts)}."
+    if study.is_trend:
+        return
+    best = {covariates[row.covariate_number - 1]: row for row in reversed(details.examples)}
+    others = [name for name in shares if not details.main or name != details.main.name]
+    for name in others[:_MOST_EXAMPLES]:
+        yield from (
+            _example(study, name, row)
+            for each, row in best.items()
+            if each.name == name and each in details.differing
+        )
+
+
+def _example(study: Study, covariate: str, row: Any) -> str:
+    others = group(study, 1 - row.arm) if len(study.arms) == 2 else "the rest"
+    outcome = study.outcomes[0]
+    show, verb = (percentage, "is above average in") if outcome.cuts else (cell, "averages")
+    return (
+        f"- {covariate} is {row.value} in {percentage(row.share_of_arm)} of the rows for "
+        f"{group(study, row.arm)}, and {percentage(row.share_of_others)} for {others}. There "
+        f"{outcome.name} {verb} {show(row.value_average)}, against {show(row.other_average)} "
+        "elsewhere."
+    )
+
+
+def readings(findings: Findings) -> Iterator[str]:
+    """Where the covariates were not declared: what follows if they are causes, and if effects."""
+    adjustment, treatment = findings.adjustment, findings.study.treatment.name
+    if adjustment.basis != "assumed" or not findings.balance.rejected:
+        return
+    names = [each.name for each in adjustment.covariates]
+    these, they = (names[0], "it") if len(names) == 1 else ("these columns", "they")
+    yield Heading("Two readings, between which the data cannot choose")
+    yield (
+        f"- If {these} came before {treatment}, use the adjusted figures. To say so, pass "
+        f"covariates={names!r}."
+    )
+    yield (
+        f"- If {they} came after, as part of how {treatment} acts, the query's own figures are its "
+        f"whole effect. To say so, pass covariates=[], mediators={names!r}."
+    )
+
+
+def grounds(findings: Findings) -> Iterator[list[str]]:
+    """Three lists, so that no assumption passes for something that the user said."""
+    lists = {"Declared": _declared, "Assumed": _assumed, "Notes": _notes}
+    for heading, lines in lists.items():
+        if found := [f"- {line}" for line in lines(findings)]:
+            yield [Heading(heading), *found]
+
+
+def _declared(findings: Findings) -> Iterator[str]:
+    study = findings.study
+    if study.covariates:
+        yield f"Settled before {study.treatment.name}: {names_of(study.covariates)}."
+    if study.mediators:
+        yield f"{study.treatment.name} acts through {names_of(study.mediators)}."
+    if study.cluster and study.request.cluster is not None:
+        yield (
+            f"Rows with the same {names_of(study.cluster)} count as one unit in every test and "
+            "interval."
+        )
+
+
+def _assumed(findings: Findings) -> Iterator[str]:
+    study, adjustment = findings.study, findings.adjustment
+    treatment, covariates = study.treatment.name, names_of(adjustment.covariates)
+    if covariates and adjustment.basis == "discovered":
+        yield (
+            f"The data points to {covariates} as what decides {treatment}, but a column that only "
+            f"shares a hidden cause with {treatment} looks the same, and adjusting for it can "
+            "make a false difference. Pass covariates= with those that you know to be causes."
+        )
+    elif covariates and adjustment.basis == "assumed":
+        yield (
+            f"The covariates are the columns that go with {treatment} or predict the outcome: "
+            f"{covariates}."
+        )
+    for outcome, found in zip(study.outcomes, adjustment.mediators, strict=True):
+        if found and study.mediators is None:
+            yield f"The data points to {names_of(found)} as the mediators of {outcome.name}."
+    if study.covariates is None and (covariates or adjustment.all_mediators):
+        yield "None of these was recorded after the outcome. Pass exclude= for any that was."
+    if study.cluster and study.request.cluster is None:
+        unit = names_of(study.cluster)
+        yield (
+            f"Rows with the same {unit} have the same {treatment}, so they count as one unit in "
+            "every test and interval. Pass cluster= to name another unit, or cluster=[] for none."
+        )
+    yield "No cause of both is missing from the data. If one is, the figures are only associations."
+
+
+def _notes(findings: Findings) -> Iterator[str]:
+    study, adjustment = findings.study, findings.adjustment
+    if adjustment.covariates:
+        yield _method(findings)
+    if codes := [each for each in adjustment.covariates if each.is_code]:
+        yield f"Taken as codes, not quantities: {names_of(codes)}."
+    if findings.binned:
+        yield (
+            "Matched by ranges, within which some confounding is left: "
+            f"{', '.join(findings.binned)}."
+        )
+    by_reason = defaultdict(list)
+    for name, reason in adjustment.left_out.items():
+        by_reason[reason].append(name)
+    if by_reason:
+        parts = (f"{', '.join(names)} ({reason})" for reason, names in by_reason.items())
+        yield f"Left out: {'; '.join(parts)}."
+    if adjustment.binned:
+        yield f"Cut into ranges for the search: {', '.join(adjustment.binned)}."
+    if None in adjustment.mediators:
+        yield (
+            "The direct effect was not computed. For that, pass mediators= with the columns that "
+            f"{study.treatment.name} acts through."
+        )
+    yield from map(sentence, study.notes)
+
+
+def _method(findings: Findings) -> str:
+    study, is_matched = findings.study, findings.method.name == "matching"
+    if study.is_trend:
+        how = (
+            "within the rows alike in the covariates"
+            if is_matched
+            else "after models have taken out what the covariates predict"
+        )
+        return f"The adjusted slope is taken {how}."
+    how = "match rows that are alike" if is_matched else "come from a doubly robust model"
+    whom = _POPULATIONS[study.request.population]
+    return f"The adjusted figures {how}, and speak for {whom}."

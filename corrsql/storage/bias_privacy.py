@@ -1,0 +1,69 @@
+"""A bias analysis in the form in which it is handed on, by the rules of `storage/privacy.py`."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from corrsql.bias.analysis import Findings
+from corrsql.bias.query.parsing import parse, to_sql, without_constants
+from corrsql.bias.variables import Variable
+from corrsql.engine import Run
+from corrsql.notes import HIDDEN
+from corrsql.report.bias.details import MOST_ROWS, Details
+from corrsql.report.preview import grid_of
+from corrsql.storage.privacy import Disclosure, bare, public_output
+
+
+def public_query(query: str, dialect: str) -> str:
+    """The query's shape: without its conditions, folders, comments and constants."""
+    select = parse(query, dialect)
+    for where in list(select.find_all(exp.Where)):
+        where.set("this", exp.var(HIDDEN))
+    for table in select.find_all(exp.Table):
+        if isinstance(table.this, exp.Identifier) and table.this.quoted:
+            table.this.set("this", bare(table.name))
+    return without_constants(to_sql(select, dialect), dialect)
+
+
+def handed_on(
+    run: Run, findings: Findings, details: Details, *, include_sql: bool
+) -> tuple[Findings, Details]:
+    study, adjustment = findings.study, findings.adjustment
+    disclosure = Disclosure(findings.outputs["averages"].record, (), include_sql=include_sql)
+
+    def renamed(variable: Variable) -> Variable:
+        return replace(variable, name=disclosure.name(variable.name))
+
+    def reworded(reason: str) -> str:
+        for each in (study.treatment, *study.context, *study.outcomes):
+            if reason.endswith(f" {each.name}"):
+                return reason.removesuffix(each.name) + disclosure.name(each.name)
+        return reason
+
+    findings = replace(
+        findings,
+        study=replace(
+            study,
+            treatment=renamed(study.treatment),
+            context=list(map(renamed, study.context)),
+            outcomes=list(map(renamed, study.outcomes)),
+            notes=list(filter(None, map(disclosure.note, study.notes))),
+        ),
+        adjustment=replace(
+            adjustment, left_out={name: reworded(why) for name, why in adjustment.left_out.items()}
+        ),
+        outputs={
+            name: public_output(run, output, include_sql=include_sql)
+            for name, output in findings.outputs.items()
+        },
+    )
+    shown = [disclosure.shows_values(each.name) for each in adjustment.covariates]
+    details = replace(
+        details,
+        averages=grid_of(run, findings.outputs["averages"], MOST_ROWS),
+        examples=[row for row in details.examples if shown[row.covariate_number - 1]],
+    )
+    if details.main and not disclosure.shows_values(details.main.name):
+        scatter = None if details.scatter is None else details.scatter.assign(value=HIDDEN)
+        details = replace(details, main=None, within=[], scatter=scatter)
+    return findings, details

@@ -1,0 +1,215 @@
+{# Differences by exact matching, as in HypDB (Salimi, Gehrke and Suciu, 2018). #}
+{% from "bias/macros.sql" import block_of, in_population, matched %}
+
+{% macro matched_share(rows, covariates, reference, min_block, clustered) %}
+-- The share of rows that matching each treatment value with the reference would keep, on average.
+-- With no reference, the share in blocks that are large enough. In: numbered rows.
+WITH cells AS (
+    SELECT
+        grp,
+        {{ "0" if reference is none else "arm" }} AS side,
+        hash(grp{% for each in covariates %}, {{ each.key }} IS NULL, {{ matched(each, each.key) }}{% endfor %}) AS block,
+        sum(weight) AS n,
+        {{ "count(DISTINCT cluster)" if clustered else "sum(weight)" }} >= {{ min_block }} AS is_enough
+    FROM {{ rows }}
+    GROUP BY 1, 2, 3
+),
+sides AS (
+    SELECT grp, side, sum(n) AS n FROM cells GROUP BY grp, side
+),
+enough AS (
+    SELECT *, max(n) FILTER (side = {{ reference or 0 }}) OVER (PARTITION BY block) AS reference_n
+    FROM cells
+    WHERE is_enough
+),
+pairs AS (
+    SELECT coalesce(sum(enough.n + reference_n), 0) / (treated.n + base.n) AS share
+    FROM sides AS treated
+    JOIN sides AS base ON base.grp = treated.grp AND base.side = {{ reference or 0 }}
+    LEFT JOIN enough ON enough.grp = treated.grp AND enough.side = treated.side
+    {{ "WHERE treated.side <> base.side" if reference is not none }}
+    GROUP BY treated.grp, treated.side, treated.n, base.n
+)
+SELECT coalesce(avg(share), 0) AS share FROM pairs
+{% endmacro %}
+
+{% macro pieces(rows, outcome, covariates, mediators, clustered) %}
+-- The outcome within each treatment value, cell and cluster. A block is the rows of a context that
+-- are alike in the covariates, and a cell those alike in the mediators too.
+-- In: numbered rows. Out: grp, block, cell, arm, cluster, n, and sums about `centre`.
+SELECT
+    * EXCLUDE (block_key, cell_key),
+    dense_rank() OVER (ORDER BY block_key) AS block,
+    dense_rank() OVER (ORDER BY block_key, cell_key) AS cell
+FROM (
+    SELECT
+        grp,
+        arm,
+        {{ block_of(covariates) }} AS block_key,
+        {{ block_of(mediators) }} AS cell_key,
+        {{ "cluster" if clustered else "grp AS cluster" }},
+        max(least_outcome) AS centre,
+        CAST(sum(weight) AS DOUBLE) AS n,
+        -- Taken about a typical value, so that a large mean does not swallow the variance.
+        fsum(weight * ({{ outcome }} - least_outcome)) AS total,
+        fsum(weight * ({{ outcome }} - least_outcome) * ({{ outcome }} - least_outcome)) AS squares
+    FROM {{ rows }}, (SELECT min({{ outcome }}) AS least_outcome FROM {{ rows }})
+    WHERE {{ outcome }} IS NOT NULL
+    GROUP BY 1, 2, 3, 4, 5
+)
+{% endmacro %}
+
+{% macro weighted(pieces, reference, population, min_block, is_direct) %}
+-- The cells that each comparison keeps, weighted by P(block) in the population and by
+-- P(cell | reference, block). A comparison is of the value `versus` with the reference; where
+-- `versus` is NULL, of all the values at once.
+WITH counted AS (
+    SELECT
+        grp, block, cell, arm, max(centre) AS centre, sum(piece.n) AS n,
+        sum(total) / sum(piece.n) AS average,
+        greatest(0, sum(piece.squares) - sum(total) ** 2 / sum(piece.n)) AS squares
+    FROM {{ pieces }} AS piece
+    GROUP BY grp, block, cell, arm
+),
+cells AS (
+    SELECT
+        * EXCLUDE (squares),
+        -- A few rows can be all alike by chance, so each cell borrows one row's worth of the
+        -- variance within all the cells.
+        (squares + sum(squares) OVER context / nullif(sum(n - 1) OVER context, 0)) / n AS variance,
+        count(DISTINCT arm) OVER context AS arms,
+{% for part in ("cell", "block", "grp") %}
+        sum(n) FILTER ({{ in_population(population, reference) }}) OVER (PARTITION BY {{ part }}) AS in_{{ part }}_n,
+{% endfor %}
+    FROM counted
+    WINDOW context AS (PARTITION BY grp)
+),
+compared AS (
+    SELECT *, NULL AS versus FROM cells
+    UNION ALL
+    SELECT * REPLACE (2 AS arms), arm AS versus FROM cells WHERE arm <> {{ reference }}
+    UNION ALL
+    SELECT cells.* REPLACE (2 AS arms), versus
+    FROM cells
+    JOIN (SELECT DISTINCT grp, arm AS versus FROM cells WHERE arm <> {{ reference }}) AS others USING (grp)
+    WHERE arm = {{ reference }}
+),
+-- The population's rows in each cell, block and context. For overlap, those of the comparison.
+sized AS (
+    SELECT
+        *,
+{% for part in ("cell", "block", "grp") %}
+        {{ ("sum(n) OVER (PARTITION BY versus, %s)" if population == "overlap" else "in_%s_n") % part }} AS {{ part }}_n,
+{% endfor %}
+    FROM compared
+),
+kept AS (
+    SELECT *, {{ "max(n) FILTER (arm = %d) OVER in_cell" % reference if is_direct else "1e0" }} AS reference_n
+    FROM sized
+    WINDOW in_cell AS (PARTITION BY versus, cell)
+    QUALIFY count(*) FILTER (n >= {{ min_block }}) OVER in_cell = arms AND reference_n IS NOT NULL
+),
+within_blocks AS (
+    SELECT
+        *,
+        sum(cell_n) OVER in_block AS kept_n,
+        sum(reference_n) OVER in_block AS block_reference_n,
+        reference_n / sum(reference_n) OVER in_block AS cell_share
+    FROM kept
+    WINDOW in_block AS (PARTITION BY versus, block, arm)
+)
+SELECT
+    *,
+    block_n / sum(block_n * cell_share) OVER in_arm AS block_share,
+    sum(cell_n) OVER in_arm / grp_n AS matched_share,
+    sum(cell_share * average) OVER (PARTITION BY versus, block, arm) AS block_average,
+    sum(block_n * cell_share * average) OVER in_arm / sum(block_n * cell_share) OVER in_arm AS overall
+FROM within_blocks
+WINDOW in_arm AS (PARTITION BY grp, versus, arm)
+ORDER BY versus, cell, arm
+{% endmacro %}
+
+{% macro levels(weighted) %}
+-- In: weighted. Out: as aipw.levels.
+SELECT
+    grp, arm, max(centre + overall) AS average, max(matched_share) AS matched_share,
+    1 / sum((block_share * cell_share) ** 2 / n) AS effective_n
+FROM {{ weighted }}
+WHERE versus IS NULL
+GROUP BY grp, arm
+{% endmacro %}
+
+{% macro scores(pieces, weighted, reference, population, clustered) %}
+-- Matching's scores, as inference/influence.sql describes. Its prediction for a row is the average of its
+-- cell. In: pieces, weighted.
+{% set share = "treated.block_share * treated.cell_share" %}
+{% set compared = "piece.arm IN (treated.arm, base.arm)" %}
+{% set counts = compared if population == "overlap" else in_population(population, reference, "piece.arm") %}
+WITH units AS (
+    SELECT
+        piece.grp, treated.versus, piece.cluster, piece.centre, {{ share }} AS share,
+        CAST({{ counts }} AS INTEGER) AS counts, treated.block_share, treated.kept_n, treated.block_reference_n,
+        treated.matched_share,
+{% for side in ("treated", "base") %}
+        CAST(piece.arm = {{ side }}.arm AS INTEGER) AS is_{{ side }}, {{ side }}.n AS {{ side }}_n,
+        {{ side }}.average AS {{ side }}_average, {{ side }}.block_average AS {{ side }}_block_average,
+{% endfor %}
+        nullif(is_treated * treated.n + is_base * base.n, 0) AS own_n,
+{% if clustered %}
+        1 AS weight, piece.n AS size,
+        piece.total - piece.n * (is_treated * treated.average + is_base * base.average) AS residual,
+        1 AS spread,
+        -- Bell and McCaffrey (2002): a cluster draws its cell's average towards itself.
+        coalesce(own_n / nullif(own_n - piece.n, 0), 1) AS leverage_factor
+{% else %}
+        -- A cell's rows have the scores of two halves that lie a standard deviation either side of its average.
+        piece.n / 2 AS weight, 1 AS size,
+        half.side * sqrt(is_treated * treated.variance + is_base * base.variance) AS residual,
+        -- With each weight scaled so, the degrees of freedom are Welch's. A constant outcome has no scale.
+        greatest(abs(residual), 1e-60) AS spread,
+        1 AS leverage_factor
+{% endif %}
+    FROM {{ weighted }} AS treated
+    JOIN {{ weighted }} AS base
+        ON base.versus = treated.versus AND base.cell = treated.cell
+        AND treated.arm = treated.versus AND base.arm = {{ reference }}
+    JOIN {{ pieces }} AS piece ON piece.cell = treated.cell
+    {{ "CROSS JOIN (VALUES (-1), (1)) AS half (side)" if not clustered }}
+)
+SELECT
+    grp, versus, cluster, centre, weight, leverage_factor,
+    counts * size * block_share / kept_n AS tilt,
+{% for side in ("treated", "base") %}
+    -- The last term is for a direct effect, whose mix of cells is estimated from the reference's rows.
+    tilt * {{ side }}_block_average + coalesce(is_{{ side }} * share * residual / {{ side }}_n, 0)
+        + is_base * block_share * size / block_reference_n * ({{ side }}_average - {{ side }}_block_average)
+        AS {{ side }}_score,
+{% endfor %}
+    CASE WHEN residual IS NOT NULL THEN coalesce(spread * share * size / own_n, 0) END AS balancing_weight,
+    tilt * matched_share AS has_counterpart,
+    tilt AS in_population
+FROM units
+{% endmacro %}
+
+{% macro weights(rows, outcome, covariates, held, weighted, reference) %}
+-- The weight that matching gives each row. Out: as balance.standardised takes them.
+WITH alike AS (
+    SELECT *, dense_rank() OVER (ORDER BY {{ block_of(covariates) }}) AS block
+    FROM (
+        SELECT grp, arm, {{ held | join(", ", "key") }}, sum(weight) AS weight
+        FROM {{ rows }}
+        WHERE {{ outcome }} IS NOT NULL
+        GROUP BY ALL
+    )
+),
+compared AS (
+    SELECT alike.*, others.versus
+    FROM alike
+    JOIN (SELECT DISTINCT grp, arm AS versus FROM alike WHERE arm <> {{ reference }}) AS others
+        ON others.grp = alike.grp AND alike.arm IN (others.versus, {{ reference }})
+)
+SELECT compared.*, coalesce(kept.block_share / kept.n, 0) AS balancing_weight
+FROM compared
+LEFT JOIN {{ weighted }} AS kept
+    ON kept.versus = compared.versus AND kept.block = compared.block AND kept.arm = compared.arm
+{% endmacro %}
