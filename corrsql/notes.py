@@ -6,7 +6,7 @@ text below. Any other text is taken to be private.
 
 from typing import Any
 
-# It stands where it can be seen that something was left out, and no query can run with it.
+# Takes the place of private text. It is not valid SQL, so no query can run with it by mistake.
 HIDDEN = "(not shown)"
 
 

@@ -4,13 +4,15 @@ import re
 
 MASK = "********"
 # A password in a URL may hold any character. A port is followed by a path and a query.
+# The first pattern is for a text that is one URL, and the second for a URL within SQL.
 _IN_URL = (
-    r"(?<=://)(?P<user>[^\s:/'\"]*:)(?!\d+/[^\s@]*\?\w+=)(?:[^\s'\"]|['\"](?![\s,);]))+?"
-    r"(?=@[^\s@]*(?:\?\w+=|\s|$))"
+    r"\A(?P<start>\w[\w+]*://[^\s:/]*:)(?!\d+/[^\s@]{0,200}\?\w+=).+(?=@[^\s@]*\Z)|"
+    r"(?<=://)(?P<user>[^\s:/'\"]*:)(?!\d+/[^\s@]{0,200}\?\w+=)"
+    r"(?:[^\s'\"]|['\"](?![\s,);])){1,2000}?(?=@[^\s@]*(?:\?\w+=|\s|$))"
 )
 _KEY = (
     r"(?P<key>(?:password|passwd|pwd|secret|secret_access_key|accountkey)="
-    r"|\b(?:ssl)?(?:password|passwd|pwd)(?:\\?['\"])?(?:\s*(?::=|=>|=|:)\s*|\s+(?=')))"
+    r"|\b(?:ssl)?(?:password|passwd|pwd|(?:s3_)?secret(?:_access_key)?)(?:\\?['\"])?(?:\s*(?::=|=>|=|:)\s*|\s+(?=')))"
 )
 # In quotes, which SQL may have doubled and Python escaped; in ODBC's braces; or bare.
 _VALUE = (
@@ -18,13 +20,15 @@ _VALUE = (
     r"|\{(?:[^}]|\}\})*\}|[^;=\n]*;\S*|(?:\\ |\S)+)"
 )
 _PASSWORD = re.compile(f"{_IN_URL}|{_KEY}{_VALUE}", re.IGNORECASE | re.MULTILINE)
-_SIGNS = ("://", "passw", "pwd", "secret", "accountkey")
+_SIGNS = ("@", "passw", "pwd", "secret", "accountkey")
 
 
 def without_passwords(text: str) -> str:
     if not any(map(text.lower().__contains__, _SIGNS)):
         return text
-    return _PASSWORD.sub(lambda found: (found["user"] or found["key"]) + MASK, text)
+    return _PASSWORD.sub(
+        lambda found: (found["start"] or found["user"] or found["key"]) + MASK, text
+    )
 
 
 def mask_in(error: BaseException | None) -> None:

@@ -1,6 +1,7 @@
 """Imports point one way, from the command line down to the engine, and form no circle."""
 
 import ast
+import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -10,7 +11,7 @@ PACKAGE = Path(corrsql.__file__).parent
 # From the bottom up. Those that share a place may import each other, one way.
 LAYERS = [
     "passwords notes",
-    "errors",
+    "errors recipe",
     "arguments",
     "option parameters",
     "engine",
@@ -71,3 +72,9 @@ def test_neither_modules_nor_folders_import_each_other_in_a_circle():
     assert order.index("mining.tree") < order.index("plans.rules")
     order = list(TopologicalSorter(folders).static_order())
     assert order.index("sources") < order.index("mining") < order.index("plans")
+
+
+def test_only_the_engine_asks_which_engine_it_is():
+    outside = [file for file in PACKAGE.rglob("*.py") if "engine" not in file.parts[-3:-1]]
+    asking = re.compile(r"pyspark|SparkEngine|[\"']spark[\"']")
+    assert [file.name for file in outside if asking.search(file.read_text())] == []

@@ -14,21 +14,7 @@ from corrsql.engine import Output, Run, Table
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.measures.registry import SHRUNK, formula_sql
-from corrsql.transactions.frequencies import Transactions
-
-# Cuts that a rule's own counts do not decide.
-_OPAQUE = (
-    "filter",
-    "findings",
-    "nonredundant",
-    "productive",
-    "per_item",
-    "min_customers",
-    "scored",
-)
-# What the items mean, and which sets of them are searched.
-_MEANING = ("level", "then", "item_where", "exclude")
-_SCOPE = ("lhs", "rhs", "min_len", "max_len", "max_rhs", "across", "within", "direction", "measure")
+from corrsql.recipe import Role, displayed, with_role
 
 
 class Absences(NamedTuple):
@@ -41,21 +27,27 @@ class Absences(NamedTuple):
 
 def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) -> Absences:
     """`lone` has the numbered rows of `lister` that `other` lacks, with their clustering."""
-    ours, theirs = lister.record.parameters, other.record.parameters
-    if not lone.rows or any(ours.get(name) != theirs.get(name) for name in _MEANING):
+    ours, theirs = displayed(lister.record.recipe), displayed(other.record.recipe)
+    if not lone.rows or with_role(ours, Role.MEANING) != with_role(theirs, Role.MEANING):
         return Absences(unjudged=lone.rows)
     # Without a fingerprint, an edited source could pass for the one that was mined.
     if "then" not in theirs and other.record.fingerprint:
         with as_mined(run, other) as mined:
             if mined:
                 rules = run.table("analysis/absences.sides", lone=lone, by=lister.by)
-                tables = _recounted(run, replace(lister, table=rules, by=other.by), mined)
-                known = {"rules": numbered_rows(run, rules), "tables": tables}
-                return Absences(recounted=run.table("analysis/absences.recounted", **known))
+                rows = placed_rows(run, replace(lister, table=rules, by=other.by), mined)
+                tables = GivenRules(mined, rows, lister.kind).recounted(rows)
+                return Absences(
+                    recounted=run.table(
+                        "analysis/absences.recounted",
+                        rules=numbered_rows(run, rules),
+                        tables=tables,
+                    )
+                )
     scoring = Scoring.of_result(run, other)
     if (
-        any(map(theirs.get, _OPAQUE))
-        or any(ours.get(name) != theirs.get(name) for name in _SCOPE)
+        any(with_role(theirs, Role.OPAQUE).values())
+        or with_role(ours, Role.SCOPE) != with_role(theirs, Role.SCOPE)
         or theirs.get("measure") in (*SHRUNK, *["ic025"] * ("stratify" in theirs))
         or scoring.sort in SHRUNK
         or (theirs.get("top") and ("sorted_by" in theirs or scoring.sort != other.sort))
@@ -66,15 +58,8 @@ def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) 
     return Absences(missed=_missed(run, lone, other, scoring, level))
 
 
-def _recounted(run: Run, rules: Output, mined: Transactions) -> Table:
-    rows = placed_rows(run, rules, mined)
-    nodes, counts = GivenRules(mined, rows, rules.kind).tables()
-    known = {"rows": rows, "groups": mined.groups, "nodes": nodes, "counts": counts}
-    return run.table("analysis/rescoring.tables", of_pairs=rules.kind == "pairs", **known)
-
-
 def _missed(run: Run, lone: Table, other: Output, scoring: Scoring, level: float) -> Table:
-    told = other.record.parameters
+    told = other.record.recipe
     listed = run.view("analysis/absences.counts", rows=other.table, by=other.by)
     cuts = run.table(
         "analysis/absences.cuts",

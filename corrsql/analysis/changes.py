@@ -5,13 +5,9 @@ from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.notes import Label, Note, Public
+from corrsql.recipe import Role, displayed, has_role
 
 _COMPARED = ("count", "support", "confidence", "lift", "verdict")
-# Parameters that do not decide which rules are found.
-_HARMLESS = {
-    *("where", "algorithm", "hypotheses", "stratify", "value", "basket", "item", "measures"),
-    *("sorted_by", "ascending", "scored", "time"),
-}
 
 
 def changes(run: Run, new: Output, old: Output, tolerance: float, alpha: float | None) -> Output:
@@ -39,14 +35,16 @@ def changes(run: Run, new: Output, old: Output, tolerance: float, alpha: float |
     tally = {change: found.get(change, 0) for change in ("new", "gone", "changed")}
     told = {"others": compared.rows - table.rows, "tested": alpha is not None, **tally}
     notes.insert(0, Note("changes", source=Label(old.record.source), **told))
-    now, then = new.record.parameters, old.record.parameters
+    now, then = displayed(new.record.recipe), displayed(old.record.recipe)
     differing = sorted(
-        name for name in {*now, *then} - _HARMLESS if now.get(name) != then.get(name)
+        name
+        for name in {*now, *then}
+        if now.get(name) != then.get(name) and not has_role(name, Role.NEUTRAL)
     )
     if differing:
         notes.append(Note("runs_differ", parameters=list(map(Public, differing))))
     parameters = {"tolerance": tolerance, "alpha": alpha}
-    record = new.record.derived(parameters=parameters, notes=notes, seconds=run.seconds)
+    record = new.record.derived(recipe=parameters, notes=notes, seconds=run.seconds)
     return Output("table", table, record, new.by, statements=run.statements)
 
 
@@ -75,11 +73,12 @@ def _tested(
     table = run.table(
         "analysis/changes.tested",
         compared=compared,
+        new=tables["new"],
+        old=tables["old"],
         absences=absences,
         checked=checked,
         tests=tests,
         alpha=alpha,
-        **tables,
     )
     notes = []
     if unjudged := sum(each.unjudged for each in absences.values()):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from corrsql.analysis.recommend import choose
-from corrsql.analysis.recounting import has_same_baskets
+from corrsql.analysis.recounting import has_same_totals
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.transactions.frequencies import Transactions
@@ -19,13 +19,23 @@ def evaluate(
             "A hidden item's category would give it away. To evaluate rules, mine one level of the "
             "taxonomy, with level=."
         )
-    known = {"lines": transactions.lines, "customers": bool(lines.source.customer)}
-    known |= transactions.shape
-    hidden = run.table("analysis/evaluation.hidden", seed=seed, **known)
+    hidden = run.table(
+        "analysis/evaluation.hidden",
+        lines=transactions.lines,
+        shape=transactions.shape,
+        customers=bool(lines.source.customer),
+        seed=seed,
+    )
     if not hidden.rows:
         raise InputError("No basket has two or more items, so none can have one hidden.")
     rest = replace(
-        transactions, lines=run.table("analysis/evaluation.visible", hidden=hidden, **known)
+        transactions,
+        lines=run.table(
+            "analysis/evaluation.visible",
+            lines=transactions.lines,
+            hidden=hidden,
+            keys=transactions.shape.keys,
+        ),
     )
     no_rules = replace(rules, table=run.table("analysis/evaluation.no_rules", rules=rules.table))
     methods = {
@@ -34,11 +44,13 @@ def evaluate(
         "popular": choose(run, no_rules, rest, top, common),
     }
     chosen = {method: choices.chosen for method, choices in methods.items()}
-    table = run.table("analysis/evaluation.hit_rates", hidden=hidden, methods=chosen, **known)
+    table = run.table(
+        "analysis/evaluation.hit_rates", hidden=hidden, methods=chosen, keys=transactions.shape.keys
+    )
 
     run.report(top=top, seed=seed)
     run.note("hidden_items", baskets=hidden.rows)
     run.tell(methods["filled"].given.notes)
-    if has_same_baskets(run, rules):
+    if has_same_totals(run, rules):
         run.note("evaluated_as_mined")
     return Output("table", table)

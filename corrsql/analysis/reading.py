@@ -6,12 +6,10 @@ from corrsql.arguments import is_single, item_texts
 from corrsql.engine import Record, Run
 from corrsql.errors import InputError
 from corrsql.notes import HIDDEN
-from corrsql.passwords import without_passwords
-from corrsql.sources import BasketSource, FileOptions, open_baskets
+from corrsql.recipe import Role, with_role
+from corrsql.sources import BasketSource, open_baskets
 
 _LAYOUTS = {"fields": "lines", "onehot": "onehot", "records": "records"}
-# What other baskets take over where they have the columns for it.
-_INHERITED = ("weight", "customer", "time", "time_zone", "item_where", "exclude")
 
 
 def reading_parameters(source: BasketSource) -> dict[str, Any]:
@@ -27,7 +25,7 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
     if not layout or records or source.layout.is_listed:
         told["item"] = list(source.item)
     told |= {
-        "table": without_passwords(source.source.options.get("table") or ""),
+        "table": source.source.options.get("table"),
         "customer": list(source.customer),
         "time": source.time,
         "item_where": source.item_where,
@@ -41,7 +39,8 @@ def read_alike(run: Run, source: object, record: Record, **given: Any) -> Basket
 
     What is `given` overrules them. `where` is not taken over: it may have chosen the period.
     """
-    inherited = _among(record, *(name for name in _INHERITED if name not in given))
+    carried = with_role(record.recipe, Role.CARRIED)
+    inherited = {name: value for name, value in carried.items() if name not in given}
     given = {**inherited, "optional": [*inherited, "bins"], **given}
     if isinstance(source, list | tuple | set):
         is_one = source and all(item is not None and is_single(item) for item in source)
@@ -65,11 +64,11 @@ def read_alike(run: Run, source: object, record: Record, **given: Any) -> Basket
 
 def read_again(run: Run, record: Record) -> BasketSource:
     """The source of a saved result, as it is now."""
-    names = ("basket", "item", "layout", "bins", "where", *_INHERITED, *FileOptions.__annotations__)
+    reading = with_role(record.recipe, Role.OPENS)
     try:
-        if HIDDEN in str([record.parameters.get(name) for name in names]):
+        if HIDDEN in str(reading):
             raise InputError("A published copy does not say how it was read.")
-        return open_baskets(run, record.source, **_among(record, *names), optional=["bins"])
+        return open_baskets(run, record.source, **reading, optional=["bins"])
     except InputError as error:
         raise InputError(
             f"These rules came from {record.source}, which cannot be read again. Say where the "
@@ -89,4 +88,4 @@ def _with_structs_as_text(basket: Any) -> Any:
 
 
 def _among(record: Record, *names: str) -> dict[str, Any]:
-    return {name: record.parameters[name] for name in names if name in record.parameters}
+    return {name: record.recipe[name] for name in names if name in record.recipe}

@@ -70,14 +70,22 @@ def choose(
         slots=given.slots if common else None,
     )
     best = _best(run, matches, candidates, given.words.table, min(top, given.items.rows + 1))
-    known = {"slots": given.slots, "candidates": candidates, "keys": transactions.source.keys}
-    return Choices(run.view("analysis/recommend.chosen", best=best, **known), offers.table, given)
+    return Choices(
+        run.view(
+            "analysis/recommend.chosen",
+            best=best,
+            slots=given.slots,
+            candidates=candidates,
+            keys=transactions.source.keys,
+        ),
+        offers.table,
+        given,
+    )
 
 
 def common_items(run: Run, rules: Output) -> Table:
     """The items' shares of the baskets that were mined, or else as the rules' margins tell."""
-    known = {"by": rules.by, "single": rules.kind == "pairs"}
-    allowed = rules.record.parameters.get("rhs")
+    allowed = rules.record.recipe.get("rhs")
     with as_mined(run, rules) as mined:
         if mined:
             return run.table(
@@ -85,24 +93,31 @@ def common_items(run: Run, rules: Output) -> Table:
                 lines=mined.lines,
                 groups=mined.groups,
                 keys=mined.source.keys,
-                weighted=mined.shape["weighted"],
+                weighted=mined.shape.weighted,
                 aliases=mined.source.by,
                 allowed=mined.find(allowed),
-                **known,
+                by=rules.by,
+                single=rules.kind == "pairs",
             )
     run.note("commonest_of_the_rules")
     sides = ["rhs"] if allowed else ["lhs", "rhs"]
-    return run.table("analysis/recommend.margins", rules=rules.table, sides=sides, **known)
+    return run.table(
+        "analysis/recommend.margins",
+        rules=rules.table,
+        sides=sides,
+        by=rules.by,
+        single=rules.kind == "pairs",
+    )
 
 
 def _by_confidence(rules: Output, common: Table | None) -> bool:
     """Findings come in the order of their evidence, which says nothing of what a basket holds."""
-    told = rules.record.parameters
+    told = rules.record.recipe
     return bool(common) or ("findings" in told and "sorted_by" not in told)
 
 
 def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
-    scoring, told = Scoring.of_result(run, rules), rules.record.parameters
+    scoring, told = Scoring.of_result(run, rules), rules.record.recipe
     if scoring.negative:
         raise InputError(
             "These pairs avoid each other, so they recommend nothing. Use positive ones."
@@ -142,12 +157,30 @@ def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
 def _best(run: Run, matches: Table, candidates: Table, words: Table, top: int) -> Table:
     """basket, and its `candidates` as a list, best first."""
     settled, reach = [], top + _SPARE_CANDIDATES
-    fixed = {"candidates": candidates, "top": top, "none_beyond": candidates.rows + 1}
     while True:
-        known = fixed | {"matches": matches, "reach": reach}
-        horizons = run.table("analysis/recommend.horizons", **known)
-        best = run.table("analysis/recommend.best", horizons=horizons, words=words, **known)
-        short = run.table("analysis/recommend.unsettled", horizons=horizons, best=best, **fixed)
+        horizons = run.table(
+            "analysis/recommend.horizons",
+            matches=matches,
+            candidates=candidates,
+            reach=reach,
+            none_beyond=candidates.rows + 1,
+        )
+        best = run.table(
+            "analysis/recommend.best",
+            matches=matches,
+            candidates=candidates,
+            horizons=horizons,
+            words=words,
+            reach=reach,
+            top=top,
+        )
+        short = run.table(
+            "analysis/recommend.unsettled",
+            horizons=horizons,
+            best=best,
+            none_beyond=candidates.rows + 1,
+            top=top,
+        )
         settled.append(run.view("analysis/recommend.among", rows=best, baskets=short, wanted=False))
         if not short.rows:
             return run.union(*settled)

@@ -26,7 +26,7 @@ def count_alike(
             ) from error
     taxonomy = None
     if names := rules.extras.get("taxonomy"):
-        taxonomy = Taxonomy(names, rules.record.parameters["level"])
+        taxonomy = Taxonomy(names, rules.record.recipe["level"])
     run.report(where=baskets.where, weight=baskets.weight)
     lines = read_lines(run, baskets, rules.by, taxonomy, stratify, value, strict=False)
     return count_transactions(run, lines)
@@ -46,12 +46,14 @@ def as_mined(run: Run, rules: Output) -> Iterator[Transactions | None]:
             mined = count_alike(aside, rules, source_of(aside, rules))
         except InputError:
             mined = None
-        yield mined if has_same_baskets(aside, rules) else None
+        yield mined if has_same_totals(aside, rules) and _has_same_lines(aside, rules) else None
 
 
-def has_same_baskets(run: Run, rules: Output) -> bool:
-    """Whether the run has counted the baskets that the rules came from, as far as that shows."""
+def has_same_totals(run: Run, rules: Output) -> bool:
+    """Whether the run has counted as many baskets and items as the rules came from."""
     now, then = run.record, rules.record
-    if now.baskets is None or (now.baskets, now.items) != (then.baskets, then.items):
-        return False
-    return then.fingerprint in (None, now.fingerprint)
+    return now.baskets is not None and (now.baskets, now.items) == (then.baskets, then.items)
+
+
+def _has_same_lines(run: Run, rules: Output) -> bool:
+    return rules.record.fingerprint in (None, run.record.fingerprint)

@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from corrsql.arguments import one_of
+from corrsql.columns.kinds import is_list
 from corrsql.counting.naming import with_names
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.notes import Note
-from corrsql.passwords import without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.selecting import column_of, select
-from corrsql.sources.source import Source, is_list
+from corrsql.sources.source import Source
 from corrsql.strata.tables import renumbered
 
 _ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
@@ -27,7 +27,7 @@ def check_condition(run: Run, condition: object) -> None:
     if not isinstance(condition, str) or not condition.strip():
         raise InputError(f"{_ONE_CONDITION}, not {condition!r}.")
     syntax.check_whole(condition)
-    if not run.engine.is_spark:
+    if not run.engine.own_sql:
         syntax.parse(run, syntax.FILTER + condition, _ONE_CONDITION)
 
 
@@ -52,8 +52,8 @@ def filtered(run: Run, output: Output, condition: str) -> Output:
     except InputError as error:
         message = str(error).replace(syntax.ONE_CONDITION, _ONE_CONDITION)
         raise InputError(message + hint) from error
-    earlier = output.record.parameters.get("filter", [])
-    return _refined(run, output, rows, filter=[*earlier, without_passwords(condition)])
+    earlier = output.record.recipe.get("filter", [])
+    return _refined(run, output, rows, filter=[*earlier, condition])
 
 
 def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Output:
@@ -76,7 +76,7 @@ def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Ou
 def first(run: Run, output: Output, top: int) -> Output:
     if output.table.parts:
         return _without_names(run, output, first, top)
-    told = {"top": min(top, output.record.parameters.get("top") or top)}
+    told = {"top": min(top, output.record.recipe.get("top") or top)}
     rows = run.table(
         "analysis/refining.first",
         rows=numbered_rows(run, output.table),
@@ -94,8 +94,12 @@ def rearranged(run: Run, output: Output, rows: Table) -> Output:
         rows = run.table("analysis/refining.placed", rows=rows, in_order=run.keeps_order)
     extras, strata = dict(output.extras), output.strata
     for name in _OF_EACH_RULE & extras.keys():
-        known = {"details": numbered_rows(run, extras[name]), "by": output.by}
-        extras[name] = run.table("analysis/refining.belonging", rows=rows, **known)
+        extras[name] = run.table(
+            "analysis/refining.belonging",
+            details=numbered_rows(run, extras[name]),
+            rows=rows,
+            by=output.by,
+        )
     if strata:
         strata = renumbered(run, strata, rows)
     run.keep(table, *extras.values())
@@ -124,7 +128,7 @@ def _would_fail(run: Run, source: Source, condition: str) -> bool:
 
 def _refined(run: Run, output: Output, rows: Table, **parameters: Any) -> Output:
     refined, record = rearranged(run, output, rows), deepcopy(output.record)
-    record.parameters |= parameters
+    record.recipe |= parameters
     record.seconds += run.seconds
     if rows.rows < output.table.rows and all(each.kind != "refined" for each in record.notes):
         record.notes.append(Note("refined", rows=output.table.rows))

@@ -23,8 +23,9 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
     for name in {"period", "trend_p"}.intersection(map(str.casefold, rules.by)):
         raise InputError(f"A trend has a column {name!r} of its own. Rename that in `by`.")
     run.progress("Counting the periods")
-    known = {"lines": transactions.lines, "period": period, **transactions.shape}
-    baskets = run.table("analysis/trend.baskets", **known)
+    baskets = run.table(
+        "analysis/trend.baskets", lines=transactions.lines, shape=transactions.shape, period=period
+    )
     span = run.row("analysis/trend.span", baskets=baskets)
     if span.periods is None:
         raise InputError(f"No basket has a time: {lines.source.time!r} is always NULL.")
@@ -33,13 +34,14 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
             f"{rules.table.rows:,} rules in {span.periods:,} {period}s are over {MOST_ROWS:,} "
             "rows. Take a longer period, or fewer rules, with top() or filter()."
         )
-    strata = {"strata": [_PERIOD], "by_size": False}
     dated = run.view("analysis/trend.dated", baskets=baskets)
-    labels = run.table("counting/rules.labels", baskets=dated, **strata)
-    labelled = run.view("counting/rules.labelled", baskets=dated, labels=labels, **strata)
+    labels = run.table("counting/rules.labels", baskets=dated, strata=[_PERIOD], by_size=False)
+    labelled = run.view(
+        "counting/rules.labelled", baskets=dated, labels=labels, strata=[_PERIOD], by_size=False
+    )
     rows = placed_rows(run, rules, transactions)
     given = GivenRules(transactions, rows, rules.kind, baskets=labelled)
-    nodes, counts = given.tables()
+    nodes, counts = given.nodes_and_counts()
     cells = run.table(
         "analysis/trend.cells",
         rows=rows,
@@ -50,7 +52,7 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
     )
     clustering = None
     if lines.source.customer:
-        negative = rules.record.parameters.get("direction") == "negative"
+        negative = rules.record.recipe.get("direction") == "negative"
         clustering = with_customers_of(given, rows, negative)
     tests = run.table("analysis/trend.tests", cells=cells, clustering=clustering)
     table = run.table(

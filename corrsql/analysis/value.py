@@ -8,12 +8,21 @@ def values(given: GivenRules) -> Table:
     """rule, value. A rule that no basket holds has no row."""
     steps, factors = given.steps, given.transactions.source.factors
     steps.progress("Adding up the values")
-    known = {"lines": given.lines, "factors": list(factors), "names": " * ".join(factors.values())}
-    with steps.blame(f"value must be numbers, and {known['names']} is not"):
+    product = " * ".join(factors.values())
+    with steps.blame(f"value must be numbers, and {product} is not"):
         rules = steps.require(
-            given.rules, "analysis/value.fault", **known | {"lines": given.transactions.lines}
+            given.rules,
+            "analysis/value.fault",
+            lines=given.transactions.lines,
+            factors=list(factors),
+            names=product,
         )
         nodes, covers, _ = given.support("items")
         return steps.table(
-            "analysis/value.values", rules=rules, nodes=nodes, covers=covers, **known
+            "analysis/value.values",
+            rules=rules,
+            nodes=nodes,
+            covers=covers,
+            lines=given.lines,
+            factors=list(factors),
         )

@@ -150,10 +150,10 @@ class Baskets:
                 raise next(iter(refusals.values()))
             first = next(iter(outputs.values()))
             table = compare(run, outputs, known, top)
-        common = {k: v for k, v in first.record.parameters.items() if k != "measure"}
+        common = {k: v for k, v in first.record.recipe.items() if k != "measure"}
         record = replace(
             first.record,
-            parameters=common,
+            recipe=common,
             notes=[
                 Note("measure_refused", measure=Name(name), reason=Public(why))
                 for name, why in refusals.items()

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from corrsql.arguments import Names, as_list, fraction, one_of, strict, whole_number
+from corrsql.columns.uses import Use
 from corrsql.engine import Engine
 from corrsql.errors import InputError
 from corrsql.sources import FileOptions, open_source
@@ -131,7 +132,7 @@ class CausalVerbs:
 
         testing = (one_of("method", method, METHODS), *_testing(alpha, seed))
         with self.engine.run() as run:
-            opened = open_source(run, source, computed=as_list(weight), **options)
+            opened = open_source(run, source, dict.fromkeys(as_list(weight), Use.COMPUTED), options)
             return independence(run, opened, [x, y, *as_list(given)], weight, *testing)
 
     def _discover(
@@ -149,7 +150,7 @@ class CausalVerbs:
 
         testing = _testing(alpha, seed)
         with self.engine.run() as run:
-            opened = open_source(run, source, computed=as_list(weight), **options)
+            opened = open_source(run, source, dict.fromkeys(as_list(weight), Use.COMPUTED), options)
             discovery, target = discovery_around(run, opened, column, exclude, weight, *testing)
             return [each.name for each in getattr(discovery, what)(target)]
 

@@ -8,9 +8,8 @@ from corrsql.api.causal import CausalVerbs
 from corrsql.api.result import Result
 from corrsql.api.rules import result_of
 from corrsql.arguments import Names, strict
-from corrsql.engine import Engine
+from corrsql.engine import Ability, Engine
 from corrsql.engine.opening import Target, open_engine
-from corrsql.errors import InputError
 from corrsql.sources import Bins, FileOptions, open_baskets
 from corrsql.storage import load, publish
 from corrsql.storage.files import FilePath
@@ -83,8 +82,7 @@ class Database(CausalVerbs):
 
         The copy holds no query, condition or path, unless `include_sql`.
         """
-        if self.engine.is_spark:
-            raise InputError("publish is for DuckDB. Spark's saved tables can be read as they are.")
+        self.engine.need(Ability.PUBLISHING)
         with self.engine.run() as run:
             return publish(run, target, include_sql=include_sql)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from corrsql.analysis import refining
 from corrsql.arguments import strict, whole_number
-from corrsql.engine import Engine, Output, Table
+from corrsql.engine import Ability, Engine, Output, Table
 from corrsql.errors import InputError
 from corrsql.report import page
 from corrsql.report.blocks import Block
@@ -84,14 +84,18 @@ class Result:
         A page holds no query, condition or path, unless `include_sql`. A file that is there already
         is replaced only if it is empty or an earlier export, unless `replace`.
         """
-        if self.engine.is_spark:
+        if not self.engine.can(Ability.FILES):
             with self._on_duckdb() as copy:
                 copy.export(path, include_sql=include_sql, replace=replace)
             return
         with self.engine.run() as run:
             target, ending = destination(path), file_ending(path)
-            source, columns = self.output.record.source, run.columns(self.output.table)
-            check_replaceable(target, replace=replace, source=source, columns=columns)
+            record = self.output.record
+            # Another result of this source may be led by its baskets, groups or strata.
+            leading = record.public_names.keys() - record.recipe.get("item", ())
+            columns = {*run.columns(self.output.table), *leading}
+            sources = record.source, record.recipe.get("taxonomy", "")
+            check_replaceable(target, replace=replace, sources=sources, columns=columns)
             with replacing(run, target) as draft:
                 if ending in WRITERS:
                     WRITERS[ending](run, self.output.table, draft)
@@ -110,7 +114,7 @@ class Result:
         """
         from corrsql.report.charts import result_chart
 
-        if self.engine.is_spark:
+        if not self.engine.can(Ability.FILES):
             with self._on_duckdb() as copy:
                 return copy.plot(kind, group=group, lhs=lhs, rhs=rhs)
         with self.engine.run() as run:

@@ -45,8 +45,8 @@ class Rules(Result):
         with self.engine.run() as run:
             table = tables_of(run, output, sides, top)
             run.keep(table)
-        told = {"stratify": self.output.record.parameters["stratify"], **sides, "top": top}
-        record = self.output.record.derived(parameters=told, seconds=run.seconds)
+        told = {"stratify": self.output.record.recipe["stratify"], **sides, "top": top}
+        record = self.output.record.derived(recipe=told, seconds=run.seconds)
         return Result(self.engine, Output("table", table, record, output.by, None, run.statements))
 
     @strict
@@ -160,7 +160,7 @@ class Rules(Result):
         return self.strata(lhs, rhs).output.table
 
     def _check_one_basket(self, method: str) -> None:
-        if "then" in self.output.record.parameters:
+        if "then" in self.output.record.recipe:
             raise InputError(
                 f"{method} looks for both sides in one basket, and these rules were mined with "
                 "then=. Mine the other baskets or period too, and compare the two with changes."

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from corrsql.bias.discovery.adjustment import Adjustment, choose
 from corrsql.bias.estimation.balance import Balance, balance_by_counts, balance_by_regression
@@ -132,24 +131,62 @@ def explain(run: Run, found: Adjusted) -> Findings:
     )
     triples = run.table("bias/account/explanation.triples", mixes=mixes)
 
-    split = [bool(each.cuts) for each in study.outcomes]
-    steps: dict[str, dict[str, Any]] = {
-        "bias/estimation/balance.balance": {
-            "p": found.balance.p,
-            "balanced": found.balance.balanced,
-        },
-        "bias/estimation/balance.covariate_balance": {"standardised": standardised},
-        "bias/account/report.averages": {
-            "levels": found.levels,
-            "least_share": study.request.least_share,
-        },
-        "bias/account/report.effects": {"intervals": found.intervals},
-        "bias/account/explanation.responsibility": {"mixes": mixes},
-        "bias/account/explanation.explanations": {"triples": triples, "split": split},
+    groups, outcomes = study.groups, [each.name for each in study.outcomes]
+    names = [each.name for each in covariates]
+    tables = {
+        "balance": run.table(
+            "bias/estimation/balance.balance",
+            groups=groups,
+            context=_context(study, "balance"),
+            p=found.balance.p,
+            balanced=found.balance.balanced,
+        ),
+        "covariate_balance": run.table(
+            "bias/estimation/balance.covariate_balance",
+            groups=groups,
+            context=_context(study, "covariate_balance"),
+            covariates=names,
+            standardised=standardised,
+        ),
+        "averages": run.table(
+            "bias/account/report.averages",
+            groups=groups,
+            context=_context(study, "averages"),
+            treatment=_treatment(study, "averages"),
+            outcomes=outcomes,
+            levels=found.levels,
+            least_share=study.request.least_share,
+        ),
+        "effects": run.table(
+            "bias/account/report.effects",
+            groups=groups,
+            context=_context(study, "effects"),
+            treatment=_treatment(study, "effects"),
+            outcomes=outcomes,
+            intervals=found.intervals,
+        ),
+        "responsibility": run.table(
+            "bias/account/explanation.responsibility",
+            groups=groups,
+            context=_context(study, "responsibility"),
+            covariates=names,
+            mixes=mixes,
+        ),
+        "explanations": run.table(
+            "bias/account/explanation.explanations",
+            groups=groups,
+            context=_context(study, "explanations"),
+            covariates=names,
+            outcomes=outcomes,
+            triples=triples,
+            split=[bool(each.cuts) for each in study.outcomes],
+        ),
     }
+    run.keep(*tables.values())
+    record = _record(study, covariates, run.engine.dialect)
     outputs = {
-        step.partition(".")[2]: _publish(run, study, covariates, step, given)
-        for step, given in steps.items()
+        name: Output("table", table, record, _by(study, name), None, run.statements)
+        for name, table in tables.items()
     }
     sql = rewritten_query(run, study, found.method, found.totals)
     return Findings(
@@ -198,24 +235,23 @@ def _check_balance(
     return balance_by_counts(run, study, method.covariates)
 
 
-def _publish(
-    run: Run, study: Study, covariates: Sequence[Variable], step: str, given: dict[str, Any]
-) -> Output:
-    name = step.partition(".")[2]
-    treatment, *context = _headings(study, name)
-    by_treatment = name in ("averages", "effects") and not study.is_trend
-    table = run.table(
-        step,
-        groups=study.groups,
-        treatment=by_treatment and treatment,
-        context=list(zip((each.key for each in study.context), context, strict=True)),
-        outcomes=[each.name for each in study.outcomes],
-        covariates=[each.name for each in covariates],
-        **given,
-    )
-    run.keep(table)
-    by = (*context, treatment) if by_treatment else tuple(context)
-    query, dialect = without_passwords(study.request.query), run.engine.dialect
+def _context(study: Study, table: str) -> list[tuple[str, str]]:
+    """Each context column's key, with its heading in one of the public tables."""
+    return list(zip((each.key for each in study.context), _headings(study, table)[1:], strict=True))
+
+
+def _treatment(study: Study, table: str) -> str | None:
+    """Its heading, in a table that has a row for each of its values."""
+    has_rows = table in ("averages", "effects") and not study.is_trend
+    return _headings(study, table)[0] if has_rows else None
+
+
+def _by(study: Study, table: str) -> tuple[str, ...]:
+    return (*_headings(study, table)[1:], *filter(None, [_treatment(study, table)]))
+
+
+def _record(study: Study, covariates: Sequence[Variable], dialect: str) -> Record:
+    query = without_passwords(study.request.query)
     names = {each.name: each.name for each in study.scope.columns} | {query: "a query"}
     for term in filter(None, [*study.shape.shown, study.shape.exposure]):
         public = term.name if term.name != term.sql else without_constants(term.sql, dialect)
@@ -225,8 +261,7 @@ def _publish(
         names.setdefault(term.name, public)
     named = [each.name for each in study.covariates or ()]
     values = named + [each.name for each in covariates if each.is_impersonal]
-    record = Record(query, public_names=names, public_values=values, statements_quote_data=True)
-    return Output("table", table, record, by, None, run.statements)
+    return Record(query, public_names=names, public_values=values, statements_quote_data=True)
 
 
 def _headings(study: Study, table: str) -> list[str]:

@@ -1,17 +1,17 @@
 """Columns as categorical variables: how many values each has, and the bins for those with many."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corrsql.columns.people import names_a_person
+from corrsql.columns import kinds
+from corrsql.columns.kinds import FEW_VALUES, Kind
+from corrsql.columns.names import names_a_code
+from corrsql.columns.people import is_impersonal
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 
-# A number or date with more values than this is binned.
-FEW_VALUES = 20
 # A category with up to so many values, and so many rows of each, gets an indicator for each.
 MOST_INDICATED, _ROWS_TO_INDICATE = 60, 30
 ROWS_TO_TELL_APART = 100
@@ -19,16 +19,6 @@ NO_ROWS = "There are no rows to analyse. Check the source and any filter."
 _MOST_BINS = 10
 _ROWS_TO_GUESS_FROM = 20_000
 _ROWS_PER_STRATUM = 2
-_INTEGER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
-_FRACTIONAL = re.compile(r"FLOAT|DOUBLE|DECIMAL\(.*\)")
-_TEMPORAL = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
-# A name that ends as an id's does, or is that of a thing which has one.
-_ID = re.compile(
-    r"(?i:(^|[\W_])((p|h|hh|c|s|u|uu)?id|key|code|no|nr|zip|zipcode|postcode|sku|serial)"
-    r"|(^|\.)(person|patient|customer|client|user|member|account|household|subject|participant"
-    r"|student|school|clinic|hospital|store|shop|branch|site|village|cluster|row|index)(id)?)$"
-    r"|[a-z](Id|ID|Key|Code|No)$"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +33,15 @@ class Column:
 
     @property
     def is_integer(self) -> bool:
-        return bool(_INTEGER.fullmatch(self.type))
+        return kinds.is_integer(self.type)
 
     @property
     def is_number(self) -> bool:
-        return self.is_integer or bool(_FRACTIONAL.fullmatch(self.type))
+        return kinds.is_number(self.type)
 
     @property
     def is_ordered(self) -> bool:
-        return self.is_number or bool(_TEMPORAL.fullmatch(self.type))
+        return self.is_number or kinds.is_temporal(self.type)
 
     @property
     def is_comparable(self) -> bool:
@@ -60,7 +50,7 @@ class Column:
 
     @property
     def is_named_as_id(self) -> bool:
-        return bool(_ID.search(self.name))
+        return names_a_code(self.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +104,9 @@ class Variable(Column):
     @property
     def is_impersonal(self) -> bool:
         """Whether its values, or its ranges, can say nothing of any one person."""
-        are_few = self.distinct <= FEW_VALUES and not any("@" in str(v) for v in self.commonest)
-        return bool(self.cuts or are_few) and not names_a_person(self.name)
+        if self.cuts:
+            return is_impersonal(self.name, ())
+        return self.distinct <= FEW_VALUES and is_impersonal(self.name, self.commonest)
 
     @property
     def levels(self) -> int:
@@ -146,7 +137,7 @@ class Variable(Column):
         return replace(self, cuts=())
 
     def as_code(self) -> "Variable":
-        is_key = self.distinct > max(FEW_VALUES, self.filled / 2)
+        is_key = kinds.seldom_repeats(self.distinct, self.filled)
         return replace(self, cuts=(), is_code=True, is_continuous=False, is_key=is_key)
 
 
@@ -186,6 +177,8 @@ def _variable(column: Column, found: Any) -> Variable:
     if not writable or any("\0" in text for text in commonest if text):
         commonest = ()
     cuts = tuple(_constant(column, text) for text in found.cuts or ()) if many else ()
+    counts = {"distinct": found.levels, "filled": float(found.filled)}
+    kind = kinds.kind_of(column.name, column.type, is_whole=found.is_whole, **counts)
     variable = Variable(
         **vars(column),
         distinct=found.levels,
@@ -193,18 +186,15 @@ def _variable(column: Column, found: Any) -> Variable:
         filled=float(found.filled),
         has_nulls=found.has_nulls,
         is_code=False,
-        is_key=many and _is_key(column, found),
+        is_key=kind is Kind.KEY or (many and _is_serial(column, found)),
         is_continuous=bool(cuts) and found.filled < _ROWS_PER_STRATUM * found.levels,
         commonest=commonest,
         cuts=cuts,
     )
-    # A data frame with a missing id holds the others as floats.
-    return variable.as_code() if column.is_named_as_id and found.is_whole else variable
+    return variable.as_code() if column.is_number and kind is not Kind.QUANTITY else variable
 
 
-def _is_key(column: Column, found: Any) -> bool:
-    if not column.is_ordered:
-        return bool(found.levels > found.filled / 2)
+def _is_serial(column: Column, found: Any) -> bool:
     # Measurements that crowd their range would repeat; serial numbers do not.
     repeats_expected = column.is_integer and found.filled**2 > 10 * found.span
     return bool(repeats_expected and found.levels >= found.filled)

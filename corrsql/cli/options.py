@@ -161,7 +161,7 @@ class OutputOptions:
     save: Annotated[str | None, option(_OUTPUT, "NAME", "Save as tables in --db.")] = None
     replace: Annotated[
         bool,
-        option(_OUTPUT, None, "Replace that saved result, or any file.", "--replace"),
+        option(_OUTPUT, None, "Replace that saved result; without --save, any file.", "--replace"),
     ] = False
     rows: Annotated[
         int, option(_OUTPUT, "N", "The rows to show on a terminal.", min=1, show_default=True)
@@ -176,3 +176,8 @@ class OutputOptions:
     quiet: Annotated[
         bool, option(_OUTPUT, None, "Show no summary and no progress.", "--quiet", "-q")
     ] = False
+
+    @property
+    def any_file(self) -> bool:
+        """A recurring --save always has --replace, which must not then put files at risk."""
+        return self.replace and self.save is None

@@ -31,8 +31,6 @@ def produce(
     then: Callable[["Result"], "Result"] = lambda result: result,
 ) -> None:
     """Run `job`, filter its result, do what comes `then`, and save, export and show the rows."""
-    from corrsql.storage.overwriting import is_read_by
-
     if output.save is not None and database.db is None:
         raise InputError("--save needs a database file to save in. Add --db FILE.")
     with opened(database, writing=output.save is not None) as db:
@@ -45,10 +43,7 @@ def produce(
                 result.save(output.save, replace=output.replace)
             if output.output:
                 step(f"Writing {output.output}")
-                # Beside --save, --replace may be meant for the saved result alone.
-                is_source = is_read_by(result.summary.source, output.output)
-                replace = output.replace and not (output.save and is_source)
-                result.export(output.output, include_sql=include_sql, replace=replace)
+                result.export(output.output, include_sql=include_sql, replace=output.any_file)
         with db.engine.run() as run:
             _show(run, result, output)
 
@@ -116,7 +111,7 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
         if output.output:
             target = destination(output.output)
             file_ending(output.output)
-            check_replaceable(target, replace=output.replace)
+            check_replaceable(target, replace=output.any_file)
 
 
 def _show(run: "Run", result: "Result", output: OutputOptions) -> None:

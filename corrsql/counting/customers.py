@@ -31,7 +31,7 @@ def with_customers(
 
     `sides` has grp, member and items for each of their sides.
     """
-    steps, weighted = encoding.steps, encoding.transactions.shape["weighted"]
+    steps, weighted = encoding.steps, encoding.transactions.shape.weighted
     steps.progress("Counting customers")
     rules = steps.table(f"{_STEP}.with_items", rules=rules, sides=sides)
     sets = steps.named(steps.view(f"{_STEP}.sets", rules=rules, negative=negative))
@@ -61,5 +61,10 @@ def _counted(
 ) -> Table:
     nodes, covers, _ = support(steps, sets, words)
     counts = steps.table(f"{_STEP}.counts", sets=sets, nodes=nodes, covers=covers, slots=slots)
-    known = {"counts": counts, "negative": negative, "min_customers": least}
-    return steps.table(f"{_STEP}.with_customers", rules=rules, **known)
+    return steps.table(
+        f"{_STEP}.with_customers",
+        rules=rules,
+        counts=counts,
+        negative=negative,
+        min_customers=least,
+    )

@@ -12,9 +12,10 @@ def names_late(rows: int, names: int) -> bool:
 
 def with_names(run: Run, numbered: Table, dictionary: Table) -> Table:
     """A result's table, from its stored rows with numbered sides and the one row of their names."""
-    known = {"rows": numbered, "dictionary": dictionary}
-    view = run.view("plans/result.with_names", **known)
+    view = run.view("plans/result.with_names", rows=numbered, dictionary=dictionary)
     if numbered.rows < LEAST_ROWS:
         return run.stored(view)
-    ordered = run.view("plans/result.with_names", ordered=True, **known)
+    ordered = run.view(
+        "plans/result.with_names", rows=numbered, dictionary=dictionary, ordered=True
+    )
     return Table(view.sql, numbered.rows, (numbered, dictionary), ordered.sql)

@@ -51,27 +51,46 @@ class PairCounter:
         With `projecting`, also each parent's projection, if counting makes it on the way. It then
         holds some items that prove not to be frequent.
         """
-        way = self.steps.peek(lambda _: self._cheapest(projecting))
-        tails = self._tails()
-        if way == "array":
-            assert self.work
+        steps = self.steps
+        way = steps.peek(lambda _: self._cheapest(projecting))
+        # Equal baskets may have been merged into one of greater weight.
+        weighted = self.work.sizes.heaviest > 1 if self.work else self.weighted
+        tails, least = self._tails(self._spread()), self.least_count
+        if self.work and way == "array":
             offset, places = self._triangle()
-            layout = {"last": self.work.last_item, "offset": offset, "places": places}
             with self._array(places):
-                return self._step("count_in_array", tails=tails, **layout), None
-        if way == "pcy":
-            assert self.work
-            layout = {"first": self.work.first, "rows": self.work.parents, "width": self._width}
-            full = self.steps.view(
-                "counting/pairs.full_buckets", tails=tails, **layout, **self._known
+                counted = steps.table(
+                    "counting/pairs.count_in_array",
+                    tails=tails,
+                    weighted=weighted,
+                    least_count=least,
+                    last=self.work.last_item,
+                    offset=offset,
+                    places=places,
+                )
+            return counted, None
+        if self.work and way == "pcy":
+            full = steps.view(
+                "counting/pairs.full_buckets",
+                tails=tails,
+                weighted=weighted,
+                least_count=least,
+                first=self.work.first,
+                rows=self.work.parents,
+                width=self._width,
             )
             with self._array(self.work.parents * self._width):
-                sieve = self._step("sieve", pairs=full, width=self._width)
-            tails = self._tails(sieve=sieve, width=self._width)
-        if not (way and projecting):
-            return self._step("count", tails=tails), None
-        projection = self._step("projection", tails=tails)
-        return self._step("count", tails=self.steps.spread(projection), weighted=True), projection
+                sieve = steps.table("counting/pairs.sieve", pairs=full, width=self._width)
+            tails = self._tails(self._spread(), sieve, self._width)
+        projection = (
+            steps.table("counting/pairs.projection", tails=tails) if way and projecting else None
+        )
+        if projection:
+            tails, weighted = steps.spread(projection), True
+        counted = steps.table(
+            "counting/pairs.count", tails=tails, weighted=weighted, least_count=least
+        )
+        return counted, projection
 
     def project(self, pairs: Table, width: Any = None) -> Table:
         """Each parent's projection on its partners in these pairs, where it has two or more.
@@ -79,11 +98,12 @@ class PairCounter:
         A macro gives the `width` of a parent's row of buckets, and so lets a few other items in.
         """
         width = 1 << self.work.last_item.bit_length() if self.work else width
-        known = {"pairs": pairs, "width": width}
-        baskets = self.steps.view("counting/pairs.paired", baskets=self._spread(), **known)
-        sieve = self._step("sieve", **known)
-        tails = self._tails(baskets=baskets, sieve=sieve, width=width, shortest=2)
-        return self._step("projection", tails=tails, shortest=2)
+        baskets = self.steps.view(
+            "counting/pairs.paired", baskets=self._spread(), pairs=pairs, width=width
+        )
+        sieve = self.steps.table("counting/pairs.sieve", pairs=pairs, width=width)
+        tails = self._tails(baskets, sieve, width, shortest=2)
+        return self.steps.table("counting/pairs.projection", tails=tails, shortest=2)
 
     def _cheapest(self, projecting: bool) -> str:
         assert self.work
@@ -130,18 +150,18 @@ class PairCounter:
     def _spread(self) -> Table:
         return self.steps.spread(self.baskets, int(self._pairs))
 
-    def _tails(self, **more: Any) -> Table:
-        known = {"baskets": self._spread(), "parents": self.parents, "nested": self.nested}
-        return self.steps.view("counting/pairs.tails", **known | more)
-
-    @property
-    def _known(self) -> dict[str, Any]:
-        # Equal baskets may have been merged into one of greater weight.
-        weighted = self.work.sizes.heaviest > 1 if self.work else self.weighted
-        return {"weighted": weighted, "least_count": self.least_count}
-
-    def _step(self, name: str, **more: Any) -> Table:
-        return self.steps.table(f"counting/pairs.{name}", **self._known | more)
+    def _tails(
+        self, baskets: Table, sieve: Table | None = None, width: Any = None, shortest: int = 1
+    ) -> Table:
+        return self.steps.view(
+            "counting/pairs.tails",
+            baskets=baskets,
+            parents=self.parents,
+            nested=self.nested,
+            shortest=shortest,
+            sieve=sieve,
+            width=width,
+        )
 
     def _array(self, counters: int) -> AbstractContextManager[None]:
         assert isinstance(self.steps, Run)

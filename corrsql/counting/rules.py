@@ -1,7 +1,5 @@
 """Counts a result's rules or itemsets in some baskets, which need not be those it came from."""
 
-from typing import Any
-
 from corrsql.counting.support import Support, Words, support
 from corrsql.engine import Output, Run, Table
 from corrsql.notes import Note
@@ -50,26 +48,41 @@ class GivenRules:
 
         The `baskets` have grp, the keys, weight and stratum. Without them, a group is a stratum.
         """
-        self.transactions, source = transactions, transactions.source
-        self._known: dict[str, Any] = transactions.shape | {
-            "lines": transactions.lines,
-            "frequencies": transactions.frequencies,
-            **({} if weighted else {"weighted": False}),
-        }
+        self.transactions, self._kind = transactions, kind
         steps = self.steps = transactions.steps
-        laid_out = baskets or steps.view("counting/rules.baskets", **self._known)
+        source, lines, shape = transactions.source, transactions.lines, transactions.shape
+        if not weighted:
+            shape = shape._replace(weighted=False)
+        laid_out = baskets or steps.view("counting/rules.baskets", lines=lines, shape=shape)
         with steps.blame(source.failure):
             # The baskets' other columns, chunk, place.
-            self.slots = self._step("slots", baskets=laid_out, labelled=bool(baskets))
+            self.slots = steps.table(
+                "counting/rules.slots",
+                baskets=laid_out,
+                labelled=bool(baskets),
+                weighted=shape.weighted,
+            )
         sides = {f"corrsql_{side}": is_list for side, is_list in sides_of(kind).items()}
-        mentions = self._step("mentions", rows=rows, sides=sides)
+        mentions = steps.table("counting/rules.mentions", rows=rows, sides=sides)
         wanted = steps.peek(lambda run: run.columns(mentions)["name"])
         # item, grp, name, sold.
-        self.items = self._step("items", type=wanted if wanted != source.item_type else None)
+        self.items = steps.table(
+            "counting/rules.items",
+            mentions=mentions,
+            frequencies=transactions.frequencies,
+            type=wanted if wanted != source.item_type else None,
+        )
         # rule, grp, lhs, rhs, items. The rows of a group that these baskets lack are left out.
-        self.rules = self._step("rules")
+        self.rules = steps.table("counting/rules.rules", mentions=mentions, items=self.items)
         # The lines of those items, with their numbers and slots.
-        self.lines = steps.view("counting/rules.lines", **self._known)
+        self.lines = steps.view(
+            "counting/rules.lines",
+            lines=lines,
+            items=self.items,
+            slots=self.slots,
+            keys=shape.keys,
+            grouped=shape.grouped,
+        )
         packed = steps.table("counting/words.pack", lines=self.lines)
         self.words = Words(packed, steps.count(self.items))
 
@@ -78,7 +91,19 @@ class GivenRules:
         sets = self.steps.view("counting/rules.sets", rules=self.rules, columns=columns)
         return support(self.steps, sets, self.words)
 
-    def tables(self) -> tuple[Table, Table]:
+    def recounted(self, rows: Table) -> Table:
+        """The rows, with their 2x2 tables in these baskets."""
+        nodes, counts = self.nodes_and_counts()
+        return self.steps.table(
+            "analysis/rescoring.tables",
+            rows=rows,
+            groups=self.transactions.groups,
+            nodes=nodes,
+            counts=counts,
+            of_pairs=self._kind == "pairs",
+        )
+
+    def nodes_and_counts(self) -> tuple[Table, Table]:
         """The nodes of each rule's 2x2 table, and the nodes' counts."""
         counted = self.support("lhs", "rhs", "items")
         nodes = self.steps.table("counting/rules.nodes", rules=self.rules, nodes=counted.nodes)
@@ -87,9 +112,3 @@ class GivenRules:
     def notes(self, run: Run) -> list[Note]:
         unsold = run.rows("counting/rules.unsold", items=self.items)
         return [Note("items_absent", item=row.name) for row in unsold]
-
-    def _step(self, name: str, **more: Any) -> Table:
-        """Each step's table is known to the later ones by its name."""
-        table = self.steps.table(f"counting/rules.{name}", **self._known, **more)
-        self._known[name] = table
-        return table

@@ -35,19 +35,26 @@ def support(
     with that of its last item. `at_once` takes a single step instead, for sets that have a `node`
     and share little; only it takes wide words, and `of_any`: the baskets with any of the items.
     """
-    known = {"words": words.table, "width": words.width}
     if at_once:
         nodes = sets
-        covers = steps.view("counting/support.covers_at_once", sets=sets, of_any=of_any, **known)
+        covers = steps.view(
+            "counting/support.covers_at_once",
+            sets=sets,
+            words=words.table,
+            width=words.width,
+            of_any=of_any,
+        )
     else:
         nodes = steps.table("counting/support.prefix_tree", sets=sets, last_item=words.last_item)
         covers = steps.fixpoint(
-            steps.view("counting/support.item_covers", **known),
+            steps.view("counting/support.item_covers", words=words.table),
             lambda level, _: steps.view(
-                "counting/support.intersect", nodes=nodes, covers=level, **known
+                "counting/support.intersect", nodes=nodes, covers=level, words=words.table
             ),
         )
-    return Support(nodes, covers, steps.view("counting/support.counts", covers=covers, **known))
+    return Support(
+        nodes, covers, steps.view("counting/support.counts", covers=covers, width=words.width)
+    )
 
 
 def words_of(encoding: Encoding, baskets: Table, *, wide: bool = False) -> Words:

@@ -3,13 +3,16 @@
 import threading
 import weakref
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from corrsql.engine.abilities import Ability, OwnSql
+from corrsql.engine.quoting import identifier
 from corrsql.engine.run import Run
 from corrsql.engine.steps import Table
 from corrsql.engine.templates import render
+from corrsql.errors import InputError
 
 if TYPE_CHECKING:
     import pandas
@@ -28,6 +31,8 @@ class Engine(ABC):
     dialect: ClassVar[str]
     # The folder under sql/ whose templates stand in for those of the same name.
     overrides: ClassVar[str | None] = None
+    # What it cannot do, each with the reason that a user is given.
+    lacks: ClassVar[Mapping[Ability, str]] = {}
 
     def __init__(self) -> None:
         self._kept: set[str] = set()
@@ -64,9 +69,20 @@ class Engine(ABC):
         """A SELECT of a working table's rows in their stored order."""
         return render("engine/tables.in_order", table=table, preserved=self.preserves_order)
 
+    def can(self, ability: Ability) -> bool:
+        return ability not in self.lacks
+
+    def need(self, ability: Ability) -> None:
+        if not self.can(ability):
+            raise InputError(self.lacks[ability])
+
     @property
-    def is_spark(self) -> bool:
-        return self.dialect == "spark"
+    def own_sql(self) -> OwnSql | None:
+        return None
+
+    def quoted(self, name: str) -> str:
+        """A column's name, as the users' own SQL writes it."""
+        return identifier(name)
 
     @property
     def preserves_order(self) -> bool:

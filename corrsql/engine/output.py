@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from corrsql.engine.steps import Table
 from corrsql.notes import Note
+from corrsql.recipe import Recipe
 
 # The extra table of the rules that `findings` set aside, and the start of the name of their strata.
 SET_ASIDE = "set_aside"
@@ -29,16 +30,16 @@ class Record:
     items: int | None = None
     rows_left_out: int = 0
     # The arguments in force, defaults included, as values that JSON can hold.
-    parameters: dict[str, Any] = field(default_factory=dict)
+    recipe: Recipe = field(default_factory=dict, repr=False)
     # What was cut, what was assumed, why there are no rows.
     notes: list[Note] = field(default_factory=list)
     levels: list[Level] = field(default_factory=list)
     seconds: float = 0.0
     # A hash of the lines, by which a later run knows whether they are still those that were mined.
     fingerprint: str | None = None
-    # What may be handed on: each name that looks like SQL, in its public form; and the columns or
-    # strata, not chosen by the user, whose values say nothing of any one person.
+    # What may be handed on: each name that looks like SQL, in its public form.
     public_names: dict[str, str] = field(default_factory=dict)
+    # The columns and strata whose values may be handed on, though they are not the result's own.
     public_values: list[str] = field(default_factory=list)
     # Whether the statements spell out values of the data, and so are never handed on.
     statements_quote_data: bool = False

@@ -32,14 +32,6 @@ def _row_type(names: tuple[str, ...]) -> Any:
     return namedtuple("Row", names, rename=True)
 
 
-def _masked(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _masked(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return list(map(_masked, value))
-    return without_passwords(value) if isinstance(value, str) else value
-
-
 class Run(Steps):
     """Use as `with engine.run() as run`. Its tables go when it ends, unless they are kept."""
 
@@ -139,9 +131,9 @@ class Run(Steps):
         self.record.notes += [note for note in notes if note not in self.record.notes]
 
     def report(self, **parameters: Any) -> None:
-        told = self.record.parameters | parameters
-        self.record.parameters = {
-            name: _masked(value) for name, value in told.items() if value not in (None, [])
+        told = self.record.recipe | parameters
+        self.record.recipe = {
+            name: value for name, value in told.items() if value not in (None, [])
         }
 
     def limit_spill(self, lines: int) -> None:

@@ -112,7 +112,7 @@ class Steps(ABC):
         return
 
     def report(self, **parameters: Any) -> None:
-        """Put the values in force in the summary, in place of the arguments as they were given."""
+        """Put the values in force in the recipe, in place of the arguments as they were given."""
         return
 
     def progress(self, message: str) -> None:

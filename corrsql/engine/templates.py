@@ -4,6 +4,7 @@ Users' text reaches a template only as a variable, through `identifier` or `lite
 never itself rendered.
 """
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,7 @@ _ROOT = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "
 
 
 def render(step: str, overrides: str | None = None, /, **parameters: Any) -> str:
-    """Render "folder/file", a template under sql/, or "folder/file.macro", one of its macros.
+    """Render "folder/file.macro", under sql/. "folder/file" means the macro named as its file.
 
     A step of the same name in the folder `overrides` takes its place.
     """
@@ -41,13 +42,29 @@ def macros(template: str, /, **parameters: Any) -> Any:
 
 
 def _rendered(environment: jinja2.Environment, step: str, parameters: Mapping[str, Any]) -> str:
+    file, name, required = _declaration(step)
+    macro = getattr(environment.get_template(f"{file}.sql").module, name)
+    if unknown := parameters.keys() - macro.arguments:
+        raise TypeError(f"The step {step} takes no {', '.join(sorted(unknown))}.")
+    if missing := required - parameters.keys():
+        raise TypeError(f"The step {step} needs {', '.join(sorted(missing))}.")
+    return str(macro(**parameters)).strip()
+
+
+@cache
+def _declaration(step: str) -> tuple[str, str, frozenset[str]]:
+    """A step's file, its macro, and the arguments with no default, which Jinja does not tell."""
     file, _, name = step.partition(".")
-    template = environment.get_template(f"{file}.sql")
-    if not name:
-        return template.render(parameters).strip()
-    macro = getattr(template.module, name)
-    taken = {key: parameters[key] for key in macro.arguments if key in parameters}
-    return str(macro(**taken)).strip()
+    name = name or file.rpartition("/")[2]
+    header = re.search(rf"macro {name}\(\s*((?:\w+(?:,\s+|\s*\)))*)", _source(file))
+    if not header:
+        raise LookupError(f"There is no step {step}.")
+    return file, name, frozenset(re.findall(r"\w+", header[1]))
+
+
+@cache
+def _source(file: str) -> str:
+    return (_ROOT / f"{file}.sql").read_text(encoding="utf-8")
 
 
 @cache

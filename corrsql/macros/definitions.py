@@ -75,10 +75,10 @@ def _table_macro(verb: str, record: Callable[[Recorder, Table, Any], Table], *ta
             ranks = {"measure": [*MEASURES, "count", *late], "measures": list(MEASURES)}
             choices = ranks.get(option.kind, list(option.choices))
             reading = render(
-                f"macros/arguments.{option.kind}",
-                name=name,
+                "macros/arguments.reading",
+                option=option,
+                argument=name,
                 default=None if option.nullable else value,
-                least=option.least,
                 choices=choices,
                 everything=list(MEASURES) if verb in ("rules", "pairs") else GENERAL,
             )

@@ -1,6 +1,6 @@
 """Stores the macros in a database, and removes them."""
 
-from corrsql.engine import Run, identifier, render
+from corrsql.engine import Ability, Run, identifier, render
 from corrsql.errors import InputError
 from corrsql.macros.definitions import MARK, all_macros
 
@@ -38,8 +38,7 @@ def script(*, removing: bool = False) -> str:
 
 def _remove(run: Run) -> tuple[str, list[str]]:
     """The current schema, as the start of a name, and the macros of ours that it had."""
-    if run.engine.is_spark:
-        raise InputError("The macros are DuckDB's. Connect to a DuckDB file to install them.")
+    run.engine.need(Ability.MACROS)
     place = run.row("storage/place")
     if place.read_only:
         raise InputError(

@@ -30,31 +30,45 @@ def read_lines(steps: Recorder, source: Table, given: Any) -> Lines:
             first_shared(stratify, [AUTO]),
             "A macro cannot see the source's columns, so name the strata, as stratify := 'store'.",
         )
-    known = dict.fromkeys(("customer", "exclude", "across", "within")) | vars(given)
-    known |= {"source": source, "strata": strata, "several": several, "written": _expression}
-
-    def checked(rows: Table, when: Any, fault: str) -> Any:
-        return steps.branch(
-            when, lambda: steps.require(rows, f"macros/source.{fault}", **known), rows
-        )
-
-    rows = steps.named(
-        steps.view("macros/source.rows", several_keys=size(given.basket) > 1, **known)
+    # Not every verb has these.
+    customer, exclude, across, within = (
+        getattr(given, name, None) for name in ("customer", "exclude", "across", "within")
     )
-    rows = steps.named(steps.require(rows, "macros/source.json_fault", **known))
-    rows = checked(rows, unless(either(given.basket, several)), "basket_fault")
-    rows = checked(steps.named(steps.union(rows)), by_size, "size_fault")
+    rows = steps.named(
+        steps.view(
+            "macros/source.rows",
+            source=source,
+            basket=given.basket,
+            several_keys=size(given.basket) > 1,
+            item=given.item,
+            weight=given.weight,
+            by=given.by,
+            strata=strata,
+            customer=customer,
+            across=across,
+            within=within,
+            written=_expression,
+        )
+    )
+    item = given.item
+    rows = steps.named(steps.require(rows, "macros/source.json_fault", source=source, item=item))
+    rows = steps.branch(
+        unless(either(given.basket, several)),
+        lambda: steps.require(rows, "macros/source.basket_fault", source=source, item=item),
+        rows,
+    )
+    rows = steps.named(steps.union(rows))
+    rows = steps.branch(
+        by_size, lambda: steps.require(rows, "macros/source.size_fault", source=source), rows
+    )
     # Rows that are numbered as baskets must keep their numbers.
     rows = steps.named(steps.union(rows), "rows", stored=unless(given.basket))
-    prefixes = pick(several, steps.scalar("macros/source.prefixes", **known))
-    lines = steps.named(steps.view("macros/source.lines", rows=rows, **known), "lines")
-    lines = without_items(steps, lines, known["exclude"], None, prefixes)
+    prefixes = pick(several, steps.scalar("macros/source.prefixes", source=source, item=item))
+    lines = steps.view("macros/source.lines", source=source, rows=rows, item=item, several=several)
+    lines = without_items(steps, steps.named(lines, "lines"), exclude, None, prefixes)
     across, within = (
-        pick(
-            known[name],
-            steps.view("mining/constraints.categories", lines=lines, column=f"{name}_1"),
-        )
-        for name in ("across", "within")
+        pick(named, steps.view("mining/constraints.categories", lines=lines, column=column))
+        for named, column in ((across, "across_1"), (within, "within_1"))
     )
     return Lines(
         lines,
@@ -68,7 +82,7 @@ def read_lines(steps: Recorder, source: Table, given: Any) -> Lines:
         group_columns=str(pick(given.by, "unnest(result.group_1), ", "")),
         by_size=by_size,
         prefixes=prefixes,
-        customer=either(known["customer"]),
+        customer=either(customer),
         across=across,
         within=within,
     )

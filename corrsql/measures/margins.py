@@ -20,7 +20,9 @@ def with_margins(
     steps, transactions, form = encoding.steps, encoding.transactions, encoding.form
     groups = transactions.groups
     n = steps.peek(lambda _: None if transactions.grouped else transactions.totals.baskets)
-    sized = steps.view("measures/margins.sized", itemsets=itemsets, groups=groups, n=n, **form)
+    sized = steps.view(
+        "measures/margins.sized", itemsets=itemsets, groups=groups, sets=form.sets, n=n
+    )
 
     def of_all_baskets() -> tuple[Table, Table, Table]:
         again = encode(transactions, Focus(allowed=encoding.catalogue), "none")
@@ -28,16 +30,23 @@ def with_margins(
         return again.items, whole.counts, whole.baskets
 
     def unions_by_subsets() -> Table:
-        lattice = steps.table("mining/lattice.numbered", itemsets=itemsets, groups=groups, **form)
-        edges = steps.table("mining/lattice.edges", lattice=lattice, **form)
+        lattice = steps.table(
+            "mining/lattice.numbered", itemsets=itemsets, groups=groups, sets=form.sets
+        )
+        edges = steps.table(
+            "mining/lattice.edges", lattice=lattice, sets=form.sets, dictionary=form.dictionary
+        )
         return steps.table("mining/lattice.unions", lattice=lattice, edges=edges, groups=groups)
 
     def margins() -> Table:
         searched = encoding.items, gathered.counts, gathered.baskets
         items, counts, baskets = steps.branch(encoding.focus.required, of_all_baskets, searched)
-        known = {"items": items, "counts": counts, "catalogue": encoding.catalogue}
-        counts = steps.table("measures/margins.item_counts", **known)
-        listed = steps.table("measures/margins.listed", itemsets=sized, **form)
+        counts = steps.table(
+            "measures/margins.item_counts", items=items, counts=counts, catalogue=encoding.catalogue
+        )
+        listed = steps.table(
+            "measures/margins.listed", itemsets=sized, sets=form.sets, dictionary=form.dictionary
+        )
 
         def unions_by_words() -> Table:
             sets = steps.view("measures/margins.by_number", itemsets=listed, counts=counts)

@@ -15,7 +15,6 @@ from corrsql.transactions.frequencies import Transactions
 
 # A floor is kept by a heap of `top` scores. So low a floor would prune little in any case.
 _LARGEST_TOP_FOR_A_FLOOR = 500_000
-_BEST = "measures/ranking.best"
 # ORDER BY terms that break ties among rules and pairs, where $ stands for the table.
 RULE_TIES = [
     "CAST($count AS DOUBLE) / nullif($lhs_count, 0) DESC NULLS LAST",
@@ -64,12 +63,23 @@ class Ranking:
     def least_merit(self) -> str:
         """The threshold, on the scale of the merits."""
         scoring = self.scoring
-        known = {"better": scoring.better, "negative": scoring.negative, "is_p": self._is_p}
-        return render("measures/ranking.least_merit", threshold=self.threshold, **known)
+        return render(
+            "measures/ranking.least_merit",
+            threshold=self.threshold,
+            better=scoring.better,
+            negative=scoring.negative,
+            is_p=self.is_a_p_value,
+        )
 
     def score_of(self, merit: float) -> float:
         """The score that a merit of a positive search stands for."""
-        return exp(-merit) if self._is_p else -merit if self.scoring.better == "lower" else merit
+        return (
+            exp(-merit)
+            if self.is_a_p_value
+            else -merit
+            if self.scoring.better == "lower"
+            else merit
+        )
 
     def rate(self, counts: Table) -> Table:
         return self.scoring.rate(self.steps, counts)
@@ -78,15 +88,16 @@ class Ranking:
         self, transactions: Transactions, counts: Table, ties: list[str], *, bare: bool
     ) -> Table:
         """The rows that are wanted: unless `bare`, in order, with merit and group columns."""
-        return self.steps.table(_BEST, **self._known(transactions, counts, ties, bare))
-
-    def in_order(self, transactions: Transactions, counts: Table, ties: list[str]) -> Table | None:
-        """The same as a view, if these rows are all wanted and their number is known."""
-        limits = self.top, self.per_item, self.threshold, self.most
-        if counts.rows < 0 or any(limit is not None for limit in limits):
-            return None
-        view = self.steps.view(_BEST, **self._known(transactions, counts, ties, False))
-        return Table(view.sql, counts.rows)
+        return self.steps.table(
+            "measures/ranking.best",
+            rated=self.steps.named(self.rate(counts)),
+            ranking=self,
+            ties=ties,
+            groups=transactions.groups,
+            shape=transactions.shape,
+            in_order=self.steps.keeps_order and not bare,
+            bare=bare,
+        )
 
     def best(
         self, transactions: Transactions, counts: Table, ties: list[str], *, bare: bool = False
@@ -101,23 +112,8 @@ class Ranking:
         fault = "measures/ranking.fault"
         return steps.stored(steps.require(ranked, fault, LimitError, ranked=ranked, most=self.most))
 
-    def _known(
-        self, transactions: Transactions, counts: Table, ties: list[str], bare: bool
-    ) -> dict[str, Any]:
-        return {
-            "rated": self.steps.named(self.rate(counts)),
-            "ties": ties,
-            "groups": transactions.groups,
-            "in_order": self.steps.keeps_order and not bare,
-            "bare": bare,
-            "least_merit": self.least_merit,
-            "is_p": self._is_p,
-            **vars(self),
-            **transactions.shape,
-        }
-
     @property
-    def _is_p(self) -> Any:
+    def is_a_p_value(self) -> Any:
         return self.scoring.sort == "fisher_p"
 
     def _notes(

@@ -39,8 +39,15 @@ def formula_sql(
 ) -> str:
     """A self-contained expression over a 2x2 table's counts, or an itemset's count and margins."""
     of_two = name in MEASURES and MEASURES[name].takes != "itemset"
-    known = {"cc": cc, "negative": negative, "of_itemset": of_itemset, "of_two": of_two}
-    return " ".join(render("measures/expression", name=name, **known).split())
+    sql = render(
+        "measures/expression",
+        name=name,
+        cc=cc,
+        negative=negative,
+        of_itemset=of_itemset,
+        of_two=of_two,
+    )
+    return " ".join(sql.split())
 
 
 PROPERTIES = {

@@ -84,7 +84,7 @@ class Scoring:
     @classmethod
     def of_result(cls, run: Run, rules: Output) -> Self:
         """The measures that some rules or pairs have, fresh or saved."""
-        told = rules.record.parameters
+        told = rules.record.recipe
         names = [
             name
             for name in run.columns(rules.table)
@@ -171,9 +171,12 @@ class Scoring:
 
     def merit(self, name: str, value: str) -> str:
         """SQL that turns a value of this measure into one where greater is better."""
-        known = {"better": _better(name), "negative": self.negative}
         return render(
-            "measures/scoring.merit", value=value, leverage=self.expression("leverage"), **known
+            "measures/scoring.merit",
+            value=value,
+            better=_better(name),
+            negative=self.negative,
+            leverage=self.expression("leverage"),
         )
 
     def score(self, steps: Steps, counts: Table, *, rated: bool = False) -> Table:
@@ -186,8 +189,9 @@ class Scoring:
             return f"{'corrsql_merit' if is_merit else case(self.expression, name)} AS {name}"
 
         columns = each(merged(self.names, ["expected"] * bool(self.own)), column)
-        known = {"counts": counts, "columns": columns, "needs_ep": self.needs("log_ep")}
-        scored = steps.view("measures/scoring.scored", **known)
+        scored = steps.view(
+            "measures/scoring.scored", counts=counts, columns=columns, needs_ep=self.needs("log_ep")
+        )
         return self._with_own(steps, scored) if self.own and isinstance(steps, Run) else scored
 
     def rate(self, steps: Steps, counts: Table) -> Table:
@@ -197,14 +201,19 @@ class Scoring:
             # Fisher's p may underflow, and its log cannot.
             return self.merit(name, self.expression("log_fisher_p" if name == "fisher_p" else name))
 
-        known: dict[str, Any] = {"counts": counts, "needs_ep": self.only_sort().needs("log_ep")}
+        step = "measures/scoring.scored"
         if self.own and self.sort in self.own:
-            without = merged(self.names, ["expected"], list(self.own))
-            known = {"counts": self.score(steps, counts), "needs_ep": False, "without": without}
-            column = self.merit(self.sort, identifier(self.sort))
-        else:
-            column = case(merit, self.sort)
-        return steps.view("measures/scoring.scored", columns=f"{column} AS corrsql_merit", **known)
+            column = f"{self.merit(self.sort, identifier(self.sort))} AS corrsql_merit"
+            scored, without = (
+                self.score(steps, counts),
+                merged(self.names, ["expected"], list(self.own)),
+            )
+            return steps.view(step, counts=scored, columns=column, needs_ep=False, without=without)
+        column, needs_ep = (
+            f"{case(merit, self.sort)} AS corrsql_merit",
+            self.only_sort().needs("log_ep"),
+        )
+        return steps.view(step, counts=counts, columns=column, needs_ep=needs_ep)
 
     def warn_of_coincidences(self, least_count: int) -> None:
         """Warn if rows seen only `least_count` times can top the ranking by luck."""

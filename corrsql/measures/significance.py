@@ -46,16 +46,27 @@ class Significance:
         `items` has grp, on_lhs, on_rhs and exclusive for every item, frequent or not.
         """
         steps, transactions = self._steps, self._transactions
-        self._hypotheses = steps.table(
-            f"measures/hypotheses.of_{self._of}", items=items, rules=counts, max_rhs=max_rhs
-        )
-        known = {"lines": transactions.lines, "groups": transactions.groups, **transactions.shape}
+        self._hypotheses = self._count_hypotheses(counts, items, max_rhs)
         unrecorded = steps.branch(
             self.negative,
-            lambda: steps.table("counting/unrecorded.in_groups", exclusive=exclusive, **known),
+            lambda: steps.table(
+                "counting/unrecorded.in_groups",
+                lines=transactions.lines,
+                groups=transactions.groups,
+                shape=transactions.shape,
+                exclusive=exclusive,
+            ),
         )
         spread = steps.peek(lambda run: run.spread(counts, counts.rows * _WORK_A_ROW)) or counts
-        rows = steps.named(self._step("with_levels", counts=spread, unrecorded=unrecorded))
+        rows = steps.named(
+            steps.view(
+                "measures/significance.with_levels",
+                counts=spread,
+                unrecorded=unrecorded,
+                hypotheses=self._hypotheses,
+                length=_LENGTHS[self._of],
+            )
+        )
         return steps.peek(lambda _: Table(rows.sql, counts.rows)) or rows
 
     def keep(self, counts: Table, *, clustered: bool = False) -> Table:
@@ -64,8 +75,18 @@ class Significance:
         def tested() -> Table:
             self._steps.progress("Testing significance")
             self._steps.tell(lambda run: [self._what_was_kept(run)])
-            known = {"alpha": self.alpha, "correction": self._correction, "clustered": clustered}
-            return self._steps.stored(self._step("kept", counts=counts, **known))
+            return self._steps.stored(
+                self._steps.view(
+                    "measures/significance.kept",
+                    counts=counts,
+                    hypotheses=self._hypotheses,
+                    length=_LENGTHS[self._of],
+                    negative=self.negative,
+                    clustered=clustered,
+                    alpha=self.alpha,
+                    correction=self._correction,
+                )
+            )
 
         kept: Table = self._steps.branch(self.asked, tested, counts)
         return kept
@@ -75,21 +96,36 @@ class Significance:
         alpha = literal(self.alpha)
         corrected = f"(corrsql_log_level + ln(greatest({alpha}, 1e-300) / {ALPHA}e0))"
         level = pick(self._correction == "none", f"ln(greatest({alpha}, 1e-300))", corrected)
-        known = {"edges": edges, "clustered": clustered, "log_level": level}
-        return self._steps.stored(self._step("productive", rules=rules, **known))
+        return self._steps.stored(
+            self._steps.view(
+                "measures/significance.productive",
+                rules=rules,
+                edges=edges,
+                clustered=clustered,
+                log_level=level,
+            )
+        )
 
     def marked(self, rows: Table) -> Table:
         """The rows, in their order, with `significant`."""
-        step = "marked_itemsets" if self._of == "itemsets" else "marked"
-        return self._step(step, rows=rows, clustered=either(self._transactions.source.customer))
+        if self._of == "itemsets":
+            return self._steps.view("measures/significance.marked_itemsets", rows=rows)
+        clustered = either(self._transactions.source.customer)
+        return self._steps.view(
+            "measures/significance.marked", rows=rows, negative=self.negative, clustered=clustered
+        )
 
-    def account(self, run: Run, result: Table) -> list[Note]:
-        """How many of the result's rows beat chance."""
+    def tell_what_beat_chance(self, result: Table) -> None:
+        self._steps.tell(lambda run: self._beat_chance(run, result))
+
+    def _beat_chance(self, run: Run, result: Table) -> list[Note]:
         if not result.rows or (self.asked and self._correction != "none" and self.alpha <= ALPHA):
             return []
         beating = run.scalar("measures/significance.count", rows=result)
-        told = {"rows": result.rows, "beating": beating, "alpha": ALPHA}
-        return [Note("beat_chance", searched=self.searched(run), **told)]
+        searched = self.searched(run)
+        return [
+            Note("beat_chance", searched=searched, rows=result.rows, beating=beating, alpha=ALPHA)
+        ]
 
     def searched(self, run: Run, *, by_length: bool = False) -> Note:
         families = run.rows("measures/hypotheses.by_length", hypotheses=self._hypotheses)
@@ -108,10 +144,10 @@ class Significance:
         told = {"alpha": self.alpha, "correction": Public(self._correction)}
         return Note("kept_significant", searched=self.searched(run, by_length=True), **told)
 
-    def _step(self, name: str, **more: Any) -> Table:
-        known = {
-            "hypotheses": self._hypotheses,
-            "length": _LENGTHS[self._of],
-            "negative": self.negative,
-        }
-        return self._steps.view(f"measures/significance.{name}", **known, **more)
+    def _count_hypotheses(self, counts: Table, items: Table, max_rhs: Any) -> Table:
+        if self._of == "rules":
+            step = "measures/hypotheses.of_rules"
+            return self._steps.table(step, items=items, rules=counts, max_rhs=max_rhs)
+        if self._of == "itemsets":
+            return self._steps.table("measures/hypotheses.of_itemsets", items=items, rules=counts)
+        return self._steps.table("measures/hypotheses.of_pairs", items=items)

@@ -22,15 +22,24 @@ def apriori(run: Run, tree: Tree, gathered: Gathered, algorithm: str) -> None:
         if not tree.anchors:
             most = _CANDIDATES_PER_ITEMSET * tree.limit.max_itemsets
             tree.check(large, level.candidates, "candidates, which algorithm auto avoids", most)
-        candidates = _candidates(run, tree, large, level.nodes, level.depth + 1)
-        held = (run.table if keep else run.view)(
-            "mining/apriori.in_previous_pass" if previous else "mining/apriori.in_transactions",
-            transactions=transactions,
-            previous=previous,
-            large=large,
-            candidates=candidates,
-            k=level.depth + 1,
-        )
+        k = level.depth + 1
+        candidates = _candidates(run, tree, large, level.nodes, k)
+        if previous:
+            held = run.view(
+                "mining/apriori.in_previous_pass",
+                previous=previous,
+                large=large,
+                candidates=candidates,
+                k=k,
+            )
+        else:
+            held = run.view(
+                "mining/apriori.in_transactions",
+                transactions=transactions,
+                candidates=candidates,
+                k=k,
+            )
+        held = run.stored(held) if keep else held
         counted = run.table("mining/apriori.count", held=held, candidates=candidates)
         method = "previous level" if previous else "transactions"
         before, level = level, tree.extend(level, counted, method, candidates.rows)

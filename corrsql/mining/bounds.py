@@ -21,9 +21,12 @@ class Floors:
 
     def raise_to(self, rated: Table, when: Any = True) -> None:
         """To the last place among these distinct rows, in the calls that made them."""
-        known = {"floors": self.table, "rated": rated, "top": self._ranking.top}
         self.table = self._steps.branch(
-            when, lambda: self._steps.table("mining/bounds.raised_floors", **known), self.table
+            when,
+            lambda: self._steps.table(
+                "mining/bounds.raised_floors", floors=self.table, rated=rated, top=self._ranking.top
+            ),
+            self.table,
         )
         self.known = either(self.known, when)
 
@@ -33,8 +36,9 @@ class Floors:
 
         def raised() -> Table:
             ideals = self._ranking.rate(self.ideals(length))
-            known = {"groups": groups, "floors": self.table, "ideals": ideals}
-            return steps.table("mining/bounds.least_counts", **known)
+            return steps.table(
+                "mining/bounds.least_counts", groups=groups, floors=self.table, ideals=ideals
+            )
 
         result: Table = steps.branch(both(self.known, when), raised, groups)
         return result
@@ -43,5 +47,10 @@ class Floors:
         return self._steps.view("mining/bounds.ideals", groups=self._groups, length=length)
 
     def reached_by(self, rated: Table, columns: str, *, exactly: bool = False) -> Table:
-        known = {"floors": self.table, "columns": columns, "exactly": exactly}
-        return self._steps.table("mining/bounds.reaching", rated=rated, **known)
+        return self._steps.table(
+            "mining/bounds.reaching",
+            rated=rated,
+            floors=self.table,
+            columns=columns,
+            exactly=exactly,
+        )

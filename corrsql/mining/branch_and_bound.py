@@ -19,7 +19,7 @@ from corrsql.mining.itemsets import Itemsets, mine
 from corrsql.mining.limits import Limit
 from corrsql.mining.tree import Goal, Tree
 from corrsql.transactions.ancestors import without_relatives
-from corrsql.transactions.encoding import encode, gathered_once
+from corrsql.transactions.encoding import encode
 from corrsql.transactions.frequencies import Transactions
 
 _REMEDIES = "Raise min_count or threshold, lower max_len or top"
@@ -47,13 +47,23 @@ def find_correlated(
 
 
 def _long_enough(found: Itemsets, min_len: Any) -> Itemsets:
-    known = {"itemsets": found.table, "min_len": min_len}
-    return Itemsets(found.encoding.steps.table(f"{_STEP}.long_enough", **known), *found[1:])
+    return Itemsets(
+        found.encoding.steps.table(f"{_STEP}.long_enough", itemsets=found.table, min_len=min_len),
+        *found[1:],
+    )
 
 
-def _trial_groups(transactions: Transactions, exact: Table, items: int, **more: Any) -> Table:
-    known = {"groups": exact, "frequencies": transactions.frequencies, "items": items}
-    return transactions.steps.table(f"{_STEP}.trial_groups", **known, **more)
+def _trial_groups(
+    transactions: Transactions, exact: Table, items: int, divisor: int, *, only_higher: bool = False
+) -> Table:
+    return transactions.steps.table(
+        f"{_STEP}.trial_groups",
+        groups=exact,
+        frequencies=transactions.frequencies,
+        items=items,
+        divisor=divisor,
+        only_higher=only_higher,
+    )
 
 
 def _fixed(transactions: Transactions, ranking: Ranking, goal: Goal, floors: Floors) -> Itemsets:
@@ -72,8 +82,12 @@ def _fixed(transactions: Transactions, ranking: Ranking, goal: Goal, floors: Flo
             ideals = steps.view(
                 f"{_STEP}.ideals_by_rarest", items=items, ladder=floors.ideals(length)
             )
-            known = {"items": items, "ideals": ranking.rate(ideals), "floors": floors.table}
-            return steps.table(f"{_STEP}.bounded_items", **known)
+            return steps.table(
+                f"{_STEP}.bounded_items",
+                items=items,
+                ideals=ranking.rate(ideals),
+                floors=floors.table,
+            )
 
         items = steps.branch(both(floors.known, is_general), bounded, encoding.items)
         return mine(
@@ -104,9 +118,6 @@ def _adaptive(
     """Trials with a beam for as long as they save work, and a bound on each node."""
     if not ranking.prunes:
         return mine(encode(transactions, form="lists"), goal)
-
-    if ranking.has_a_last_place:
-        transactions = gathered_once(run, transactions)
 
     def search(groups: Table, beam: int | None) -> _BoundedSearch:
         return _BoundedSearch(run, transactions.with_groups(groups), ranking, goal, floors, beam)

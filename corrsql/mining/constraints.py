@@ -28,29 +28,36 @@ class Constraints:
         steps, source = transactions.steps, transactions.source
 
         def of_sides(categories: Table | None, of_all: bool) -> Any:
-            known = {
-                "names": names,
-                "is_list": of_lists,
-                "categories": categories,
-                "of_all": of_all,
-            }
             with steps.blame(source.failure):
                 return steps.branch(
-                    categories, lambda: steps.table("mining/constraints.of_sides", **known)
+                    categories,
+                    lambda: steps.table(
+                        "mining/constraints.of_sides",
+                        names=names,
+                        is_list=of_lists,
+                        categories=categories,
+                        of_all=of_all,
+                    ),
                 )
 
-        self._steps = steps
-        self._asked = {"min_len": min_len, "min_lift": min_lift}
-        self._asked |= {
-            "across": of_sides(source.across, False),
-            "within": of_sides(source.within, True),
-        }
+        self._steps, self._min_len, self._min_lift = steps, min_len, min_lift
+        self._across, self._within = of_sides(source.across, False), of_sides(source.within, True)
 
     def keep(self, rules: Table) -> Table:
-        steps, asked = self._steps, either(*map(is_given, self._asked.values()))
+        steps, limits = self._steps, (self._min_len, self._min_lift, self._across, self._within)
+        asked = either(*map(is_given, limits))
         kept: Table = steps.branch(
             asked,
-            lambda: steps.named(steps.view("mining/constraints.kept", rules=rules, **self._asked)),
+            lambda: steps.named(
+                steps.view(
+                    "mining/constraints.kept",
+                    rules=rules,
+                    min_len=self._min_len,
+                    min_lift=self._min_lift,
+                    across=self._across,
+                    within=self._within,
+                )
+            ),
             rules,
         )
         return kept

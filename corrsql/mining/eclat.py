@@ -5,10 +5,10 @@ are counted first, and each item gets its own baskets, cut down to its frequent 
 """
 
 from math import ceil, inf, log, sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 from corrsql.counting.pairs import BUCKETS_PER_FULL_ONE, PairCounter, Work
-from corrsql.engine import Run, Table, macros
+from corrsql.engine import Ability, Run, Table, macros
 from corrsql.engine.strategies import choose
 from corrsql.engine.symbols import both, pick, unless
 from corrsql.mining.tree import Generation, Tree
@@ -49,6 +49,19 @@ _PLANES_UNWEIGHTED = 3
 _BYTES_AN_ITEMSET = _PAIRS_AN_ITEMSET = 200
 
 
+class Join(NamedTuple):
+    """The join of one level's nodes with their siblings, or one of its `slices`."""
+
+    nodes: Table
+    bitsets: Table
+    planes: int
+    depth: int
+    # How many of the first level's nodes may lead an itemset, if not all.
+    anchors: int | None = None
+    slices: int = 1
+    slice: int = 0
+
+
 def eclat(tree: Tree, gathered: Gathered) -> None:
     singles = tree.start(gathered.counts, "lists")
     tree.steps.strategy(
@@ -65,7 +78,7 @@ def _pair_counter(tree: Tree, level: Generation, baskets: Table, sizes: Any) -> 
         baskets,
         level.nodes if nested else tree.anchors,
         transactions.least_count,
-        transactions.shape["weighted"],
+        transactions.shape.weighted,
         sizes and Work(sizes, level.span[0] + 1, max(last, 1), tree.encoding.items.rows),
         nested,
     )
@@ -96,21 +109,25 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
     projection = _pair_counter(tree, singles, baskets, None).project(growing, width)
 
     def grown(planes: int) -> Table:
-        known = {"nodes": pairs.nodes, "planes": planes, "uneven": True}
+        bitsets = steps.view(
+            "mining/eclat/pack",
+            baskets=projection,
+            nodes=pairs.nodes,
+            planes=planes,
+            sizes=_FIXED_SIZES,
+            uneven=True,
+        )
         return steps.table(
             "mining/eclat/recursion",
-            bitsets=steps.view(
-                "mining/eclat/pack", baskets=projection, sizes=_FIXED_SIZES, **known
-            ),
+            join=Join(pairs.nodes, bitsets, planes, depth=2),
+            tree=tree,
             look_ahead=both(tree.of_all, unless(tree.goal.max_len)),
             most_bytes=effort * _BYTES_AN_ITEMSET,
             most_nodes=limit,
-            **{"depth": 2, "anchors": None, "slices": 1, "slice": 0, "top_heavy": None},
-            **known,
-            **tree.settings,
+            top_heavy=None,
         )
 
-    weighted = tree.encoding.transactions.shape["weighted"]
+    weighted = tree.encoding.transactions.shape.weighted
     light = steps.branch(unless(weighted), lambda: grown(_PLANES_UNWEIGHTED))
     longer = steps.branch(weighted, lambda: grown(_FIXED_PLANES), light)
     # A macro cannot go on from a level that was parked.
@@ -162,7 +179,7 @@ class _Adaptive:
     def _costs(self, level: Generation, sizes: Any) -> dict[str, float]:
         transactions = self._tree.encoding.transactions
         # Weights cost a projection nothing, and a bitset a string for each digit of theirs.
-        weight = sizes.weight / sizes.baskets if transactions.shape["weighted"] else 1
+        weight = sizes.weight / sizes.baskets if transactions.shape.weighted else 1
         planes = 1 if _planes(sizes) == 1 else 1 + log(weight, 8)
         copies = weight if planes == 1 else min(weight, _MEAN_DIGIT * planes)
         least_baskets = max(transactions.least_count / weight, 1)
@@ -195,8 +212,14 @@ class _Adaptive:
             lengths.insert(0, lengths[0] // 64 * 8)
         self._bytes = self._planes * lengths[-1] // 8 + macros("mining/eclat/bitsets").row_bytes
         uneven = len(lengths) > 1 or self._planes > 1 or sizes.parents > 1
-        known = {"nodes": level.nodes, "planes": self._planes, "sizes": lengths, "uneven": uneven}
-        return self._run.table("mining/eclat/pack", baskets=baskets, **known)
+        return self._run.table(
+            "mining/eclat/pack",
+            baskets=baskets,
+            nodes=level.nodes,
+            planes=self._planes,
+            sizes=lengths,
+            uneven=uneven,
+        )
 
     def _descend(self, level: Generation, bitsets: Table) -> None:
         """Grow all that lies below `level`, from its bitsets.
@@ -206,30 +229,26 @@ class _Adaptive:
         tree, run = self._tree, self._run
         if not tree.grows(level):
             return
-        join = {
-            "nodes": level.nodes,
-            "bitsets": bitsets,
-            "planes": self._planes,
-            "depth": level.depth,
-        }
-        join["anchors"] = tree.encoding.sizes.anchors if tree.anchors and level.depth == 1 else None
+        anchors = tree.encoding.sizes.anchors if tree.anchors and level.depth == 1 else None
         load = level.candidates * self._bytes
         if load > min(_HEAVY_BYTES, self._most_bytes / 8):
-            load = run.scalar("mining/eclat/level.load", **join)
+            load = run.scalar(
+                "mining/eclat/level.load", nodes=level.nodes, bitsets=bitsets, planes=self._planes
+            )
         self._check_effort(level, load)
         needed = min(ceil(load / self._most_bytes), level.nodes.rows)
         if load > self._most_bytes / 8:
             tree.look_ahead(level, bitsets)
         heavy = load > _HEAVY_BYTES
         costs = {"levels": 1.0}
-        if not (tree.goal.prune or run.engine.is_spark):
+        if run.engine.can(Ability.RECURSION) and not tree.goal.prune:
             costs["recursion"] = inf if heavy and level.nodes.rows < _FEW_NODES else 0
         for number in range(needed):
-            one = join | {"slices": needed, "slice": number}
+            join = Join(level.nodes, bitsets, self._planes, level.depth, anchors, needed, number)
             if choose("bitsets", **costs) == "levels":
-                self._one_level(level, one | {"parts": run.engine.parts if heavy else 1})
+                self._one_level(level, join, run.engine.parts if heavy else 1)
             else:
-                self._by_recursion(level, one)
+                self._by_recursion(level, join)
 
     def _check_effort(self, level: Generation, load: float) -> None:
         """Refuse a search that has very many candidates to try, before it tries them."""
@@ -237,28 +256,33 @@ class _Adaptive:
         most = max(self._tree.limit.max_itemsets, MAX_ITEMSETS) * _CANDIDATES_AN_ITEMSET
         self._tree.check(level.nodes, self._effort, "candidates", most)
 
-    def _one_level(self, level: Generation, join: dict[str, Any]) -> None:
+    def _one_level(self, level: Generation, join: Join, parts: int) -> None:
         """Only the nodes that are kept, and will be joined in their turn, get bitsets."""
         tree, run = self._tree, self._run
-        counted = run.view("mining/eclat/level.count", **join)
-        below = tree.extend(level, counted, "bitmaps", level.candidates // join["slices"])
+        counted = run.view("mining/eclat/level.count", join=join, parts=parts)
+        below = tree.extend(level, counted, "bitmaps", level.candidates // join.slices)
         if tree.grows(below):
-            bitsets = run.table("mining/eclat/level.intersect", **join | {"nodes": below.nodes})
+            bitsets = run.table(
+                "mining/eclat/level.intersect",
+                nodes=below.nodes,
+                bitsets=join.bitsets,
+                planes=join.planes,
+            )
             self._descend(below, bitsets)
             run.drop(bitsets)
 
-    def _by_recursion(self, level: Generation, join: dict[str, Any]) -> None:
+    def _by_recursion(self, level: Generation, join: Join) -> None:
         tree, run = self._tree, self._run
         grown = run.table(
             "mining/eclat/recursion",
+            join=join,
+            tree=tree,
             look_ahead=False,
             top_heavy=(_FEW_NODES, _HEAVY_BYTES),
             most_bytes=self._most_bytes // 4,
             most_nodes=tree.last_node + _NODES_A_STATEMENT,
-            **join,
-            **tree.settings,
         )
-        depth, parents, candidates = level.depth, level.nodes, level.candidates // join["slices"]
+        depth, parents, candidates = level.depth, level.nodes, level.candidates // join.slices
         levels = run.rows("mining/eclat/level.grown_levels", grown=grown)
         parked = bool(levels) and levels[-1].parked
         if finished := levels[: len(levels) - parked]:

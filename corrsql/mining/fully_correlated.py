@@ -31,12 +31,12 @@ def find_fully_correlated(
     search, floors, pairs = _correlated_pairs(transactions, ranking)
     steps.tell(lambda run: passes.add(run, 2, "lists", None, pairs.rows))
     encoding, gathered = search.encoding, search.gathered
-    known = {
-        "items": encoding.items,
-        "catalogue": encoding.catalogue,
-        "groups": transactions.groups,
-    }
-    counts = steps.table("measures/margins.item_counts", counts=gathered.counts, **known)
+    counts = steps.table(
+        "measures/margins.item_counts",
+        items=encoding.items,
+        counts=gathered.counts,
+        catalogue=encoding.catalogue,
+    )
     with_unions = ranking.scoring.only_sort().needs("any_count")
     shortest = pick(with_unions, 1, 3)
     baskets = steps.table(
@@ -60,7 +60,9 @@ def find_fully_correlated(
         amount = steps.count(candidates) + made + steps.count(pairs)
         sets = steps.stored(limit.check(candidates, amount, "itemsets to test"))
         counted = support(steps, sets, words, at_once=True).counts
-        frequent = steps.table(f"{_STEP}.frequent", sets=sets, counts=counted, **known)
+        frequent = steps.table(
+            f"{_STEP}.frequent", sets=sets, counts=counted, groups=transactions.groups
+        )
         unions = pick(with_unions, support(steps, sets, words, at_once=True, of_any=True).counts)
         margins = steps.view(
             "measures/margins.margins", itemsets=frequent, counts=counts, key="item", by_node=unions
@@ -72,7 +74,7 @@ def find_fully_correlated(
         return kept
 
     levels = steps.fixpoint(pairs, longer)
-    table = steps.table(f"{_STEP}.itemsets", levels=levels, maximal=maximal, **known)
+    table = steps.table(f"{_STEP}.itemsets", levels=levels, items=encoding.items, maximal=maximal)
     return Itemsets(table, encoding, gathered)
 
 

@@ -40,24 +40,40 @@ def mine(
 
     steps.progress("Listing the itemsets")
     nodes = steps.named(steps.union(*tree.tables))
-    known = {"max_len": goal.max_len, "closed": goal.kind == "closed", **encoding.form}
     paths = steps.table(
         "mining/itemsets.paths",
         nodes=nodes,
         items=encoding.items,
         roots=tree.roots,
         required=encoding.itemset(encoding.focus.required),
-        **known,
+        sets=encoding.form.sets,
     )
 
     def frequent() -> Table:
-        total = steps.scalar("mining/itemsets.total", paths=paths, **known)
+        total = steps.scalar(
+            "mining/itemsets.total", paths=paths, sets=encoding.form.sets, max_len=goal.max_len
+        )
         few = steps.spread(steps.stored(tree.check(paths, total, "itemsets")))
-        return steps.table("mining/itemsets.frequent", paths=few, **known)
+        return steps.table(
+            "mining/itemsets.frequent", paths=few, sets=encoding.form.sets, max_len=goal.max_len
+        )
 
     def outermost() -> Table:
-        closures = steps.table("mining/itemsets.closures", paths=paths, nodes=nodes, **known)
-        return steps.table("mining/itemsets.outermost", itemsets=closures, **known)
+        closures = steps.table(
+            "mining/itemsets.closures",
+            paths=paths,
+            nodes=nodes,
+            sets=encoding.form.sets,
+            closed=goal.kind == "closed",
+        )
+        return steps.table(
+            "mining/itemsets.outermost",
+            itemsets=closures,
+            sets=encoding.form.sets,
+            dictionary=encoding.form.dictionary,
+            closed=goal.kind == "closed",
+            max_len=goal.max_len,
+        )
 
     table = steps.branch(unless(tree.of_all), outermost, steps.branch(tree.of_all, frequent))
     steps.drop(paths)
@@ -78,7 +94,8 @@ def why_nothing_is_frequent(
         itemsets=found,
         groups=groups,
         length=length,
-        **encoding.form,
+        sets=encoding.form.sets,
+        dictionary=encoding.form.dictionary,
     )
     if best is None and not transactions.totals.items:
         return Note("no_items")

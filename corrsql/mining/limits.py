@@ -22,7 +22,14 @@ class Limit:
         most = self.max_itemsets if most is None else most
         if not (isinstance(amount, Symbol) or amount > most):
             return rows
-        told = {"limit": self.max_itemsets, "what": what, "remedies": self.remedies, "level": level}
         return self.steps.require(
-            rows, "mining/limits.fault", LimitError, amount=amount, most=most, **told
+            rows,
+            "mining/limits.fault",
+            LimitError,
+            amount=amount,
+            most=most,
+            limit=self.max_itemsets,
+            what=what,
+            remedies=self.remedies,
+            level=level,
         )

@@ -54,21 +54,25 @@ class PairSearch:
         self._related = related_items(self.encoding)
         self._lowest: int | None = None
 
-    def tables(self, qualifying: Callable[[Table], Table] = lambda tables: tables) -> Table:
-        """grp, lhs, rhs, count, lhs_count, rhs_count, n; each side is one member.
+    def tables(self) -> Table:
+        """grp, lhs, rhs, count, lhs_count, rhs_count, n; each side is one member."""
+        return self.beating(self.trial())
 
-        `qualifying` gives some of the trial's pairs, each of which could be in the answer.
-        """
-        steps, ranking, items = self._steps, self.ranking, self.encoding.items
-        groups, negative = self._transactions.groups, ranking.scoring.negative
-        tried = steps.branch(both(ranking.prunes, ranking.has_a_last_place), self._trial)
+    def trial(self) -> Any:
+        """The `tables` of the commonest items' pairs, if a trial is worth making."""
+        steps, ranking, groups = self._steps, self.ranking, self._transactions.groups
+        tried = steps.branch(both(ranking.prunes, ranking.has_a_last_place), self._commonest)
         if steps.strategy(lambda _: tried and self._gathers_at_once(), lambda: True):
             self._gather(1)
-        floors = self.floors = Floors(self._transactions, ranking)
-        first = steps.branch(tried, lambda: self._count(tried, groups, None))
-        floors.raise_to(
-            steps.branch(tried, lambda: self.rate(qualifying(self._tables(first, groups)))), tried
-        )
+        self.tried, self.floors = tried, Floors(self._transactions, ranking)
+        self._first = steps.branch(tried, lambda: self._count(tried, groups, None))
+        return steps.branch(tried, lambda: self._tables(self._first, groups))
+
+    def beating(self, qualified: Any) -> Table:
+        """The `tables` of all pairs that may rank as high as the best of these from the trial."""
+        steps, items, negative = self._steps, self.encoding.items, self.ranking.scoring.negative
+        tried, first, floors = self.tried, self._first, self.floors
+        floors.raise_to(steps.branch(tried, lambda: self.rate(qualified)), tried)
 
         def promising_bands() -> Table:
             worst = steps.view("mining/pair_search.most_negative", items=items, floors=floors.table)
@@ -86,12 +90,13 @@ class PairSearch:
             self._tables(steps.branch(tried, lambda: steps.union(first, rest), rest), groups)
         )
 
-    def _trial(self) -> Table | None:
+    def _commonest(self) -> Table | None:
         def commonest(share: float, at_least: int, at_most: int) -> Table:
             self._steps.progress("Finding a score to beat")
-            sizes = {"share": share, "at_least": at_least, "at_most": at_most}
             step = "mining/pair_search.commonest"
-            return self._steps.table(step, items=self.encoding.items, **sizes)
+            return self._steps.table(
+                step, items=self.encoding.items, share=share, at_least=at_least, at_most=at_most
+            )
 
         def adaptive(run: Run) -> Table | None:
             totals, negative = self._transactions.totals, self.ranking.scoring.negative
@@ -145,13 +150,20 @@ class PairSearch:
         if groups is not transactions.groups:
             transactions = transactions.with_groups(groups)
         steps.progress("Counting pairs")
-        weighted = transactions.shape["weighted"]
+        weighted = transactions.shape.weighted
         met, _ = PairCounter(
             steps, baskets, parents, transactions.least_count, weighted, work
         ).count()
-        known = {"items": self._items, "parents": parents, "met": met, "bands": bands}
         counted: Table = steps.branch(
-            self.disjoint, lambda: steps.view("mining/pair_search.with_disjoint", **known), met
+            self.disjoint,
+            lambda: steps.view(
+                "mining/pair_search.with_disjoint",
+                items=self._items,
+                parents=parents,
+                met=met,
+                bands=bands,
+            ),
+            met,
         )
         return counted
 

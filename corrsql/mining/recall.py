@@ -33,7 +33,7 @@ def frequent(
     encoding = replace(encode(transactions, focus), with_customers=customers)
     found = mine(encoding, goal, algorithm)
     if shelf and focus == Focus() and found.table.rows <= _MOST_KEPT:
-        tables = encoding.items, encoding.catalogue, encoding.form["dictionary"]
+        tables = encoding.items, encoding.catalogue, encoding.form.dictionary
         counted = _Counted(found, transactions.groups, goal.max_len)
         shelf.put(
             steps, "itemsets", counted, found.table, found.gathered.baskets, counted.groups, *tables
@@ -52,9 +52,16 @@ def _picked(
         or run.scalar("mining/recall.lower", groups=transactions.groups, earlier=held.groups)
     ):
         return None
-    known = {"groups": transactions.groups, "max_len": goal.max_len, **encoding.form}
-    picked = run.table("mining/recall.picked", itemsets=table, **known)
-    lengths = run.rows("mining/recall.lengths", itemsets=picked, **known) or [(1, 0)]
+    picked = run.table(
+        "mining/recall.picked",
+        itemsets=table,
+        groups=transactions.groups,
+        max_len=goal.max_len,
+        sets=encoding.form.sets,
+    )
+    lengths = run.rows("mining/recall.lengths", itemsets=picked, sets=encoding.form.sets) or [
+        (1, 0)
+    ]
     run.record.levels = [Level(length, "cache", None, rows, 0.0) for length, rows in lengths]
     here = replace(encoding, transactions=transactions, lines=transactions.lines)
     return Itemsets(picked, here, gathered)

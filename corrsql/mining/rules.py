@@ -50,16 +50,22 @@ class Sides:
     def exclusive_columns(self) -> Table | None:
         """With several item columns, the prefixes of those that have one value a basket."""
         steps, source = self.transactions.steps, self.transactions.source
-        known = {"lines": self.transactions.lines, "prefixes": source.prefixes, "keys": source.keys}
         prefixes: Table | None = steps.branch(
-            source.prefixes, lambda: steps.table("mining/pair_search.exclusive", **known)
+            source.prefixes,
+            lambda: steps.table(
+                "mining/pair_search.exclusive",
+                lines=self.transactions.lines,
+                prefixes=source.prefixes,
+                keys=source.keys,
+            ),
         )
         return prefixes
 
     def of_items(self, items: Table, exclusive: Table | None = None) -> Table:
         """The items, with on_lhs, on_rhs and `exclusive`."""
-        known = {"left": self.left, "right": self.right, "exclusive": exclusive}
-        return self.transactions.steps.view("mining/rules.sides", items=items, **known)
+        return self.transactions.steps.view(
+            "mining/rules.sides", items=items, left=self.left, right=self.right, exclusive=exclusive
+        )
 
 
 class Lattice:
@@ -71,13 +77,20 @@ class Lattice:
         counted = steps.branch(
             encoding.focus.anchors, lambda: _with_unanchored(itemsets), itemsets.table
         )
-        known = {"groups": encoding.transactions.groups, "max_rhs": max_rhs, **encoding.form}
-        lattice = steps.table("mining/lattice.numbered", itemsets=counted, **known)
-        self._right = encoding.itemset(sides.right)
-        known |= {"lattice": lattice, "left": encoding.itemset(sides.left), "right": self._right}
-        self._edges = steps.table("mining/lattice.edges", allowed=self._right, **known)
-        self._known, self._sides = known, sides
-        self.names = Table(steps.view("mining/lattice.names", **known).sql, lattice.rows)
+        self._groups, (self._sets, self._dictionary) = encoding.transactions.groups, encoding.form
+        self._sides, self._max_rhs = sides, max_rhs
+        self._lattice = steps.table(
+            "mining/lattice.numbered", itemsets=counted, groups=self._groups, sets=self._sets
+        )
+        self._left, self._right = encoding.itemset(sides.left), encoding.itemset(sides.right)
+        self._edges = self._edges_by(self._right)
+        names = steps.view(
+            "mining/lattice.names",
+            lattice=self._lattice,
+            sets=self._sets,
+            dictionary=self._dictionary,
+        )
+        self.names = Table(names.sql, self._lattice.rows)
 
     def rules(self, min_confidence: Any, max_itemsets: Any) -> Table:
         """grp, itemset, lhs, rhs, count, lhs_count, rhs_count, n, lhs_length, rhs_length."""
@@ -97,21 +110,32 @@ class Lattice:
             return self._moved(splits, min_confidence)
 
         splits = steps.fixpoint(seeds, following, at_once=bool(safe))
-        return steps.table("mining/rules.tables", splits=splits, **self._known)
+        return steps.table("mining/rules.tables", splits=splits, groups=self._groups)
 
     def all_edges(self) -> Table:
         """Those by which any item leaves an itemset, not only one that may stand on the right."""
-        edges: Table = self._steps.branch(
-            self._right,
-            lambda: self._steps.table("mining/lattice.edges", **self._known),
-            self._edges,
-        )
+        edges: Table = self._steps.branch(self._right, lambda: self._edges_by(None), self._edges)
         return edges
+
+    def _edges_by(self, allowed: Table | None) -> Table:
+        return self._steps.table(
+            "mining/lattice.edges",
+            lattice=self._lattice,
+            sets=self._sets,
+            dictionary=self._dictionary,
+            allowed=allowed,
+        )
 
     def side_items(self, rules: Table) -> Table:
         """grp, member, items: the item numbers of these rules' sides."""
-        known = {"rules": rules, "items": self._encoding.items, **self._known}
-        return self._steps.table("mining/lattice.side_items", **known)
+        return self._steps.table(
+            "mining/lattice.side_items",
+            lattice=self._lattice,
+            rules=rules,
+            items=self._encoding.items,
+            sets=self._sets,
+            dictionary=self._dictionary,
+        )
 
     def without_redundant(self, rules: Table) -> Table:
         steps = self._steps
@@ -130,16 +154,29 @@ class Lattice:
         return why_nothing_is_frequent(run, self._encoding.transactions, self._sides.focus, 2)
 
     def _seeds(self, min_confidence: Any) -> Table:
-        return self._steps.view("mining/rules.seeds", min_confidence=min_confidence, **self._known)
+        return self._steps.view(
+            "mining/rules.seeds",
+            lattice=self._lattice,
+            sets=self._sets,
+            left=self._left,
+            right=self._right,
+            max_rhs=self._max_rhs,
+            min_confidence=min_confidence,
+        )
 
     def _moves(self, splits: Table, to_the_end: Any) -> Any:
         return self._steps.scalar(
-            "mining/rules.moves", splits=splits, to_the_end=to_the_end, **self._known
+            "mining/rules.moves", splits=splits, max_rhs=self._max_rhs, to_the_end=to_the_end
         )
 
     def _moved(self, splits: Table, min_confidence: Any) -> Table:
-        known = {"edges": self._edges, "min_confidence": min_confidence, **self._known}
-        return self._steps.view("mining/rules.move", splits=splits, **known)
+        return self._steps.view(
+            "mining/rules.move",
+            splits=splits,
+            edges=self._edges,
+            max_rhs=self._max_rhs,
+            min_confidence=min_confidence,
+        )
 
 
 def _with_unanchored(itemsets: Itemsets) -> Table:
@@ -151,7 +188,8 @@ def _with_unanchored(itemsets: Itemsets) -> Table:
         itemsets=found,
         anchors=encoding.itemset(encoding.focus.anchors),
         items=encoding.items,
-        **encoding.form,
+        sets=encoding.form.sets,
+        dictionary=encoding.form.dictionary,
     )
     counted = support(steps, unanchored, words_of(encoding, gathered.baskets))
     return steps.view(

@@ -79,11 +79,22 @@ class Tree:
         )
         # A search that stops early may not reach the closed set that makes a branch needless.
         self.only_closed = both(self.carry, unless(self.of_all), unless(goal.max_len))
-        known = {"groups": transactions.groups, **transactions.shape}
         self.roots = steps.branch(
             focus.required,
-            lambda: steps.table("mining/tree.roots", lines=encoding.lines, **known),
-            steps.named(steps.view("mining/tree.roots", lines=None, **known)),
+            lambda: steps.table(
+                "mining/tree.roots",
+                groups=transactions.groups,
+                lines=encoding.lines,
+                shape=transactions.shape,
+            ),
+            steps.named(
+                steps.view(
+                    "mining/tree.roots",
+                    groups=transactions.groups,
+                    lines=None,
+                    shape=transactions.shape,
+                )
+            ),
         )
         self.anchors = pick(
             focus.anchors, steps.view("transactions/encoding.anchors", items=encoding.items)
@@ -122,14 +133,14 @@ class Tree:
     def extend(self, above: Generation, counted: Table, method: str, candidates: int) -> Generation:
         """Add the frequent ones of the counted candidates (parent, item, count)."""
         nodes = self.steps.table(
-            "mining/tree.next_level", counted=counted, nodes=above.nodes, **self.settings
+            "mining/tree.next_level",
+            counted=counted,
+            nodes=above.nodes,
+            last_node=self.last_node,
+            carry=self.carry,
+            only_closed=self.only_closed,
         )
         return self.add(nodes, above.nodes, above.depth + 1, method, candidates)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """What a template that makes nodes has to know."""
-        return {name: vars(self)[name] for name in ("last_node", "carry", "only_closed", "deepest")}
 
     def add(
         self, nodes: Table, parents: Table, depth: int, method: str, candidates: int
@@ -163,8 +174,13 @@ class Tree:
 
         def checked() -> Table:
             room = steps.branch(is_given(self.deepest), lambda: self.deepest - (level.depth - 1))
-            known = {"nodes": level.nodes, "parents": level.parents, "room": room}
-            return self.check(rows, steps.scalar("mining/tree.sure_itemsets", **known), "itemsets")
+            return self.check(
+                rows,
+                steps.scalar(
+                    "mining/tree.sure_itemsets", nodes=level.nodes, parents=level.parents, room=room
+                ),
+                "itemsets",
+            )
 
         in_doubt = either(
             unless(self.of_all), self.goal.prune, both(self.anchors, level.depth == 1)

@@ -1,7 +1,6 @@
 """Findings: the rules that neither chance, a shorter rule nor a confounder explains."""
 
 from dataclasses import replace
-from typing import Any
 
 from corrsql import parameters
 from corrsql.counting.customers import check_customers
@@ -10,7 +9,7 @@ from corrsql.engine.symbols import pick, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import Constraints
-from corrsql.plans.finishing import Ending, finish_rules, is_stratified
+from corrsql.plans.finishing import checked, is_stratified, ranked, result
 from corrsql.plans.rules import RuleSearch
 from corrsql.plans.sifting import Sifting
 from corrsql.transactions.frequencies import Transactions, count_transactions
@@ -21,7 +20,7 @@ _LEAST_COUNT = 5
 # The least count rises until no more itemsets than this could be frequent.
 _ITEMSETS_IN_REACH = 10_000_000
 # Of the rules that beat chance, how many of two items, and of each greater length, are checked.
-_MOST_CHECKED = {"pairs": 40_000, "longer": 5_000}
+_MOST_PAIRS_CHECKED, _MOST_LONGER_CHECKED = 40_000, 5_000
 
 
 def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
@@ -39,26 +38,35 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
     rules = sifting.start(rules)
     rules = sifting.left_by("chance", test.productive(rules, None))
     rules = sifting.left_by("shorter", test.productive(rules, edges))
-    known = {"rated": ranking.rate(rules), "groups": transactions.groups, **_MOST_CHECKED}
-    rules = sifting.left_by("weak", steps.table("plans/findings.strongest", top=given.top, **known))
+    strongest = steps.table(
+        "plans/findings.strongest",
+        rated=ranking.rate(rules),
+        groups=transactions.groups,
+        top=given.top,
+        pairs=_MOST_PAIRS_CHECKED,
+        longer=_MOST_LONGER_CHECKED,
+    )
+    rules = sifting.left_by("weak", strongest)
 
     def by_customer() -> Table:
         counted = sifting.left_by("few", search.with_customers(rules))
         return sifting.left_by("habit", test.productive(counted, edges, clustered=True))
 
-    def choose(checked: Table) -> Table:
-        known = {"stratified": stratified, "min_effect": given.min_effect}
-        judged = sifting.judged(steps.table("plans/findings.judged", rows=checked, **known))
-        return steps.table("plans/findings.best", judged=judged, top=given.top, **known)
-
     sound = steps.branch(lines.customer, by_customer, rules)
-    ending = Ending(
-        "rules", transactions, scoring, test, given.min_effect, choose, True, True, sifting.tempting
+
+    draft = ranked("rules", transactions, ranking, sound, lattice.names, to_choose=True)
+    draft = checked(draft, test, given.min_effect)
+    judged = steps.table(
+        "plans/findings.judged", rows=draft.rows, stratified=stratified, min_effect=given.min_effect
     )
-    output = finish_rules(ending, sound, lattice.names, ranking)
+    best = steps.table("plans/findings.best", judged=judged, top=given.top, stratified=stratified)
+    output = result(replace(draft, rows=best))
+    output.extras |= steps.peek(lambda run: sifting.tempting(run, draft, judged)) or {}
     steps.tell(
         lambda run: (
-            sifting.account(run, output, test) if search.found else [lattice.why_no_rules(run)]
+            sifting.account(run, output, judged, test)
+            if search.found
+            else [lattice.why_no_rules(run)]
         )
     )
     steps.report(findings=True)
@@ -68,11 +76,17 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
 def _within_reach(steps: Steps, lines: Lines, given: parameters.Findings) -> Transactions:
     """The first pass, with the lowest least count at which the search stays quick."""
     counted = count_transactions(steps, lines, pick(given.min_count, given.min_count, _LEAST_COUNT))
-    known: dict[str, Any] = {"lines": counted.lines, "frequencies": counted.frequencies}
-    known |= {"groups": counted.groups, "max_len": given.max_len, "most": _ITEMSETS_IN_REACH}
     groups = steps.branch(
         unless(given.min_count),
-        lambda: steps.table("plans/findings.within_reach", **known, **counted.shape),
+        lambda: steps.table(
+            "plans/findings.within_reach",
+            groups=counted.groups,
+            frequencies=counted.frequencies,
+            lines=counted.lines,
+            shape=counted.shape,
+            max_len=given.max_len,
+            most=_ITEMSETS_IN_REACH,
+        ),
         counted.groups,
     )
     raised = counted.with_groups(groups)

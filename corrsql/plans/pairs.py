@@ -14,7 +14,7 @@ from corrsql.mining.constraints import Constraints
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
 from corrsql.notes import Note, Public
-from corrsql.plans.finishing import Ending, finish_rules
+from corrsql.plans.finishing import checked, ranked, result
 from corrsql.plans.signals import ranks_within_strata, with_signals, within_strata
 from corrsql.transactions.frequencies import count_transactions
 from corrsql.transactions.lines import Lines
@@ -87,15 +87,9 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
             encoding, search.gathered, pairs, items, negative, given.min_customers
         )
 
-    def qualifying(tried: Table) -> Table:
-        allowed = constraints.keep(tried)
-
-        def with_enough_customers() -> Table:
-            many = replace(wanted, top=top * _TRIED_PER_ROW_WANTED, most=None)
-            return counted(many.cut(transactions, allowed, RULE_TIES, bare=True), False)
-
-        some: Table = steps.branch(given.min_customers, with_enough_customers, allowed)
-        return some
+    def with_enough_customers(tried: Table) -> Table:
+        many = replace(wanted, top=top * _TRIED_PER_ROW_WANTED, most=None)
+        return counted(many.cut(transactions, tried, RULE_TIES, bare=True), False)
 
     def by_customer() -> Table:
         few = steps.branch(
@@ -105,7 +99,13 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
         )
         return test.keep(counted(few, negative), clustered=True)
 
-    found = search.tables(qualifying)
+    # Only pairs that could be in the answer may set the score that the others must beat.
+    trial = search.trial()
+    allowed = steps.branch(search.tried, lambda: constraints.keep(trial))
+    qualified = steps.branch(
+        both(search.tried, given.min_customers), lambda: with_enough_customers(allowed), allowed
+    )
+    found = search.beating(qualified)
     found = steps.branch(
         both(given.min_customers, search.floors.known),
         lambda: search.floors.reached_by(wanted.rate(found), _TABLE),
@@ -114,14 +114,16 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
     every_item = sides.of_items(transactions.frequencies, exclusive)
     pairs = constraints.keep(test.keep(test.with_levels(found, every_item, exclusive=exclusive)))
     signals = with_signals(sides, scoring, pairs, encoding.catalogue)
-    leaning = {"pairs": signals, "negative": negative}
     pairs = steps.branch(
-        by_strata, lambda: steps.view("measures/signals.one_sided", **leaning), signals
+        by_strata,
+        lambda: steps.view("measures/signals.one_sided", pairs=signals, negative=negative),
+        signals,
     )
     pairs = steps.branch(lines.customer, by_customer, pairs)
 
-    ending = Ending("pairs", transactions, scoring, test, given.min_effect)
-    output = finish_rules(ending, pairs, encoding.catalogue, ranking)
+    draft = ranked("pairs", transactions, ranking, pairs, encoding.catalogue)
+    output = result(checked(draft, test, given.min_effect))
+    test.tell_what_beat_chance(output.table)
     steps.tell(lambda _: None if output.table.rows else [_why_none(given)])
     return output
 

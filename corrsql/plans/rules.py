@@ -17,7 +17,7 @@ from corrsql.mining.recall import frequent
 from corrsql.mining.rules import Lattice, Sides
 from corrsql.mining.tree import Goal
 from corrsql.notes import Note, Public
-from corrsql.plans.finishing import Ending, added_columns, finish_rules
+from corrsql.plans.finishing import added_columns, checked, ranked, result
 from corrsql.strata.check import COLUMNS
 from corrsql.transactions.frequencies import Transactions, count_frequent
 from corrsql.transactions.lines import Lines
@@ -95,23 +95,13 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
         )
         return productive
 
-    def by_late_column(rows: Table) -> Table:
-        ascending = either(first_shared([late], _LOW_FIRST))
-        best = steps.table(
-            "plans/result.sorted", rows=rows, column=late, ascending=ascending, top=given.top
-        )
-        steps.tell(
-            lambda run: (
-                [Note("kept_by", top=given.top, column=Public(late))]
-                if best.rows < run.count(rows)
-                else None
-            )
-        )
-        return best
-
     rules = steps.branch(lines.customer, by_customer, rules)
-    ending = Ending("rules", transactions, scoring, test, given.min_effect, by_late_column, late)
-    output = finish_rules(ending, rules, lattice.names, ranking)
+
+    draft = ranked("rules", transactions, ranking, rules, lattice.names, to_choose=late)
+    draft = checked(draft, test, given.min_effect)
+    chosen = steps.branch(late, lambda: _best_by(steps, draft.rows, late, given.top), draft.rows)
+    output = result(replace(draft, rows=chosen))
+    test.tell_what_beat_chance(output.table)
     steps.tell(
         lambda run: (
             None
@@ -120,6 +110,16 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
         )
     )
     return replace(output, sort=pick(late, late, output.sort))
+
+
+def _best_by(steps: Steps, rows: Table, column: Any, top: Any) -> Table:
+    ascending = either(first_shared([column], _LOW_FIRST))
+    best = steps.table(
+        "plans/result.sorted", rows=rows, column=column, ascending=ascending, top=top
+    )
+    cut = Note("kept_by", top=top, column=Public(column))
+    steps.tell(lambda run: [cut] if best.rows < run.count(rows) else None)
+    return best
 
 
 def _late_sort(steps: Steps, lines: Lines, given: parameters.Rules, tested: Any) -> Any:

@@ -8,12 +8,10 @@ from corrsql.measures.significance import Significance
 from corrsql.mining.rules import Sides
 from corrsql.notes import Label
 from corrsql.parameters import MIN_EFFECT
-from corrsql.plans.finishing import Ending, finish
+from corrsql.plans.finishing import Draft, checked, result
 from corrsql.plans.signals import with_signals, within_strata
+from corrsql.recipe import Role, with_role
 from corrsql.transactions.frequencies import Transactions
-
-# The parameters that say what the rules are, and so hold for them on any baskets.
-_INHERITED = ("measure", "direction", "lhs", "rhs", "max_rhs", "per_item", "taxonomy", "level")
 
 
 def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
@@ -24,14 +22,10 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
         placed_rows(run, rules, transactions),
     )
     given = GivenRules(transactions, rows, rules.kind)
-    nodes, counts = given.tables()
-    known = {"groups": transactions.groups, "nodes": nodes, "counts": counts}
-    counted = run.table(
-        "analysis/rescoring.tables", rows=rows, of_pairs=rules.kind == "pairs", **known
-    )
+    counted = given.recounted(rows)
     # The rules may have been found in these very baskets, so the correction is that of a search.
     told, test = (
-        rules.record.parameters,
+        rules.record.recipe,
         Significance(transactions, rules.kind, negative=scoring.negative),
     )
     sides = Sides.known_of(transactions, told.get("lhs"), told.get("rhs"))
@@ -46,15 +40,14 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
         scoring = within_strata(scoring, transactions.source)
         counted = with_signals(sides, scoring, counted, None)
     scored = scoring.score(run, run.table("analysis/rescoring.in_order", rows=counted))
-    inherited = [*_INHERITED, *("sorted_by", "ascending") * (scoring.sort == rules.sort)]
-    run.report(scored=True, cc=scoring.cc)
-    run.report(**{name: rules.record.parameters.get(name) for name in inherited})
+    run.report(scored=True, cc=scoring.cc, **with_role(told, Role.DEFINES))
+    if scoring.sort == rules.sort:
+        run.report(sorted_by=told.get("sorted_by"), ascending=told.get("ascending"))
     run.note("scored", source=Label(rules.record.source))
     run.tell(given.notes)
     if unplaced := rules.table.rows - given.rules.rows:
         run.note("groups_absent", rules=unplaced)
-    return finish(
-        Ending(rules.kind, transactions, scoring, test, told.get("min_effect", MIN_EFFECT)),
-        scored,
-        None,
-    )
+    draft = Draft(rules.kind, transactions, scoring, scored, None)
+    output = result(checked(draft, test, told.get("min_effect", MIN_EFFECT)))
+    test.tell_what_beat_chance(output.table)
+    return output

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import Any
 
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.measures.significance import Significance
 from corrsql.notes import Name, Note, Public
+from corrsql.plans.finishing import Draft
+from corrsql.strata import check
+from corrsql.strata.tables import renumbered, tables_to_save
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import BASKET_SIZE
 
@@ -21,6 +23,8 @@ class Sifting:
 
     def __init__(self, transactions: Transactions) -> None:
         self._transactions, self._steps = transactions, transactions.steps
+        # Where the strata were named, they are the one cause.
+        self._named = None if transactions.source.auto else "named"
         self._stages: list[tuple[str, int]] = []
 
     def start(self, rules: Table) -> Table:
@@ -31,19 +35,39 @@ class Sifting:
         self._stages.append((reason, sets or 0))
         return rules
 
-    def judged(self, rules: Table) -> Table:
-        self._judged = rules
-        return rules
+    def tempting(self, run: Run, draft: Draft, judged: Table) -> dict[str, Table]:
+        """The confounded rules that looked best, and their strata, for a page to show why."""
+        if not draft.strata:
+            return {}
+        source = self._transactions.source
+        aside = run.table(
+            "plans/sifting.tempting",
+            limit=_TEMPTING_SHOWN,
+            judged=judged,
+            confounded=list(CONFOUNDED),
+            cause=self._named,
+        )
+        if not aside.rows:
+            return {}
+        table = run.table(
+            "plans/result.public",
+            rows=aside,
+            group_columns=source.group_columns,
+            sides=["lhs", "rhs"],
+            columns=[*draft.scoring.columns, *check.columns(source)],
+            placed=True,
+            ties=None,
+        )
+        strata = renumbered(run, draft.strata, aside)
+        rules = Output(draft.kind, table, by=tuple(source.by_names), strata=strata)
+        return {SET_ASIDE: table, f"{SET_ASIDE}_strata": tables_to_save(run, rules)}
 
-    def tempting(self, run: Run) -> Table | None:
-        """The confounded rules that looked best."""
-        rules = run.table("plans/sifting.tempting", limit=_TEMPTING_SHOWN, **self._known)
-        return rules if rules.rows else None
-
-    def account(self, run: Run, output: Output, test: Significance) -> list[Note]:
+    def account(self, run: Run, output: Output, judged: Table, test: Significance) -> list[Note]:
         fallen = Counter({why: had - left for (_, had), (why, left) in pairwise(self._stages)})
         causes = []
-        for fate, blamed, sets in run.rows("plans/sifting.fates", **self._known):
+        for fate, blamed, sets in run.rows(
+            "plans/sifting.fates", judged=judged, confounded=list(CONFOUNDED), cause=self._named
+        ):
             fallen[fate if fate in _FATES else "inconclusive"] += sets
             causes += [(self._cause(blamed), sets)] * (fate == "confounded")
         found, shown = fallen.pop("found", 0), output.table.rows
@@ -70,7 +94,7 @@ class Sifting:
                     lift=row.lift,
                     adjusted_lift=row.adjusted_lift,
                 )
-                for row in run.rows("plans/sifting.named", tempting=tempting, **self._known)
+                for row in run.rows("plans/sifting.named", tempting=tempting, cause=self._named)
             )
         return notes
 
@@ -78,9 +102,3 @@ class Sifting:
         source = self._transactions.source
         named = [*source.stratum_names, *[BASKET_SIZE] * source.by_size]
         return list(map(Name, [blamed] if source.auto else named))
-
-    @property
-    def _known(self) -> dict[str, Any]:
-        # Where the strata were named, they are the one cause.
-        cause = None if self._transactions.source.auto else "named"
-        return {"judged": self._judged, "confounded": list(CONFOUNDED), "cause": cause}

@@ -53,14 +53,19 @@ def ranks_within_strata(scoring: Scoring) -> Any:
 
 def _margins(sides: Sides) -> Table:
     transactions = sides.transactions
-    known = {"lines": transactions.lines, "strata": transactions.source.strata}
-    return transactions.steps.table(f"{_STEP}.margins", **known, **transactions.shape)
+    return transactions.steps.table(
+        f"{_STEP}.margins",
+        lines=transactions.lines,
+        shape=transactions.shape,
+        strata=transactions.source.strata,
+    )
 
 
 def _with_expected(sides: Sides, pairs: Table, names: Table | None, margins: Table | None) -> Table:
     steps = sides.transactions.steps
-    known = {"pairs": steps.stored(pairs), "names": names, "margins": margins}
-    return steps.table(f"{_STEP}.with_expected", **known)
+    return steps.table(
+        f"{_STEP}.with_expected", pairs=steps.stored(pairs), names=names, margins=margins
+    )
 
 
 def _shrunk(run: Run, sides: Sides, pairs: Table, margins: Table | None, names: list[str]) -> Table:

@@ -11,6 +11,7 @@ from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.report.blocks import VERDICTS
 from corrsql.report.columns import column_comment
 from corrsql.report.preview import ITEM_COLUMNS, details, folds_mirrors
+from corrsql.report.specs import COLOURS, NUMBER_FORMATS, SPECS
 from corrsql.report.summary import has_verdicts, noun
 
 # A browser is still quick with this many, in a file of some tens of megabytes.
@@ -32,7 +33,7 @@ class Explorer:
         self._explained = output.kind != "table" or "lhs" in run.columns(output.table)
         self.size = min(output.table.rows, MOST_ROWS)
         self.data: dict[str, str] = {}
-        parameters, extras = output.record.parameters, output.extras
+        parameters, extras = output.record.recipe, output.extras
         stratify = [name for name in as_list(parameters.get("stratify")) if name != "auto"]
         self.settings = {
             "noun": noun(output),
@@ -45,6 +46,7 @@ class Explorer:
             "stratify": " and ".join(stratify) or None,
             "verdicts": list((VERDICTS | _NO_VERDICT).items()) if self._checked else None,
             "confounded": CONFOUNDED,
+            "charts": {"specs": SPECS, "colours": COLOURS, "formats": NUMBER_FORMATS},
             "rows": self._rows(output.table, extras.get("strata")),
             "set_aside": self._rows(extras.get(SET_ASIDE), extras.get(f"{SET_ASIDE}_strata")),
         }

@@ -10,6 +10,7 @@ from typing import Any
 import jinja2
 
 from corrsql.report.blocks import Block, Grid, Heading, harmless_lines
+from corrsql.report.specs import COLOURS
 
 
 def as_html(blocks: Iterable[Block]) -> str:
@@ -39,6 +40,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["colours"] = COLOURS
     environment.filters["harmless"] = harmless_lines
     environment.filters["digest"] = _digest
     environment.tests["grid"] = lambda block: isinstance(block, Grid)

@@ -158,6 +158,9 @@ WORDING = {
     # Handing on.
     "values_withheld": "The values of {columns:commas} are not handed on, since they were not "
     "asked for by name and may tell of individuals.",
+    "constants_withheld": (
+        "The query's constants are not shown. To label an expression here, name it with AS."
+    ),
     "notes_withheld": "Notes that an earlier corrsql saved, and that may quote the data, are not "
     "handed on: {notes:,}.",
 }

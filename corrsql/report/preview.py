@@ -81,7 +81,7 @@ def details(output: Output, *, cramped: bool = False) -> set[str]:
 def folds_mirrors(output: Output) -> bool:
     # Each item's best partners are separate findings, even where two items choose each other.
     # Nor is what comes first the mirror image of what follows.
-    told = output.record.parameters
+    told = output.record.recipe
     return output.kind in ("rules", "pairs") and not (told.get("per_item") or told.get("then"))
 
 
@@ -90,7 +90,7 @@ def _wanted(output: Output) -> set[str | None]:
 
 
 def _asked(output: Output) -> list[str]:
-    return list(output.record.parameters.get("measures") or ())
+    return list(output.record.recipe.get("measures") or ())
 
 
 def _finding(output: Output, row: Row) -> object:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from corrsql.engine import Level, Output, Record, Run
 from corrsql.inference.verdicts import CONFOUNDED
+from corrsql.recipe import Role, displayed, has_role
 from corrsql.report.blocks import Block, Grid, Heading, cell, counted, harmless
 from corrsql.report.notes import sentences
 
@@ -15,8 +16,6 @@ _NOUNS = {
     "correlated": "correlated itemset",
     "fully_correlated": "fully correlated itemset",
 }
-# Recorded so that saved rules can read their source again; they say nothing of the search.
-_READING = ("basket", "item", "layout", "findings")
 _LONGEST_SOURCE = 100
 
 
@@ -35,9 +34,16 @@ class Summary:
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        facts = {name: getattr(record, name) for name in cls.__annotations__}
-        facts["notes"] = sentences(record.notes)
-        return cls(**facts)
+        return cls(
+            record.source,
+            record.baskets,
+            record.items,
+            record.rows_left_out,
+            displayed(record.recipe),
+            sentences(record.notes),
+            record.levels,
+            record.seconds,
+        )
 
 
 def noun(output: Output) -> str:
@@ -45,7 +51,7 @@ def noun(output: Output) -> str:
 
 
 def _is_findings(output: Output) -> bool:
-    return output.kind == "rules" and "findings" in output.record.parameters
+    return output.kind == "rules" and "findings" in output.record.recipe
 
 
 def headline(output: Output) -> Heading:
@@ -70,7 +76,9 @@ def summary_blocks(run: Run, output: Output) -> list[Block]:
     arguments = [
         f"{name}={value!r}"
         for name, value in summary.parameters.items()
-        if name not in _READING and value is not False and value not in (None, [], (), {})
+        if not has_role(name, Role.UNSAID)
+        and value is not False
+        and value not in (None, [], (), {})
     ]
     lines = [", ".join(facts), ", ".join(arguments), *summary.notes, *_verdicts(run, output)]
     return [headline(output), *(harmless(line) for line in lines if line)]

@@ -66,12 +66,12 @@ def _open_frame(
 
 
 def _open_pandas(run: Run, frame: Any, declared: Mapping[str, str | None]) -> Source:
-    with _exactly(run, frame) as decimals:
+    with _typed_by_all_rows(run, frame) as decimals:
         return _open_frame(run, frame, frame.columns, {**declared, **decimals})
 
 
 @contextmanager
-def _exactly(run: Run, frame: Any) -> Iterator[dict[str, str]]:
+def _typed_by_all_rows(run: Run, frame: Any) -> Iterator[dict[str, str]]:
     """DuckDB types a column of objects by a sample of its rows, and rounds the others to fit.
 
     In this block it looks at them all. Decimals go as text, and this gives their columns.
@@ -80,7 +80,7 @@ def _exactly(run: Run, frame: Any) -> Iterator[dict[str, str]]:
 
     decimals, is_plain = {}, True
     for position, (name, column) in enumerate(frame.items()):
-        if column.dtype == object and not run.engine.is_spark:
+        if column.dtype == object and not run.engine.own_sql:
             kind = pandas.api.types.infer_dtype(column)
             if _holds_decimals(column, kind) and frame.columns.is_unique:
                 texts = column.map(lambda value: f"{Decimal(value):f}", na_action="ignore")
@@ -225,7 +225,10 @@ def _open_lists(run: Run, baskets: list[Any]) -> Source:
         raise InputError("An item must be a single value, such as a name or a number, not a list.")
     positions = numpy.arange(len(baskets)).repeat(list(map(len, baskets)))
     frame = pandas.DataFrame({"position": positions, "item": items})
-    with run.engine.blame("Cannot read the list of baskets"), _exactly(run, frame) as decimals:
+    with (
+        run.engine.blame("Cannot read the list of baskets"),
+        _typed_by_all_rows(run, frame) as decimals,
+    ):
         mentions = fitted(run, run.load(frame), decimals)
     table = run.table("sources/baskets.of_lists", mentions=mentions, baskets=len(baskets))
     run.drop(mentions)

@@ -1,45 +1,28 @@
 """Tells what kind of source the user gave, and opens it."""
 
 import os
-from collections.abc import Iterable
-from typing import Unpack
+from collections.abc import Mapping
 
 from corrsql.arguments import unknown
-from corrsql.engine import Run
+from corrsql.columns.uses import Use
+from corrsql.engine import Ability, Run
 from corrsql.errors import InputError
-from corrsql.sources import databases, files, frames, queries, spark, syntax
+from corrsql.sources import databases, files, frames, own_sql, queries, syntax
 from corrsql.sources.source import FileOptions, Request, Source
-from corrsql.sources.values import Use, typed
+from corrsql.sources.values import typed
 
 _CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
 
 
-def open_source(
-    run: Run,
-    source: object,
-    *,
-    computed: Iterable[str] = (),
-    labels: Iterable[str] = (),
-    where: str | None = None,
-    columns: Iterable[str] | None = None,
-    **options: Unpack[FileOptions],
-) -> Source:
-    """Open `source` with numbers and dates typed. Working tables that it needs are kept.
+def open_source(run: Run, source: object, uses: Mapping[str, Use], options: FileOptions) -> Source:
+    """Open all of `source`, with a file's numbers and dates typed as their `uses` call for.
 
-    A file's column that could be read in two ways stays text, unless it is `computed` with or
-    the condition `where` needs its values: that is an error. Codes in `labels` stay as typed.
-    Of another database, only the `columns` are fetched, if any are named.
+    A column that could be read in two ways stays text; if it is computed with, that is an error.
     """
-    uses = {name.casefold(): Use.LABEL for name in labels}
-    uses |= {name.casefold(): Use.COMPUTED for name in computed}
-    if where and not run.engine.is_spark:
-        # The condition tells more about its columns than that they are computed with.
-        for name, use in syntax.column_uses(syntax.condition(run, where)).items():
-            uses[name] = max(use, Use.LABEL) if uses.get(name) is Use.LABEL else use
+    uses = {name.casefold(): use for name, use in uses.items()}
     opened = open_as_saved(run, source, Request(options, tuple(uses)))
     if opened.remote:
-        wanted = {name.casefold() for name in (*(columns or opened.columns), *uses)}
-        opened = opened.loaded(run, [name for name in opened.columns if name.casefold() in wanted])
+        opened = opened.loaded(run)
         run.keep(opened.table)
     return typed(
         run, opened, {name: uses.get(name.casefold(), Use.UNKNOWN) for name in opened.spelled}
@@ -47,7 +30,8 @@ def open_source(
 
 
 def find_table(run: Run, name: str) -> Source | None:
-    return (spark.find_on_spark if run.engine.is_spark else queries.find_table)(run, name)
+    catalog = run.engine.own_sql
+    return own_sql.find_table(run, catalog, name) if catalog else queries.find_table(run, name)
 
 
 def open_as_saved(run: Run, source: object, request: Request) -> Source:
@@ -59,13 +43,13 @@ def open_as_saved(run: Run, source: object, request: Request) -> Source:
             raise unknown(option, value, _CHOICES[option])
     name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
     database = databases.find_database(name) if name else None
-    if run.engine.is_spark and (database or request.options.get("table")):
-        raise InputError("On Spark, read another database with spark.read, and pass the frame.")
+    if database or request.options.get("table"):
+        run.engine.need(Ability.OTHER_DATABASES)
     if database:
         return databases.open_table(run, database, request.options)
     syntax.check_whole(source)
-    if run.engine.is_spark:
-        return spark.open_on_spark(run, source)
+    if catalog := run.engine.own_sql:
+        return own_sql.open_any(run, catalog, source)
     if name is None:
         return frames.open_object(run, source)
     if isinstance(source, str) and (table := queries.find_table(run, name)):

@@ -7,6 +7,7 @@ from pathlib import Path
 import duckdb
 
 from corrsql.arguments import unknown
+from corrsql.columns.uses import Use, aliases, column_uses, goes_by_position, nodes, read_as_text
 from corrsql.engine import Run, Table, identifier
 from corrsql.engine.locks import database_kind, descriptors, first_bytes
 from corrsql.engine.settings import as_typed
@@ -14,7 +15,7 @@ from corrsql.errors import InputError
 from corrsql.passwords import without_passwords
 from corrsql.sources import files, syntax
 from corrsql.sources.source import Request, Source, describe
-from corrsql.sources.values import Use, typed
+from corrsql.sources.values import typed
 
 _ONE_SELECT = "The source must be one SELECT"
 # These have their own types, which DuckDB reads rightly.
@@ -27,11 +28,13 @@ def open_query(run: Run, text: str, request: Request) -> Source:
     reading, opened = with_files_opened(run, select, request)
     source = describe(run, Table.of(as_typed(reading)), select, repeatable=False)
     texts_of_files = {name.casefold() for file in opened for name in file.spelled}
-    texts_of_files |= {alias for alias, name in syntax.aliases(tree) if name in texts_of_files}
+    texts_of_files |= {alias for alias, name in aliases(tree) if name in texts_of_files}
+    merged = [name for file in opened for name in file.merged]
     texts = [name for name, kind in source.columns.items() if kind == "VARCHAR"]
     return replace(
         source,
         spelled=tuple(name for name in texts if name.casefold() in texts_of_files),
+        merged=(*merged, *(alias for alias, name in aliases(tree) if name in merged)),
         options=request.options,
         decimal_point=all(file.decimal_point for file in opened),
         notes=tuple(note for file in opened for note in file.notes),
@@ -45,8 +48,8 @@ def with_files_opened(run: Run, select: str, request: Request) -> tuple[str, lis
     A file's column becomes numbers or dates only if the query computes with it.
     """
     tree = syntax.parse(run, select, _ONE_SELECT)
-    ctes = {cte["key"].casefold() for node in syntax.nodes(tree) for cte in node.get("map", ())}
-    tables = [node for node in syntax.nodes(tree) if node.get("type") == "BASE_TABLE"]
+    ctes = {cte["key"].casefold() for node in nodes(tree) for cte in node.get("map", ())}
+    tables = [node for node in nodes(tree) if node.get("type") == "BASE_TABLE"]
     code = select.encode()
     starts = [start for start, _ in duckdb.tokenize(select)] + [len(code)]
     opened: dict[str, Source] = {}
@@ -78,17 +81,17 @@ def _is_safe_for_duckdb(path: Path) -> bool:
 
 
 def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Request) -> Source:
-    uses = syntax.column_uses(tree)
+    uses = column_uses(tree)
     codes = set(map(str.casefold, request.codes))
-    codes |= {column for alias, column in syntax.aliases(tree) if alias in codes}
+    codes |= {column for alias, column in aliases(tree) if alias in codes}
     file = files.open_files(run, paths, name, Request(request.options, (*uses, *codes)))
     folded = {column: column.casefold() for column in file.spelled}
-    used = dict.fromkeys(folded if syntax.goes_by_position(tree) else (), Use.UNKNOWN)
+    used = dict.fromkeys(folded if goes_by_position(tree) else (), Use.UNKNOWN)
     used |= {column: uses[key] for column, key in folded.items() if key in uses}
     labels = {
         column: max(use, Use.LABEL) for column, use in used.items() if folded[column] in codes
     }
-    as_text = [column for column, key in folded.items() if key in syntax.read_as_text(tree)]
+    as_text = [column for column, key in folded.items() if key in read_as_text(tree)]
     return typed(run, file, used | labels, [*labels, *as_text])
 
 
@@ -110,5 +113,7 @@ def no_such_table(run: Run, name: str) -> InputError:
             f"Cannot read {scheme[0]}…. The only URLs that corrsql reads are PostgreSQL's. Name a "
             "file by its path, or lend a DuckDB connection that can read it, and write a SELECT."
         )
+    if re.search(":.*@", name):
+        return InputError("There is no such table or file. A URL starts with postgresql://.")
     name = without_passwords(name)
     return unknown("table or file", name, [row.name for row in run.rows("sources/catalog.names")])

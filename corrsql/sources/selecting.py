@@ -4,13 +4,14 @@ import zlib
 from collections.abc import Collection
 from dataclasses import replace
 
+from corrsql.columns.uses import column_uses, read_as_text
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
 from corrsql.passwords import without_passwords
-from corrsql.sources import spark, syntax
+from corrsql.sources import own_sql, syntax
 from corrsql.sources.queries import with_files_opened
-from corrsql.sources.source import Request, Source
+from corrsql.sources.source import Fetched, Request, Source
 from corrsql.sources.values import find_readings
 
 ROW_NUMBER = "corrsql_row"
@@ -37,6 +38,10 @@ def select(
     """
     if not (where or expressions or numbered):
         return source
+    if isinstance(source.table, Fetched) and source.table.inexact:
+        _refuse_inexact(
+            syntax.columns_in(run, filter(None, [where, *expressions]), source.table.inexact)
+        )
     label = without_passwords(source.label + (f" where {where}" if where else ""))
     added = {column_of(text): text for text in expressions}
     rows, parts = source, [*source.parts, source.table]
@@ -46,7 +51,7 @@ def select(
         readings = {}
         if text:
             tree = syntax.condition(run, text)
-            uses, as_text = syntax.column_uses(tree), syntax.read_as_text(tree)
+            uses, as_text = column_uses(tree), read_as_text(tree)
             used = {n: uses[n.casefold()] for n in source.spelled if n.casefold() in uses}
             codes = [name for name in used if name.casefold() in as_text]
             readings = find_readings(run, whole or source, used, codes)
@@ -64,8 +69,8 @@ def select(
         )
 
     try:
-        if run.engine.is_spark and (where or added):
-            rows, where, added = spark.filtered(run, source, where, added), None, {}
+        if (catalog := run.engine.own_sql) and (where or added):
+            rows, where, added = own_sql.filtered(run, catalog, source, where, added), None, {}
             parts.append(rows.table)
         table = rows.table
         if where or numbered:
@@ -87,3 +92,11 @@ def select(
         sparse=None,
         parts=tuple(parts),
     )
+
+
+def _refuse_inexact(names: list[str]) -> None:
+    for name in names:
+        raise InputError(
+            f"The database ignores the case of some letters in {name!r}, and not of others, such "
+            "as É. A condition on it must run there: write it in a SELECT, in table=."
+        )

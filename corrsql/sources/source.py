@@ -58,6 +58,12 @@ class Remote(Protocol):
     def sibling(self, run: Run, table: str) -> "Source": ...
 
 
+@dataclass(frozen=True, eq=False)
+class Fetched(Table):
+    # The columns whose database ignores the case of A to Z alone, and that hold such as É and é.
+    inexact: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Ticks:
     """A one-hot file without its `blank` cells, as sql/sources/ticks.sql describes."""
@@ -68,12 +74,20 @@ class Ticks:
 
     def fetch(self, run: Run, names: Collection[str], limit: int | None) -> Table:
         places = {name: self.places.get(name) for name in names}
-        view = run.view("sources/ticks.columns", **vars(self) | {"places": places}, limit=limit)
+        view = run.view(
+            "sources/ticks.columns", lines=self.lines, places=places, blank=self.blank, limit=limit
+        )
         return view if limit else Table(view.sql, self.lines.rows, (self.lines,))
 
     def spellings(self, run: Run, names: Collection[str], limit: int | None) -> Table:
         places = [self.places[name] for name in names]
-        return run.view("sources/ticks.spellings", **vars(self) | {"places": places}, limit=limit)
+        return run.view(
+            "sources/ticks.spellings",
+            lines=self.lines,
+            places=places,
+            blank=self.blank,
+            limit=limit,
+        )
 
 
 @dataclass(frozen=True)
@@ -90,6 +104,8 @@ class Source:
     headings: dict[str, str] = field(default_factory=dict)
     # The columns that hold a file's text as typed, in which numbers and dates may be spelled.
     spelled: tuple[str, ...] = ()
+    # Those, in lower case, in which two spellings became one number, as a query computes with them.
+    merged: tuple[str, ...] = ()
     # The columns that were a data frame's index, and so name its rows.
     index: tuple[str, ...] = ()
     # The columns whose lists hold JSON objects.
@@ -136,6 +152,14 @@ class Source:
         is_renamed = len(renamed) == 1 and name not in self.columns and renamed[0] in self.columns
         return renamed[0] if is_renamed else one_of("column", name, self.columns)
 
+    def check_values_kept_apart(self, name: str) -> None:
+        """For a column whose values are to name groups."""
+        if name.casefold() in self.merged:
+            raise InputError(
+                f"The query computes with {name!r}, so two of its codes, such as 007 and 7, would "
+                f"be one group. To keep them apart, compute with CAST({name}::VARCHAR AS DOUBLE)."
+            )
+
     def has(self, name: object) -> bool:
         return str(name).casefold() in map(str.casefold, self.columns)
 
@@ -151,16 +175,3 @@ def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> 
     run.keep(table)
     with run.engine.blame(f"Cannot read {label}"):
         return Source(table, run.columns(table), without_passwords(label), repeatable)
-
-
-def is_list(sql_type: str) -> bool:
-    return sql_type.endswith("]")
-
-
-def is_nested(sql_type: str) -> bool:
-    return is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP", "UNION", "BLOB", "JSON"))
-
-
-def is_number(sql_type: str) -> bool:
-    kind = sql_type.partition("(")[0]
-    return not is_list(sql_type) and kind.endswith(("INT", "INTEGER", "FLOAT", "DOUBLE", "DECIMAL"))

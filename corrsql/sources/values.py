@@ -2,33 +2,22 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from enum import IntEnum
 from typing import Any, NamedTuple
 
+from corrsql.columns.uses import Use
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
-from corrsql.sources.source import Source
+from corrsql.sources.source import Fetched, Source
 
 _NUMBERS = ("BIGINT", "HUGEINT", "DOUBLE")
-
-
-class Use(IntEnum):
-    """What a job does with a column. Of several uses, the highest decides."""
-
-    UNKNOWN = 0
-    # Its values name groups.
-    LABEL = 1
-    # It is passed to a function on text, such as LIKE.
-    TEXT = 2
-    # It is tested for equality with text, which may spell a date.
-    MATCHED = 3
-    COMPUTED = 4
 
 
 class Reading(NamedTuple):
     type: str
     # "plain" for what a cast reads; otherwise a decimal mark or an order of day and month.
     style: str = "plain"
+    # Whether two spellings, such as 007 and 7, become one number.
+    merges: bool = False
 
 
 def typed(run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[str] = ()) -> Source:
@@ -38,7 +27,9 @@ def typed(run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[s
     table = run.table("sources/values.typed", source=source.table, readings=readings)
     run.keep(table)
     spelled = tuple(name for name in source.spelled if name not in readings)
-    return replace(source, table=table, columns=run.columns(table), spelled=spelled, sparse=None)
+    merged = tuple(name.casefold() for name, reading in readings.items() if reading.merges)
+    source = replace(source, spelled=spelled, merged=merged, sparse=None)
+    return replace(source, table=table, columns=run.columns(table))
 
 
 def fitted(run: Run, table: Table, declared: Mapping[str, str | None]) -> Table:
@@ -49,7 +40,8 @@ def fitted(run: Run, table: Table, declared: Mapping[str, str | None]) -> Table:
     types = {name: kind for name, kind in zip(kinds, fitting, strict=False) if kind}
     converted = run.table("sources/databases.converted", source=table, types=types)
     run.drop(table)
-    return converted
+    inexact = tuple(name for name in kinds if kinds[name] == "NOCASE" and name not in types)
+    return Fetched(converted.sql, converted.rows, inexact=inexact)
 
 
 def find_readings(
@@ -95,9 +87,14 @@ def _spellings(run: Run, source: Source, names: list[str]) -> list[Any]:
     if not names:
         return []
     source = source.loaded(run, names)
-    settled = {"decimal": source.options.get("decimal"), "order": source.options.get("date_order")}
     with run.engine.blame(f"Cannot read {source.label}"):
-        return run.rows("sources/values.spellings", source=source.table, names=names, **settled)
+        return run.rows(
+            "sources/values.spellings",
+            source=source.table,
+            names=names,
+            decimal=source.options.get("decimal"),
+            order=source.options.get("date_order"),
+        )
 
 
 def _reading(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
@@ -136,7 +133,7 @@ def _number(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
     sql_type = "DOUBLE" if not whole or column.digits > 38 else "BIGINT"
     if sql_type == "BIGINT" and column.digits > 18:
         sql_type = "HUGEINT"
-    return Reading(sql_type, "plain" if column.plain and mark == "." else mark)
+    return Reading(sql_type, "plain" if column.plain and mark == "." else mark, column.merging)
 
 
 def _mark_elsewhere(run: Run, source: Source, example: str) -> str | None:

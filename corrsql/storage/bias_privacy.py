@@ -8,10 +8,10 @@ from corrsql.bias.analysis import Findings
 from corrsql.bias.query.parsing import parse, to_sql, without_constants
 from corrsql.bias.variables import Variable
 from corrsql.engine import Run
-from corrsql.notes import HIDDEN
+from corrsql.notes import HIDDEN, Note
 from corrsql.report.bias.details import MOST_ROWS, Details
 from corrsql.report.preview import grid_of
-from corrsql.storage.privacy import Disclosure, bare, public_output
+from corrsql.storage.privacy import Disclosure, public_output, short_label
 
 
 def public_query(query: str, dialect: str) -> str:
@@ -21,7 +21,7 @@ def public_query(query: str, dialect: str) -> str:
         where.set("this", exp.var(HIDDEN))
     for table in select.find_all(exp.Table):
         if isinstance(table.this, exp.Identifier) and table.this.quoted:
-            table.this.set("this", bare(table.name))
+            table.this.set("this", short_label(table.name))
     return without_constants(to_sql(select, dialect), dialect)
 
 
@@ -40,6 +40,9 @@ def handed_on(
                 return reason.removesuffix(each.name) + disclosure.name(each.name)
         return reason
 
+    notes = list(filter(None, map(disclosure.note, study.notes)))
+    if any(renamed(each).name != each.name for each in (study.treatment, *study.outcomes)):
+        notes.append(Note("constants_withheld"))
     findings = replace(
         findings,
         study=replace(
@@ -47,7 +50,7 @@ def handed_on(
             treatment=renamed(study.treatment),
             context=list(map(renamed, study.context)),
             outcomes=list(map(renamed, study.outcomes)),
-            notes=list(filter(None, map(disclosure.note, study.notes))),
+            notes=notes,
         ),
         adjustment=replace(
             adjustment, left_out={name: reworded(why) for name, why in adjustment.left_out.items()}

@@ -6,9 +6,10 @@ import string
 from dataclasses import dataclass
 from typing import Any, Self
 
-from corrsql.engine import Level, Record, Run, Table, identifier
+from corrsql.engine import Ability, Level, Record, Run, Table, identifier
 from corrsql.errors import InputError
 from corrsql.notes import SavedNote
+from corrsql.recipe import displayed
 from corrsql.report.notes import sentence, sentences
 from corrsql.storage.privacy import Disclosure
 
@@ -51,7 +52,7 @@ class Saved:
             baskets=row.n,
             items=row.items,
             rows_left_out=row.rows_left_out,
-            parameters=json.loads(row.parameters),
+            recipe=json.loads(row.parameters),
             notes=[
                 SavedNote(each["kind"], text=each["text"], public=each["public"])
                 for each in layout.get("notes", earlier)
@@ -91,7 +92,8 @@ class Catalog:
         catalog = cls.place(run)
         for name, comment in run.rows("storage/saving.tables"):
             catalog.comments[folded(name)] = comment
-            if run.engine.is_spark and (draft := _DRAFT_OF.fullmatch(folded(name))):
+            draft = _DRAFT_OF.fullmatch(folded(name))
+            if draft and not run.engine.can(Ability.TRANSACTIONS):
                 catalog.drafts[draft[1]] = draft[0]
         if results and catalog.is_ours(RUNS):
             for record in run.rows("engine/rows", table=catalog.table(RUNS)):
@@ -141,7 +143,7 @@ def described(record: Record, layout: dict[str, Any]) -> dict[str, Any]:
     more = {"notes": notes, **{name: getattr(record, name) for name in _IN_LAYOUT}}
     return {
         "source": record.source,
-        "parameters": as_json(record.parameters),
+        "parameters": as_json(displayed(record.recipe)),
         "notes": as_json(sentences(record.notes)),
         "layout": as_json(layout | more),
     }

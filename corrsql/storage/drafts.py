@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from secrets import token_hex
 
-from corrsql.engine import Run, Table
+from corrsql.engine import Ability, Run, Table
 from corrsql.errors import InputError
 from corrsql.storage.catalog import DRAFT, LOCK, MARK, RUNS, Catalog, folded
 
@@ -66,7 +66,7 @@ class _Drafts(InPlace):
 
 @contextmanager
 def saving(run: Run) -> Iterator[InPlace]:
-    if not run.engine.is_spark:
+    if run.engine.can(Ability.TRANSACTIONS):
         with run.transaction():
             yield InPlace(run, Catalog.read(run))
         return

@@ -3,7 +3,7 @@
 import json
 
 from corrsql.arguments import unknown
-from corrsql.engine import Output, Run
+from corrsql.engine import Ability, Output, Run
 from corrsql.errors import InputError
 from corrsql.storage.catalog import Catalog, folded
 
@@ -25,7 +25,8 @@ def load(run: Run, name: str) -> Output:
             for part in layout["parts"]
         }
         # With no transaction, the tables could be partly those of a later save.
-        if run.engine.is_spark and Catalog.read(run).results.get(folded(str(name))) != saved:
+        is_isolated = run.engine.can(Ability.TRANSACTIONS)
+        if not is_isolated and Catalog.read(run).results.get(folded(str(name))) != saved:
             raise InputError(f"Another program saved {name!r} while it was read. Read it again.")
     run.keep(*tables.values())
     return Output(

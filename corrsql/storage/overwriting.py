@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
 from glob import escape
 from pathlib import Path
@@ -15,11 +15,10 @@ from corrsql.errors import InputError
 from corrsql.report.columns import is_a_result_column
 from corrsql.sources import files
 
-# The columns of each kind of result, after those of its groups, as patterns on their names.
-_ANY = r"(\t[^\t]*)*"
+# The columns that mark each kind of result.
 _KINDS = (
     "itemset length count support",
-    f"lhs rhs{_ANY} count lhs_count rhs_count n support confidence lift",
+    "lhs rhs count lhs_count rhs_count n support confidence lift",
     "lhs rhs change old_count new_count",
     "lhs rhs period count n confidence lift trend_p",
     "item rank score lhs rhs confidence lift",
@@ -32,38 +31,43 @@ _KINDS = (
     "covariate responsibility",
     "covariate treatment outcome value rank",
 )
-_EXPORT = re.compile(r"(?:^|\t)(?:" + "|".join(_KINDS).replace(" ", r"\t") + r")(?=\t|$)")
 _PAGE = re.compile(
     r'<!DOCTYPE html>\s<html lang="en">\s<head>\s<meta charset="utf-8">\s<meta name="viewport".*\s'
     r"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src """
     r"'unsafe-inline'; script-src 'sha256-"
 )
 _HEAD = 1 << 20
-# A JSON array with no rows has no columns, and nothing to lose.
-_NO_OBJECTS = "[]"
 
 
 def check_replaceable(
-    target: Path, *, replace: bool, source: str = "", columns: Collection[str] | None = None
+    target: Path,
+    *,
+    replace: bool,
+    sources: Iterable[str] = (),
+    columns: Collection[str] | None = None,
 ) -> None:
     """Refuse a file that is neither empty nor an earlier export; with `replace`, a database.
 
-    `source` and `columns` are those of the result that is to be written, once they are known.
+    `sources` and `columns` are those of the result that is to be written, once they are known.
     """
     if not target.is_file() or not target.stat().st_size:
         return
     if kind := database_kind(first_bytes(target)):
         raise InputError(f"{str(target)!r} is a {kind} database. Write to another file.")
-    if not replace and (is_read_by(source, target) or not _is_an_export(target, columns)):
+    if not replace and (_is_named_in(sources, target) or not _is_an_export(target, columns)):
         raise InputError(
             f"{str(target)!r} is a source, or some other file that corrsql did not export. Write "
-            "to another file, or pass replace=True."
+            "to another file, delete this one, or pass replace=True."
         )
 
 
-def is_read_by(source: str, target: Path) -> bool:
-    with suppress(InputError, OSError):
-        return any(map(target.samefile, files.find(source)))
+def _is_named_in(sources: Iterable[str], target: Path) -> bool:
+    """A source is a path, or a query with paths in quotes."""
+    for source in sources:
+        for name in (source, *re.findall(r"'([^']+)'", source)):
+            with suppress(InputError, OSError):
+                if any(map(target.samefile, files.find(name))):
+                    return True
     return False
 
 
@@ -71,19 +75,17 @@ def _is_an_export(target: Path, columns: Collection[str] | None) -> bool:
     try:
         if target.suffix.lower() == ".html":
             return bool(_PAGE.match(_head(target)))
-        names = "\t".join(_columns(target))
+        names = set(_columns(target))
     except Exception:  # Whatever keeps a file from being read, it is not known to be ours.
         return False
-    if names == _NO_OBJECTS:
-        return True
-    if not (found := _EXPORT.search(names)):
-        return False
-    # A further column that no result has may be the user's own work.
-    further = names[found.end() :].split("\t")[1:]
-    return columns is None or all(name in columns or is_a_result_column(name) for name in further)
+    kinds = [marks for kind in _KINDS if (marks := set(kind.split())) <= names]
+    # Any column that neither this result nor another has may be the user's own work.
+    others = names.difference(*kinds, names if columns is None else columns)
+    return not names or (bool(kinds) and all(map(is_a_result_column, others)))
 
 
 def _columns(target: Path) -> list[str]:
+    """None at all, for a JSON array with no rows."""
     match target.suffix.lower():
         case ".parquet":
             with closing(open_engine(":memory:")) as apart:
@@ -99,9 +101,9 @@ def _columns(target: Path) -> list[str]:
                 sheet = book.get_sheet_by_name(only, load_merged_cells=False)
                 return list(map(str, sheet.to_python(nrows=1)[0]))
         case ".csv":
-            return next(csv.reader(_head(target).splitlines()))
+            return next(csv.reader(_head(target).splitlines())) or [""]
     start = _head(target).lstrip("[ \t\r\n")
-    return [_NO_OBJECTS] if start.strip() == "]" else list(json.JSONDecoder().raw_decode(start)[0])
+    return [] if start.strip() == "]" else list(json.JSONDecoder().raw_decode(start)[0])
 
 
 def _head(target: Path) -> str:

@@ -2,7 +2,7 @@
 
 The result's own rows may leave, with the numbers, names and choices that say how they were found.
 The user's SQL and folders leave only with `include_sql`. The values of a column that the user did
-not name leave only if the run found that they say nothing of any one person.
+not name leave only if `columns/people.py` finds no sign of a person in them.
 """
 
 import re
@@ -11,21 +11,12 @@ from typing import Any, NamedTuple
 
 from corrsql.engine import Output, Record, Run, Table
 from corrsql.notes import HIDDEN, Label, Name, Note, Public, SavedNote
+from corrsql.recipe import Role, displayed, has_role
 from corrsql.report.notes import WORDING, Hidden
 from corrsql.sources.syntax import looks_like_expression
 
-# The parameters whose text may be shown: as names of columns, or as choices and items of the rows.
-_NAMES = {
-    *("basket", "item", "weight", "customer", "time", "by", "stratify", "across", "within"),
-    *("measure", "sort", "score", "sorted_by"),
-}
-_PUBLIC = {
-    *("layout", "kind", "algorithm", "correction", "direction", "then", "period", "time_zone"),
-    *("lhs", "rhs", "contains", "holding", "value", "level"),
-    *("encoding", "separator", "decimal", "date_order"),
-}
 # The columns whose values are names of other columns.
-_NAMING = ("explained_by", "candidate", "covariate", "outcome", "outcome_name")
+_HOLDING_NAMES = ("explained_by", "candidate", "covariate", "outcome", "outcome_name")
 _PART_OF_A_TIME = re.compile(r"(year|quarter|month|week|weekday|day|hour)\(\w+\)", re.IGNORECASE)
 _QUERY = re.compile(r"(?i)\s*(\(|--|/\*|(select|with|from|values|table|(un)?pivot)[^\w.-])")
 _WORD = re.compile(r"[^\W\d]+|[^\w\s.,:;()]")
@@ -59,7 +50,11 @@ class Disclosure:
         return self.name(name, f"stratum_{place}")
 
     def label(self, source: str) -> str:
-        return source if self._include_sql else self._record.public_names.get(source, bare(source))
+        return (
+            source
+            if self._include_sql
+            else self._record.public_names.get(source, short_label(source))
+        )
 
     def record(self, withheld: list[str]) -> Record:
         record, notes = self._record, list(map(self.note, self._record.notes))
@@ -67,13 +62,13 @@ class Disclosure:
         if withheld:
             columns = [Public(self.name(name)) for name in dict.fromkeys(withheld)]
             shown.append(Note("values_withheld", columns=columns))
-        if len(shown) - bool(withheld) < len(notes):
+        if None in notes:
             shown.append(Note("notes_withheld", notes=notes.count(None)))
         names = {*map(self.name, record.public_names)}
         return replace(
             record,
             source=self.label(record.source),
-            parameters={key: self._fact(_typed(key, v)) for key, v in record.parameters.items()},
+            recipe=self._recipe(),
             notes=shown,
             fingerprint=None,
             public_names={name: name for name in sorted(names)},
@@ -95,15 +90,16 @@ class Disclosure:
         """One of the result's tables, in its order."""
         record, types, rows = self._record, run.columns(table), run.engine.in_order(table)
         names = list(types)
-        if "holding" in record.parameters:  # The source's own rows.
+        if "holding" in record.recipe:  # The source's own rows.
             kept = {name: name for name in names if name in record.public_values}
             table = run.table("storage/privacy.rows", rows=rows, columns=kept, types=types)
             return Handed(table, kept, [name for name in names if name not in kept])
         hidden = [name for name in names if name not in self._by and self.name(name) == HIDDEN]
-        columns = {name: self.column(name, [*hidden, name].index(name) + 1) for name in names}
+        places = {name: place for place, name in enumerate(hidden, 1)}
+        columns = {name: self.column(name, places.get(name, 1)) for name in names}
         naming = {
             column: [value for (value,) in run.rows("storage/privacy.values", rows=rows, of=column)]
-            for column in _NAMING
+            for column in _HOLDING_NAMES
             if column in names and column not in self._by
         }
         renamed = {
@@ -111,21 +107,36 @@ class Disclosure:
             for column, values in naming.items()
         }
         # These rows each hold a value of the column that they name.
-        whose = "candidate" if "stratum" in names else "covariate" if "value" in names else ""
-        private = {whose: [name for name in naming.get(whose, ()) if not self.shows_values(name)]}
-        withheld = private[whose]
+        owner = "candidate" if "stratum" in names else "covariate" if "value" in names else ""
+        private = {owner: [name for name in naming.get(owner, ()) if not self.shows_values(name)]}
+        withheld = private[owner]
         if extra == "taxonomy" and not self._include_sql:
-            private["item"] = record.parameters.get("exclude", [])
+            private["item"] = record.recipe.get("exclude", [])
         if list(columns.values()) != names or any(renamed.values()) or any(private.values()):
-            known = {"columns": columns, "types": types, "renamed": renamed, "private": private}
-            table = run.table("storage/privacy.rows", rows=rows, **known)
+            table = run.table(
+                "storage/privacy.rows",
+                rows=rows,
+                columns=columns,
+                types=types,
+                renamed=renamed,
+                private=private,
+            )
         return Handed(table, columns, withheld)
 
     def shows_values(self, name: str) -> bool:
         is_ours = name in ("basket_size", "nothing") or _PART_OF_A_TIME.fullmatch(name)
         return bool(is_ours or name in self._record.public_values)
 
+    def _recipe(self) -> dict[str, Any]:
+        recipe = displayed(self._record.recipe)
+        if "item" in recipe and not self._include_sql:
+            # In a one-hot table, an excluded item is also the name of a column.
+            excluded = recipe.get("exclude", ())
+            recipe["item"] = [name for name in recipe["item"] if name not in excluded]
+        return {name: self._fact(_as_fact(name, value)) for name, value in recipe.items()}
+
     def _fact(self, value: Any, hidden: Any = HIDDEN) -> Any:
+        """What may be shown of a value: itself, its public form, or else `hidden`."""
         if self._include_sql or value is None or isinstance(value, int | float | Public):
             return value
         if isinstance(value, Name | Label):
@@ -155,7 +166,7 @@ def public_output(run: Run, output: Output, *, include_sql: bool) -> Output:
     )
 
 
-def bare(source: str) -> str:
+def short_label(source: str) -> str:
     """A table's name, a file's without its folders, or a database's without its server."""
     if _QUERY.match(source):
         return "a query"
@@ -163,9 +174,10 @@ def bare(source: str) -> str:
     return re.split(r"[/\\]", path.rstrip("/\\"))[-1] or "a database"
 
 
-def _typed(key: str, value: Any) -> Any:
+def _as_fact(argument: str, value: Any) -> Any:
+    """An argument's value, with each text as the kind of fact that its role makes it."""
     if isinstance(value, list | tuple):
-        return [_typed(key, each) for each in value]
-    if not isinstance(value, str):
-        return value
-    return Name(value) if key in _NAMES else Public(value) if key in _PUBLIC else value
+        return [_as_fact(argument, each) for each in value]
+    if isinstance(value, str) and has_role(argument, Role.COLUMNS):
+        return Name(value)
+    return Public(value) if isinstance(value, str) and has_role(argument, Role.PUBLIC) else value

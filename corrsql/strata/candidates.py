@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from corrsql.columns.people import CROWD, FEW_VALUES, names_a_person
+from corrsql.columns.kinds import FEW_VALUES
+from corrsql.columns.people import CROWD, is_impersonal
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
 from corrsql.engine.strategies import choose
@@ -29,8 +30,13 @@ def check_candidates(
     run, source = transactions.steps, transactions.source
     assert isinstance(run, Run)
     with run.blame(source.failure):
-        known = {"lines": transactions.lines, "strata": source.strata, **transactions.shape}
-        baskets = run.table("strata/candidates.baskets", customers=source.customer, **known)
+        baskets = run.table(
+            "strata/candidates.baskets",
+            lines=transactions.lines,
+            shape=transactions.shape,
+            strata=source.strata,
+            customers=source.customer,
+        )
     alone = _candidates(run, transactions, baskets)
     names, ways = list(alone), list(alone.values())
     labelled = run.table("strata/candidates.labelled", baskets=baskets, candidates=ways)
@@ -52,8 +58,13 @@ def check_candidates(
         sides.append(tests.sides)
 
     def ranked() -> Table:
-        known = {"names": [one.name for one in tried], "confounded": list(CONFOUNDED)}
-        return run.table("strata/candidates.ranked", checks=checks, min_effect=min_effect, **known)
+        return run.table(
+            "strata/candidates.ranked",
+            checks=checks,
+            names=[one.name for one in tried],
+            confounded=list(CONFOUNDED),
+            min_effect=min_effect,
+        )
 
     for place, strata in enumerate(ways):
         attempt([place], strata)
@@ -62,8 +73,13 @@ def check_candidates(
     for one, other in run.rows("strata/candidates.couples", twice=twice, most=_MOST_COUPLES):
         both = Strata.of(run, labelled, ways[one].columns + ways[other].columns, ways[one].by_size)
         if both.labels.rows * _LEAST_BASKETS_A_STRATUM <= transactions.totals.baskets:
-            known = {"twice": twice, "sides": sides[0], "one": one, "other": other}
-            attempt([one, other], both, run.view("strata/candidates.of_couple", **known))
+            attempt(
+                [one, other],
+                both,
+                run.view(
+                    "strata/candidates.of_couple", twice=twice, sides=sides[0], one=one, other=other
+                ),
+            )
     chosen = run.view("strata/candidates.chosen", ranked=ranked() if twice.rows else ranking)
     return sides[0], chosen, tried
 
@@ -85,20 +101,36 @@ class _Counter:
     ) -> None:
         self._run, self._transactions, self._rows, self._kind = run, transactions, rows, kind
         self._listed: tuple[Tests, Table] | None = None
-        known = {"rows": rows, "frequencies": transactions.frequencies, "baskets": baskets.rows}
-        work = run.row("strata/candidates.work", **known)
+        work = run.row(
+            "strata/candidates.work",
+            rows=rows,
+            frequencies=transactions.frequencies,
+            baskets=baskets.rows,
+        )
         way = choose(
             "candidates",
             lists=(work.holders + work.lines) * (_TO_LIST + len(ways) * _TO_COUNT),
             bits=len(ways) * (work.lines * _TO_LAY_OUT + work.words * _TO_INTERSECT + _TO_START),
         )
         if way == "lists":
-            known = {"baskets": baskets, "keys": transactions.source.keys, "candidates": len(ways)}
-            in_groups = run.view("strata/candidates.in_groups", **known)
+            in_groups = run.view(
+                "strata/candidates.in_groups",
+                baskets=baskets,
+                keys=transactions.source.keys,
+                candidates=len(ways),
+            )
             given = GivenRules(transactions, rows, kind, baskets=in_groups)
             tests = Tests.of(given, rows, baskets, any(strata.by_size for strata in ways))
-            known |= {"slots": given.slots, **tests.support._asdict()}
-            self._listed = tests, run.table("strata/candidates.holders", **known)
+            self._listed = (
+                tests,
+                run.table(
+                    "strata/candidates.holders",
+                    covers=tests.support.covers,
+                    nodes=tests.support.nodes,
+                    slots=given.slots,
+                    candidates=len(ways),
+                ),
+            )
 
     def count(
         self, places: Sequence[int], strata: Strata, chosen: Table | None
@@ -113,8 +145,13 @@ class _Counter:
         if not chosen:
             return tests, run.table("strata/candidates.counts", holders=holders, place=places[0])
         some = tests.only(chosen, by_size=strata.by_size)
-        known = {"holders": holders, "nodes": some.nodes(), "baskets": strata.baskets}
-        return some, run.table("strata/candidates.counts_by_both", places=places, **known)
+        return some, run.table(
+            "strata/candidates.counts_by_both",
+            holders=holders,
+            nodes=some.nodes(),
+            baskets=strata.baskets,
+            places=places,
+        )
 
 
 def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[str, Strata]:
@@ -143,13 +180,14 @@ def _candidates(run: Run, transactions: Transactions, baskets: Table) -> dict[st
     run.note("tried" if candidates else "nothing_tried", columns=list(map(Name, candidates)))
     if thin:
         run.note("too_thin", columns=list(map(Name, thin)))
-    few = {
-        alias: name
-        for alias, name in zip(source.strata, source.stratum_names, strict=True)
-        if name in candidates and not names_a_person(name)
-    }
-    if few:
-        known = {"baskets": baskets, "customers": source.customer, "most": FEW_VALUES}
-        shared = run.rows("strata/candidates.impersonal", strata=list(few), least=CROWD, **known)
-        run.record.public_values += [few[row.name] for row in shared]
+    for alias, name in zip(source.strata, source.stratum_names, strict=True):
+        if name in candidates and _may_be_handed_on(run, baskets, alias, name, source.customer):
+            run.record.public_values.append(name)
     return candidates or {"nothing": Strata.of(run, baskets, [], by_size=False)}
+
+
+def _may_be_handed_on(run: Run, baskets: Table, column: str, name: str, customers: bool) -> bool:
+    step, most = "strata/candidates.values", FEW_VALUES + 1
+    values = run.rows(step, baskets=baskets, column=column, customers=customers, most=most)
+    are_shared = not any(0 < each.customers < CROWD for each in values)
+    return are_shared and is_impersonal(name, [each.value for each in values])

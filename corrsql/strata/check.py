@@ -32,30 +32,43 @@ def check(transactions: Transactions, rows: Table, kind: str, min_effect: Any) -
     steps.progress("Checking the strata")
     checked = check_candidates if source.auto else _check_named
     sides, checks, candidates = checked(transactions, rows, kind, min_effect)
-    known = {"sides": sides, "checks": checks, "columns": columns(source)}
 
     def kept(run: Run) -> StrataCounts:
-        rules = run.table("strata/cells.rules", several=source.auto, **known)
+        rules = run.table("strata/cells.rules", sides=sides, checks=checks, several=source.auto)
         for strata, counts, _ in candidates:
             run.keep(rules, strata.labels, *vars(counts).values())
         return StrataCounts(rules, candidates, source)
 
-    return steps.view("strata/cells.by_rule", **known), steps.peek(kept)
+    return steps.view(
+        "strata/cells.by_rule", sides=sides, checks=checks, columns=columns(source)
+    ), steps.peek(kept)
 
 
 def _check_named(
     transactions: Transactions, rows: Table, kind: str, min_effect: Any
 ) -> tuple[Table, Table, list[Candidate]]:
     steps, source = transactions.steps, transactions.source
-    known = transactions.shape | {"strata": source.strata, "names": source.stratum_names}
     with steps.blame(source.failure):
-        found = steps.table("counting/rules.baskets", lines=transactions.lines, sized=True, **known)
+        found = steps.table(
+            "counting/rules.baskets",
+            lines=transactions.lines,
+            shape=transactions.shape,
+            strata=source.strata,
+            sized=True,
+        )
     one_row_each = steps.peek(
         lambda _: not source.weight and found.rows == transactions.totals.baskets
     )
     whole = steps.branch(
         both(source.stratum_names, not one_row_each),
-        lambda: steps.require(found, "strata/cells.varying_fault", baskets=found, **known),
+        lambda: steps.require(
+            found,
+            "strata/cells.varying_fault",
+            baskets=found,
+            keys=transactions.shape.keys,
+            strata=source.strata,
+            names=source.stratum_names,
+        ),
         found,
     )
     baskets = steps.branch(

@@ -27,9 +27,16 @@ class Strata:
 
     @classmethod
     def of(cls, steps: Steps, baskets: Table, columns: list[str], by_size: Any) -> Self:
-        known = {"baskets": baskets, "strata": columns, "by_size": by_size}
-        labels = steps.table("counting/rules.labels", **known)
-        labelled = steps.view("counting/rules.labelled", labels=labels, **known)
+        labels = steps.table(
+            "counting/rules.labels", baskets=baskets, strata=columns, by_size=by_size
+        )
+        labelled = steps.view(
+            "counting/rules.labelled",
+            baskets=baskets,
+            labels=labels,
+            strata=columns,
+            by_size=by_size,
+        )
         return cls(columns, by_size, labels, steps.named(labelled))
 
 
@@ -64,21 +71,43 @@ class Tests:
     def of(cls, given: GivenRules, rows: Table, baskets: Table, by_size: Any) -> Self:
         steps, transactions, source = given.steps, given.transactions, given.transactions.source
         sides = steps.table("strata/cells.sides", rules=given.rules, rows=rows)
-        known = {"sides": sides, "last_item": given.words.last_item, **transactions.shape}
         lines = pick(source.customer, given.lines)
-        pooled = steps.table("strata/cells.pooled", rows=rows, lines=lines, **known)
-        every = {"lines": transactions.lines, "baskets": baskets, **known}
-        overlaps = steps.branch(by_size, lambda: steps.table("strata/sizes.overlaps", **every))
+        pooled = steps.table(
+            "strata/cells.pooled", rows=rows, sides=sides, lines=lines, keys=transactions.shape.keys
+        )
+        overlaps = steps.branch(
+            by_size,
+            lambda: steps.table(
+                "strata/sizes.overlaps",
+                lines=transactions.lines,
+                baskets=baskets,
+                shape=transactions.shape,
+            ),
+        )
         parts, terms = steps.branch(by_size, lambda: _subsets(steps, sides), (None, None))
 
-        sizes = steps.view("strata/cells.size_lines", slots=given.slots, **known)
+        sizes = steps.view(
+            "strata/cells.size_lines",
+            slots=given.slots,
+            sides=sides,
+            last_item=given.words.last_item,
+        )
         words = steps.union(given.words.table, steps.table("counting/words.pack", lines=sizes))
         counted = support(
             steps,
-            steps.view("strata/cells.sets", terms=terms, **known),
-            Words(steps.named(words), steps.scalar("strata/cells.last_item", **known)),
+            steps.view(
+                "strata/cells.sets", sides=sides, terms=terms, last_item=given.words.last_item
+            ),
+            Words(
+                steps.named(words),
+                steps.scalar(
+                    "strata/cells.last_item", sides=sides, last_item=given.words.last_item
+                ),
+            ),
         )
-        table = steps.table("strata/cells.tests", nodes=counted.nodes, **known)
+        table = steps.table(
+            "strata/cells.tests", sides=sides, nodes=counted.nodes, last_item=given.words.last_item
+        )
         return cls(steps, sides, table, pooled, counted, parts, terms, overlaps)
 
     def only(self, chosen: Table, *, by_size: bool) -> Self:
@@ -92,8 +121,9 @@ class Tests:
 
     def nodes(self) -> Table:
         """Those of the support that these tests count."""
-        known = {"tests": self.table, "terms": self.terms, "nodes": self.support.nodes}
-        return self.steps.view("strata/cells.nodes", **known)
+        return self.steps.view(
+            "strata/cells.nodes", tests=self.table, terms=self.terms, nodes=self.support.nodes
+        )
 
     def counts(self, strata: Strata, counts: Table) -> tuple[Counts, Counts]:
         """The counts in the strata that are tested; and by whole size, if size is among them."""
@@ -101,17 +131,16 @@ class Tests:
         totals = steps.table("strata/cells.totals", labels=strata.labels)
 
         def by_other_items() -> tuple[Table, Table, Table]:
-            known = {"sides": self.sides, "parts": self.parts, "terms": self.terms}
             sized = steps.table(
                 "strata/sizes.counts",
+                terms=self.terms,
                 nodes=self.support.nodes,
                 counts=steps.union(counts, totals),
                 labels=strata.labels,
                 strata=strata.columns,
-                **known,
             )
-            tests = steps.table("strata/sizes.tests", **known)
-            return tests, sized, steps.table("strata/sizes.totals", counts=sized, **known)
+            tests = steps.table("strata/sizes.tests", sides=self.sides, parts=self.parts)
+            return tests, sized, steps.table("strata/sizes.totals", counts=sized, parts=self.parts)
 
         whole = self.table, counts, totals
         return Counts(*steps.branch(strata.by_size, by_other_items, whole)), Counts(*whole)

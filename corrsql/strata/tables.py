@@ -83,8 +83,14 @@ def note_on_saving(run: Run, output: Output) -> list[Note]:
 def _within_budget(run: Run, output: Output) -> Table:
     strata: StrataCounts = output.strata
     needs = (
-        run.view("strata/tables.needs", rules=strata.rules, place=place, **vars(candidate.counts))
-        for place, candidate in enumerate(strata.candidates)
+        run.view(
+            "strata/tables.needs",
+            rules=strata.rules,
+            place=place,
+            tests=counts.tests,
+            totals=counts.totals,
+        )
+        for place, (_, counts, _) in enumerate(strata.candidates)
     )
     return run.table(
         "strata/tables.within_budget",
@@ -112,9 +118,12 @@ def _tables(run: Run, output: Output, rows: Table) -> Table:
             columns={alias: names[alias] for alias in strata.columns if alias in names},
             size=BASKET_SIZE if strata.by_size else None,
             candidate=name,
-            **vars(counts),
+            tests=counts.tests,
+            counts=counts.counts,
+            totals=counts.totals,
         )
         for place, (strata, counts, name) in enumerate(counted.candidates)
     )
-    known = {"rows": rows, "by": output.by, "measures": _MEASURES}
-    return run.table("strata/tables.tables", cells=run.union(*cells), **known)
+    return run.table(
+        "strata/tables.tables", cells=run.union(*cells), rows=rows, by=output.by, measures=_MEASURES
+    )

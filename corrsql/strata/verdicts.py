@@ -20,34 +20,55 @@ def judge(
     """
     steps, by_size = tests.steps, strata.by_size
     tested, whole = tests.counts(strata, counts)
-    most = steps.peek(lambda run: run.scalar("strata/cells.total", **vars(tested)))
+    most = steps.peek(
+        lambda run: run.scalar("strata/cells.total", tests=tested.tests, counts=tested.counts)
+    )
     slices = ceil((most or 1) / CELLS_A_SLICE)
 
     def statistics(number: int) -> Table:
-        def part(counted: Counts) -> dict[str, Table]:
-            some = {"tests": counted.tests, "slices": slices, "slice": number}
-            return vars(counted) | {"tests": steps.view("strata/cells.slice", **some)}
-
-        def for_sizes() -> tuple[Table, Table]:
-            cells = steps.view("strata/cells.cells", **part(whole))
-            known = {"labels": strata.labels, "overlaps": tests.overlaps, **part(whole)}
-            return (
-                steps.table("strata/sizes.uncrowded", cells=cells, **known),
-                steps.table("strata/sizes.without_both", cells=first, **known),
+        def part(counted: Counts) -> Table:
+            return steps.view(
+                "strata/cells.slice", tests=counted.tests, slices=slices, slice=number
             )
 
-        first = steps.table("strata/cells.cells", **part(tested))
+        def cells_of(counted: Counts) -> Table:
+            step = "strata/cells.cells"
+            return steps.view(
+                step, tests=part(counted), counts=counted.counts, totals=counted.totals
+            )
+
+        def for_sizes() -> tuple[Table, Table]:
+            uncrowded = steps.table(
+                "strata/sizes.uncrowded",
+                cells=cells_of(whole),
+                tests=part(whole),
+                labels=strata.labels,
+                overlaps=tests.overlaps,
+            )
+            return uncrowded, steps.table(
+                "strata/sizes.without_both", cells=first, tests=part(whole)
+            )
+
+        first = steps.stored(cells_of(tested))
         recorded = steps.branch(
             unless(by_size),
-            lambda: steps.table("strata/cells.recorded", cells=first, **part(whole)),
+            lambda: steps.table(
+                "strata/cells.recorded", cells=first, tests=part(whole), counts=whole.counts
+            ),
         )
         second, guard = steps.branch(by_size, for_sizes, (None, recorded))
-        designs = {"first": first, "second": second, "guard": guard}
-        cells = steps.view("strata/cells.designs", pooled=tests.pooled, **designs, **part(whole))
+        cells = steps.view(
+            "strata/cells.designs",
+            first=first,
+            second=second,
+            guard=guard,
+            tests=part(whole),
+            pooled=tests.pooled,
+        )
         made = steps.table(
             "inference/mantel_haenszel.mantel_haenszel", cells=cells, min_effect=min_effect
         )
-        steps.peek(lambda run: run.drop(*filter(None, designs.values())))
+        steps.peek(lambda run: run.drop(*filter(None, (first, second, guard))))
         return made
 
     verdicts = steps.table(

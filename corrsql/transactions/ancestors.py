@@ -37,9 +37,16 @@ def requiring(transactions: Transactions, required: Table | None) -> Focus:
     steps, related = transactions.steps, _related(transactions)
     if not (related and required):
         return Focus(required)
-    known = {"related": related, "required": required, "frequencies": transactions.frequencies}
-    required = steps.require(required, "transactions/ancestors.required_fault", **known)
-    return Focus(required, steps.table("transactions/ancestors.unrelated_names", **known))
+    sound = steps.require(
+        required, "transactions/ancestors.required_fault", related=related, required=required
+    )
+    allowed = steps.table(
+        "transactions/ancestors.unrelated_names",
+        frequencies=transactions.frequencies,
+        related=related,
+        required=required,
+    )
+    return Focus(sound, allowed)
 
 
 def _related(transactions: Transactions) -> Table | None:

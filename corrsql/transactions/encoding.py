@@ -1,9 +1,9 @@
 """Numbers the items that may be frequent, and gathers each basket's into a list."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
-from corrsql.engine import Run, Steps, Table, macros
+from corrsql.engine import Ability, Run, Steps, Table, macros
 from corrsql.engine.memory import Shelf
 from corrsql.engine.strategies import choose
 from corrsql.transactions.frequencies import Transactions
@@ -37,6 +37,23 @@ class Gathered:
     sizes: Any
 
 
+class _Gathering(NamedTuple):
+    """Which items were gathered into baskets, and how."""
+
+    items: Table
+    lowest: int
+    with_customers: Any
+    # The number of items, if they are so few that equal baskets are merged.
+    few_items: Any
+
+
+class Form(NamedTuple):
+    """How itemsets are written: the macros of sql/transactions/sets/, and the items' names."""
+
+    sets: Any
+    dictionary: Any
+
+
 @dataclass(frozen=True)
 class Encoding:
     transactions: Transactions
@@ -47,9 +64,7 @@ class Encoding:
     items: Table
     # name, member.
     catalogue: Table
-    # What a template needs to read an itemset: `sets`, the macros of one of the forms in
-    # sql/transactions/sets/, and the one row of the `dictionary`.
-    form: dict[str, Any]
+    form: Form
     # In a run: names, anchors, lines, mentions.
     sizes: Any
     # Whether the gathered baskets keep their `customer`.
@@ -61,9 +76,14 @@ class Encoding:
 
     def itemset(self, names: Table | None) -> Table | None:
         """One row, whose `members` are these items; or None."""
-        known = {"names": names, "catalogue": self.catalogue, **self.form}
         row: Table | None = self.steps.branch(
-            names, lambda: self.steps.view("transactions/encoding.itemset", **known)
+            names,
+            lambda: self.steps.view(
+                "transactions/encoding.itemset",
+                names=names,
+                catalogue=self.catalogue,
+                sets=self.form.sets,
+            ),
         )
         return row
 
@@ -72,15 +92,26 @@ class Encoding:
         steps, items = self.steps, self.items
         steps.progress("Gathering baskets")
         merges = steps.peek(lambda _: items.rows <= _BITS_IN_BIGINT and not self.with_customers)
-        known = {"items": items, "lowest": lowest, "with_customers": self.with_customers}
-        known |= {"few_items": merges and items.rows, **self.transactions.shape}
+        wanted = _Gathering(items, lowest, self.with_customers, merges and items.rows)
         shelf = self.transactions.source.shelf
         shelf = None if shelf and self.focus.required else shelf
-        if not (baskets := shelf and steps.peek(lambda run: _renumbered(run, shelf, known))):
-            coded = steps.view("transactions/encoding.coded_lines", lines=self.lines, **known)
-            baskets = steps.table("transactions/encoding.baskets", lines=coded, **known)
+        if not (baskets := shelf and steps.peek(lambda run: _renumbered(run, shelf, wanted))):
+            coded = steps.view(
+                "transactions/encoding.coded_lines",
+                lines=self.lines,
+                items=items,
+                grouped=self.transactions.shape.grouped,
+                lowest=lowest,
+            )
+            baskets = steps.table(
+                "transactions/encoding.baskets",
+                lines=coded,
+                shape=self.transactions.shape,
+                few_items=wanted.few_items,
+                with_customers=self.with_customers,
+            )
             if shelf:
-                shelf.put(steps, "baskets", known | {"baskets": baskets}, baskets, items)
+                shelf.put(steps, "baskets", (wanted, baskets), baskets, items)
         sizes = steps.peek(lambda run: basket_sizes(run, baskets, "grp"))
         counts = steps.view(
             "transactions/encoding.item_counts",
@@ -100,9 +131,12 @@ def encode(
 
     def containing() -> tuple[Table, Table]:
         lines = steps.table(
-            "transactions/encoding.containing", lines=transactions.lines, **vars(focus), **shape
+            "transactions/encoding.containing",
+            lines=transactions.lines,
+            required=focus.required,
+            keys=shape.keys,
         )
-        return lines, steps.table("transactions/frequencies.frequencies", lines=lines, **shape)
+        return lines, steps.table("transactions/frequencies.frequencies", lines=lines, shape=shape)
 
     lines, frequencies = steps.branch(
         focus.required, containing, (transactions.lines, transactions.frequencies)
@@ -111,7 +145,7 @@ def encode(
         "transactions/encoding.items",
         frequencies=frequencies,
         groups=transactions.groups,
-        **vars(focus),
+        focus=focus,
     )
     sizes = steps.peek(lambda run: run.row("transactions/encoding.sizes", items=items))
     masks = form == "any" and steps.peek(lambda run: _masks(run, transactions, focus, sizes))
@@ -123,42 +157,34 @@ def encode(
         sets=sets,
         type=transactions.source.item_type,
     )
-    known = {"catalogue": catalogue, "sets": sets}
-    items = steps.table("transactions/encoding.with_members", items=items, **known)
+    items = steps.table("transactions/encoding.with_members", items=items, catalogue=catalogue)
     dictionary = (
-        None if form == "none" else steps.table("transactions/encoding.dictionary", **known)
+        None
+        if form == "none"
+        else steps.table("transactions/encoding.dictionary", catalogue=catalogue, sets=sets)
     )
-    written = {"sets": sets, "dictionary": dictionary}
-    return Encoding(transactions, focus, lines, items, catalogue, written, sizes)
+    return Encoding(transactions, focus, lines, items, catalogue, Form(sets, dictionary), sizes)
 
 
-def gathered_once(run: Run, transactions: Transactions) -> Transactions:
-    """For several searches at higher least counts, which then only cut these baskets down."""
-    # On Spark and in a transaction each search gathers anyway, so this would be once more.
-    if run.engine.is_spark or run.engine.in_transaction:
-        return transactions
-    shelf = transactions.source.shelf or Shelf()
-    transactions = replace(transactions, source=replace(transactions.source, shelf=shelf))
-    encode(transactions, form="none").gather()
-    return transactions
-
-
-def _renumbered(run: Run, shelf: Shelf, wanted: dict[str, Any]) -> Table | None:
+def _renumbered(run: Run, shelf: Shelf, wanted: _Gathering) -> Table | None:
     """The baskets that an earlier question gathered, if they have all that is wanted."""
-    earlier = shelf.get("baskets")
-    if not earlier or wanted["with_customers"] > earlier["with_customers"]:
+    earlier, baskets = shelf.get("baskets") or (None, Table(""))
+    if not earlier or wanted.with_customers > earlier.with_customers:
         return None
-    change = run.row("transactions/encoding.change", earlier=earlier, **wanted)
+    change = run.row("transactions/encoding.change", earlier=earlier, wanted=wanted)
     if change.missing:
         return None
-    if not change.moved and wanted["with_customers"] == earlier["with_customers"]:
-        return earlier["baskets"]  # type: ignore[no-any-return]
-    # On Spark, the list of new numbers would travel with every row.
-    if run.engine.is_spark:
+    if not change.moved and wanted.with_customers == earlier.with_customers:
+        return baskets
+    if not run.engine.can(Ability.LONG_LISTS):
         return None
-    baskets = run.spread(earlier["baskets"])
-    known = {"earlier": earlier, "baskets": baskets, "reordered": change.reordered}
-    return run.table("transactions/encoding.renumbered", **known, **wanted)
+    return run.table(
+        "transactions/encoding.renumbered",
+        earlier=earlier,
+        wanted=wanted,
+        baskets=run.spread(baskets),
+        reordered=change.reordered,
+    )
 
 
 def basket_sizes(run: Run, baskets: Table, parent: str) -> Any:
@@ -168,7 +194,7 @@ def basket_sizes(run: Run, baskets: Table, parent: str) -> Any:
 def _masks(run: Run, transactions: Transactions, focus: Focus, sizes: Any) -> Any:
     """The macros for itemsets as single integers, where those are the quicker."""
     size = sizes.names + (focus.required.rows if focus.required else 0)
-    if run.engine.is_spark or size > _BITS_IN_HUGEINT:
+    if not run.engine.can(Ability.WIDE_INTEGERS) or size > _BITS_IN_HUGEINT:
         return None
     break_even = _LEAST_DENSITY_FOR_MASKS * transactions.totals.baskets * size
     way = choose("itemsets", masks=break_even, lists=sizes.mentions)

@@ -7,7 +7,7 @@ from corrsql.engine import Run, Steps, Table
 from corrsql.engine.memory import remembered
 from corrsql.engine.symbols import either, is_given, otherwise, pick
 from corrsql.errors import InputError, warn
-from corrsql.transactions.lines import Lines, find_items
+from corrsql.transactions.lines import Lines, Shape, find_items
 
 DEFAULT_SUPPORT, DEFAULT_COUNT = 0.01, 3
 _SPELLINGS_SHOWN = 5
@@ -33,8 +33,8 @@ class Transactions:
         return either(self.source.by_names)
 
     @property
-    def shape(self) -> dict[str, Any]:
-        return _shape(self.source)
+    def shape(self) -> Shape:
+        return self.source.shape
 
     def with_groups(self, groups: Table) -> Self:
         """With these groups' least counts in force."""
@@ -61,28 +61,40 @@ def count_transactions(
     steps: Steps, source: Lines, min_count: Any = 1, min_support: Any = 0
 ) -> Transactions:
     steps.progress("Counting baskets and items")
-    shape = _shape(source)
+    shape = source.shape
 
     def with_sound_weights() -> Table:
         with steps.blame(f"The weight column {source.weight!r} must hold whole numbers"):
             fault, rows = "transactions/frequencies.weight_fault", source.rows
-            return steps.require(rows, fault, lines=rows, column=source.weight, **shape)
+            return steps.require(rows, fault, lines=rows, shape=shape, column=source.weight)
 
     def count_baskets() -> Table:
         rows = steps.branch(source.weight, with_sound_weights, source.rows)
-        return steps.view("transactions/frequencies.sizes", lines=rows, **shape)
+        return steps.view("transactions/frequencies.sizes", lines=rows, shape=shape)
 
     def count_items() -> Table:
-        step, in_a_run = "transactions/frequencies.frequencies", steps.peek(lambda _: True)
-        return steps.table(step, lines=lines, digested=in_a_run, **shape)
+        # Only a run keeps a fingerprint of its lines.
+        digested = isinstance(steps, Run)
+        return steps.table(
+            "transactions/frequencies.frequencies", lines=lines, shape=shape, digested=digested
+        )
 
-    thresholds, shelf = {"min_support": min_support, "min_count": min_count}, source.shelf
+    shelf = source.shelf
     with steps.blame(source.failure):
         sizes = remembered(steps, shelf, "sizes", count_baskets)
-        groups = steps.table("transactions/frequencies.groups", sizes=sizes, **thresholds, **shape)
+        groups = steps.table(
+            "transactions/frequencies.groups",
+            sizes=sizes,
+            shape=shape,
+            min_support=min_support,
+            min_count=min_count,
+        )
         lines = steps.named(
             steps.view(
-                "transactions/frequencies.grouped_lines", lines=source.table, groups=groups, **shape
+                "transactions/frequencies.grouped_lines",
+                lines=source.table,
+                groups=groups,
+                shape=shape,
             )
         )
         frequencies = remembered(steps, shelf, "frequencies", count_items)
@@ -92,16 +104,6 @@ def count_transactions(
     if totals and not known:
         return replace(counted, least_count=totals.least_count)
     return counted.with_groups(groups)
-
-
-def _shape(source: Lines) -> dict[str, Any]:
-    """What every template that reads the lines has to know of them."""
-    return {
-        "keys": source.keys,
-        "by": source.by,
-        "weighted": either(source.weight),
-        "grouped": either(source.by_names),
-    }
 
 
 def _totals(run: Run, source: Lines, groups: Table, frequencies: Table, known: Any) -> Any:

@@ -3,17 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from corrsql.arguments import Names, as_list, item_texts, one_of
 from corrsql.engine import Run, Steps, Table, identifier
 from corrsql.engine.memory import Memory, Shelf
-from corrsql.engine.symbols import Symbol
+from corrsql.engine.symbols import Symbol, either
 from corrsql.errors import InputError
 from corrsql.sources import BasketSource
 from corrsql.transactions.taxonomy import Taxonomy
 
 BASKET_SIZE, AUTO = "basket_size", "auto"
+
+
+class Shape(NamedTuple):
+    """What a template that reads the lines has to know of them."""
+
+    # The columns that name a basket, and those that name its group.
+    keys: list[str]
+    by: list[str]
+    weighted: Any
+    grouped: Any
 
 
 @dataclass(frozen=True)
@@ -55,6 +65,10 @@ class Lines:
     unpaired: "Lines | None" = None
     # What earlier questions have left, of these same baskets in these same groups.
     shelf: Shelf | None = None
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.keys, self.by, either(self.weight), either(self.by_names))
 
     @property
     def failure(self) -> str:
@@ -110,15 +124,19 @@ def read_lines(
     def of_items(name: str) -> Table | None:
         if (given := categories.get(name)) is None:
             return None
-        known = {
-            "column": f"{name}_1",
-            "names": given.names if isinstance(given, Taxonomy) else None,
-        }
-        return extended(run.table("mining/constraints.categories", lines=kept, **known))
+        return extended(
+            run.table(
+                "mining/constraints.categories",
+                lines=kept,
+                column=f"{name}_1",
+                names=given.names if isinstance(given, Taxonomy) else None,
+            )
+        )
 
     run.record.source = source.source.label
     run.add_notes([*source.notes, *(taxonomy.notes if taxonomy else ())])
     used = {*carried.values(), *source.basket, *source.item, *source.customer, source.time}
+    used -= {*item_texts(source.exclude)}
     run.record.public_names |= {name: name for name in source.source.columns if name in used}
     run.record.public_names |= {name: name for name in filter(None, [source.weight])}
     run.report(
@@ -166,12 +184,19 @@ def find_items(
     With several item columns, a column's name stands for all of its items. If `strict`, an item
     that is not there is an error.
     """
-    known = {"frequencies": among, "prefixes": prefixes}
     texts = asked if isinstance(asked, Symbol) else item_texts(asked)
-    matches = steps.view("transactions/lookup.matches", texts=texts, type=item_type, **known)
+    matches = steps.view(
+        "transactions/lookup.matches",
+        frequencies=among,
+        texts=texts,
+        type=item_type,
+        prefixes=prefixes,
+    )
     if strict:
         fault = "transactions/lookup.unknown_fault"
-        matches = steps.require(matches, fault, matches=matches, **known)
+        matches = steps.require(
+            matches, fault, matches=matches, frequencies=among, prefixes=prefixes
+        )
     return steps.table("transactions/lookup.names", matches=matches)
 
 

@@ -35,11 +35,19 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
     source, length = lines.source, window and (int(window[1]), window[2])
     named = zip(lines.keys, source.basket, strict=False)
     spelled = [key for key, name in named if name in source.source.spelled and not window]
-    known = {"lines": lines.table, "keys": lines.keys, "by": lines.by}
     with run.blame(lines.failure):
-        visits = run.table(f"{_STEP}.visits", spelled=spelled, window=length, **known)
+        visits = run.table(
+            f"{_STEP}.visits",
+            lines=lines.table,
+            keys=lines.keys,
+            spelled=spelled,
+            by=lines.by,
+            window=length,
+        )
         run.require(visits, "counting/customers.torn_fault", baskets=visits)
-        placed = run.table(f"{_STEP}.placed", visits=visits, **known)
+        placed = run.table(
+            f"{_STEP}.placed", lines=lines.table, visits=visits, keys=lines.keys, by=lines.by
+        )
     spans = window and run.table(f"{_STEP}.spans", placed=placed, visits=visits)
     if spans:
         most = max(run.most_rows, _MOST_LATER_LINES_A_LINE * placed.rows)

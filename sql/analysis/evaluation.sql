@@ -7,13 +7,13 @@
 
 {# In: grouped lines. Out: grp, the keys, weight, customer and the hidden `item`, for each basket with
    two or more. MD5 chooses alike on every engine, and in any order of the rows. #}
-{% macro hidden(lines, keys, weighted, customers, seed) %}
-SELECT grp, {{ keys | join(", ") }}, CAST({{ "max(weight)" if weighted else 1 }} AS DOUBLE) AS weight,
+{% macro hidden(lines, shape, customers, seed) %}
+SELECT grp, {{ shape.keys | join(", ") }}, CAST({{ "max(weight)" if shape.weighted else 1 }} AS DOUBLE) AS weight,
     {{ "max(customer)" if customers else "CAST(NULL AS BIGINT)" }} AS customer,
-    arg_min(item, md5(concat_ws(' ', '{{ seed }}', {% for key in keys %}CAST({{ key }} AS VARCHAR), {% endfor %}CAST(item AS VARCHAR)))) AS item
+    arg_min(item, md5(concat_ws(' ', '{{ seed }}', {% for key in shape.keys %}CAST({{ key }} AS VARCHAR), {% endfor %}CAST(item AS VARCHAR)))) AS item
 FROM {{ lines }}
 WHERE item IS NOT NULL
-GROUP BY grp, {{ keys | join(", ") }}
+GROUP BY grp, {{ shape.keys | join(", ") }}
 HAVING count(DISTINCT item) > 1
 {% endmacro %}
 

@@ -1,14 +1,16 @@
+{% import "counting/cells.sql" as counting %}
+
 {# In: a result's placed rows, their nodes, and the nodes' counts in other baskets. Out: the rows with
    their 2x2 tables there. #}
 {% macro tables(rows, groups, nodes, counts, of_pairs) %}
-SELECT result.*, coalesce(joint.count, 0) AS count, coalesce(lhs.count, 0) AS lhs_count,
-    coalesce(rhs.count, 0) AS rhs_count, coalesce(groups.n, 0) AS n{{ ", len(corrsql_lhs) AS lhs_length, len(corrsql_rhs) AS rhs_length" if not of_pairs }}
-FROM {{ rows }} AS result
-LEFT JOIN {{ groups }} AS groups ON groups.grp = result.grp
-LEFT JOIN {{ nodes }} AS nodes ON nodes.rule = result.corrsql_rule
-{% for side in ("joint", "lhs", "rhs") %}
-LEFT JOIN (SELECT node, CAST(sum(count) AS BIGINT) AS count FROM {{ counts }} GROUP BY node) AS {{ side }} ON {{ side }}.node = nodes.{{ side }}_node
-{% endfor %}
+WITH wanted AS (
+    SELECT result.*, result.grp AS stratum, coalesce(groups.n, 0) AS n, joint_node, lhs_node, rhs_node
+    FROM {{ rows }} AS result
+    LEFT JOIN {{ groups }} AS groups ON groups.grp = result.grp
+    LEFT JOIN {{ nodes }} AS nodes ON nodes.rule = result.corrsql_rule
+)
+SELECT * EXCLUDE (stratum){{ ", len(corrsql_lhs) AS lhs_length, len(corrsql_rhs) AS rhs_length" if not of_pairs }}
+FROM ({{ counting.cells("wanted", counts) }}) AS cells
 {% endmacro %}
 
 {% macro in_order(rows) %}

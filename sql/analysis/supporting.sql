@@ -1,3 +1,4 @@
+{% macro supporting(lines, items, keys, groups, rows, row_keys) %}
 -- In: the source's rows, its grouped lines, and some items. Out: the rows of the baskets that hold
 -- them all, basket by basket.
 WITH holders AS (
@@ -15,3 +16,4 @@ SEMI JOIN holders ON {% for key in keys %}{{ " AND " if not loop.first }}holders
     AND holders.{{ group }} IS NOT DISTINCT FROM source.corrsql_{{ group }}
 {% endfor %}
 ORDER BY {% for group in groups %}source.corrsql_{{ group }} ASC, {% endfor %}{{ row_keys | join(" ASC, ") }} ASC, corrsql_place ASC
+{% endmacro %}

@@ -1,4 +1,5 @@
 {# Rules from period to period. Periods are numbered without gaps, and weeks start on Monday. #}
+{% import "counting/cells.sql" as counting %}
 {% import "inference/corrections.sql" as corrections %}
 {% from "inference/chi_square.sql" import chi_square_tail %}
 {% set days, months = {"day": 1, "week": 7}, {"month": 1, "quarter": 3, "year": 12} %}
@@ -21,10 +22,10 @@ make_date(CAST({{ number }} * {{ months[period] }} // 12 AS INTEGER), CAST({{ nu
 {%- endmacro %}
 
 {# In: grouped lines with their time. Out: grp, the keys, weight, and the period of each basket's earliest. #}
-{% macro baskets(lines, keys, weighted, period) %}
-SELECT grp, {{ keys | join(", ") }}, {{ "CAST(max(weight) AS BIGINT)" if weighted else 1 }} AS weight, {{ number('min("time")', period) }} AS corrsql_period
+{% macro baskets(lines, shape, period) %}
+SELECT grp, {{ shape.keys | join(", ") }}, {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else 1 }} AS weight, {{ number('min("time")', period) }} AS corrsql_period
 FROM {{ lines }}
-GROUP BY grp, {{ keys | join(", ") }}
+GROUP BY grp, {{ shape.keys | join(", ") }}
 {% endmacro %}
 
 {% macro span(baskets) %}
@@ -39,15 +40,15 @@ SELECT * FROM {{ baskets }} WHERE corrsql_period IS NOT NULL
 {# In: placed rules, their nodes, and the nodes' counts in the strata that are periods. Out: rule, period
    and the 2x2 table, for every period of the span. #}
 {% macro cells(rows, nodes, counts, labels, span) %}
-SELECT result.corrsql_rule AS rule, periods.period, coalesce(joint.count, 0) AS count, coalesce(lhs.count, 0) AS lhs_count,
-    coalesce(rhs.count, 0) AS rhs_count, coalesce(labels.n, 0) AS n
-FROM {{ rows }} AS result
-CROSS JOIN (SELECT unnest(range({{ span.earliest }}, {{ span.earliest + span.periods }})) AS period) AS periods
-LEFT JOIN {{ labels }} AS labels ON labels.grp = result.grp AND labels.corrsql_period = periods.period
-LEFT JOIN {{ nodes }} AS nodes ON nodes.rule = result.corrsql_rule
-{% for side in ("joint", "lhs", "rhs") %}
-LEFT JOIN {{ counts }} AS {{ side }} ON {{ side }}.node = nodes.{{ side }}_node AND {{ side }}.stratum = labels.stratum
-{% endfor %}
+WITH wanted AS (
+    SELECT result.corrsql_rule AS rule, periods.period, labels.stratum, coalesce(labels.n, 0) AS n,
+        joint_node, lhs_node, rhs_node
+    FROM {{ rows }} AS result
+    CROSS JOIN (SELECT unnest(range({{ span.earliest }}, {{ span.earliest + span.periods }})) AS period) AS periods
+    LEFT JOIN {{ labels }} AS labels ON labels.grp = result.grp AND labels.corrsql_period = periods.period
+    LEFT JOIN {{ nodes }} AS nodes ON nodes.rule = result.corrsql_rule
+)
+{{ counting.cells("wanted", counts) }}
 {% endmacro %}
 
 {# Out: rule, trend_p. If the lift is constant, each period's count is that multiple of what its own margins

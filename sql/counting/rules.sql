@@ -5,11 +5,11 @@
 
 {# In: grouped lines. Out: grp, the keys, the `strata` columns and weight, for each basket; in several
    rows if one of those columns varies in it. If `sized`, also its `size`: how many items it has. #}
-{% macro baskets(lines, keys, weighted, grouped, strata=[], sized=false) %}
-SELECT {{ "grp" if grouped else "0 AS grp" }}, {{ (keys + strata) | join(", ") }}, {{ "count(DISTINCT item) AS size, " if sized }}
-    {{ "CAST(max(weight) AS BIGINT)" if weighted else "1" }} AS weight
+{% macro baskets(lines, shape, strata=[], sized=false) %}
+SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, {{ (shape.keys + strata) | join(", ") }}, {{ "count(DISTINCT item) AS size, " if sized }}
+    {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight
 FROM {{ lines }}
-GROUP BY {{ "grp, " if grouped }}{{ (keys + strata) | join(", ") }}
+GROUP BY {{ "grp, " if shape.grouped }}{{ (shape.keys + strata) | join(", ") }}
 {% endmacro %}
 
 {# Out: stratum, grp, the `strata` columns, size, n: each group's strata, numbered in order. The size

@@ -31,12 +31,12 @@ SELECT sizes.family, round(sizes.n * (1 + coalesce(excess, 0))) AS n FROM {{ siz
 {% endmacro %}
 
 {# The same for each group of some lines. The values of an `exclusive` column count as one item. #}
-{% macro in_groups(lines, groups, keys, weighted, exclusive) %}
+{% macro in_groups(lines, groups, shape, exclusive) %}
 WITH held AS MATERIALIZED (
-    SELECT grp, {{ keys | join(", ") }}, item AS name, {{ "max(weight)" if weighted else 1 }} AS weight
+    SELECT grp, {{ shape.keys | join(", ") }}, item AS name, {{ "max(weight)" if shape.weighted else 1 }} AS weight
     FROM {{ lines }}
     WHERE item IS NOT NULL
-    GROUP BY grp, {{ keys | join(", ") }}, item
+    GROUP BY grp, {{ shape.keys | join(", ") }}, item
 ),
 items AS (SELECT grp, name, sum(weight) AS count FROM held GROUP BY grp, name),
 merged AS (
@@ -49,7 +49,7 @@ merged AS (
 {% endif %}
 ),
 filled AS (
-    SELECT grp, sum(weight) AS filled FROM (SELECT grp, max(weight) AS weight FROM held GROUP BY grp, {{ keys | join(", ") }}) AS weighed GROUP BY grp
+    SELECT grp, sum(weight) AS filled FROM (SELECT grp, max(weight) AS weight FROM held GROUP BY grp, {{ shape.keys | join(", ") }}) AS weighed GROUP BY grp
 ),
 families AS (SELECT grp AS family, n, filled FROM {{ groups }} AS groups JOIN filled USING (grp))
 SELECT * FROM ({{ baskets("merged", "families") }}) AS estimated

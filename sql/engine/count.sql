@@ -1,1 +1,3 @@
+{% macro count(table) %}
 SELECT count(*) FROM {{ table }}
+{% endmacro %}

@@ -1,3 +1,4 @@
+{% macro recursion(level, first, following) %}
 -- In: the first rows, and a step that reads its own last rows. Out: all of them.
 WITH RECURSIVE {{ level }} AS (
     SELECT * FROM {{ first }}
@@ -5,3 +6,4 @@ WITH RECURSIVE {{ level }} AS (
     SELECT * FROM {{ following }}
 )
 SELECT * FROM {{ level }}
+{% endmacro %}

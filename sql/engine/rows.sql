@@ -1,1 +1,3 @@
+{% macro rows(table) %}
 SELECT * FROM {{ table }}
+{% endmacro %}

@@ -30,7 +30,6 @@ END
 {{ read(name, default, complete(name), "list_transform([%s], lambda corrsql_list: %s)[1]" % (listed(name), once), "a name or a list of names") }}
 {% endmacro %}
 
-{% macro items(name, default) %}{{ names(name, default) }}{% endmacro %}
 
 {% macro side(name, default) %}
 {{ read(name, default, "%s AND len(%s) > 0" % (complete(name), listed(name)), listed(name), "an item or a list of one or more items") }}
@@ -69,7 +68,6 @@ CASE WHEN {{ text(name) }} = 'auto' THEN 0 ELSE {{ whole(name, none, 1) }} END
 {{ read(name, default, "list_contains(%s, %s)" % (choices | literal, given), given, "one of " ~ choices | join(", ")) }}
 {% endmacro %}
 
-{% macro measure(name, default, choices) %}{{ choice(name, default, choices) }}{% endmacro %}
 
 {% macro measures(name, default, choices, everything) %}
 {% set given = "list_transform(%s, lambda corrsql_name: lower(corrsql_name))" % listed(name) %}
@@ -88,3 +86,20 @@ END))
 {% macro expression(name) %}CASE WHEN regexp_full_match({{ name }}, '\w+\(.*\)|".*"') THEN '(' || {{ name }} || ')' END{% endmacro %}
 
 {% macro without(names, name) %}list_filter({{ names }}, lambda corrsql_name: lower(corrsql_name) <> {{ name | literal }}){% endmacro %}
+
+{# The expression that reads and checks one argument, by the kind of its option. #}
+{% macro reading(option, argument, default, choices, everything) %}
+{% set plain = {"name": name, "names": names, "items": names, "side": side, "fraction": fraction,
+    "amount": amount, "number": number, "flag": flag} %}
+{% if option.kind in plain %}
+{{ plain[option.kind](argument, default) }}
+{% elif option.kind == "whole" %}
+{{ whole(argument, default, option.least) }}
+{% elif option.kind == "top" %}
+{{ top(argument) }}
+{% elif option.kind == "measures" %}
+{{ measures(argument, default, choices, everything) }}
+{% else %}
+{{ choice(argument, default, choices) }}
+{% endif %}
+{% endmacro %}

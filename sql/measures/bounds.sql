@@ -1,3 +1,4 @@
+{% macro bounds(expressions, supports, length, n) %}
 -- In: supports, a length and a number of baskets. Out: each measure's bounds at each support.
 -- A measure of any itemset is taken at the three extremes of the items' own supports.
 WITH given AS (
@@ -50,3 +51,4 @@ FROM given, (
         ('chi_square', 0, n)
 ) AS of_two_sides (measure, lower_bound, upper_bound)
 WHERE m = 2
+{% endmacro %}

@@ -13,8 +13,9 @@
 {# In: rows with corrsql_merit. Out: those that pass the threshold and are among the `top` of their group,
    and the best `per_item` of their left side; `in_order` if asked; with their group's columns, unless
    they are to stay `bare`. #}
-{% macro best(rated, ties, groups, by, grouped, threshold, least_merit, is_p, per_item, top, most, in_order, bare) %}
-{% set family, places = "grp, lhs" if per_item else "grp", per_item or (grouped and top) %}
+{% macro best(rated, ranking, ties, groups, shape, in_order, bare) %}
+{% set top, per_item, threshold, most = ranking.top, ranking.per_item, ranking.threshold, ranking.most %}
+{% set family, places = "grp, lhs" if per_item else "grp", per_item or (shape.grouped and top) %}
 WITH
 {% if places %}
 -- Only the rows that reach their family's last place need be sorted. Past 1,000 places, all are.
@@ -32,7 +33,7 @@ passing AS (
     WHERE TRUE
 {% endif %}
 {% if threshold is not none %}
-        AND {{ "exp(-corrsql_merit) <= %s" % threshold | literal if is_p else "corrsql_merit >= %s" % least_merit }}
+        AND {{ "exp(-corrsql_merit) <= %s" % threshold | literal if ranking.is_a_p_value else "corrsql_merit >= %s" % ranking.least_merit }}
 {% endif %}
 {% if per_item %}
     QUALIFY row_number() OVER (PARTITION BY grp, lhs ORDER BY {{ order(ties) }}) <= {{ per_item }}
@@ -40,18 +41,18 @@ passing AS (
 )
 SELECT *{{ " EXCLUDE (corrsql_merit)" if bare }}
 FROM passing
-{% if grouped %}
+{% if shape.grouped %}
 {% if not bare %}
-JOIN (SELECT grp, {{ by | join(", ") }} FROM {{ groups }}) AS groups USING (grp)
+JOIN (SELECT grp, {{ shape.by | join(", ") }} FROM {{ groups }}) AS groups USING (grp)
 {% endif %}
 {% if top %}
 QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order(ties) }}) <= {{ top }}
 {% endif %}
 {% endif %}
-{% if in_order or (top and not grouped) %}
-ORDER BY {{ "grp ASC, " if grouped }}{{ order(ties) }}
+{% if in_order or (top and not shape.grouped) %}
+ORDER BY {{ "grp ASC, " if shape.grouped }}{{ order(ties) }}
 {% endif %}
-{% if top and not grouped %}
+{% if top and not shape.grouped %}
 LIMIT {{ top }}
 {% elif most %}
 LIMIT {{ most }} + 1

@@ -1,21 +1,18 @@
 {# What the measures of drug safety need beyond a pair's 2x2 table. #}
+{% from "counting/rules.sql" import labelled, labels %}
 
 {# In: grouped lines. Out: grp, stratum, name, count, n: each item's count in each stratum. #}
-{% macro margins(lines, keys, strata, weighted) %}
+{% macro margins(lines, shape, strata) %}
 WITH held AS MATERIALIZED (
-    SELECT DISTINCT grp, {{ (strata + keys) | join(", ") }}, item, {{ "weight" if weighted else "1 AS weight" }} FROM {{ lines }}
+    SELECT DISTINCT grp, {{ (strata + shape.keys) | join(", ") }}, item, {{ "weight" if shape.weighted else "1 AS weight" }} FROM {{ lines }}
 ),
-sizes AS (
-    SELECT row_number() OVER (ORDER BY grp ASC, {{ strata | join(" ASC, ") }} ASC) AS stratum, grp, {{ strata | join(", ") }}, CAST(sum(weight) AS DOUBLE) AS n
-    FROM (SELECT DISTINCT grp, {{ (strata + keys) | join(", ") }}, weight FROM held) AS baskets
-    GROUP BY grp, {{ strata | join(", ") }}
-)
-SELECT sizes.grp, stratum, item AS name, CAST(sum(weight) AS DOUBLE) AS count, n
-FROM held
-JOIN sizes ON sizes.grp = held.grp{% for column in strata %} AND sizes.{{ column }} IS NOT DISTINCT FROM held.{{ column }}{% endfor %}
-
+baskets AS (SELECT DISTINCT grp, {{ (strata + shape.keys) | join(", ") }}, weight FROM held),
+labels AS MATERIALIZED ({{ labels("baskets", strata, false) }})
+SELECT labels.grp, stratum, item AS name, CAST(sum(weight) AS DOUBLE) AS count, CAST(n AS DOUBLE) AS n
+FROM ({{ labelled("held", "labels", strata, false) }}) AS lines
+JOIN labels USING (stratum)
 WHERE item IS NOT NULL
-GROUP BY sizes.grp, stratum, item, n
+GROUP BY labels.grp, stratum, item, n
 {% endmacro %}
 
 {# Out: the pairs with corrsql_expected: lhs_count * rhs_count / n, summed over the strata if there are `margins`. #}

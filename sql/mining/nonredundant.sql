@@ -1,3 +1,4 @@
+{% macro nonredundant(rules, edges) %}
 -- In: rules, and the edges of the lattice. Out: the rules that are more confident than every rule
 -- with fewer of their items on the left. The best confidence so far is handed up, an item at a
 -- time, also through the `gaps`: the simpler splits that are not among the rules.
@@ -31,3 +32,4 @@ handed_up AS (
 )
 SELECT * FROM {{ rules }} AS rules
 SEMI JOIN (SELECT lhs, rhs FROM handed_up WHERE NOT redundant) AS kept USING (lhs, rhs)
+{% endmacro %}

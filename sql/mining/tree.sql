@@ -8,9 +8,9 @@
 
 {# Out: each group's root, the itemset that every searched basket holds, if that is frequent: the
    empty one, or the required items of these `lines`. Only roots have negative numbers. #}
-{% macro roots(groups, lines, keys, weighted) %}
+{% macro roots(groups, lines, shape) %}
 {% if lines %}
-WITH baskets AS (SELECT grp, {{ "max(weight)" if weighted else "1" }} AS weight FROM {{ lines }} GROUP BY grp, {{ keys | join(", ") }}),
+WITH baskets AS (SELECT grp, {{ "max(weight)" if shape.weighted else "1" }} AS weight FROM {{ lines }} GROUP BY grp, {{ shape.keys | join(", ") }}),
 held AS (SELECT grp, CAST(sum(weight) AS BIGINT) AS count FROM baskets GROUP BY grp)
 SELECT -1 - grp AS node, grp, count, min_count FROM held JOIN {{ groups }} AS groups USING (grp) WHERE count >= min_count
 {% else %}

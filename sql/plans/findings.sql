@@ -3,10 +3,10 @@
 
 {# Out: the groups, each with the lowest min_count at which its part of `most` bounds the frequent itemsets.
    The bound is the subsets in all baskets, thinned by the frequent items' share of the lines, over that count. #}
-{% macro within_reach(groups, frequencies, lines, keys, weighted, max_len, most) %}
+{% macro within_reach(groups, frequencies, lines, shape, max_len, most) %}
 WITH sizes AS (
     SELECT grp, size, CAST(sum(weight) AS DOUBLE) AS baskets
-    FROM (SELECT grp, count(item) AS size, {{ "max(weight)" if weighted else 1 }} AS weight FROM {{ lines }} GROUP BY grp, {{ keys | join(", ") }}) AS baskets
+    FROM (SELECT grp, count(item) AS size, {{ "max(weight)" if shape.weighted else 1 }} AS weight FROM {{ lines }} GROUP BY grp, {{ shape.keys | join(", ") }}) AS baskets
     GROUP BY grp, size
 ),
 subsets AS (

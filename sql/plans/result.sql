@@ -67,6 +67,6 @@ ORDER BY result.grp ASC, {{ order(ties, "result.") }}
 {% endif %}
 {% endmacro %}
 
-{% macro clustering(rows, group_columns) %}
+{% macro design_effects(rows, group_columns) %}
 SELECT {{ group_columns }}result.corrsql_lhs AS lhs, result.corrsql_rhs AS rhs, corrsql_design_effect AS clustering FROM {{ rows }} AS result
 {% endmacro %}

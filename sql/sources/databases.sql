@@ -72,7 +72,7 @@ SELECT
 {% for other in ("'A'", "'a ' UNION SELECT 'á'") %}
     (SELECT count(*) < {{ loop.index + 1 }} FROM (
         SELECT {{ column }} FROM {{ rows }} WHERE 1 = 0 UNION SELECT 'a' UNION SELECT {{ other }}
-    ) AS spellings) AS loose_{{ loop.index }}{{ "," if loop.first }}
+    ) AS spellings) AS {{ "ignores_case" if loop.first else "ignores_more" }}{{ "," if loop.first }}
 {% endfor %}
 {% endmacro %}
 
@@ -123,7 +123,7 @@ SELECT name, upper(type) FROM pragma_table_info('corrsql_source')
 
 {% macro sqlite_blank_as_null(column) %}nullif({{ column }}, ''){% endmacro %}
 
-{# A double holds no integer that is `long`. #}
+{# Whether a value is an integer too large for a double to hold exactly. #}
 {% macro sqlite_is_long(value) -%}
 typeof({{ value }}) = 'integer' AND {{ value }} NOT BETWEEN -9007199254740992 AND 9007199254740992
 {%- endmacro %}

@@ -2,6 +2,8 @@
 {% from "sources/records.sql" import item as record_item %}
 {% from "sources/ticks.sql" import items as ticked_items %}
 {% from "sources/values.sql" import read %}
+{% macro lines(source, form, item, has_item, columns, types, headings, readings, records,
+    field_type, separator, holds_lists, by_place, mixed, customer, time, time_reading) %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
 list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
@@ -77,3 +79,4 @@ FROM {{ source }} AS source
 {% if form != "value" %}
 )
 {% endif %}
+{% endmacro %}

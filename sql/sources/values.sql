@@ -95,6 +95,7 @@ SELECT
     -- As numbers, codes would lose a leading zero or digits, or two of them would become one.
     bool_or(regexp_matches(figure, '^[-+]?0\d|^\d{19}|^\d+[eE]\d+$'))
         OR count(DISTINCT short_number) < count(short_number) AS coded,
+    count(DISTINCT short_number) < count(short_number) AS merging,
     bool_or(regexp_matches(figure, '[.,]\d+0$|^\+')) AS padded,
     -- Dates.
     count(cell) FILTER (regexp_matches(cell, '^\d{1,4}[-/. ]+(\d\d?|\pL{3,9})[-/. ]+\d{2,4}\b')) AS like_dates,

@@ -1,4 +1,5 @@
 {# A saved table and its items -> the rows as they were, with lists in place of labels. #}
+{% macro restored(table, part, items) %}
 {% set labelled = part.columns | selectattr("form", "equalto", "label") | map(attribute="name") | list %}
 {% if labelled %}
 WITH sides AS (
@@ -23,3 +24,4 @@ FROM {{ table }} AS saved
 LEFT JOIN sides AS {{ alias }} ON {{ alias }}.id = saved.id AND {{ alias }}.side = {{ side | literal }}
 {% endfor %}
 ORDER BY saved.{{ "corrsql_row" if part.get("numbered") else "rowid" }}
+{% endmacro %}

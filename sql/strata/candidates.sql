@@ -3,15 +3,15 @@
 
 {# In: grouped lines. Out: grp, the keys, size and weight of each basket; and for each of the `strata`
    columns, a value and whether it varies. #}
-{% macro baskets(lines, keys, strata, weighted, grouped, customers) %}
-SELECT {{ "grp" if grouped else "0 AS grp" }}, {{ keys | join(", ") }}, count(DISTINCT item) AS size,
+{% macro baskets(lines, shape, strata, customers) %}
+SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, {{ shape.keys | join(", ") }}, count(DISTINCT item) AS size,
     {{ "max(customer)" if customers else "CAST(NULL AS BIGINT)" }} AS customer,
 {% for column in strata %}
     any_value({{ column }}) AS {{ column }}, min(hash({{ column }})) <> max(hash({{ column }})) AS {{ column }}_varies,
 {% endfor %}
-    {{ "CAST(max(weight) AS BIGINT)" if weighted else "1" }} AS weight
+    {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight
 FROM {{ lines }}
-GROUP BY {{ "grp, " if grouped }}{{ keys | join(", ") }}
+GROUP BY {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}
 {% endmacro %}
 
 {# Out: for each of the `strata` columns, and for grp: the number of its `strata` and of `baskets`; whether it
@@ -30,21 +30,13 @@ FROM (
 {% endfor %}
 {% endmacro %}
 
-{# Out: the `name` of each of the `strata` columns that has at `most` so many values, none of which is an
-   e-mail address or belongs to fewer than the `least` number of customers. #}
-{% macro impersonal(baskets, strata, customers, most, least) %}
-{% for column in strata %}
-{{ "UNION ALL" if not loop.first }}
-SELECT {{ column | literal }} AS name
-FROM (
-    SELECT contains(CAST({{ column }} AS VARCHAR), '@') AS is_address,
-        {{ "count(DISTINCT customer)" if customers else 0 }} AS customers
-    FROM {{ baskets }}
-    WHERE {{ column }} IS NOT NULL
-    GROUP BY {{ column }}
-) AS each_value
-HAVING count(*) <= {{ most }} AND NOT bool_or(is_address OR customers BETWEEN 1 AND {{ least - 1 }})
-{% endfor %}
+{# Out: at `most` so many of a column's values, each with its number of customers, or 0 if unknown. #}
+{% macro values(baskets, column, customers, most) %}
+SELECT CAST({{ column }} AS VARCHAR) AS value, {{ "count(DISTINCT customer)" if customers else 0 }} AS customers
+FROM {{ baskets }}
+WHERE {{ column }} IS NOT NULL
+GROUP BY {{ column }}
+LIMIT {{ most }}
 {% endmacro %}
 
 {# Out: the baskets, with their stratum by each candidate: by_0 and so on. #}

@@ -3,6 +3,7 @@
    A rule and its mirror image are one `test`, whose sides are the `shorter` and the `longer`. Of two
    sides of one length, the commoner is taken as the shorter. #}
 {% import "inference/corrections.sql" as corrections %}
+{% import "counting/cells.sql" as counting %}
 {% from "counting/customers.sql" import customer %}
 {% from "counting/words.sql" import weight %}
 
@@ -113,19 +114,17 @@ SELECT * FROM {{ tests }}{{ " WHERE test %% %d = %d" % (slices, slice) if slices
 {# In: tests, and the counts of nodes and of all baskets in each stratum. Out: test, stratum, and the
    table (joint, shorter, longer, n) where both sides occur. The other strata add nothing to any statistic. #}
 {% macro cells(tests, counts, totals) %}
-WITH led AS (
-    SELECT test, shorter_node, joint_node, total_node, counts.stratum, counts.count AS longer
+WITH with_longer AS (
+    SELECT test, counts.stratum, joint_node, shorter_node AS lhs_node, longer_node AS rhs_node,
+        counts.count AS rhs_count, totals.count AS n
     FROM {{ counts }} AS counts
     JOIN {{ tests }} AS tests ON tests.longer_node = counts.node
-),
-others AS (SELECT * FROM {{ counts }} WHERE node IN (SELECT shorter_node FROM {{ tests }})),
-together AS (SELECT * FROM {{ counts }} WHERE node IN (SELECT joint_node FROM {{ tests }}))
-SELECT test, led.stratum, CAST(coalesce(together.count, 0) AS DOUBLE) AS joint, CAST(others.count AS DOUBLE) AS shorter,
-    CAST(longer AS DOUBLE) AS longer, CAST(totals.count AS DOUBLE) AS n
-FROM led
-JOIN others ON others.node = led.shorter_node AND others.stratum = led.stratum
-JOIN {{ totals }} AS totals ON totals.node = led.total_node AND totals.stratum = led.stratum
-LEFT JOIN together ON together.node = led.joint_node AND together.stratum = led.stratum
+    JOIN {{ totals }} AS totals ON totals.node = tests.total_node AND totals.stratum = counts.stratum
+)
+SELECT test, stratum, CAST(count AS DOUBLE) AS joint, CAST(lhs_count AS DOUBLE) AS shorter,
+    CAST(rhs_count AS DOUBLE) AS longer, CAST(n AS DOUBLE) AS n
+FROM ({{ counting.cells("with_longer", counts, has_rhs_count=true) }}) AS cells
+WHERE lhs_count > 0
 {% endmacro %}
 
 {# Out: the tests that lean negative overall, or clearly in one stratum. #}

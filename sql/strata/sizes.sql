@@ -92,12 +92,12 @@ SELECT * FROM {{ counts }} WHERE node IN (SELECT node FROM {{ parts }} WHERE len
 
 {# In: lines, and their baskets. Out: grp, size, and the `overlap`: how many items two baskets of that
    size share on average, which is the sum of the items' squared shares. #}
-{% macro overlaps(lines, baskets, keys, grouped) %}
-WITH held AS (SELECT DISTINCT {{ "grp, " if grouped }}{{ keys | join(", ") }}, item FROM {{ lines }} WHERE item IS NOT NULL),
+{% macro overlaps(lines, baskets, shape) %}
+WITH held AS (SELECT DISTINCT {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}, item FROM {{ lines }} WHERE item IS NOT NULL),
 counts AS (
     SELECT baskets.grp, size, CAST(sum(weight) AS DOUBLE) AS count
     FROM held
-    JOIN {{ baskets }} AS baskets USING ({{ "grp, " if grouped }}{{ keys | join(", ") }})
+    JOIN {{ baskets }} AS baskets USING ({{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }})
     GROUP BY baskets.grp, size, item
 ),
 sums AS (SELECT grp, size, sum(count) / size AS n, sum(count * (count - 1)) AS shared FROM counts GROUP BY grp, size)

@@ -1,21 +1,24 @@
 {# The 2x2 tables behind a stratified result. #}
 {% set of_itemset, cc = false, none %}
 {% import "measures/formulas.sql" as formulas with context %}
+{% import "counting/cells.sql" as counting %}
 {% from "transactions/lookup.sql" import has_side %}
 
 {# In: some of a result's numbered rows, and the counts behind them. Out: for the rules whose
    check is by the candidate in this `place`, the 2x2 table in every stratum, also where it never occurs. Each stratum is named by the
    `columns` of its label, and by its `size`; or, as one of several candidates, by text. #}
 {% macro cells(rows, rules, place, tests, counts, totals, labels, columns, size, candidate) %}
-WITH rules AS (
-    SELECT rule, joint_node, total_node, CASE WHEN turned THEN longer_node ELSE shorter_node END AS lhs_node,
+WITH wanted AS (
+    SELECT rule, totals.stratum, totals.count AS n, joint_node,
+        CASE WHEN turned THEN longer_node ELSE shorter_node END AS lhs_node,
         CASE WHEN turned THEN shorter_node ELSE longer_node END AS rhs_node
     FROM {{ rules }} AS rules
     JOIN {{ tests }} AS tests USING (test)
+    JOIN {{ totals }} AS totals ON totals.node = tests.total_node
     WHERE place = {{ place }} AND rule IN (SELECT corrsql_rule FROM {{ rows }})
 )
-{% set others = "totals.stratum & 4294967295" %}
-SELECT rules.rule AS corrsql_rule, totals.stratum AS corrsql_stratum,
+{% set others = "cells.stratum & 4294967295" %}
+SELECT cells.rule AS corrsql_rule, cells.stratum AS corrsql_stratum,
 {% if candidate %}
     {{ candidate | literal }} AS candidate,
     concat_ws(', ', {{ "CAST(%s AS VARCHAR)" % (others if size else "NULL") }}{% for alias in columns %}, coalesce(CAST(labels.{{ alias }} AS VARCHAR), 'NULL'){% endfor %}) AS stratum,
@@ -27,13 +30,9 @@ SELECT rules.rule AS corrsql_rule, totals.stratum AS corrsql_stratum,
     {{ others }} AS {{ size | identifier }},
 {% endif %}
 {% endif %}
-    coalesce(joint.count, 0) AS count, coalesce(lhs.count, 0) AS lhs_count, coalesce(rhs.count, 0) AS rhs_count, totals.count AS n
-FROM rules
-JOIN {{ totals }} AS totals ON totals.node = rules.total_node
-JOIN {{ labels }} AS labels ON labels.stratum = totals.stratum{{ " >> 32" if size }}
-{% for side in ("joint", "lhs", "rhs") %}
-LEFT JOIN {{ counts }} AS {{ side }} ON {{ side }}.node = rules.{{ side }}_node AND {{ side }}.stratum = totals.stratum
-{% endfor %}
+    cells.count, cells.lhs_count, cells.rhs_count, cells.n
+FROM ({{ counting.cells("wanted", counts) }}) AS cells
+JOIN {{ labels }} AS labels ON labels.stratum = cells.stratum{{ " >> 32" if size }}
 {% endmacro %}
 
 {# In: those tables, and their rules' rows. Out: the tables with their rules' names and measures. #}

@@ -20,7 +20,8 @@ SEMI JOIN (
 
 {# In: the item frequencies. Out: the items that may be frequent, numbered: the anchors first,
    then the rarest first, which keeps the lists of partners short. #}
-{% macro items(frequencies, groups, required, allowed, anchors, commonest) %}
+{% macro items(frequencies, groups, focus) %}
+{% set required, allowed, anchors, commonest = focus.required, focus.allowed, focus.anchors, focus.commonest %}
 WITH kept AS (
     SELECT frequencies.*, groups.min_count, {{ "name IN (SELECT name FROM %s)" % anchors if anchors else "TRUE" }} AS is_anchor
     FROM {{ frequencies }} AS frequencies
@@ -86,24 +87,24 @@ JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.g
 {%- endmacro %}
 
 {# In: coded lines. Out: grp, weight, and `items`: a basket's items, sorted, without repeats. #}
-{% macro baskets(lines, keys, weighted, grouped, few_items, with_customers) %}
-{% set group = "grp, " if grouped else "" %}
+{% macro baskets(lines, shape, few_items, with_customers) %}
+{% set group = "grp, " if shape.grouped else "" %}
 WITH gathered AS (
-    SELECT {{ group }}{{ "CAST(max(weight) AS BIGINT)" if weighted else "1" }} AS weight,
-        {{ customer_columns(keys) ~ "," if with_customers }}
+    SELECT {{ group }}{{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight,
+        {{ customer_columns(shape.keys) ~ "," if with_customers }}
         {{ "bit_or(CAST(1 AS BIGINT) << (item - 1)) AS mask" if few_items else "list(item) AS mentioned" }}
     FROM {{ lines }}
-    GROUP BY {{ group }}{{ keys | join(", ") }}
+    GROUP BY {{ group }}{{ shape.keys | join(", ") }}
 )
 {% if few_items %}
 -- Equal baskets merge while they are still single integers.
-SELECT {{ "grp" if grouped else "0 AS grp" }}, CAST(sum(weight) AS BIGINT) AS weight,
+SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, CAST(sum(weight) AS BIGINT) AS weight,
     list_filter({{ range(1, few_items + 1) | list }}, lambda item: (mask >> (item - 1)) & 1 = 1) AS items
 FROM gathered
 GROUP BY {{ group }}mask
 {% else %}
 -- list_distinct is slow, and so is a search of a long list.
-SELECT {{ "grp" if grouped else "0 AS grp" }}, weight,{{ " customer, torn," if with_customers }}
+SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, weight,{{ " customer, torn," if with_customers }}
     list_sort(CASE
         WHEN len(mentioned) > 200 THEN list_distinct(mentioned)
         ELSE list_filter(mentioned, lambda item, place: list_position(mentioned, item) = place)
@@ -113,21 +114,23 @@ FROM gathered
 {% endmacro %}
 
 {# Out: `old` and `new`, each item's numbers in an `earlier` gathering and in this one, where it is in them. #}
-{% macro numbers(earlier, items, lowest) %}
+{% macro numbers(earlier, wanted) %}
+{% set items, lowest = wanted.items, wanted.lowest %}
 SELECT before.item AS old, now.item AS new, before.is_anchor <> now.is_anchor AS jumps
-FROM (SELECT * FROM {{ earlier["items"] }} WHERE item >= {{ earlier["lowest"] }}) AS before
+FROM (SELECT * FROM {{ earlier.items }} WHERE item >= {{ earlier.lowest }}) AS before
 FULL JOIN (SELECT * FROM {{ items }} WHERE item >= {{ lowest }}) AS now ON now.grp = before.grp AND now.name = before.name
 {% endmacro %}
 
-{% macro change(earlier, items, lowest) %}
+{% macro change(earlier, wanted) %}
 SELECT count(*) - count(old) AS missing, count(*) FILTER (WHERE old IS DISTINCT FROM new) AS moved, bool_or(jumps) AS reordered
-FROM ({{ numbers(earlier, items, lowest) }}) AS numbers
+FROM ({{ numbers(earlier, wanted) }}) AS numbers
 {% endmacro %}
 
 {# Out: the earlier baskets, with only these items, by their new numbers. #}
-{% macro renumbered(earlier, baskets, items, lowest, with_customers, few_items, reordered) %}
-{% set kept = "list_filter(list_transform(items, lambda item: numbers[item - %d]), lambda item: item IS NOT NULL)" % (earlier["lowest"] - 1) %}
-WITH lookup AS (SELECT list(new ORDER BY old ASC) AS numbers FROM ({{ numbers(earlier, items, lowest) }}) AS numbers),
+{% macro renumbered(earlier, wanted, baskets, reordered) %}
+{% set _, _, with_customers, few_items = wanted %}
+{% set kept = "list_filter(list_transform(items, lambda item: numbers[item - %d]), lambda item: item IS NOT NULL)" % (earlier.lowest - 1) %}
+WITH lookup AS (SELECT list(new ORDER BY old ASC) AS numbers FROM ({{ numbers(earlier, wanted) }}) AS numbers),
 changed AS (
     SELECT grp, weight,{{ " customer, torn," if with_customers }}
         {{ "list_sort(%s, 'ASC')" % kept if reordered else kept }} AS items

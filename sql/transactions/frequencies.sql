@@ -5,33 +5,33 @@
 {% macro identified(keys) %}{{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL{% endmacro %}
 
 {# Out: the columns `by`, n, and left_out: the rows that have no basket id. #}
-{% macro sizes(lines, keys, weighted, grouped, by) %}
-{% set group = by | join(", ") ~ ", " if grouped else "" %}
-{% if weighted or keys | length > 1 %}
+{% macro sizes(lines, shape) %}
+{% set group = shape.by | join(", ") ~ ", " if shape.grouped else "" %}
+{% if shape.weighted or shape.keys | length > 1 %}
 SELECT {{ group }}CAST(coalesce(sum(weight) FILTER (WHERE identified), 0) AS BIGINT) AS n,
     CAST(coalesce(sum(lines) FILTER (WHERE NOT identified), 0) AS BIGINT) AS left_out
 FROM (
-    SELECT {{ group }}{{ identified(keys) }} AS identified, {{ "max(weight)" if weighted else 1 }} AS weight, count(*) AS lines
+    SELECT {{ group }}{{ identified(shape.keys) }} AS identified, {{ "max(weight)" if shape.weighted else 1 }} AS weight, count(*) AS lines
     FROM {{ lines }}
-    GROUP BY {{ group }}{{ keys | join(", ") }}
+    GROUP BY {{ group }}{{ shape.keys | join(", ") }}
 ) AS baskets
 {% else %}
-SELECT {{ group }}count(DISTINCT {{ keys[0] }}) AS n, count(*) - count({{ keys[0] }}) AS left_out
+SELECT {{ group }}count(DISTINCT {{ shape.keys[0] }}) AS n, count(*) - count({{ shape.keys[0] }}) AS left_out
 FROM {{ lines }}
 {% endif %}
-{% if grouped %}
-GROUP BY {{ by | join(", ") }}
+{% if shape.grouped %}
+GROUP BY {{ shape.by | join(", ") }}
 {% endif %}
 {% endmacro %}
 
 {# Out: the sizes, with grp and min_count. #}
-{% macro groups(sizes, grouped, by, min_support, min_count) %}
-{% set group = by | join(", ") ~ ", " if grouped else "" %}
+{% macro groups(sizes, shape, min_support, min_count) %}
+{% set group = shape.by | join(", ") ~ ", " if shape.grouped else "" %}
 -- The product may be off by a rounding error, so the division that defines support decides.
 WITH guessed AS (SELECT *, CAST(ceil({{ min_support | literal }} * n) AS BIGINT) AS guess FROM {{ sizes }} AS sizes)
 SELECT
-{% if grouped %}
-    CAST(row_number() OVER (ORDER BY {{ by | join(" ASC NULLS LAST, ") }} ASC NULLS LAST) - 1 AS INTEGER) AS grp,
+{% if shape.grouped %}
+    CAST(row_number() OVER (ORDER BY {{ shape.by | join(" ASC NULLS LAST, ") }} ASC NULLS LAST) - 1 AS INTEGER) AS grp,
 {% else %}
     0 AS grp,
 {% endif %}
@@ -46,28 +46,28 @@ FROM guessed
 {% endmacro %}
 
 {# Out: the lines that are in a basket, with `grp`. #}
-{% macro grouped_lines(lines, groups, keys, weighted, grouped, by) %}
-SELECT lines.*, {{ "groups.grp" if grouped else "0" }} AS grp
+{% macro grouped_lines(lines, groups, shape) %}
+SELECT lines.*, {{ "groups.grp" if shape.grouped else "0" }} AS grp
 FROM {{ lines }} AS lines
-{% if grouped %}
-JOIN {{ groups }} AS groups ON {% for column in by %}{{ " AND " if not loop.first }}lines.{{ column }} IS NOT DISTINCT FROM groups.{{ column }}{% endfor %}
+{% if shape.grouped %}
+JOIN {{ groups }} AS groups ON {% for column in shape.by %}{{ " AND " if not loop.first }}lines.{{ column }} IS NOT DISTINCT FROM groups.{{ column }}{% endfor %}
 
 {% endif %}
-WHERE {{ identified(keys) }}{{ " AND weight > 0" if weighted }}
+WHERE {{ identified(shape.keys) }}{{ " AND weight > 0" if shape.weighted }}
 {% endmacro %}
 
 {# Out: grp, name, lines, and `mentions`: the lines with their weights. A repeated line counts
    again, so that is only an upper bound on the item's support count, but it is cheap to take.
    If `digested`, also a `digest` of the baskets that the item is in. #}
-{% macro frequencies(lines, keys, weighted, grouped, digested=false) %}
-SELECT {{ "grp" if grouped else "0 AS grp" }}, item AS name, count(*) AS lines,
+{% macro frequencies(lines, shape, digested=false) %}
+SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, item AS name, count(*) AS lines,
 {% if digested %}
-    bit_xor(hash({{ keys | join(", ") }}{{ ", weight" if weighted }})) AS digest,
+    bit_xor(hash({{ shape.keys | join(", ") }}{{ ", weight" if shape.weighted }})) AS digest,
 {% endif %}
-    {{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }} AS mentions
+    {{ "CAST(sum(weight) AS BIGINT)" if shape.weighted else "count(*)" }} AS mentions
 FROM {{ lines }}
 WHERE item IS NOT NULL
-GROUP BY {{ "grp, " if grouped }}item
+GROUP BY {{ "grp, " if shape.grouped }}item
 {% endmacro %}
 
 {# Out: one row of totals. There are fewer `words` than items if two may differ only in letter case.
@@ -95,18 +95,18 @@ SELECT min(min_count) FROM {{ groups }} WHERE n > 0
 {% endmacro %}
 
 {# Out: a fault, if a basket's weight is not a single whole number. #}
-{% macro weight_fault(lines, keys, grouped, by, column) %}
+{% macro weight_fault(lines, shape, column) %}
 {% set heaviest = 10 ** 12 %}
 SELECT concat(
     'The weight column ''', {{ column | literal }}, ''' must hold one whole number for each basket, ',
-    'from 0 to {{ "{:,}".format(heaviest) }}, but basket ''', concat_ws(', ', {{ keys | join(", ") }}), ''' has ',
+    'from 0 to {{ "{:,}".format(heaviest) }}, but basket ''', concat_ws(', ', {{ shape.keys | join(", ") }}), ''' has ',
     CASE WHEN count(weight) < count(*) THEN 'NULL' ELSE concat_ws(' and ', min(weight), nullif(max(weight), min(weight))) END, '.'
 ) AS fault
 FROM {{ lines }}
-WHERE {{ identified(keys) }}
-GROUP BY {{ by | join(", ") ~ ", " if grouped }}{{ keys | join(", ") }}
+WHERE {{ identified(shape.keys) }}
+GROUP BY {{ shape.by | join(", ") ~ ", " if shape.grouped }}{{ shape.keys | join(", ") }}
 HAVING count(weight) < count(*) OR min(weight) <> max(weight)
     OR NOT min(weight) BETWEEN 0 AND {{ heaviest }} OR min(weight) <> floor(min(weight))
-ORDER BY {{ keys | join(" ASC, ") }} ASC
+ORDER BY {{ shape.keys | join(" ASC, ") }} ASC
 LIMIT 1
 {% endmacro %}

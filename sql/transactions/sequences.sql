@@ -27,13 +27,13 @@ baskets AS MATERIALIZED (
         {{ 'min("time") OVER (PARTITION BY customer, %s)' % keys | join(", ") if by else '"time"' }} AS "time"
     FROM parts
 ),
-placed AS (SELECT *, dense_rank() OVER (ORDER BY {{ order | trim }}) AS place FROM baskets)
+ordered AS (SELECT *, dense_rank() OVER (ORDER BY {{ order | trim }}) AS place FROM baskets)
 {% if window %}
 SELECT *, ends <= (SELECT max("time") FROM baskets) AS followed
-FROM (SELECT *, "time" + INTERVAL {{ window[0] }} {{ window[1] }} AS ends FROM placed) AS windows
+FROM (SELECT *, "time" + INTERVAL {{ window[0] }} {{ window[1] }} AS ends FROM ordered) AS windows
 {% else %}
 SELECT *, place < max(CASE WHEN "time" IS NOT NULL THEN place END) OVER (PARTITION BY customer) AS followed
-FROM placed
+FROM ordered
 {% endif %}
 {% endmacro %}
 

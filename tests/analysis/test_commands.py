@@ -47,6 +47,8 @@ def folder(tmp_path_factory):
 )
 def test_a_command_equals_its_method(folder, monkeypatch, command, call):
     monkeypatch.chdir(folder)
+    for name in ("found.csv", "expected.csv"):
+        (folder / name).unlink(missing_ok=True)
     outcome = CliRunner().invoke(
         assembled(), [*command.split(), "--db", "shop.duckdb", "-o", "found.csv"]
     )

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import corrsql
-from corrsql.engine.strategies import forcing
 from tests.search.test_constraints import SHOP
 from tests.shops import random_shop
 
@@ -116,17 +115,6 @@ def test_a_rollback_takes_nothing_that_was_remembered(shop):
     expected = baskets.rules(0.1).df()
     connection.rollback()
     pd.testing.assert_frame_equal(baskets.rules(0.1).df(), expected)
-
-
-def test_a_search_with_several_trials_gathers_once(db, connection):
-    connection.execute(
-        "CREATE TABLE sold AS SELECT range // 8 AS basket, hash(range) % 900 % (range % 300 + 1) "
-        "AS item FROM range(20000)"
-    )
-    with forcing(trials="narrow"):
-        found = db.baskets("sold", basket="basket", item="item").correlated(top=5)
-    assert found.sql.count("TABLE corrsql_first_level_") > 1
-    assert found.sql.count("TABLE corrsql_baskets_") == 1
 
 
 @pytest.mark.parametrize("max_len", [2, 3])

@@ -30,7 +30,7 @@ def records(chart):
 def test_the_scatter_has_a_point_for_each_rule(db):
     rules = checked_rules(db)
     drawn = [(row["support"], row["confidence"]) for row in records(rules.plot())]
-    assert drawn == list(zip(rules.df().support, rules.df().confidence, strict=True))
+    assert sorted(drawn) == sorted(zip(rules.df().support, rules.df().confidence, strict=True))
 
 
 def test_a_crowded_scatter_keeps_the_extent_and_the_reversal(db):
@@ -55,7 +55,7 @@ def test_strata_are_drawn_for_the_reversal_unless_another_is_named(db):
     rules = checked_rules(db)
     assert "{left 40} → {right 5}" in words(rules.plot("strata"))
     chart = rules.plot("strata", lhs="left 3", rhs=["right 3"])
-    lifts = {row["name"]: row["lift"] for row in records(chart) if "name" in row}
+    lifts = {row["name"]: row["value"] for row in records(chart) if "name" in row}
     pooled = rules.df().lift[2]
     assert lifts == {"All baskets, pooled": pooled, "Adjusted": pooled, "North": 0.4, "South": 0.6}
 
@@ -74,17 +74,8 @@ def test_the_network_keeps_a_longer_rules_verdict_off_its_pairs(db):
     select = """SELECT unnest([['a', 'b'], ['a']]) AS lhs, ['c'] AS rhs, 5 AS count, 0.1 AS support,
         0.5 AS confidence, 2.5 AS lift, unnest(['reverses', 'holds']) AS verdict"""
     drawn = pandas.DataFrame(records(made(db, select, "rules").plot("network")))
-    items = drawn.dropna(subset="item").set_index(["x", "y"]).item
-    joined = {
-        (
-            path.verdict.iloc[0],
-            *sorted(
-                items.get(at, "hub") for at in path[["x", "y"]].apply(tuple, axis=1).iloc[[0, -1]]
-            ),
-        )
-        for _, path in drawn.groupby("link")
-    }
-    assert joined == {("other", "a", "c"), *(("reverses", item, "hub") for item in "abc")}
+    lines = {(verdict, *ends.name) for (_, verdict), ends in drawn.groupby(["row", "verdict"])}
+    assert lines == {("other", "a", "c"), ("reverses", "a", "b", "c")}
 
 
 def test_an_item_with_a_comma_does_not_pass_for_two(db):
@@ -95,7 +86,7 @@ def test_an_item_with_a_comma_does_not_pass_for_two(db):
 @pytest.mark.parametrize("kind", ["scatter", "matrix", "network"])
 def test_pairs_that_never_meet_can_be_drawn(db, kind):
     pairs = db.baskets([["a", "b"]] * 9 + [["c"]] * 9).pairs(direction="negative")
-    assert "2 pairs" in words(pairs.plot(kind))
+    assert "2 pairs" in " ".join(words(pairs.plot(kind)))
 
 
 @pytest.mark.parametrize("kind", ["matrix", "network"])

@@ -55,7 +55,7 @@ def checked_rules(db, rules=60):
             1000 + 2000 * (k - 1) AS n
         FROM ({select}), (VALUES ('North', 1), ('South', 2)) AS stores(store, k)
         ORDER BY ALL"""
-    record = Record("sales", parameters={"stratify": ["store"]})
+    record = Record("sales", recipe={"stratify": ["store"]})
     return made(
         db, select, "rules", extras={"strata": strata}, record=record, sort="likelihood_ratio"
     )

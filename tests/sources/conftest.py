@@ -4,8 +4,9 @@ from functools import partial
 import pytest
 
 from benchmarks.postgres import INITDB, execute, server
+from corrsql.columns.uses import Use, column_uses
 from corrsql.engine.opening import open_engine
-from corrsql.sources import open_baskets, open_source
+from corrsql.sources import open_baskets, open_source, syntax
 
 PASSWORD = "s3cr@t/%:"
 
@@ -80,9 +81,11 @@ def read(opened, lines):
 def typed(engine):
     """A source's columns, as `bias` sees them."""
 
-    def columns(source, **arguments):
+    def columns(source, computed=(), labels=(), where=None, **options):
         with engine.run() as run:
-            source = open_source(run, source, **arguments)
+            uses = dict.fromkeys(labels, Use.LABEL) | dict.fromkeys(computed, Use.COMPUTED)
+            uses |= column_uses(syntax.condition(run, where)) if where else {}
+            source = open_source(run, source, uses, options)
             rows = run.rows("engine/rows", table=source.table)
         return dict(zip(source.columns, map(list, zip(*rows, strict=True)), strict=True))
 

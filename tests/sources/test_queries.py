@@ -1,11 +1,14 @@
 """A query stays as typed, is read afresh, reads files by their rules and shows no password."""
 
+import sqlite3
 import traceback
+from contextlib import closing
 
 import duckdb
 import pytest
 
 import corrsql
+from corrsql import InputError
 
 LONG = {"basket": "invoice", "item": "code"}
 CODES = """invoice,code,price,day
@@ -137,3 +140,32 @@ def test_the_users_sql_means_what_it_does_on_their_connection(connection, read):
     for source in ("seen", f"FROM sales WHERE {condition}", connection.table("seen")):
         assert read(source, **LONG) == [{"x"}]
     assert read("sales", **LONG, where=condition) == [{"x"}]
+
+
+def test_codes_that_a_query_merges_cannot_name_groups(db, tmp_path):
+    (file := tmp_path / "c.csv").write_text("b,i,st\n1,a,007\n2,a,7\n3,a,9\n")
+    merged = db.baskets(f"FROM '{file}' WHERE st < 8", basket="b", item="i")
+    with pytest.raises(InputError, match="one group"):
+        merged.itemsets(min_count=1, by="st")
+    with pytest.raises(InputError, match="one group"):
+        db.bias(f"SELECT st, avg(b) FROM '{file}' WHERE st < 8 GROUP BY st", covariates=[])
+    apart = f"FROM '{file}' WHERE CAST(st::VARCHAR AS DOUBLE) < 8"
+    found = db.baskets(apart, basket="b", item="i").itemsets(min_count=1, by="st")
+    assert set(found.df().st) == {"007", "7"}
+
+
+def test_a_condition_is_refused_where_sqlite_ignores_only_some_case(db, tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "s.sqlite")) as other, other:
+        other.execute("CREATE TABLE t (b int, i text COLLATE NOCASE)")
+        other.executemany("INSERT INTO t VALUES (?, ?)", enumerate(["Tea", "tea", "É", "é"]))
+    columns = {"table": "t", "basket": "b", "item": "i"}
+    assert len(db.baskets(file, **columns, where="b < 9").itemsets(min_count=1)) == 3
+    with pytest.raises(InputError, match="must run there"):
+        db.baskets(file, **columns, where="i <> 'tea'").itemsets(min_count=1)
+
+
+def test_text_that_is_not_utf8_in_sqlite_is_an_input_error(db, tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "s.sqlite")) as other, other:
+        other.execute("CREATE TABLE t AS SELECT 1 AS b, CAST(x'63616fe9' AS text) AS i")
+    with pytest.raises(InputError, match="UTF"):
+        db.baskets(file, table="t", basket="b", item="i").itemsets(min_count=1)

@@ -81,8 +81,8 @@ def test_a_bias_query_means_what_it_means_to_spark(spark, on_spark, group, outco
     ],
 )
 def test_only_a_large_plain_scan_is_read_again(on_spark, select, repeatable):
-    view = on_spark.engine.view(select)
-    assert on_spark.engine.catalog.is_a_large_scan(view.sql) is repeatable
+    view = on_spark.engine.own_sql.view(select)
+    assert on_spark.engine.own_sql.is_worth_rereading(view) is repeatable
 
 
 def test_a_frame_of_another_session_is_refused(spark, on_spark):

@@ -56,5 +56,5 @@ def test_bad_sources_get_one_clear_error(on_spark, source, where, message):
 
 
 def test_a_random_source_is_not_read_again(on_spark):
-    view = on_spark.engine.view("SELECT id FROM range(1000000) WHERE rand() > 0.5")
-    assert not on_spark.engine.catalog.is_a_large_scan(view.sql)
+    view = on_spark.engine.own_sql.view("SELECT id FROM range(1000000) WHERE rand() > 0.5")
+    assert not on_spark.engine.own_sql.is_worth_rereading(view)

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import duckdb
+import pandas
 import pandas as pd
 import pytest
 
@@ -140,7 +141,8 @@ def test_every_kind_of_result_can_be_exported_twice(db, baskets):
         *(getattr(report, name) for name in (*tables, "explanations")),
     ):
         result.export("found.csv")
-    rules.export("found.csv")
+        result.export("found.csv")
+        Path("found.csv").unlink()
 
 
 def test_the_rows_behind_a_rule_look_like_data(baskets):
@@ -191,3 +193,18 @@ def test_a_command_replaces_other_files_only_when_told(command, name):
     assert Path(name).read_text() == "our,own\n1,2\n"
     subprocess.run([*command, "--replace"], check=True)
     assert "our,own" not in Path(name).read_text()
+
+
+@pytest.mark.parametrize("place", [0, 2, None])
+def test_an_export_with_a_column_of_the_users_own_is_spared(baskets, place):
+    rules = baskets.rules()
+    rules.export("rules.csv")
+    table = pandas.read_csv("rules.csv")
+    table.insert(table.shape[1] if place is None else place, "my_notes", "call the supplier")
+    table.to_csv("rules.csv", index=False)
+    assert_refused(rules, "rules.csv")
+
+
+def test_an_export_that_a_query_reads_is_spared(db, baskets):
+    baskets.itemsets().export("sets.parquet")
+    assert_refused(db.baskets("FROM 'sets.parquet'", item="itemset").itemsets(), "sets.parquet")

@@ -7,6 +7,7 @@ import re
 import sys
 
 import duckdb
+import pandas
 import pytest
 
 import corrsql
@@ -459,3 +460,19 @@ def test_a_discovered_covariate_shows_only_harmless_values(
         report.export(page, include_sql=True)
         texts = handed_on(db, {"explanations": report.explanations}, tmp_path, include_sql=True)
         assert leaks(texts | {"page": page.read_text()}) == {}
+
+
+def test_an_item_that_looks_like_a_password_is_used_again_as_it_is(db):
+    lists = [["a", "b", "password: reset"], ["a", "b"], ["c"]]
+    db.baskets(lists, exclude=["password: reset"]).rules(min_count=1).save("found")
+    assert db.result("found").score(lists).summary.items == 3
+
+
+def test_an_excluded_column_of_a_onehot_table_is_not_published(db, tmp_path):
+    ticks = pandas.DataFrame({"tea": [1, 1, 0], "jam": [1, 1, 1], "HIVTEST": [0, 1, 1]})
+    baskets = db.baskets(ticks, layout="onehot", item=list(ticks), exclude=["HIVTEST"])
+    baskets.rules(min_count=1).save("found")
+    db.publish(tmp_path / "copy")
+    runs = pandas.read_parquet(tmp_path / "copy" / "corrsql_runs.parquet").to_csv()
+    assert "tea" in runs
+    assert "HIVTEST" not in runs

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from corrsql.bias.models.sample import Array, Sample
-from corrsql.bias.variables import FEW_VALUES, ROWS_TO_TELL_APART, Variable
+from corrsql.bias.variables import ROWS_TO_TELL_APART, Variable
+from corrsql.columns.kinds import FEW_VALUES
 
 # The quantiles at which a quantity's line may bend.
 _KNOTS = (0.005, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.97, 0.995)

@@ -139,7 +139,7 @@ def _logistic(
     if start:
         model.intercept_, model.coef_ = np.array([start.intercept]), np.zeros((1, design.shape[1]))
         model.coef_[0, : len(start.coefficients)] = start.coefficients
-    # Heavier rows are a lighter penalty, whose own argument changes its name between versions.
+    # Scaling the weights does what scikit-learn's `C` does, and that argument is being renamed.
     weight = sample.weight[rows] * _INVERSE_PENALTY
     model.fit(design if rows.all() else design[rows], is_arm[rows], weight)
     return Linear(float(model.intercept_[0]), model.coef_[0].tolist())

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import product
 from pathlib import PurePath
 
 from sqlglot import exp
@@ -9,13 +10,15 @@ from sqlglot import exp
 from corrsql.arguments import one_of
 from corrsql.bias.query.parsing import to_sql
 from corrsql.bias.variables import Column
+from corrsql.columns.uses import Use, column_uses
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.notes import Note
-from corrsql.sources import FileOptions, Source, open_source
+from corrsql.sources import FileOptions, Source, open_source, syntax
 from corrsql.sources.opening import find_table
 
 CANNOT_RUN = "Cannot run the query"
+_LISTS = (exp.Group, exp.Select)
 
 
 class Scope:
@@ -25,7 +28,7 @@ class Scope:
         self._run = run
         self._select = select
         self._dialect = run.engine.dialect
-        # On Spark a view lasts as long as its source is referred to.
+        # A view lasts as long as its source is referred to.
         self._views: list[Source] = []
         for position, relation in enumerate(self._relations(), 1):
             named = isinstance(relation.this, exp.Identifier)
@@ -80,10 +83,10 @@ class Scope:
                 table.set("db", None)
                 table.set("this", exp.Var(this=source.table.sql))
         text = to_sql(select, self._dialect)
-        if not self._run.engine.is_spark:
+        if not self._run.engine.own_sql:
             return Table.of(as_typed(text))
         # A template's text is translated, so the user's stays behind a view.
-        self._views.append(view := open_source(self._run, text))
+        self._views.append(view := open_source(self._run, text, {}, {}))
         return Table.of(self._run.engine.render("engine/rows", table=view.table))
 
     def types(self, columns: Sequence[str], *, filtered: bool = True) -> Mapping[str, str]:
@@ -115,22 +118,27 @@ class Scope:
         select = self._select
         ctes = {cte.alias.casefold() for cte in select.find_all(exp.CTE)}
         names = [_name(table) for table in select.find_all(exp.Table)]
-        where = select.args.get("where")
-        columns = list(select.find_all(exp.Column))
-        computed = [each.name for each in columns if _is_computed_with(each)]
-        labels = [each.name for each in columns if isinstance(each.parent, exp.Group | exp.Select)]
-        return {
-            name: open_source(
-                self._run,
-                name,
-                computed=[*computed, *([weight] if weight else [])],
-                labels=[label for label in labels if label not in computed],
-                where=to_sql(where.this, self._dialect) if where else None,
-                **options,
-            )
-            for name in dict.fromkeys(names)
-            if name and name.casefold() not in ctes and not find_table(self._run, name)
+        names = [name for name in dict.fromkeys(names) if name and name.casefold() not in ctes]
+        if not (names := [name for name in names if not find_table(self._run, name)]):
+            return {}
+        plain = [each for each in select.find_all(exp.Column) if isinstance(each.parent, _LISTS)]
+        uses = self._uses([each.name.casefold() for each in plain], weight)
+        files = {name: open_source(self._run, name, uses, options) for name in names}
+        for source, column in product(files.values(), plain):
+            source.check_values_kept_apart(column.name)
+        return files
+
+    def _uses(self, labels: list[str], weight: str | None) -> dict[str, Use]:
+        if self._run.engine.own_sql:
+            return {}
+        tree = syntax.parse(self._run, to_sql(self._select, self._dialect), CANNOT_RUN)
+        # What a CASE or NULLIF hands on is averaged, unless it names the groups.
+        uses = {
+            name: Use.COMPUTED if use is Use.LABEL and name not in labels else use
+            for name, use in column_uses(tree).items()
         }
+        uses |= {name: max(uses.get(name, Use.LABEL), Use.LABEL) for name in labels}
+        return uses | ({weight.casefold(): Use.COMPUTED} if weight else {})
 
     def _list_columns(self) -> list[Column]:
         found = []
@@ -171,12 +179,3 @@ def _file_alias(table: exp.Expr) -> str:
 
 def _alias(name: str) -> exp.TableAlias:
     return exp.TableAlias(this=exp.to_identifier(name, quoted=True))
-
-
-def _is_computed_with(column: exp.Column) -> bool:
-    """Whether the query needs a file's column as a number or a date, and not as text."""
-    parent = column.parent
-    if parent is None or isinstance(parent, exp.Group | exp.Select | exp.Alias | exp.Ordered):
-        return False
-    matches = isinstance(parent, exp.EQ | exp.NEQ | exp.In | exp.Is | exp.Like | exp.ILike)
-    return not matches or any(operand.is_number for operand in parent.iter_expressions())

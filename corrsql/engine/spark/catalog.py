@@ -1,10 +1,15 @@
 """What a SparkSession knows of the user's tables, frames and SQL, without reading any rows."""
 
 import re
+from collections.abc import Callable
 from secrets import token_hex
+from typing import Any
 
 from pyspark.errors import AnalysisException, ParseException
 from pyspark.sql import DataFrame, SparkSession
+
+from corrsql.engine.steps import Table
+from corrsql.errors import InputError
 
 # An optimised plan that only filters and projects a table of 1,000 KiB or more. A smaller source is
 # copied, so that each step on it runs as one task.
@@ -18,8 +23,18 @@ _SAVED_AS_PARQUET = {"parquet", "csv", "json", "text", "xml"}
 
 
 class Catalog:
-    def __init__(self, session: SparkSession) -> None:
-        self._session = session
+    def __init__(self, session: SparkSession, view: Callable[[Any], Table]) -> None:
+        self._session, self._view = session, view
+
+    def view(self, rows: Any) -> Table:
+        return self._view(rows)
+
+    def is_its_frame(self, source: object) -> bool:
+        if isinstance(source, DataFrame) and not self._can_read(source):
+            raise InputError(
+                "The data frame must be a batch frame of the SparkSession given to connect()."
+            )
+        return isinstance(source, DataFrame)
 
     def has_table(self, name: str) -> bool:
         """The name is parsed, so what passes is nothing but a name."""
@@ -41,7 +56,7 @@ class Catalog:
             and settings.get("spark.sql.catalog.spark_catalog", None) in (None, "builtin")
         )
 
-    def can_read(self, frame: DataFrame) -> bool:
+    def _can_read(self, frame: DataFrame) -> bool:
         """Several Python objects can stand for one session, whose temporary views they share."""
         theirs, probe = frame.sparkSession, f"corrsql_probe_{token_hex(6)}"
         theirs.range(0).createTempView(probe)
@@ -57,7 +72,8 @@ class Catalog:
             if isinstance(error, ParseException):
                 raise
 
-    def is_a_large_scan(self, name: str) -> bool:
+    def is_worth_rereading(self, view: Table) -> bool:
+        name = view.sql
         ((plan,),) = self._session.sql(f"EXPLAIN COST TABLE {name}").collect()
         return bool(_LARGE_SCAN.match(plan)) and self._is_deterministic(name)
 

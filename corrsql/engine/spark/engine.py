@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from secrets import token_hex
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyspark.errors import AnalysisException, PySparkException
 from pyspark.logger import PySparkLogger
@@ -12,6 +12,7 @@ from pyspark.sql import DataFrame, SparkSession, types
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from corrsql.engine.abilities import Ability
 from corrsql.engine.base import CLOSED, LEAST_WORK_TO_SPREAD, Engine, Trace
 from corrsql.engine.spark.catalog import Catalog
 from corrsql.engine.spark.dialect import parse, to_spark
@@ -48,6 +49,21 @@ _QUERY_LOG = PySparkLogger.getLogger("SQLQueryContextLogger")
 
 class SparkEngine(Engine):
     dialect = overrides = "spark"
+    lacks: ClassVar = {
+        Ability.FILES: (
+            "On Spark, corrsql reads no files. Read the file with spark.read, and pass the frame."
+        ),
+        Ability.OTHER_DATABASES: (
+            "On Spark, read another database with spark.read, and pass the frame."
+        ),
+        Ability.MACROS: "The macros are DuckDB's. Connect to a DuckDB file to install them.",
+        Ability.PUBLISHING: "publish is for DuckDB. Spark's saved tables can be read as they are.",
+        Ability.TRANSACTIONS: "Spark has no transactions.",
+        Ability.RECURSION: "Spark has no recursive queries.",
+        Ability.LONG_LISTS: "On Spark, a long list would travel with every row.",
+        Ability.WIDE_INTEGERS: "Spark has no unsigned or 128-bit integers.",
+        Ability.STEADY_ROW_NUMBERS: "Spark may number the rows anew in each scan.",
+    }
 
     def __init__(self, session: SparkSession) -> None:
         super().__init__()
@@ -61,12 +77,15 @@ class SparkEngine(Engine):
         return self._workspace.session
 
     @property
-    def catalog(self) -> Catalog:
-        return Catalog(self.session)
+    def own_sql(self) -> Catalog:
+        return Catalog(self.session, self._view)
+
+    def quoted(self, name: str) -> str:
+        return f"`{name.replace('`', '``')}`"
 
     @property
     def saves_in_order(self) -> bool:
-        return self.catalog.saves_as_parquet()
+        return self.own_sql.saves_as_parquet()
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -148,7 +167,7 @@ class SparkEngine(Engine):
         with self.blame("time_zone must name a zone, as in 'Europe/Paris'"):
             return self._workspace.use_time_zone(zone)
 
-    def view(self, rows: DataFrame | str) -> Table:
+    def _view(self, rows: DataFrame | str) -> Table:
         """A name for a frame, or for a query in Spark's own SQL, which is then read afresh."""
         workspace, table = self._workspace, Table(f"corrsql_source_{token_hex(6)}")
         self.drop_when_unused(table)
@@ -212,7 +231,7 @@ class SparkEngine(Engine):
                 tree = statement.planned(tree)
             elif isinstance(query := tree.args.get("expression"), exp.Query):
                 tree.set("expression", statement.planned(query.pop()))
-            if isinstance(tree, exp.Create) and self.catalog.saves_as_parquet():
+            if isinstance(tree, exp.Create) and self.own_sql.saves_as_parquet():
                 parquet = exp.FileFormatProperty(this=exp.var("parquet"))
                 tree.set("properties", exp.Properties(expressions=[parquet]))
             yield statement.frame(tree)

@@ -89,12 +89,24 @@ def fetch_details(run: Run, findings: Findings) -> Details:
     )
     main = _main_covariate(run, findings, lead) if covariates else None
 
-    about = {
-        "rows": study.numbered,
-        "outcome": study.outcomes[lead.outcome_number - 1].key,
-        "grp": lead.grp,
-    }
-    step = "bias/account/report.slopes" if study.is_trend else "bias/account/report.within"
+    rows, outcome, grp = study.numbered, study.outcomes[lead.outcome_number - 1].key, lead.grp
+
+    def slopes(covariate: Variable | None) -> list[Any]:
+        return run.rows(
+            "bias/account/report.slopes", rows=rows, covariate=covariate, outcome=outcome, grp=grp
+        )
+
+    def within(covariate: Variable) -> list[Any]:
+        return run.rows(
+            "bias/account/report.within",
+            rows=rows,
+            covariate=covariate,
+            outcome=outcome,
+            grp=grp,
+            arm=lead.arm,
+            reference=study.reference,
+        )
+
     return Details(
         comparisons=comparisons,
         lead=lead,
@@ -103,13 +115,18 @@ def fetch_details(run: Run, findings: Findings) -> Details:
         unbalanced=[each for each, row in by_size.items() if (row.remains or 0) > NEGLIGIBLE],
         shares={row["covariate"]: row["responsibility"] for row in shares},
         main=main,
-        within=run.rows(step, covariate=main, arm=lead.arm, reference=study.reference, **about)
-        if main
-        else [],
-        scatter=run.df("bias/account/report.scatter", covariate=main, steps=_GRID_STEPS, **about)
+        within=(slopes if study.is_trend else within)(main) if main else [],
+        scatter=run.df(
+            "bias/account/report.scatter",
+            rows=rows,
+            covariate=main,
+            outcome=outcome,
+            grp=grp,
+            steps=_GRID_STEPS,
+        )
         if study.is_trend
         else None,
-        overall=run.row(step, covariate=None, **about) if study.is_trend else None,
+        overall=next(iter(slopes(None)), None) if study.is_trend else None,
         averages=grid_of(run, findings.outputs["averages"], MOST_ROWS),
         examples=rows_for_prose(
             run, study, "bias/account/explanation.examples", triples=findings.triples, grp=lead.grp

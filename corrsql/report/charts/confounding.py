@@ -1,4 +1,4 @@
-"""Pictures of confounding: a rule's strata, and a biased query's averages, balance and trend."""
+"""Pictures of confounding: a biased query's averages, balance and trend."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +12,6 @@ from corrsql.report.charts.style import (
     GREEN,
     GREY,
     ORANGE,
-    RED,
     WIDTH,
     Chart,
     alt,
@@ -27,47 +26,6 @@ from corrsql.report.preview import Row
 
 _MOST_PANELS, _MOST_ROWS, _MOST_COLOURS = 8, 30, 10
 _KINDS = {"naive": "as queried", "total": "adjusted", "direct": "direct effect only"}
-
-
-def strata(rule: Row, tables: list[Row], columns: Sequence[str]) -> Chart:
-    """Each stratum's lift beside the pooled and the adjusted one."""
-    points = [
-        {"kind": "pooled", "name": "All baskets, pooled", "lift": rule["lift"], "n": rule["n"]},
-        {"kind": "adjusted", "name": "Adjusted", "lift": rule["adjusted_lift"], "n": rule["n"]},
-    ]
-    for table in tables:
-        name = joined(table[column] for column in columns)
-        lift = table["count"] * table["n"] / (table["lhs_count"] * table["rhs_count"])
-        points.append({"kind": "stratum", "name": name, "lift": lift, "n": table["n"]})
-    data = DataFrame(
-        {
-            **point,
-            "rank": rank,
-            "about": f"{point['name']}: lift {cell(point['lift'])}, {point['n']:,} baskets",
-        }
-        for rank, point in enumerate(points)
-    )
-    colours = alt.Scale(domain=["pooled", "adjusted", "stratum"], range=[RED, BLUE, GREY])
-    x = alt.X(
-        "lift:Q",
-        title="lift (1 is no association)",
-        scale=alt.Scale(zero=False, nice=False, padding=14),
-    )
-    base = alt.Chart(data, width=WIDTH - 80, height=alt.Step(24)).encode(
-        x=x, color=alt.Color("kind:N", scale=colours, legend=None)
-    )
-    dots = base.mark_circle(opacity=1).encode(
-        y=in_order(alt.Y, "name", grid=True),
-        size=alt.Size(
-            "n:Q",
-            scale=alt.Scale(range=[40, 300], zero=False),
-            legend=alt.Legend(title="baskets", tickCount=3),
-        ),
-        **hover(),
-    )
-    guides = base.mark_rule(strokeDash=[4, 3]).transform_filter(alt.datum.kind != "stratum")
-    neutral = alt.Chart(DataFrame({"lift": [1.0]})).mark_rule(color="#222").encode(x=x)
-    return neutral + guides + dots
 
 
 def averages(table: DataFrame, treatment: str, context: Sequence[str] = ()) -> Chart:

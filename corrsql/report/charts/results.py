@@ -4,28 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pandas import DataFrame
-
 from corrsql.arguments import as_list, one_of
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.inference.verdicts import CONFOUNDED
-from corrsql.report.blocks import cell, counted
+from corrsql.report.blocks import counted
 from corrsql.report.charts import rules
-from corrsql.report.charts.confounding import strata
 from corrsql.report.charts.style import (
-    BLUE,
     WIDTH,
     Chart,
     alt,
     finished,
-    hover,
-    in_order,
     joined,
     label,
-    title,
 )
-from corrsql.report.charts.trend import trend
 from corrsql.report.explorer import stratum_columns
 from corrsql.report.preview import Row, read_rows
 from corrsql.report.summary import has_verdicts, noun
@@ -39,7 +31,7 @@ _BARS, _STRATA, _TRENDS, _RULES_READ = 25, 30, 6, 500
 _GROUPS = 12
 # Beyond this many rules, the scatter draws one for each spot of a grid.
 _POINTS = 4000
-_GRID = {"across": 78, "up": 48, "gravest": 50}
+_ACROSS, _UP, _GRAVEST = 78, 48, 50
 
 
 def kinds_for(run: Run, output: Output) -> list[str]:
@@ -47,7 +39,7 @@ def kinds_for(run: Run, output: Output) -> list[str]:
     if output.kind in ("rules", "pairs"):
         return ["scatter", "matrix", "network", *(["strata"] if has_verdicts(run, output) else [])]
     if output.kind == "table":
-        return ["trend"] * ("period" in output.record.parameters)
+        return ["trend"] * ("period" in output.record.recipe)
     return ["bars"]
 
 
@@ -112,7 +104,7 @@ def _best(output: Output, shown: int) -> str:
     everything = counted(output.table.rows, noun(output))
     if shown == output.table.rows:
         return everything
-    which = "first" if "sorted_by" in output.record.parameters else "best"
+    which = "first" if "sorted_by" in output.record.recipe else "best"
     return f"The {which} {shown:,} of {everything}, by {label(output.sort)}"
 
 
@@ -143,26 +135,9 @@ def _bars(run: Run, output: Output) -> tuple[Chart, str, str]:
     if measure in output.by or type(read_rows(run, output, 1)[0][measure]) not in (int, float):
         measure = "count"
 
-    def panel(rows: list[Row], _: list[Row]) -> tuple[Chart, int]:
-        data = DataFrame(
-            {
-                "name": label(row["itemset"]),
-                "rank": rank,
-                "score": row[measure],
-                "figure": cell(row[measure]),
-                "about": f"{label(row['itemset'])}: {counted(row['count'], 'basket')}",
-            }
-            for rank, row in enumerate(rows)
-        )
-        base = alt.Chart(data, width=WIDTH - 140, height=alt.Step(20)).encode(
-            x=alt.X("score:Q", title=title(measure), axis=alt.Axis(tickCount=5)),
-            y=in_order(alt.Y, "name", labelLimit=480),
-            **hover(),
-        )
-        figures = base.mark_text(align="left", dx=4, color="#444").encode(text="figure:N")
-        return base.mark_bar(color=BLUE) + figures, len(rows)
-
-    chart, shown = _by_group(run, output, _BARS, panel)
+    chart, shown = _by_group(
+        run, output, _BARS, lambda rows, _: (rules.bars(rows, measure), len(rows))
+    )
     return chart.resolve_scale(x="shared"), f"{noun(output).capitalize()}s", shown
 
 
@@ -175,7 +150,9 @@ def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
             rows=run.engine.in_order(output.table),
             logarithmic=logarithmic,
             verdicts=CONFOUNDED if has_verdicts(run, output) else (),
-            **_GRID,
+            across=_ACROSS,
+            up=_UP,
+            gravest=_GRAVEST,
         )
         output = replace(output, table=thinned)
         shown += "; the best on each spot"
@@ -186,22 +163,22 @@ def _scatter(run: Run, output: Output) -> tuple[Chart, str, str]:
 
 def _matrix(run: Run, output: Output) -> tuple[Chart, str, str]:
     chart, shown = _by_group(run, output, _RULES_READ, rules.matrix)
-    ringed = "; confounded ones ringed in red" if has_verdicts(run, output) else ""
-    return chart, "Left side against right side", shown + ringed
+    marked = "; ! is confounded" if has_verdicts(run, output) else ""
+    return chart, "Left side against right side", shown + marked
 
 
 def _network(run: Run, output: Output) -> tuple[Chart, str, str]:
     chart, shown = _by_group(run, output, _RULES_READ, rules.network)
-    return chart, f"Items that share a {noun(output)}", shown
+    return chart, f"Items that share a {noun(output)}", f"{shown}. Each has a line: if ●, then ■"
 
 
 def _trend(run: Run, output: Output) -> tuple[Chart, str, str]:
     """Of the rules whose lift has moved most surely, and then of the first."""
     rows = run.engine.in_order(output.table)
     moving = run.table("report/charts.moving", rows=rows, limit=2 * _TRENDS)
-    chart, drawn = trend(read_rows(run, replace(output, table=moving), moving.rows), _TRENDS)
+    chart, drawn = rules.trend(read_rows(run, replace(output, table=moving), moving.rows), _TRENDS)
     shown = f"{counted(drawn, 'rule')}, the lowest trend_p first; the bands are 95% limits"
-    return chart, f"Lift by {output.record.parameters['period']}", shown
+    return chart, f"Lift by {output.record.recipe['period']}", shown
 
 
 def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
@@ -220,7 +197,7 @@ def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     verdict = f"Verdict across {joined(columns)}: {rule['verdict'] or 'no informative stratum'}"
     cut = f"{len(rows)} of {tables.table.rows:,} strata: the largest in which both sides occur"
     return finished(
-        strata(rule, rows, columns),
+        rules.strata(rule, rows, columns),
         rules.rule_name(rule),
         verdict,
         cut if len(rows) < tables.table.rows else "",

@@ -1,37 +1,39 @@
-"""Rules as a scatter, a matrix and a network of items.
+"""Chooses the marks of the charts in `report/specs.py`, from rows that come best first.
 
-The rows come best first. A panel takes its colours from the rows `among` which it stands.
+A panel takes its colours from the rows `among` which it stands.
 """
 
-import math
-from collections import defaultdict
-from statistics import fmean
+from collections.abc import Sequence
+from itertools import groupby
+from math import log10, sqrt
+from operator import itemgetter
 from typing import Any
 
-from pandas import DataFrame
-
 from corrsql.arguments import as_list
+from corrsql.inference.corrections import ALPHA
 from corrsql.inference.verdicts import CONFOUNDED
-from corrsql.report.blocks import cell
+from corrsql.report.blocks import cell, counted
 from corrsql.report.charts.style import (
-    RED,
-    UNCONFOUNDED,
+    BLUE,
+    ORANGE,
     WIDTH,
     Chart,
     alt,
-    hover,
-    in_order,
+    amounts,
+    drawn,
+    joined,
     label,
-    lift_colour,
-    verdict_colour,
 )
 from corrsql.report.preview import Row
+from corrsql.report.specs import COLOURS, Spec, filled
 
 _MATRIX_ROWS, _MATRIX_COLUMNS = 24, 18
-_NODES, _LINKS = 36, 70
+_NETWORK_ITEMS, _NETWORK_RULES = 36, 40
 _CROWD = 300
-# How far from the centre a hub stands, as a share of the way to the middle of its items.
-_HUB_PULL = 0.8
+_MOST_POINTS_MARKED = 60
+_HALF_Z = 0.98
+_UNCONFOUNDED = "other"
+_LINE = {"step": 22}
 
 
 def rule_name(row: Row) -> str:
@@ -39,124 +41,135 @@ def rule_name(row: Row) -> str:
 
 
 def scatter(rows: list[Row], *, logarithmic: bool) -> Chart:
-    points = DataFrame(map(_mark, rows))
-    # The graver a rule's verdict, the later it is drawn.
-    points["rank"] = points["verdict"].map([UNCONFOUNDED, *reversed(CONFOUNDED)].index)
-    size = 70 if len(rows) < _CROWD else 26
-    return (
-        alt.Chart(points, width=WIDTH, height=340)
-        .mark_circle(opacity=0.85)
-        .encode(
-            x=alt.X(
-                "support:Q",
-                scale=alt.Scale(type="log" if logarithmic else "linear", nice=False, padding=10),
-                axis=alt.Axis(format=".2~p", tickCount=6),
-            ),
-            y=alt.Y("confidence:Q", axis=alt.Axis(format="~p", tickCount=6)),
-            color=_colour(rows),
-            size=alt.when(alt.datum.rank > 0)
-            .then(alt.value(1.6 * size))
-            .otherwise(alt.value(size)),
-            order="rank:O",
-            **hover(),
-        )
+    marks = [{**_mark(row), "x": row["support"], "y": row["confidence"]} for row in rows]
+    # The confounded rules are drawn last, on top.
+    marks.sort(key=lambda mark: mark["verdict"] in CONFOUNDED)
+    x = amounts("x", "support", type="log" if logarithmic else "linear", nice=False, padding=10)
+    size, y = 70 if len(rows) < _CROWD else 26, amounts("y", "confidence")
+    return drawn(
+        "scatter",
+        marks,
+        WIDTH,
+        340,
+        x=x,
+        y=y,
+        size=size,
+        colour=_colour(rows),
+        diagonal=None,
+        params=alt.Undefined,
     )
 
 
 def matrix(rows: list[Row], among: list[Row]) -> tuple[Chart, int]:
     """The best rules whose sides fit the grid, and how many they are."""
-    left: set[str] = set()
-    right: set[str] = set()
-    cells = []
-    for rank, row in enumerate(rows):
-        lhs, rhs = label(row["lhs"]), label(row["rhs"])
-        if len(left | {lhs}) > _MATRIX_ROWS or len(right | {rhs}) > _MATRIX_COLUMNS:
+    marks: list[dict[str, Any]] = []
+    for row in rows:
+        mark = {**_mark(row), "name": label(row["lhs"]), "across": label(row["rhs"])}
+        lines, columns = ({each[field] for each in (*marks, mark)} for field in ("name", "across"))
+        if len(lines) > _MATRIX_ROWS or len(columns) > _MATRIX_COLUMNS:
             break
-        left.add(lhs)
-        right.add(rhs)
-        cells.append({**_mark(row), "lhs": lhs, "rhs": rhs, "rank": rank})
-    data = DataFrame(cells)
-    grid = alt.Chart(data, width=alt.Step(24), height=alt.Step(22)).encode(
-        x=in_order(alt.X, "rhs", "rhs", labelAngle=-45, labelLimit=240, grid=True),
-        y=in_order(alt.Y, "lhs", "lhs", grid=True),
-        **hover(),
+        marks.append({**mark, "warning": "!" * (mark["verdict"] in CONFOUNDED)})
+    chart = drawn(
+        "matrix", marks, _LINE, _LINE, colour=_by_lift(among), angle=-45, across_width=240
     )
-    colour = lift_colour(DataFrame(among)["lift"])
-    squares = grid.mark_square(size=330, opacity=1).encode(color=colour)
-    rings = grid.mark_square(size=400, filled=False, stroke=RED, strokeWidth=2.5, opacity=1)
-    return squares + rings.transform_filter(alt.datum.verdict != UNCONFOUNDED), len(cells)
+    return chart, len(marks)
 
 
 def network(rows: list[Row], among: list[Row]) -> tuple[Chart, int]:
-    """The items of the best rules in a ring, where no two names can overlap.
-
-    An arc joins the two items of a rule. A longer rule is a hub with a spoke to each of its items,
-    since its verdict and its lift say nothing of any two of them.
-    """
-    links: dict[frozenset[str], Row] = {}
-    drawn = 0
-    for row in rows:
-        items = frozenset(map(label, [*as_list(row["lhs"]), *as_list(row["rhs"])]))
-        if drawn and (len({*links, items}) > _LINKS or len(items.union(*links)) > _NODES):
+    """The best rules whose items fit, and how many they are."""
+    marks: list[dict[str, Any]] = []
+    for place, row in enumerate(rows[:_NETWORK_RULES]):
+        items = [(side, label(item)) for side in ("lhs", "rhs") for item in as_list(row[side])]
+        rule = {**_mark(row), "row": place, "first": items[0][1]}
+        ends = [{**rule, "side": side, "name": name} for side, name in items]
+        if marks and len({each["name"] for each in (*marks, *ends)}) > _NETWORK_ITEMS:
             break
-        links.setdefault(items, row)
-        drawn += 1
-    places = _ring(_neighbours_together(list(links)))
-    paths, hubs = [], []
-    for items, row in links.items():
-        ends = [places[item] for item in sorted(items)]
-        if len(ends) > 2:
-            x, y = (_HUB_PULL * fmean(axis) for axis in zip(*ends, strict=True))
-            hubs.append({**_mark(row), "x": x, "y": y})
-            paths += [(row, [(x, y), end]) for end in ends]
-        else:
-            paths.append((row, _arc(ends[0], ends[-1])))
-    arcs = DataFrame(
-        {**_mark(row), "link": link, "rank": step, "x": x, "y": y}
-        for link, (row, path) in enumerate(paths)
-        for step, (x, y) in enumerate(path)
+        marks += ends
+    return drawn("network", marks, {"step": 16}, _LINE, colour=_colour(among)), marks[-1]["row"] + 1
+
+
+def bars(rows: list[Row], measure: str) -> Chart:
+    marks = (
+        {
+            "name": label(row["itemset"]),
+            "value": row[measure],
+            "text": cell(row[measure]),
+            "about": f"{label(row['itemset'])}: {counted(row['count'], 'basket')}",
+        }
+        for row in rows
     )
-    # A legend at the side would lie on the names.
-    colour = _colour(among, orient="bottom")
-    nodes = DataFrame({"item": item, "x": x, "y": y} for item, (x, y) in places.items())
-    position: dict[str, Any] = {
-        "x": alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-1, 1])),
-        "y": alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[-1, 1])),
-    }
-    lines = (
-        alt.Chart(arcs)
-        .mark_line(interpolate="basis", opacity=0.8)
-        .encode(
-            detail="link:N",
-            order="rank:Q",
-            color=colour,
-            strokeWidth=alt.StrokeWidth(
-                "count:Q",
-                scale=alt.Scale(range=[1, 6], zero=True),
-                legend=alt.Legend(title="baskets", tickCount=3, orient="bottom"),
-            ),
-            **position,
-            **hover(),
-        )
-    )
-    dots = alt.Chart(nodes).encode(**position)
-    names = [
-        dots.mark_text(align="left" if side > 0 else "right", dx=9 * side, fontSize=12, limit=260)
-        .encode(text="item:N")
-        .transform_filter(alt.datum.x * side > 0)
-        for side in (1, -1)
+    return drawn("bars", marks, WIDTH - 140, _LINE, x=amounts("value", measure))
+
+
+def strata(rule: Row, tables: list[Row], columns: Sequence[str]) -> Chart:
+    """Each stratum's lift beside the pooled and the adjusted one."""
+    points = [
+        ("pooled", "All baskets, pooled", rule["lift"], rule["n"]),
+        ("adjusted", "Adjusted", rule["adjusted_lift"], rule["n"]),
     ]
-    if hubs:
-        squares = alt.Chart(DataFrame(hubs)).mark_square(size=90, opacity=1)
-        lines += squares.encode(color=colour, **position, **hover())
-    layers = alt.layer(lines, dots.mark_circle(size=70, color="#333", opacity=1), *names)
-    return layers.properties(width=380, height=400), drawn
+    for table in tables:
+        lift = table["count"] * table["n"] / (table["lhs_count"] * table["rhs_count"])
+        points.append(("part", joined(table[column] for column in columns), lift, table["n"]))
+    marks = (
+        {"kind": kind, "name": name, "value": lift, "weight": n, "text": cell(lift)}
+        | {"low": (lift or 0) < 1, "about": f"{name}: lift {cell(lift)}, {n:,} baskets"}
+        for kind, name, lift, n in points
+    )
+    x = amounts("value", "lift (1 is chance)", zero=False, nice=False, padding=44)
+    chance = filled("chance", encoding={"x": {"datum": 1}})
+    return drawn("dots", marks, WIDTH - 80, _LINE, x=x, chance=chance)
 
 
-def _colour(rows: list[Row], **legend: Any) -> Any:
-    if any(row.get("verdict") in CONFOUNDED for row in rows):
-        return verdict_colour(**legend)
-    return lift_colour(DataFrame(rows)["lift"], **legend)
+def trend(rows: Sequence[Row], most: int) -> tuple[Chart, int]:
+    """A panel for each of the first rules, and their number. A mirror image has the same lift."""
+    panels: dict[frozenset[str], list[Row]] = {}
+    for _, periods in groupby(rows, itemgetter("lhs", "rhs")):
+        first, *others = periods
+        panels.setdefault(frozenset(map(repr, (first["lhs"], first["rhs"]))), [first, *others])
+    charts = list(map(_periods, list(panels.values())[:most]))
+    return alt.concat(*charts, columns=2), len(charts)
+
+
+def _periods(rows: list[Row]) -> Chart:
+    p = rows[0]["trend_p"]
+    colour, finding = (ORANGE, "moves") if p <= ALPHA else (BLUE, "no sure change")
+    chart = drawn(
+        "trend",
+        map(_point, rows),
+        340,
+        130,
+        y=amounts("value", "lift"),
+        colour=colour,
+        points={"color": colour, "opacity": int(len(rows) <= _MOST_POINTS_MARKED)},
+        band=filled("band", colour=colour),
+        chance=filled("chance", encoding={"y": {"datum": 1}}),
+    )
+    subtitle = f"{finding}: trend_p {cell(p)}"
+    heading = alt.Title(
+        rule_name(rows[0]), subtitle=subtitle, anchor="start", fontSize=12, limit=380
+    )
+    return chart.properties(title=heading)
+
+
+def _point(row: Row) -> dict[str, Any]:
+    """The limits take the count for a Poisson one. A count of 0 tells nothing of its mean."""
+    count, lift = row["count"], row["lift"]
+    low, high = (
+        lift * max(1 + side * _HALF_Z / sqrt(count), 0) ** 2 if count else lift for side in (-1, 1)
+    )
+    about = f"{row['period']}: lift {cell(lift)}, in {count:,} of {counted(row['n'], 'basket')}"
+    return {"period": row["period"], "value": lift, "low": low, "high": high, "about": about}
+
+
+def _colour(rows: list[Row]) -> Spec:
+    if not any(row.get("verdict") in CONFOUNDED for row in rows):
+        return _by_lift(rows)
+    verdicts = [*CONFOUNDED, _UNCONFOUNDED]
+    return filled("by_verdict", verdicts=verdicts, colours=[COLOURS[each] for each in verdicts])
+
+
+def _by_lift(rows: list[Row]) -> Spec:
+    return filled("by_lift", deepest=log10(max(2, *(row["lift"] or 0 for row in rows))))
 
 
 def _mark(row: Row) -> dict[str, Any]:
@@ -165,39 +178,6 @@ def _mark(row: Row) -> dict[str, Any]:
     verdict = row.get("verdict")
     return {
         **figures,
-        "verdict": verdict if verdict in CONFOUNDED else UNCONFOUNDED,
+        "verdict": verdict if verdict in CONFOUNDED else _UNCONFOUNDED,
         "about": f"{rule_name(row)}: {about}{f', {verdict}' if verdict else ''}",
     }
-
-
-def _neighbours_together(links: list[frozenset[str]]) -> list[str]:
-    """The items in depth-first order, so that each cluster takes one stretch of the ring."""
-    neighbours: dict[str, list[str]] = defaultdict(list)
-    for items in map(sorted, links):
-        for item in items:
-            neighbours[item] += items
-    order: list[str] = []
-    waiting = list(reversed(neighbours))
-    while waiting:
-        item = waiting.pop()
-        if item not in order:
-            order.append(item)
-            waiting += reversed(neighbours[item])
-    return order
-
-
-def _ring(items: list[str]) -> dict[str, tuple[float, float]]:
-    """Down the right side and up the left, at even heights."""
-    half = math.ceil(len(items) / 2)
-    places = {}
-    for side, members in ((1, items[:half]), (-1, items[half:])):
-        for place, item in enumerate(members):
-            height = 1 - (2 * place + 1) / len(members)
-            places[item] = side * math.sqrt(1 - height**2), side * height
-    return places
-
-
-def _arc(start: tuple[float, float], end: tuple[float, float]) -> list[tuple[float, float]]:
-    """Bends towards the centre, the more so the further apart its ends are."""
-    pull = max(0.8 - 0.4 * math.dist(start, end), 0) / 2
-    return [start, ((start[0] + end[0]) * pull, (start[1] + end[1]) * pull), end]

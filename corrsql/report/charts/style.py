@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pandas import DataFrame
+
 from corrsql.errors import InputError
-from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.report.blocks import cell
+from corrsql.report.specs import COLOURS, NUMBER_FORMATS, Spec, filled
 
 try:
     import altair as alt
@@ -20,9 +22,7 @@ __all__ = ["alt"]
 Chart = Any
 
 WIDTH = 520
-BLUE, ORANGE, GREEN, GREY, RED = "#2166ac", "#e66101", "#1b9e77", "#8d99a6", "#c51b2b"
-UNCONFOUNDED = "other"
-_VERDICT_COLOURS = dict(zip(CONFOUNDED, (RED, "#f08c1a", "#9467bd", "#d9c02b"), strict=True))
+BLUE, ORANGE, GREEN, GREY = (COLOURS[name] for name in ("above", "below", "appears", "other"))
 _LONGEST_TITLE = 90
 
 
@@ -61,24 +61,22 @@ def in_order(channel: Any, field: str, title: str | None = None, **axis: Any) ->
     )
 
 
-def lift_colour(lifts: Any, **legend: Any) -> Any:
-    """Blue above a lift of 1 and orange below, deeper with the distance."""
-    if lifts.min() >= 1:
-        scale = alt.Scale(type="log", range=["#a6cee3", "#08306b"], nice=False)
-    elif lifts.max() <= 1:
-        scale = alt.Scale(range=["#a63603", "#fdd0a2"])
-    else:
-        domain = [0, 1, float(lifts.max())]
-        scale = alt.Scale(type="sqrt", domain=domain, range=[ORANGE, "#d5dbe1", "#08306b"])
-    scale.interpolate = "lab"
-    key = alt.Legend(format=".3~r", gradientLength=140, **legend)
-    return alt.Color("lift:Q", scale=scale, legend=key)
+def amounts(field: str, name: str, **scale: Any) -> Spec:
+    number_format = NUMBER_FORMATS.get(name, NUMBER_FORMATS[""])
+    return filled("amounts", field=field, title=title(name), scale=scale, format=number_format)
 
 
-def verdict_colour(**legend: Any) -> Any:
-    colours = {**_VERDICT_COLOURS, UNCONFOUNDED: GREY}
-    scale = alt.Scale(domain=[*colours], range=[*colours.values()])
-    return alt.Color("verdict:N", scale=scale, legend=alt.Legend(symbolOpacity=1, **legend))
+def drawn(
+    name: str, marks: Iterable[dict[str, Any]], width: Any, height: Any, **values: Any
+) -> Chart:
+    """One of the charts in `report/specs.py`, as an Altair chart."""
+    spec = filled(name, label_width=420, axis_width=500, **values)
+    layers = [
+        alt.Chart(**layer | {"encoding": alt.FacetedEncoding(**layer.get("encoding", {}))})
+        for layer in spec.pop("layer")
+    ]
+    spec["encoding"] = alt.SharedEncoding(**spec.get("encoding", {}))
+    return alt.LayerChart(data=DataFrame(marks), layer=layers, width=width, height=height, **spec)
 
 
 def hover() -> dict[str, Any]:

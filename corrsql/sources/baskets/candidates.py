@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from corrsql.engine import Run, identifier
-from corrsql.sources.source import Source, is_nested
-from corrsql.sources.values import Use, find_readings, profile
+from corrsql.columns.kinds import LONGEST_LABEL, is_nested
+from corrsql.columns.uses import Use
+from corrsql.engine import Run
+from corrsql.sources.source import Source
+from corrsql.sources.values import find_readings, profile
 
 _FIRST_ROWS = 5_000
-_LONGEST_LABEL = 60
 
 
 def find_candidates(run: Run, rows: Source, names: list[str], time: str | None) -> dict[str, str]:
@@ -23,11 +24,11 @@ def find_candidates(run: Run, rows: Source, names: list[str], time: str | None) 
     for column in profile(run, rows, names, _FIRST_ROWS):
         name = column.name
         if parts := _parts(types[name]):
-            quoted = f"`{name.replace('`', '``')}`" if run.engine.is_spark else identifier(name)
+            quoted = run.engine.quoted(name)
             shown = name if name.isidentifier() else quoted
             found |= {f"{part}({shown})": f"{part}({quoted})" for part in parts}
             _publish(run, parts, shown, shown)
-        elif not column.fractions and (column.mean_length or 0) <= _LONGEST_LABEL:
+        elif not column.fractions and (column.mean_length or 0) <= LONGEST_LABEL:
             found[name] = name
     if time and time not in rows.columns:
         found |= {f"{part}({time})": f"{part}({time})" for part in _parts("TIMESTAMP")}

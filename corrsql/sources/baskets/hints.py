@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, product
 from typing import Any
 
+from corrsql.columns.kinds import is_nested
+from corrsql.columns.names import names_an_id
 from corrsql.engine import Run
 from corrsql.errors import InputError
-from corrsql.sources.baskets.onehot import names_an_id
 from corrsql.sources.files.structure import is_figure, is_unnamed
-from corrsql.sources.source import Source, is_nested
+from corrsql.sources.source import Source
 from corrsql.sources.values import profile
 
 _ROWS, _COLUMNS = 2_000, 60
@@ -76,9 +77,10 @@ class _Head:
     def __init__(self, run: Run, source: Source, given: list[str], others: list[str]) -> None:
         names = [*given, *others]
         self._run, self._source = run, source.loaded(run, names, _ROWS)
-        step = {"source": self._source.table, "names": names, "limit": _ROWS}
         with run.engine.blame(f"Cannot read {source.label}"):
-            rows = run.rows("sources/layouts.texts", **step)
+            rows = run.rows(
+                "sources/layouts.texts", source=self._source.table, names=names, limit=_ROWS
+            )
         self._cells = {name: [row[at] for row in rows] for at, name in enumerate(names)}
         self._size = len(rows)
         self.others = others

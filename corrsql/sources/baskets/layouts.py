@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from corrsql.columns.kinds import is_list, is_number
+from corrsql.columns.names import names_an_id
 from corrsql.engine import Run, identifier, literal
 from corrsql.errors import InputError
 from corrsql.notes import Name, Note
 from corrsql.sources.baskets import hints, onehot
 from corrsql.sources.baskets.records import Records
 from corrsql.sources.files.structure import is_unnamed, numbered_columns
-from corrsql.sources.source import Source, is_list, is_number
+from corrsql.sources.source import Source
 from corrsql.sources.values import profile
 
 LAYOUTS = ("lines", "onehot", "records")
@@ -70,7 +72,7 @@ def choose_layout(
     undecided = not (layout or item or lists) and len(columns) > 1
     if layout == "onehot" or (undecided and onehot.is_evident(run, source, columns)):
         found = onehot.split_columns(run, source, columns, given=bool(item), has_id=bool(basket))
-        unannounced = [name for name in found.ids if not onehot.names_an_id(name)]
+        unannounced = [name for name in found.ids if not names_an_id(name)]
         notes = _skipped([*unannounced, *found.others])
         return Layout(
             "onehot",
@@ -161,14 +163,25 @@ def _list_separator(
     if source.columns[name] != "VARCHAR" or not (expected or name in source.spelled):
         return None
     source = source.loaded(run, [*basket, name])
-    step = {"source": source.table, "basket": basket, "name": name, "expected": expected}
     with run.engine.blame(f"Cannot read {source.label}"):
         # The first rows settle it for a table with one item a row, however long it is.
         if not expected and not run.row(
-            "sources/layouts.list_separator", **step, limit=_FIRST_ROWS
+            "sources/layouts.list_separator",
+            source=source.table,
+            basket=basket,
+            name=name,
+            expected=expected,
+            limit=_FIRST_ROWS,
         ):
             return None
-        found = run.row("sources/layouts.list_separator", **step, limit=None)
+        found = run.row(
+            "sources/layouts.list_separator",
+            source=source.table,
+            basket=basket,
+            name=name,
+            expected=expected,
+            limit=None,
+        )
     return str(found.separator) if found else None
 
 

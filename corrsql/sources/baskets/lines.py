@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from corrsql.engine import Run, Table
+from corrsql.columns.kinds import is_list
+from corrsql.engine import Ability, Run, Table
 from corrsql.notes import Note
 from corrsql.passwords import without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.baskets.candidates import find_candidates
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
-from corrsql.sources.source import TICKS, Source, Ticks, is_list
+from corrsql.sources.source import TICKS, Source, Ticks
 from corrsql.sources.values import Reading, number_reading
 
 
@@ -181,7 +182,8 @@ class BasketSource:
             rows = select(run, loaded, where, sorted(expressions), numbered=numbered)
         else:
             rows = self.selection(run, frozenset(expressions))
-        if self.basket or (rows.repeatable and not run.engine.is_spark and run.keeps_order):
+        is_steady = run.engine.can(Ability.STEADY_ROW_NUMBERS) and run.keeps_order
+        if self.basket or (rows.repeatable and is_steady):
             return rows
         # A second scan might deal the row numbers out in another way.
         with run.engine.blame(f"Cannot read {rows.label}"):
@@ -242,4 +244,5 @@ def resolve(source: Source, text: object) -> str:
     if isinstance(text, str) and syntax.looks_like_expression(text) and not source.has(text):
         syntax.check_whole(text)
         return text
-    return source.column(text)
+    source.check_values_kept_apart(column := source.column(text))
+    return column

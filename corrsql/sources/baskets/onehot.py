@@ -1,21 +1,16 @@
 """Tells the item columns of a one-hot table from its id and its descriptions."""
 
-import re
 from statistics import median_low
 from typing import Any, NamedTuple
 
 from corrsql.arguments import listing
+from corrsql.columns.names import names_an_id
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.sources.files.structure import is_unnamed, names_a_total
 from corrsql.sources.source import Source
 from corrsql.sources.values import profile
 
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(t?id|no|nr|number|key|index|row|txn)\.?|column\d+|unnamed: 0|#|row labels"
-    r"|(transaction|trans|txn|basket|invoice|order|receipt|ticket|customer|user)s?(id|no)?)"
-    r"|.*[a-z](ID|Id|No)"
-)
 _ROWS_TO_RECOGNISE = 2_000
 # Over so many rows, an item's quantities neither all differ nor are all there by chance.
 _MANY_ROWS = 10
@@ -29,10 +24,6 @@ class Columns(NamedTuple):
     others: tuple[str, ...]
     # Whether the items' cells are either ticked or empty.
     blank: bool
-
-
-def names_an_id(name: str) -> bool:
-    return bool(_ID_NAME.fullmatch(name))
 
 
 def is_evident(run: Run, source: Source, names: tuple[str, ...]) -> bool:

@@ -6,7 +6,8 @@ from itertools import chain
 from typing import Any, Unpack
 
 from corrsql.arguments import Names, as_list, one_of
-from corrsql.engine import Run
+from corrsql.columns.uses import Use
+from corrsql.engine import Ability, Run
 from corrsql.errors import InputError
 from corrsql.notes import Note
 from corrsql.sources import syntax
@@ -17,7 +18,7 @@ from corrsql.sources.baskets.records import Bins, find_records
 from corrsql.sources.opening import open_as_saved
 from corrsql.sources.selecting import column_of, select
 from corrsql.sources.source import FileOptions, Request, Source
-from corrsql.sources.values import Reading, Use, find_readings
+from corrsql.sources.values import Reading, find_readings
 
 
 def open_baskets(
@@ -152,7 +153,7 @@ def _time(run: Run, source: Source, text: object) -> tuple[str, Reading | None]:
     """The column or expression, and how to read it if it holds text."""
     time = resolve(source, text)
     sql_type, reading = source.columns.get(time) or _type(run, source, time), None
-    if sql_type == "VARCHAR" and time in source.columns and not run.engine.is_spark:
+    if sql_type == "VARCHAR" and time in source.columns and run.engine.can(Ability.FILES):
         reading = find_readings(run, source, {time: Use.COMPUTED}).get(time)
     if not (reading.type if reading else sql_type).startswith(("DATE", "TIMESTAMP")):
         raise InputError(

@@ -1,7 +1,6 @@
 """Makes items of an ordinary table's values, with its numbers cut into ranges."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
@@ -10,21 +9,21 @@ from numbers import Real
 from typing import Any
 
 from corrsql.arguments import as_list, whole_number
+from corrsql.columns.kinds import Kind, is_list, is_nested, is_number, kind_of
+from corrsql.columns.uses import Use
 from corrsql.engine import Run
 from corrsql.errors import InputError
 from corrsql.notes import Name, Note
-from corrsql.sources.baskets.onehot import names_an_id
 from corrsql.sources.files.structure import is_unnamed
-from corrsql.sources.source import Source, is_list, is_nested, is_number
-from corrsql.sources.values import Reading, Use, find_readings, number_reading, profile
+from corrsql.sources.source import Source
+from corrsql.sources.values import Reading, find_readings, number_reading, profile
 
 # How many ranges; or for some columns, that or the points at which to cut.
 Bins = int | Mapping[str, int | Sequence[float]] | None
 
 BINS = 4
-_FEW_VALUES = 10
-_LONGEST_LABEL = 60
-_CODE_NAME = re.compile(r"(?i)(.*[\W_])?(zip|(zip|post)?code)")
+# A number or a date with no more values than this gives an item for each.
+_MOST_UNCUT = 10
 
 
 @dataclass(frozen=True)
@@ -76,12 +75,11 @@ def find_records(
     found = {} if settled else {each.name: each for each in profile(run, rows, flat)}
     for name in names:
         column, points = found.get(name), asked.get(name, ())
-        is_amount = column and is_number(types[name]) and not _is_code(column, rows)
-        if not (given or name in (*asked, *rows.nominal) or is_list(types[name])) and (
-            not column or _is_no_item(column, types[name], is_amount=bool(is_amount))
-        ):
+        kind = _kind(column, types[name], rows) if column else None
+        is_chosen = given or name in (*asked, *rows.nominal) or is_list(types[name])
+        if not (is_chosen or (kind and _gives_items(column, kind))):
             continue
-        if name not in asked and is_amount and _has_many_values(column, count):
+        if name not in asked and kind is Kind.QUANTITY and _has_many_values(column, count):
             points = count
         if isinstance(points, int):
             points = _equal_counts(run, rows, name, readings.get(name), points, weight)
@@ -118,28 +116,32 @@ def _checked(
     return BINS, asked
 
 
-def _is_code(column: Any, rows: Source) -> bool:
-    """Whether the numbers name things, or count off the rows, and measure nothing."""
-    is_named = (names_an_id(column.name) and not is_unnamed(column.name)) or _CODE_NAME.fullmatch(
-        column.name
-    )
-    numbers_rows = (
+def _kind(column: Any, sql_type: str, rows: Source) -> Kind:
+    counts_rows = (
         column.counts_rows and column.all_differ and column.name == next(iter(rows.columns))
     )
-    return not column.fractions and bool(is_named or numbers_rows or column.name in rows.index)
+    is_index = not column.fractions and (counts_rows or column.name in rows.index)
+    return kind_of(
+        "index" if is_index else "" if is_unnamed(column.name) else column.name,
+        sql_type,
+        distinct=column.different,
+        filled=column.filled,
+        is_whole=not column.fractions,
+        length=column.mean_length or 0,
+    )
 
 
-def _is_no_item(column: Any, sql_type: str, *, is_amount: bool) -> bool:
-    if is_amount:
+def _gives_items(column: Any, kind: Kind) -> bool:
+    if kind is Kind.QUANTITY:
+        return True
+    # In a table of a few rows, an id has few values too.
+    if column.all_differ and column.rows > 3:
         return False
-    if column.different <= _FEW_VALUES:
-        return bool(column.all_differ and column.rows > 3)
-    is_time = sql_type.startswith(("DATE", "TIME"))
-    return is_time or 2 * column.different > column.filled or column.mean_length > _LONGEST_LABEL
+    return kind is Kind.CODE or (kind is Kind.TIME and column.different <= _MOST_UNCUT)
 
 
 def _has_many_values(column: Any, count: int) -> bool:
-    return bool(column.different > max(count, min(_FEW_VALUES, column.filled // 2)))
+    return bool(column.different > max(count, min(_MOST_UNCUT, column.filled // 2)))
 
 
 def _equal_counts(

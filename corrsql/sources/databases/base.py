@@ -121,10 +121,13 @@ def store_batches(
     def guarded() -> Iterator[Any]:
         nonlocal is_whole
         try:
-            yield from batches
-            is_whole = True
-        except BaseException as error:
-            failures.append(error)
+            try:
+                yield from batches
+                is_whole = True
+            except Exception as error:
+                failures.append(error)
+        except BaseException as interrupt:  # It may land while the error that it caused is handled.
+            failures.insert(0, interrupt)
 
     reader = pyarrow.RecordBatchReader.from_batches(schema, guarded())
     table = store(run, ArrowStream(reader.__arrow_c_stream__), columns)

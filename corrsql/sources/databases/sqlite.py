@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,6 +34,7 @@ _DECLARED = {
     ("BOOLEAN", "integer"): "BOOLEAN",
     ("JSON", "text"): "JSON",
 }
+# What SQLite makes of a declared type, by a part of its name.
 _AFFINITIES = {"integer": "INT|BOOL", "real": "REAL|FLOA|DOUB|NUM|DEC"}
 _ARROW_TYPES = {"integer": "int64", "real": "double", "text": "string", "blob": "binary"}
 _MISMATCH = "Type mismatch"
@@ -93,6 +95,7 @@ def _ask(child: Any, sql: str) -> tuple[Any, Iterator[Any]]:
         if failure := json.loads(child.stdout.readline() or '"The reading process has ended."'):
             raise OSError(failure)
 
+    # A statement with no columns has no reader, so its outcome is read at once.
     return reader.schema, batches() if reader.schema else iter(list(batches()))
 
 
@@ -113,7 +116,7 @@ def _load(
     # A file of text, once imported, has '' for a missing number or date.
     values = {
         name: statement("sqlite_blank_as_null", column=identifier(theirs))
-        if re.search("INT|BOOL|REAL|FLOA|DOUB|NUM|DEC|DATE|TIME", declared[name])
+        if re.search("|".join([*_AFFINITIES.values(), "DATE|TIME"]), declared[name])
         else identifier(theirs)
         for name, theirs in names.items()
     }
@@ -131,7 +134,7 @@ def _load(
     def batches() -> Iterator[Any]:
         # Within its first batch, the driver makes text of numbers, with seven digits.
         if list(map(str, schema.types)) != [_ARROW_TYPES[kind] for kind in kinds.values()]:
-            all(map(len, stream))
+            deque(stream, maxlen=0)  # Empties the pipe, for the second try.
             raise OSError(_MISMATCH)
         yield next(stream).slice(1)
         yield from stream

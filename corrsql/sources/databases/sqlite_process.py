@@ -27,6 +27,7 @@ def serve(uri: str) -> None:
             with pyarrow.RecordBatchReader.from_stream(statement.execute_query()[0]) as batches:
                 writer = pyarrow.ipc.new_stream(out, batches.schema)
                 for batch in batches:
+                    batch.validate(full=True)  # SQLite lets a text hold bytes that are not UTF-8.
                     writer.write(batch)
         except Exception as error:
             failure = str(error)

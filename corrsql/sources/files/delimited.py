@@ -55,22 +55,30 @@ def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
 
 def whole_lines(run: Run, text: Text, copy: Path) -> Table:
     """The lines that are not blank, trimmed, in the column `items`."""
-    loading = {"separator": None, "skip": 0}
     table = (
-        None if text.has_quotes else try_to_load(run, "sources/delimited.lines", text, **loading)
+        None
+        if text.has_quotes
+        else try_to_load(run, "sources/delimited.lines", text, separator=None, skip=0)
     )
     with text.open() as stream:
         lines = ([line.strip()] for line in stream)
         return table or run.table(
-            "sources/delimited.lines", text=_tidy(text, lines, copy), **loading
+            "sources/delimited.lines", text=_tidy(text, lines, copy), separator=None, skip=0
         )
 
 
 def from_rows(run: Run, text: Text, header: Row, rows: Iterable[Row], copy: Path) -> Source:
     """A table of every one of the rows that another format's reader gives."""
     names = structure.column_names(header, len(header))
-    loading = {"separator": ",", "skip": 0, "names": names, "header": [], "keeps_blank_rows": True}
-    table = run.table("sources/delimited.table", text=_tidy(text, rows, copy), **loading)
+    table = run.table(
+        "sources/delimited.table",
+        text=_tidy(text, rows, copy),
+        separator=",",
+        skip=0,
+        names=names,
+        header=[],
+        keeps_blank_rows=True,
+    )
     if not table.rows:
         raise NoRows(f"{text.label} has no rows below its header.")
     headings = dict(zip(names, header, strict=True))
@@ -88,14 +96,21 @@ def _read_lines(
 ) -> Source:
     """One column: each line's fields as a list or, if `whole`, its one cell as text."""
     skip = structure.count_titles(rows)
-    loading = {"separator": None if whole else separator, "skip": skip}
     table = (
-        None if text.has_quotes else try_to_load(run, "sources/delimited.lines", text, **loading)
+        None
+        if text.has_quotes
+        else try_to_load(
+            run, "sources/delimited.lines", text, separator=None if whole else separator, skip=skip
+        )
     )
     if table is None:
         joined = ([_JOINT.join(filled(row))] for row in _rows(text, separator, skip))
-        loading = {"separator": None if whole else _JOINT, "skip": 0}
-        table = run.table("sources/delimited.lines", text=_tidy(text, joined, copy), **loading)
+        table = run.table(
+            "sources/delimited.lines",
+            text=_tidy(text, joined, copy),
+            separator=None if whole else _JOINT,
+            skip=0,
+        )
     return Source(table, run.columns(table), text.label, notes=_left_out(text, rows[:skip]))
 
 
@@ -117,11 +132,6 @@ def _read_table(
     names = structure.column_names(header, width)
     text, footer = _cut_footer(text, separator, width, copy.with_name("body"))
     keeps_blank_rows = request.keeps_blank_rows and width > 1 and separator != " "
-    loading = {
-        "names": names,
-        "header": header if width > 1 else [],
-        "keeps_blank_rows": keeps_blank_rows,
-    }
     source = Source(
         Table(""),
         dict.fromkeys(names, "VARCHAR"),
@@ -138,20 +148,39 @@ def _read_table(
         if is_likely and (sparse := ticks.read(run, text, header, names, separator, skip)):
             return replace(source, table=sparse.fetch(run, names, None), sparse=sparse)
         table = try_to_load(
-            run, "sources/delimited.table", text, separator=separator, skip=skip, **loading
+            run,
+            "sources/delimited.table",
+            text,
+            separator=separator,
+            skip=skip,
+            names=names,
+            header=header if width > 1 else [],
+            keeps_blank_rows=keeps_blank_rows,
         )
     if table is None:
         padded = _padded(_rows(text, separator, skip), width, skip)
         tidy = _tidy(text, padded, copy)
-        table = run.table("sources/delimited.table", text=tidy, separator=",", skip=0, **loading)
+        table = run.table(
+            "sources/delimited.table",
+            text=tidy,
+            separator=",",
+            skip=0,
+            names=names,
+            header=header if width > 1 else [],
+            keeps_blank_rows=keeps_blank_rows,
+        )
     unnamed = [name for name, cell in zip_longest(names, header) if not cell]
     filled_rows = loaded_rows = table.rows
     if unnamed or keeps_blank_rows:
         empty = run.row("sources/delimited.emptiness", source=table, names=names, unnamed=unnamed)
         filled_rows, used = empty.filled, [name for name in names if name not in empty.columns]
         if filled_rows and (empty.columns or empty.last_filled < table.rows):
-            trimming = {"source": table, "names": used, "rows": empty.last_filled}
-            full, table = table, run.table("sources/delimited.trimmed", **trimming)
+            full, table = (
+                table,
+                run.table(
+                    "sources/delimited.trimmed", source=table, names=used, rows=empty.last_filled
+                ),
+            )
             run.drop(full)
     if not filled_rows:
         hint = "" if request.shape else " If its one line is a basket, pass layout='lines'."

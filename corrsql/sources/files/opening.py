@@ -60,10 +60,27 @@ def _start(path: Path) -> bytes:
 
 def _open_parquet(run: Run, paths: list[Path], label: str) -> Source:
     names = list(map(str, paths))
-    files = {"paths": names, "patterns": list(map(glob.escape, names))}
-    source = describe(run, run.view("sources/files.parquet", **files, partitions={}), label)
+    source = describe(
+        run,
+        run.view(
+            "sources/files.parquet",
+            paths=names,
+            patterns=list(map(glob.escape, names)),
+            partitions={},
+        ),
+        label,
+    )
     if added := partitions(paths, label, source.columns):
-        return describe(run, run.view("sources/files.parquet", **files, partitions=added), label)
+        return describe(
+            run,
+            run.view(
+                "sources/files.parquet",
+                paths=names,
+                patterns=list(map(glob.escape, names)),
+                partitions=added,
+            ),
+            label,
+        )
     return source
 
 

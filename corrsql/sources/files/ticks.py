@@ -1,7 +1,6 @@
 """Loads a one-hot text file by its ticks, and stores none of the cells that say "absent"."""
 
 from collections import Counter
-from typing import Any
 
 from corrsql.engine import Run
 from corrsql.sources.files.structure import Row
@@ -21,13 +20,15 @@ def read(
     ((mark, times),) = cells.most_common(1)
     if times < _LEAST_SHARE * cells.total():
         return None
-    known: dict[str, Any] = {"text": text, "mark": mark}
-    if not (blank := run.row("sources/ticks.blank", **known)):
+    if not (blank := run.row("sources/ticks.blank", text=text, mark=mark)):
         return None
     unnamed = [place for place, heading in enumerate(header, 1) if not heading]
-    known |= {"separator": separator, "skip": skip, "header": header, "blank": blank.cell}
-    table = try_to_load(run, "sources/ticks.lines", **known)
-    if table and run.scalar("sources/ticks.are_regular", lines=table, unnamed=unnamed, **known):
+    table = try_to_load(
+        run, "sources/ticks.lines", text=text, separator=separator, skip=skip, mark=mark
+    )
+    if table and run.scalar(
+        "sources/ticks.are_regular", lines=table, header=header, unnamed=unnamed, blank=blank.cell
+    ):
         return Ticks(table, {name: place for place, name in enumerate(names, 1)}, blank.cell)
     run.drop(*filter(None, [table]))
     return None

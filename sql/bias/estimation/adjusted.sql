@@ -4,7 +4,8 @@ In: `rows`, with columns treatment, outcome and weight, and those named in `cont
 `covariates`. Out: the context, treatment, naive, total, matched_share, effective_n.
 A condition `population`, if given, picks the rows whose mix of blocks is wanted.
 #}
-{% set counted = "sum(n) FILTER (%s)" % population if population is defined and population else "sum(n)" %}
+{% macro adjusted(rows, context, covariates, min_block, population=none) %}
+{% set counted = "sum(n) FILTER (%s)" % population if population else "sum(n)" %}
 {% from "bias/macros.sql" import leading %}
 {% set in_context = "PARTITION BY " ~ context | join(", ") if context else "" %}
 {% set in_block = "PARTITION BY " ~ (context + covariates) | join(", ") if context + covariates else "" %}
@@ -38,3 +39,4 @@ SELECT
     sum(kept_n) * sum(kept_n) / sum(kept_n * kept_n / n) AS effective_n
 FROM blocks
 GROUP BY {{ leading(context) }}treatment
+{% endmacro %}

@@ -1,3 +1,4 @@
+{% macro g_test(cells) %}
 -- The G statistic of many tests of X against Y within strata, with what says how far to trust it.
 -- In: cells (test, stratum, x, y, n), with n > 0. Out: one row a test.
 WITH by_x AS (
@@ -45,3 +46,4 @@ SELECT
 FROM strata
 GROUP BY test
 ORDER BY test
+{% endmacro %}

@@ -1,3 +1,4 @@
+{% macro margins(cells, test, largest_table, most_cells, salt) %}
 -- The margins of one test's informative strata, for drawing tables at random.
 -- In: cells (test, stratum, x, y, n). Out: a row a stratum, with its observed sum of n ln n.
 -- Past `most_cells`, strata are sampled in proportion to their rows. The choice depends on the
@@ -30,3 +31,4 @@ QUALIFY sum(len(x_totals) * len(y_totals)) OVER (
     ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW
 ) - len(x_totals) * len(y_totals) < {{ most_cells }}
 ORDER BY x_totals, y_totals
+{% endmacro %}

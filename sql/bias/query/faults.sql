@@ -1,3 +1,4 @@
+{% macro faults(rows, outcomes) %}
 -- How many rows have a weight that is no count, and how many an outcome that is not finite.
 SELECT
     count(*) FILTER (
@@ -9,3 +10,4 @@ SELECT
 {% endfor %}
     ] AS BIGINT[]) AS not_finite
 FROM {{ rows }}
+{% endmacro %}

@@ -3,7 +3,8 @@
 {% import "mining/eclat/bitsets.sql" as bitset %}
 
 {# Out: the count of each node in a slice with each later sibling's item. #}
-{% macro count(nodes, bitsets, planes, depth, anchors, slices, slice, parts) %}
+{% macro count(join, parts) %}
+{% set nodes, bitsets, planes, depth, anchors, slices, slice = join %}
 WITH growing AS NOT MATERIALIZED (
 {% for part in range(parts) %}
     {{ "UNION ALL " if part }}SELECT node, nodes.parent, nodes.item, nodes.min_count, {{ bitset.columns(planes) }},

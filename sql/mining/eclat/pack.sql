@@ -1,4 +1,5 @@
 {% from "mining/tree.sql" import growing %}
+{% macro pack(baskets, nodes, planes, sizes, uneven) %}
 -- In: one level's nodes, and their parents' projections. Out: the tid bitset of each node that has
 -- a sibling to join, as bitsets.sql describes.
 WITH
@@ -52,3 +53,4 @@ GROUP BY node
 {% else %}
 SELECT node, bits AS bits_0 FROM trimmed
 {% endif %}
+{% endmacro %}

@@ -1,4 +1,7 @@
 {% import "mining/eclat/bitsets.sql" as bitset %}
+{% macro recursion(join, tree, look_ahead, most_bytes, most_nodes, top_heavy) %}
+{% set nodes, bitsets, planes, depth, anchors, slices, slice = join %}
+{% set last_node, carry, only_closed, deepest = tree.last_node, tree.carry, tree.only_closed, tree.deepest %}
 -- In: one level's nodes and their bitsets. Out: the levels below. Each is the join of the
 -- nodes that share a parent, counted by the bits that they share. A level whose own join would be
 -- too large, or too heavy for its few nodes, is `parked`: it keeps its bitsets, and the search stops.
@@ -68,3 +71,4 @@ SELECT node, parent, item, count, min_count, perfect, sibling, depth, candidates
 {% endfor %}
 FROM level
 WHERE depth > {{ depth }}
+{% endmacro %}

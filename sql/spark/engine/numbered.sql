@@ -1,3 +1,4 @@
+{% macro numbered(rows, families) %}
 -- In: stored rows. Out: the same rows, numbered from 1 in their order{{ ", within each family" if families }}.
 -- Each task numbers its own rows, and adds the count of those in the tasks before it.
 {% set family = "corrsql_family, " if families else "" %}
@@ -19,3 +20,4 @@ SELECT *, corrsql_start +
     AS corrsql_number
 FROM placed
 JOIN starts USING ({{ family }}corrsql_task)
+{% endmacro %}

@@ -1,5 +1,6 @@
 {# In Spark's own SQL, and not translated: a source's rows that pass the user's condition, with
    the user's expressions. #}
+{% macro filtered(source, alias, where, added) %}
 SELECT *
 {% for name, expression in added.items() %}
 , (
@@ -12,3 +13,4 @@ WHERE (
 {{ where }}
 )
 {% endif %}
+{% endmacro %}

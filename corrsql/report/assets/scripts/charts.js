@@ -1,7 +1,6 @@
-// Charts of the rows that the filters leave. Each gives its Vega-Lite spec, and a caption.
+// Charts of the rows that the filters leave. Each chooses the marks of its spec, and a caption.
 
 const SPOTS = { across: 56, up: 36, exactUpTo: 1000 };
-const LEAST_SHADED = 0.25;
 const MOST = { links: 20, nodes: 16, lines: 14, across: 12 };
 
 function markOf(row) {
@@ -12,35 +11,30 @@ function markOf(row) {
   const about = [result.groupLabel(row), result.label(row), figures.join(", ")];
   return {
     row,
-    shade: isNumber(lift) ? Math.log10(Math.max(lift, LEAST_SHADED)) : null,
+    lift: isNumber(lift) ? lift : null,
     verdict: result.verdict?.at(row) ?? UNTESTED,
     group: result.groupLabel(row),
     about: about.filter(Boolean).join(": "),
   };
 }
 
-// Blue above a lift of 1 and orange below, deeper with the log of the lift, which is its `shade`.
 function liftColour(marks) {
-  const top = marks.reduce((most, { shade }) => Math.max(most, shade ?? 0), 0.3);
-  const domain = [Math.log10(LEAST_SHADED), 0, top];
-  const scale = { domain, range: ["below", "level", "above"].map(paint), interpolate: "lab" };
-  const labelExpr = `datum.value < 0 ? "≤${LEAST_SHADED}" : format(pow(10, datum.value), ",.3~r")`;
-  const legend = { gradientLength: 160, values: domain, labelExpr, titleOrient: "left" };
-  return { field: "shade", type: "quantitative", title: "lift", scale, legend };
+  const highest = marks.reduce((most, { lift }) => Math.max(most, lift ?? 0), 2);
+  return filled("by_lift", { deepest: Math.log10(highest) });
 }
 
 function colourOf(marks) {
   const verdicts = new Set(marks.map((mark) => mark.verdict));
   if (!result.verdict || result.verdict.data.values.length === 1) return liftColour(marks);
   const domain = [...meanings.keys()].filter((v) => verdicts.has(v));
-  const range = domain.map((verdict) => paint(verdict) || paint("other"));
-  return { field: "verdict", title: null, scale: { domain, range }, legend: { symbolOpacity: 1 } };
+  const colours = domain.map((verdict) => paint(verdict) ?? paint("other"));
+  return filled("by_verdict", { verdicts: domain, colours });
 }
 
-function whichRows(drawn, { listed }) {
+function whichRows(shown, { listed }) {
   const all = counted(listed.length, settings.noun);
-  if (drawn === listed.length) return `${all}, as listed.`;
-  return `The first ${drawn} of the ${all} listed${result.by.length ? ", taking the groups in turn" : ""}.`;
+  if (shown === listed.length) return `${all}, as listed.`;
+  return `The first ${shown} of the ${all} listed${result.by.length ? ", taking the groups in turn" : ""}.`;
 }
 
 // The first rows whose marks have at most so many different values of each field.
@@ -93,45 +87,27 @@ function scatter({ matching }, view) {
   }
   const marks = rows.map((row) => ({ ...markOf(row), x: xs[row], y: ys[row] }));
   marks.sort((a, b) => result.isConfounded(a.row) - result.isConfounded(b.row));
-  const position = {
-    x: amounts("x", axes[0].name, x.scale),
-    y: amounts("y", axes[1].name, y.scale),
-  };
-  const layer = [
-    {
-      data: { values: marks },
-      params: [{ name: "brush", select: { type: "interval", zoom: false, translate: false } }],
-      mark: { type: "circle", size: marks.length > 300 ? 30 : 80, opacity: 0.85 },
-      encoding: { ...position, color: colourOf(marks), ...ABOUT },
-    },
-  ];
   const ends = [Math.max(x.low, y.low), Math.min(x.high, y.high)];
   const compares =
     axes.map((column) => column.name).join() === "lift,adjusted_lift" && ends[0] < ends[1];
-  if (compares) {
-    const steps = Array.from(
-      { length: 41 },
-      (_, step) => ends[0] + (ends[1] - ends[0]) * (step / 40) ** 2,
-    );
-    const mark = {
-      type: "line",
-      color: paint("other"),
-      strokeDash: [4, 3],
-      strokeWidth: 1,
-      aria: false,
-    };
-    layer.unshift({
-      data: { values: steps.map((at) => ({ x: at, y: at })) },
-      mark,
-      encoding: position,
-    });
-  }
+  const along = (_, step) => ends[0] + (ends[1] - ends[0]) * (step / 40) ** 2;
+  const points = Array.from({ length: 41 }, along).map((at) => ({ x: at, y: at }));
+  const values = {
+    height: 270,
+    x: amounts("x", axes[0].name, x.scale),
+    y: amounts("y", axes[1].name, y.scale),
+    size: marks.length > 300 ? 30 : 80,
+    colour: colourOf(marks),
+    diagonal: compares ? filled("diagonal", { points }) : null,
+    params: [{ name: "brush", select: { type: "interval", zoom: false, translate: false } }],
+  };
   const caption = [
     `${counted(matching.length, settings.noun)}${crowded ? ", of which the first on each spot is drawn" : ""}.`,
     lost && `${SEPARATED.format(lost)} with no finite figure left out.`,
     compares && "On the dashed line, the check changed nothing.",
   ];
-  return { spec: () => ({ height: 270, layer }), caption: caption.filter(Boolean).join(" ") };
+  const spec = (width) => drawn("scatter", marks, width, values);
+  return { spec, caption: caption.filter(Boolean).join(" ") };
 }
 
 // Dragging over the scatter sets limits on both of its axes.
@@ -150,7 +126,6 @@ function filterByBrush(view) {
   });
 }
 
-// Each rule is a line of its own through its items, so its colour speaks of that rule alone.
 function network(chosen) {
   const itemsOf = (row) => ({
     ...markOf(row),
@@ -161,62 +136,22 @@ function network(chosen) {
   });
   const ends = marks.flatMap((mark) =>
     result.sides.flatMap((side) =>
-      [side.at(mark.row)].flat().map((item) => ({ ...mark, name: label(item), side: side.name })),
+      [side.at(mark.row)].flat().map((item) => ({
+        ...mark,
+        name: label(item),
+        side: side.name,
+        first: label(mark.items[0]),
+      })),
     ),
   );
-  const spans = ends.map((end) => ({ ...end, other: label(end.items[0]) }));
-  const spec = (width) => ({
-    height: heightFor(ends),
-    data: { values: ends },
-    encoding: {
-      x: { field: "row", type: "nominal", sort: null, axis: null },
-      y: names("name", width, { grid: true }),
-      color: colourOf(marks),
-    },
-    layer: [
-      {
-        data: { values: spans },
-        mark: { type: "rule", strokeWidth: 2, aria: false },
-        encoding: { y2: { field: "other" } },
-      },
-      {
-        mark: { type: "point", filled: true, opacity: 1 },
-        encoding: {
-          shape: {
-            field: "side",
-            scale: { domain: ["lhs", "rhs"], range: ["circle", "square"] },
-            legend: null,
-          },
-          size: { value: 110 },
-          ...ABOUT,
-        },
-      },
-    ],
-  });
+  const spec = (width) => drawn("network", ends, width, { colour: colourOf(marks) });
   return { spec, caption: `${whichRows(marks.length, chosen)} Each has a line: if ●, then ■.` };
 }
 
 function cells(marks, width, angle) {
-  const coloured = result.own("lift") ? liftColour(marks) : { value: paint("above") };
-  const square = { type: "rect", cornerRadius: 2 };
-  const scale = { paddingInner: 0.12 };
-  return {
-    height: heightFor(marks),
-    data: {
-      values: marks.map((mark) => ({ ...mark, warning: result.isConfounded(mark.row) ? "!" : "" })),
-    },
-    encoding: {
-      x: { ...names("across", width, { labelAngle: angle, labelLimit: 110 }), scale },
-      y: { ...names("name", width, { grid: true, zindex: 0 }), scale },
-    },
-    layer: [
-      { mark: square, encoding: { color: coloured, ...ABOUT } },
-      {
-        mark: { type: "text", color: INK, fontWeight: 700, aria: false },
-        encoding: { text: { field: "warning" } },
-      },
-    ],
-  };
+  const colour = result.own("lift") ? liftColour(marks) : { value: paint("above") };
+  const signed = marks.map((mark) => ({ ...mark, warning: result.isConfounded(mark.row) ? "!" : "" }));
+  return drawn("matrix", signed, width, { colour, angle, across_width: 110 });
 }
 
 const warned = (marks) =>
@@ -265,13 +200,9 @@ function bars(chosen) {
       ...markOf(row),
       name: [result.groupLabel(row), result.label(row)].filter(Boolean).join(": "),
       value: isNumber(measure.at(row)) ? measure.at(row) : null,
+      text: measure.text(row),
     }));
-  const spec = (width) => ({
-    height: heightFor(marks),
-    data: { values: marks },
-    mark: { type: "bar", color: paint("above") },
-    encoding: { x: amounts("value", measure.name), y: names("name", width), ...ABOUT },
-  });
+  const spec = (width) => drawn("bars", marks, width, { x: amounts("value", measure.name) });
   return { spec, caption: whichRows(marks.length, chosen) };
 }
 
@@ -285,7 +216,7 @@ async function drawCharts(view, chosen) {
   for (const chart of chosen.matching.length ? charts : []) {
     const { spec, caption } = chart(chosen, view);
     element(chart.name).querySelector("p").textContent = caption;
-    const drawn = await embed(element(chart.name).querySelector("figure"), spec);
-    if (chart === scatter) filterByBrush(drawn);
+    const shown = await embed(element(chart.name).querySelector("figure"), spec);
+    if (chart === scatter) filterByBrush(shown);
   }
 }

@@ -21,10 +21,9 @@ const THEME = {
   },
   legend: { labelColor: INK, titleColor: INK, orient: "bottom", labelFontSize: 11, columns: 4 },
 };
-const ABOUT = { tooltip: { field: "about" }, description: { field: "about" } };
 const drawings = new WeakMap();
 
-const paint = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
+const paint = (name) => settings.charts.colours[name];
 const isNumber = (value) => typeof value === "number";
 // Vega fails on a title that is just "if" or "constructor".
 const titleOf = (name) => `${harmless(name)} `;
@@ -47,9 +46,21 @@ async function embed(figure, specOf) {
   return view;
 }
 
-function names(field, width, axis = {}) {
-  const limits = { labelLimit: 0.42 * width, maxExtent: 0.45 * width };
-  return { field, type: "nominal", sort: null, title: null, axis: { ...limits, ...axis } };
+// One of the specs in report/specs.py, with values in its "$" places. A null layer is left out.
+function filled(name, values) {
+  const fill = (part) => {
+    if (Array.isArray(part)) return part.map(fill).filter((each) => each !== null);
+    if (typeof part === "string" && part.startsWith("$")) return values[part.slice(1)];
+    if (typeof part !== "object" || part === null) return part;
+    return Object.fromEntries(Object.entries(part).map(([key, each]) => [key, fill(each)]));
+  };
+  return fill(settings.charts.specs[name]);
+}
+
+function drawn(name, marks, width, values) {
+  const room = { label_width: 0.42 * width, axis_width: 0.45 * width };
+  const height = values.height ?? heightFor(marks);
+  return { height, data: { values: marks }, ...filled(name, { ...room, ...values }) };
 }
 
 // Of a chart with a line for each name.
@@ -58,7 +69,7 @@ function heightFor(marks) {
 }
 
 function amounts(field, name, scale = {}) {
-  const format = ["support", "confidence"].includes(name) ? ".2~p" : ",.6~g";
-  const axis = { format, tickCount: 5, labelOverlap: true, labelSeparation: 6 };
-  return { field, type: "quantitative", title: titleOf(name), scale, axis };
+  const { formats } = settings.charts;
+  const format = Object.hasOwn(formats, name) ? formats[name] : formats[""];
+  return filled("amounts", { field, title: titleOf(name), scale, format });
 }

@@ -5,7 +5,8 @@
 {% set width = 4 %}
 
 {# Siblings meet chunk by chunk, so a very common parent is spread over many tasks. #}
-{% macro count(nodes, bitsets, depth, anchors, slices, slice) %}
+{% macro count(join, parts) %}
+{% set nodes, bitsets, _, depth, anchors, slices, slice = join %}
 WITH words AS (
     SELECT bitsets.*, nodes.parent, nodes.item, {{ turn("nodes.count", "nodes.item", depth) }} AS turn
     FROM {{ bitsets }} AS bitsets
@@ -19,7 +20,7 @@ WHERE one.node % {{ slices }} = {{ slice }}{{ " AND one.item <= %d" % anchors if
 GROUP BY one.node, other.item
 {% endmacro %}
 
-{% macro intersect(nodes, bitsets) %}
+{% macro intersect(nodes, bitsets, planes) %}
 SELECT nodes.node, one.chunk{% for slot in range(width) %}, one.word_{{ slot }} & other.word_{{ slot }} AS word_{{ slot }}{% endfor %}
 
 FROM {{ nodes }} AS nodes
@@ -29,7 +30,7 @@ WHERE NOT nodes.perfect AND ({% for slot in range(width) %}{{ " OR " if slot }}o
 {% endmacro %}
 
 {# The candidates' words are counted and not kept. #}
-{% macro load(nodes) %}
+{% macro load(nodes, bitsets, planes) %}
 SELECT coalesce(sum(CAST(size AS DOUBLE) * (size - 1) / 2 * {{ row_bytes }}), 0)
 FROM (SELECT count(*) AS size FROM {{ nodes }} WHERE NOT perfect GROUP BY parent)
 {% endmacro %}

@@ -1,0 +1,62 @@
+"""What a column holds, by its type, its name and a few counts of its values."""
+
+import re
+from enum import Enum, auto
+
+from corrsql.columns.names import names_a_code
+
+# So many values can each stand for itself: as a stratum, an indicator or a row of a page.
+FEW_VALUES = 20
+# Text that is longer than this on average is prose, not a label.
+LONGEST_LABEL = 60
+_INTEGER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
+_FRACTIONAL = re.compile(r"FLOAT|DOUBLE|DECIMAL\([\d, ]*\)")
+_TEMPORAL = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
+
+
+class Kind(Enum):
+    # A code that seldom repeats, such as an invoice's number.
+    KEY = auto()
+    # A label that rows share: a word, or a number that names a thing.
+    CODE = auto()
+    QUANTITY = auto()
+    TIME = auto()
+    TEXT = auto()
+
+
+def kind_of(
+    name: str, sql_type: str, *, distinct: int, filled: float, is_whole: bool, length: float = 0
+) -> Kind:
+    """`filled` counts the rows with a value, and `length` is the mean length of its text."""
+    if is_temporal(sql_type):
+        return Kind.TIME
+    # A data frame with a missing id holds the others as floats, so the type cannot decide.
+    if is_number(sql_type) and not (is_whole and names_a_code(name)):
+        return Kind.QUANTITY
+    if seldom_repeats(distinct, filled):
+        return Kind.KEY
+    return Kind.TEXT if length > LONGEST_LABEL and distinct > FEW_VALUES else Kind.CODE
+
+
+def seldom_repeats(distinct: int, filled: float) -> bool:
+    return distinct > max(FEW_VALUES, filled / 2)
+
+
+def is_integer(sql_type: str) -> bool:
+    return bool(_INTEGER.fullmatch(sql_type))
+
+
+def is_number(sql_type: str) -> bool:
+    return is_integer(sql_type) or bool(_FRACTIONAL.fullmatch(sql_type))
+
+
+def is_temporal(sql_type: str) -> bool:
+    return bool(_TEMPORAL.fullmatch(sql_type))
+
+
+def is_list(sql_type: str) -> bool:
+    return sql_type.endswith("]")
+
+
+def is_nested(sql_type: str) -> bool:
+    return is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP", "UNION", "BLOB", "JSON"))
