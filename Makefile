@@ -6,18 +6,22 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 # Two processes fill two cores, on which NumPy's threads would only wait for each other.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: demo test oldest lint bench clients spark clean
+.PHONY: demo test slow oldest lint bench clients spark clean
 
 demo: $(VENV)/.core
 	@$(BIN)/corrsql demo
 
 test: $(VENV)/.test
-	$(PYTEST) $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
-# The suite on the oldest DuckDB that is supported: every case of tests/drivers and one of each
+# The simulations, the public data sets, the examples in the docs, Spark and the SQL clients.
+slow: $(VENV)/.test
+	$(PYTEST) -m slow $(ARGS)
+
+# The suite on the oldest DuckDB that is supported: every one of the oracle's cases and one of each
 # other test, without the simulations and the tests of other programs. `CASES=` takes them all.
-NOT_OF_DUCKDB := spark clients report test_docs.py test_examples.py bias/test_conclusions.py \
-	bias/test_known_data.py search/test_chance.py strata/test_verdicts.py
+NOT_OF_DUCKDB := engine/spark clients report test_docs.py test_examples.py bias/test_conclusions.py \
+	bias/test_known_data.py plans/test_chance.py strata/test_verdicts.py
 CASES ?= --one-case $(addprefix --ignore tests/,$(NOT_OF_DUCKDB))
 oldest: $(VENV)/.test $(VENV)/oldest
 	PYTHONPATH=$(abspath $(VENV))/oldest $(PYTEST) $(CASES) $(ARGS)
@@ -37,7 +41,7 @@ SUITE ?= itemsets
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.$(SUITE) $(ARGS)
 
-# After these, `make test` also runs the tests of the SQL clients, and those of Spark.
+# After these, `make slow` also runs the tests of the SQL clients, and those of Spark.
 clients:
 	PYTHON=$(PYTHON) bash tests/clients/setup.sh
 spark: $(VENV)/.spark

@@ -6,20 +6,38 @@ import pytest
 
 import corrsql
 
+# `make slow` runs these, and `make test` the rest: simulations, public data, and other programs.
+SLOW = (
+    *("engine/spark/", "clients/", "test_docs.py", "test_examples.py"),
+    *("strata/test_verdicts.py", "plans/test_chance.py", "mining/test_shapes.py"),
+    *("mining/test_known_answers.py", "bias/test_known_data.py", "mining/test_heavy_jobs.py"),
+    "mining/test_strategies.py::test_a_level_too_large_for_memory",
+    "storage/test_secrets.py::test_an_unnamed_cause",
+    "storage/test_secrets.py::test_no_kind_of_result",
+    "engine/test_isolation.py::test_a_lent_connections_settings",
+)
+
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--one-case", action="store_true", help="one case of each test, but all of tests/drivers"
+        "--one-case",
+        action="store_true",
+        help="one case of each test, but all of the oracle's cases",
     )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(SLOW):
+            item.add_marker("slow")
     if config.getoption("--one-case"):
         last = {(item.path, item.originalname): item for item in items}
         items[:] = [
             item
             for item in items
-            if item.path.parent.name == "drivers" or item is last[item.path, item.originalname]
+            if item.path.name in ("test_oracle_cases.py", "test_item_types.py")
+            or item is last[item.path, item.originalname]
         ]
 
 

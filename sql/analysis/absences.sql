@@ -38,11 +38,13 @@ WITH scaled AS (
     FROM {{ lone }} AS lone
     JOIN {{ cuts }} AS cuts ON lone.n > 0
 {% for column in by %}
-        AND CAST(lone.{{ column | identifier }} AS VARCHAR) IS NOT DISTINCT FROM CAST(cuts.{{ column | identifier }} AS VARCHAR)
+        AND CAST(lone.{{ column | identifier }} AS VARCHAR) IS NOT DISTINCT FROM CAST(cuts.{{ column | identifier }}
+            AS VARCHAR)
 {% endfor %}
 ),
 ends AS (
-    SELECT *, unnest([floor(pow(greatest(sqrt(mean) - reach, 0), 2) - (corrsql_design_effect - 1)), ceil(pow(sqrt(mean) + reach, 2))]) AS extreme
+    SELECT *, unnest([floor(pow(greatest(sqrt(mean) - reach, 0), 2) - (corrsql_design_effect - 1)),
+        ceil(pow(sqrt(mean) + reach, 2))]) AS extreme
     FROM scaled
 )
 SELECT corrsql_rule, corrsql_last_place, corrsql_design_effect, lhs_count, rhs_count, n,
@@ -50,7 +52,8 @@ SELECT corrsql_rule, corrsql_last_place, corrsql_design_effect, lhs_count, rhs_c
 FROM ends
 {% endmacro %}
 
-{# In: those tables with corrsql_merit. Out: the rules that pass every cut that the other run was `told`, at both ends. #}
+{# In: those tables with corrsql_merit. Out: the rules that pass every cut that the other run was `told`, at both
+   ends. #}
 {% macro missed(rated, told, of_pairs, negative, least_merit, log_p) %}
 {% set expected = "lhs_count * 1e0 * rhs_count / n" %}
 SELECT corrsql_rule
@@ -67,8 +70,10 @@ WHERE count >= {{ told.get("min_count", 0 if negative else 1) }}
     AND corrsql_merit >= {{ least_merit }}
 {% endif %}
 {% if "alpha" in told %}
-    -- No correction is stricter than Bonferroni's, of which each length of rule has a share.
-    AND {{ log_p }} / corrsql_design_effect <= ln(greatest({{ told.alpha | literal }} / {{ told.get("hypotheses", 1) | float | literal }} / {{ 1 if of_pairs else 100 }}, 5e-324))
+    -- A rule that passes Bonferroni's correction passes any. Each length of rule has its share of alpha.
+    AND {{ log_p }} / corrsql_design_effect
+        <= ln(greatest({{ told.alpha | literal }} / {{ told.get("hypotheses", 1) | float | literal }}
+        / {{ 1 if of_pairs else 100 }}, 5e-324))
 {% endif %}
 GROUP BY corrsql_rule
 HAVING count(*) = 2

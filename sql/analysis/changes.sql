@@ -8,7 +8,8 @@ SELECT *, CAST(lhs AS {{ text }}) AS corrsql_lhs, CAST(rhs AS {{ text }}) AS cor
 {%- endmacro %}
 {% macro either(column, alike, text) %}
     {% set name = column | identifier %}
-    {% set form = "%s" if column in alike else "CAST(%s AS " ~ (text if column in ("lhs", "rhs") else "VARCHAR") ~ ")" %}
+    {% set form = "%s" if column in alike
+        else "CAST(%s AS " ~ (text if column in ("lhs", "rhs") else "VARCHAR") ~ ")" %}
 coalesce({{ form % ("new." ~ name) }}, {{ form % ("old." ~ name) }}) AS {{ name }}
 {%- endmacro %}
 
@@ -31,7 +32,8 @@ SELECT {% for column in by + ["lhs", "rhs"] %}{{ either(column, alike, text) }},
 {% endif %}
     END AS change,
 {% for column in columns %}
-    old.{{ column | identifier }} AS {{ ("old_" ~ column) | identifier }}, new.{{ column | identifier }} AS {{ ("new_" ~ column) | identifier }},
+    old.{{ column | identifier }} AS {{ ("old_" ~ column) | identifier }},
+        new.{{ column | identifier }} AS {{ ("new_" ~ column) | identifier }},
 {% endfor %}
     new.corrsql_rule AS corrsql_new, old.corrsql_rule AS corrsql_old
 FROM new
@@ -44,7 +46,8 @@ FULL JOIN old ON old.corrsql_lhs = new.corrsql_lhs AND old.corrsql_rhs = new.cor
 
 {# In: a run's numbered rules, and with customers their `clustering`. Out: what the tests read of them. #}
 {% macro tables(rows, clustering, by, checked) %}
-SELECT corrsql_rule, {% for column in by + ("lhs", "rhs") %}result.{{ column | identifier }}, {% endfor %}count, lhs_count, rhs_count, n,
+SELECT corrsql_rule, {% for column in by + ("lhs", "rhs") %}result.{{ column | identifier }}, {% endfor %}count,
+    lhs_count, rhs_count, n,
 {% if checked %}
     verdict, adjusted_odds_ratio_low AS corrsql_low, adjusted_odds_ratio_high AS corrsql_high,
 {% endif %}
@@ -59,11 +62,13 @@ LEFT JOIN {{ clustering }} AS details ON details.lhs = result.lhs AND details.rh
 {% endmacro %}
 
 {% macro lone(compared, tables, run, other) %}
-SELECT * FROM {{ tables }} WHERE corrsql_rule IN (SELECT corrsql_{{ run }} FROM {{ compared }} WHERE corrsql_{{ other }} IS NULL)
+SELECT * FROM {{ tables }} WHERE corrsql_rule IN (SELECT corrsql_{{ run }} FROM {{ compared }}
+    WHERE corrsql_{{ other }} IS NULL)
 {% endmacro %}
 
 {% macro both_tables(one, other) -%}
-{% for name in ("count", "lhs_count", "rhs_count", "n") %}CAST({{ one }}.{{ name }} AS DOUBLE) AS {{ name }}_1, CAST({{ other }}.{{ name }} AS DOUBLE) AS {{ name }}_2, {% endfor %}
+{% for name in ("count", "lhs_count", "rhs_count", "n") %}CAST({{ one }}.{{ name }} AS DOUBLE) AS {{ name }}_1,
+    CAST({{ other }}.{{ name }} AS DOUBLE) AS {{ name }}_2, {% endfor %}
 {%- endmacro %}
 
 {% macro surprise(seen, expected) %}{{ times_log("(%s)" % seen, "ln((%s) / (%s))" % (seen, expected)) }}{% endmacro %}
@@ -78,7 +83,8 @@ WITH pairs AS (
         greatest(new.corrsql_design_effect, old.corrsql_design_effect) AS design_effect,
 {% if checked %}
         CASE WHEN new.verdict IS DISTINCT FROM old.verdict
-            AND new.corrsql_low > 0 AND old.corrsql_low > 0 AND isfinite(new.corrsql_high) AND isfinite(old.corrsql_high)
+            AND new.corrsql_low > 0 AND old.corrsql_low > 0 AND isfinite(new.corrsql_high)
+                AND isfinite(old.corrsql_high)
         THEN pow({{ corrections.z }} * ln(new.corrsql_low * new.corrsql_high / (old.corrsql_low * old.corrsql_high)), 2)
             / nullif(pow(ln(new.corrsql_high / new.corrsql_low), 2) + pow(ln(old.corrsql_high / old.corrsql_low), 2), 0)
         END
@@ -91,7 +97,8 @@ WITH pairs AS (
     WHERE change IS NOT NULL
 {% for run, found in absences.items() if found.recounted %}
     UNION ALL
-    SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, {{ both_tables("listed", "recounted") }}corrsql_design_effect, NULL
+    SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }},
+        {{ both_tables("listed", "recounted") }}corrsql_design_effect, NULL
     FROM {{ new if run == "new" else old }} AS listed
     JOIN {{ found.recounted }} AS recounted USING (corrsql_rule)
 {% endfor %}
@@ -99,26 +106,31 @@ WITH pairs AS (
 exposures AS (
     SELECT corrsql_new, corrsql_old, design_effect, wald, count_1, count_2, unnest([TRUE, TRUE, FALSE]) AS binomial,
 {% for run in (1, 2) %}
-        unnest([n_{{ run }}, lhs_count_{{ run }}, lhs_count_{{ run }} * rhs_count_{{ run }} / greatest(n_{{ run }}, 1)]) AS size_{{ run }}{{ "," if loop.first }}
+        unnest([n_{{ run }}, lhs_count_{{ run }}, lhs_count_{{ run }} * rhs_count_{{ run }} / greatest(n_{{ run }}, 1)])
+            AS size_{{ run }}{{ "," if loop.first }}
 {% endfor %}
     FROM pairs
 ),
 pooled AS (
-    SELECT *, (count_1 + count_2) * size_1 / (size_1 + size_2) AS mean_1, (count_1 + count_2) * size_2 / (size_1 + size_2) AS mean_2
+    SELECT *, (count_1 + count_2) * size_1 / (size_1 + size_2) AS mean_1,
+        (count_1 + count_2) * size_2 / (size_1 + size_2) AS mean_2
     FROM exposures
     WHERE size_1 > 0 AND size_2 > 0
 ),
-corrected AS (SELECT *, sign(count_1 - mean_1) * greatest(abs(count_1 - mean_1) - design_effect / 2, 0) AS excess FROM pooled),
+corrected AS (SELECT *, sign(count_1 - mean_1) * greatest(abs(count_1 - mean_1) - design_effect / 2, 0) AS excess
+    FROM pooled),
 statistics AS (
     SELECT corrsql_new, corrsql_old, max(greatest(wald, CASE WHEN excess = 0 THEN 0 ELSE 2 / design_effect * (
         {{ surprise("mean_1 + excess", "mean_1") }} + {{ surprise("mean_2 - excess", "mean_2") }}
-        + CASE WHEN binomial THEN {{ surprise("size_1 - mean_1 - excess", "size_1 - mean_1") }} + {{ surprise("size_2 - mean_2 + excess", "size_2 - mean_2") }} ELSE 0 END
+        + CASE WHEN binomial THEN {{ surprise("size_1 - mean_1 - excess", "size_1 - mean_1") }}
+            + {{ surprise("size_2 - mean_2 + excess", "size_2 - mean_2") }} ELSE 0 END
     ) END)) AS statistic
     FROM corrected
     GROUP BY corrsql_new, corrsql_old
 )
 SELECT corrsql_new, corrsql_old, change_p
-FROM (SELECT *, {{ corrections.bonferroni(chi_square_tail("statistic", 1), tests) }} AS change_p FROM statistics) AS tails
+FROM (SELECT *, {{ corrections.bonferroni(chi_square_tail("statistic", 1), tests) }} AS change_p
+    FROM statistics) AS tails
 WHERE change_p <= {{ alpha | literal }}
 {% for run, found in absences.items() if found.missed %}
 UNION ALL SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }}, NULL FROM {{ found.missed }}
@@ -130,11 +142,17 @@ UNION ALL SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rul
 SELECT compared.* EXCLUDE (corrsql_new, corrsql_old){{ ", tests.change_p" if tests }}
 FROM {{ compared }} AS compared
 {% if tests %}
-JOIN {{ tests }} AS tests ON tests.corrsql_new IS NOT DISTINCT FROM compared.corrsql_new AND tests.corrsql_old IS NOT DISTINCT FROM compared.corrsql_old
+JOIN {{ tests }} AS tests ON tests.corrsql_new IS NOT DISTINCT FROM compared.corrsql_new
+    AND tests.corrsql_old IS NOT DISTINCT FROM compared.corrsql_old
 {% endif %}
 WHERE change IS NOT NULL
-ORDER BY {% for column in by %}{{ column | identifier }} ASC NULLS LAST, {% endfor %}list_position(['new', 'gone', 'changed'], change) ASC,
-    abs(new_lift - old_lift) / nullif(new_lift + old_lift, 0) DESC NULLS LAST, coalesce(compared.corrsql_new, compared.corrsql_old) ASC
+ORDER BY
+{% for column in by %}
+    {{ column | identifier }} ASC NULLS LAST,
+{% endfor %}
+list_position(['new', 'gone', 'changed'], change) ASC,
+    abs(new_lift - old_lift) / nullif(new_lift + old_lift, 0) DESC NULLS LAST,
+        coalesce(compared.corrsql_new, compared.corrsql_old) ASC
 {% endmacro %}
 
 {% macro tally(changes) %}

@@ -10,7 +10,11 @@
 {% macro hidden(lines, shape, customers, seed) %}
 SELECT grp, {{ shape.keys | join(", ") }}, CAST({{ "max(weight)" if shape.weighted else 1 }} AS DOUBLE) AS weight,
     {{ "max(customer)" if customers else "CAST(NULL AS BIGINT)" }} AS customer,
-    arg_min(item, md5(concat_ws(' ', '{{ seed }}', {% for key in shape.keys %}CAST({{ key }} AS VARCHAR), {% endfor %}CAST(item AS VARCHAR)))) AS item
+    arg_min(item, md5(concat_ws(' ', '{{ seed }}',
+    {% for key in shape.keys %}
+        CAST({{ key }} AS VARCHAR),
+    {% endfor %}
+    CAST(item AS VARCHAR)))) AS item
 FROM {{ lines }}
 WHERE item IS NOT NULL
 GROUP BY grp, {{ shape.keys | join(", ") }}
@@ -19,7 +23,8 @@ HAVING count(DISTINCT item) > 1
 
 {# Out: the other lines of those baskets. #}
 {% macro visible(lines, hidden, keys) %}
-SELECT lines.* FROM {{ lines }} AS lines JOIN {{ hidden }} AS hidden ON {{ same_basket("hidden", "lines", keys) }} WHERE hidden.item <> lines.item
+SELECT lines.* FROM {{ lines }} AS lines JOIN {{ hidden }} AS hidden ON {{ same_basket("hidden", "lines", keys) }}
+WHERE hidden.item <> lines.item
 {% endmacro %}
 
 {% macro no_rules(rules) %}
@@ -34,14 +39,16 @@ WITH outcomes AS (
 {% for method, chosen in methods.items() %}
     {{ "UNION ALL" if not loop.first }}
     SELECT {{ loop.index }} AS position, {{ method | literal }} AS method, hidden.weight, hidden.customer,
-        max(CASE WHEN CAST(chosen.name AS VARCHAR) = CAST(hidden.item AS VARCHAR) THEN 1 ELSE 0 END) AS hit, least(count(chosen.rank), 1) AS covered
+        max(CASE WHEN CAST(chosen.name AS VARCHAR) = CAST(hidden.item AS VARCHAR) THEN 1 ELSE 0 END) AS hit,
+            least(count(chosen.rank), 1) AS covered
     FROM {{ hidden }} AS hidden
     LEFT JOIN {{ chosen }} AS chosen ON {{ same_basket("hidden", "chosen", keys) }}
     GROUP BY hidden.grp, {% for key in keys %}hidden.{{ key }}, {% endfor %}hidden.weight, hidden.customer
 {% endfor %}
 ),
 units AS (
-    SELECT position, method, sum(weight) AS n, sum(weight * hit) AS hits, sum(weight * covered) AS covered, count(*) AS baskets
+    SELECT position, method, sum(weight) AS n, sum(weight * hit) AS hits, sum(weight * covered) AS covered,
+        count(*) AS baskets
     FROM outcomes
     WHERE customer IS NOT NULL
     GROUP BY position, method, customer
@@ -49,20 +56,23 @@ units AS (
     SELECT position, method, weight, weight * hit, weight * covered, 1 FROM outcomes WHERE customer IS NULL
 ),
 rates AS (
-    SELECT position, method, sum(hits) / sum(n) AS rate, sum(covered) / sum(n) AS coverage, sum(baskets) AS baskets, sum(n) AS total
+    SELECT position, method, sum(hits) / sum(n) AS rate, sum(covered) / sum(n) AS coverage, sum(baskets) AS baskets,
+        sum(n) AS total
     FROM units
     GROUP BY position, method
 ),
 sized AS (
     SELECT position, rates.method, rate, coverage,
-        least(rates.baskets, coalesce(rate * (1 - rate) * total * total / nullif(sum(pow(hits - rate * n, 2)), 0), count(*))) AS size
+        least(rates.baskets, coalesce(rate * (1 - rate) * total * total / nullif(sum(pow(hits - rate * n, 2)), 0),
+            count(*))) AS size
     FROM rates
     JOIN units USING (position)
     GROUP BY position, rates.method, rate, coverage, rates.baskets, total
 )
 SELECT method, rate AS hit_rate,
 {% for name, sign, end in (("low", "-", "greatest(0e0"), ("high", "+", "least(1e0")) %}
-    {{ end }}, (rate * size + {{ z }} * {{ z }} / 2 {{ sign }} {{ z }} * sqrt(rate * (1 - rate) * size + {{ z }} * {{ z }} / 4)) / (size + {{ z }} * {{ z }})) AS {{ name }},
+    {{ end }}, (rate * size + {{ z }} * {{ z }} / 2 {{ sign }} {{ z }}
+        * sqrt(rate * (1 - rate) * size + {{ z }} * {{ z }} / 4)) / (size + {{ z }} * {{ z }})) AS {{ name }},
 {% endfor %}
     coverage
 FROM sized

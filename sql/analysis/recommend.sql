@@ -8,7 +8,8 @@
 {% set group %}{% for column in by %}{{ column | identifier }}, {% endfor %}{% endset %}
 WITH directions AS (
 {% for left, right in [("lhs", "rhs")] + [("rhs", "lhs")] * mirrored %}
-    {{ "UNION ALL " if not loop.first }}SELECT corrsql_rule, {{ group }}{{ left }} AS lhs, {{ right }} AS rhs, count, {{ left }}_count AS lhs_count,
+    {{ "UNION ALL " if not loop.first }}SELECT corrsql_rule, {{ group }}{{ left }} AS lhs, {{ right }} AS rhs, count,
+        {{ left }}_count AS lhs_count,
         {{ right }}_count AS rhs_count, n, lift, {{ sort | identifier }} AS score
     FROM {{ rows }}
     WHERE lift > 1
@@ -19,9 +20,11 @@ offers AS (
     FROM directions
 {% if common %}
     UNION ALL
-    SELECT NULL, {{ group }}{{ "NULL" if single else "rhs[2:]" }}, rhs, count, n, count, n, 1e0, CAST(count AS DOUBLE) / n
+    SELECT NULL, {{ group }}{{ "NULL" if single else "rhs[2:]" }}, rhs, count, n, count, n, 1e0,
+        CAST(count AS DOUBLE) / n
     FROM {{ common }}
-    QUALIFY row_number() OVER ({{ "PARTITION BY " ~ by | map("identifier") | join(", ") if by }} ORDER BY count DESC, rhs ASC) <= {{ reach }}
+    QUALIFY row_number() OVER ({{ "PARTITION BY " ~ by | map("identifier") | join(", ") if by }}
+        ORDER BY count DESC, rhs ASC) <= {{ reach }}
 {% endif %}
 )
 SELECT {{ group }}lhs, rhs, score, CAST(count AS DOUBLE) / lhs_count AS confidence, lift
@@ -36,7 +39,11 @@ WITH held AS (
     FROM {{ lines }}
     WHERE item {{ "IN (SELECT name FROM %s)" % allowed if allowed else "IS NOT NULL" }}
 )
-SELECT {% for column in by %}groups.{{ aliases[loop.index0] }} AS {{ column | identifier }}, {% endfor %}{{ "item" if single else "[item]" }} AS rhs, count, n
+SELECT
+{% for column in by %}
+    groups.{{ aliases[loop.index0] }} AS {{ column | identifier }},
+{% endfor %}
+{{ "item" if single else "[item]" }} AS rhs, count, n
 FROM (SELECT grp, item, CAST(sum(weight) AS BIGINT) AS count FROM held GROUP BY grp, item) AS counts
 JOIN {{ groups }} AS groups USING (grp)
 {% endmacro %}
@@ -44,7 +51,11 @@ JOIN {{ groups }} AS groups USING (grp)
 {# The same, of the items that stand alone on a side of some rule. #}
 {% macro margins(rules, sides, by, single) %}
 {% for side in sides %}
-{{ "UNION " if not loop.first }}SELECT DISTINCT {% for column in by %}{{ column | identifier }}, {% endfor %}{{ side }} AS rhs, {{ side }}_count AS count, n
+{{ "UNION " if not loop.first }}SELECT DISTINCT
+{% for column in by %}
+    {{ column | identifier }},
+{% endfor %}
+{{ side }} AS rhs, {{ side }}_count AS count, n
 FROM {{ rules }} AS rules
 WHERE {{ side }}_count > 0{{ " AND len(%s) = 1" % side if not single }}
 {% endfor %}
@@ -142,7 +153,11 @@ JOIN {{ candidates }} AS candidates USING (candidate)
 SELECT {% for column in by %}told.{{ column | identifier }}, {% endfor %}
 
 {% if keys | length > 1 %}
-    { {% for key in keys %}{{ names[loop.index0] | literal }}: chosen.{{ key }}{{ ", " if not loop.last }}{% endfor %} } AS basket,
+    {
+    {% for key in keys %}
+        {{ names[loop.index0] | literal }}: chosen.{{ key }}{{ ", " if not loop.last }}
+    {% endfor %}
+    } AS basket,
 {% else %}
     chosen.{{ keys[0] }} AS basket,
 {% endif %}

@@ -14,14 +14,16 @@ SELECT count(*) - count({{ attempt }}) AS failures FROM {{ rows }} AS result
 {# Out: the rows of each group by `column`. The groups keep their order, and so do rows that tie. #}
 {% macro sorted(rows, by, column, ascending) %}
 SELECT * EXCLUDE (corrsql_start)
-FROM (SELECT *, {{ "min(corrsql_rule) OVER (%s)" % group(by) if by else 0 }} AS corrsql_start FROM {{ rows }} AS result) AS grouped
+FROM (SELECT *, {{ "min(corrsql_rule) OVER (%s)" % group(by) if by else 0 }} AS corrsql_start
+    FROM {{ rows }} AS result) AS grouped
 ORDER BY corrsql_start ASC, {{ column | identifier }} {{ "ASC" if ascending else "DESC" }} NULLS LAST, corrsql_rule ASC
 {% endmacro %}
 
 {% macro first(rows, by, top) %}
 SELECT *
 FROM {{ rows }} AS result
-{{ "QUALIFY row_number() OVER (%s ORDER BY corrsql_rule ASC)" % group(by) if by else "WHERE corrsql_rule" }} <= {{ top }}
+{{ "QUALIFY row_number() OVER (%s ORDER BY corrsql_rule ASC)" % group(by) if by else "WHERE corrsql_rule" }}
+    <= {{ top }}
 ORDER BY corrsql_rule ASC
 {% endmacro %}
 

@@ -17,19 +17,22 @@ CAST(floor((12 * year({{ time }}) + month({{ time }}) - 1) / {{ months[period] }
 {% if period in days %}
 {{ a_monday }} + CAST({{ number }} * {{ days[period] }} AS INTEGER)
 {%- else %}
-make_date(CAST({{ number }} * {{ months[period] }} // 12 AS INTEGER), CAST({{ number }} * {{ months[period] }} % 12 + 1 AS INTEGER), 1)
+make_date(CAST({{ number }} * {{ months[period] }} // 12 AS INTEGER),
+    CAST({{ number }} * {{ months[period] }} % 12 + 1 AS INTEGER), 1)
 {%- endif %}
 {%- endmacro %}
 
 {# In: grouped lines with their time. Out: grp, the keys, weight, and the period of each basket's earliest. #}
 {% macro baskets(lines, shape, period) %}
-SELECT grp, {{ shape.keys | join(", ") }}, {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else 1 }} AS weight, {{ number('min("time")', period) }} AS corrsql_period
+SELECT grp, {{ shape.keys | join(", ") }}, {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else 1 }} AS weight,
+    {{ number('min("time")', period) }} AS corrsql_period
 FROM {{ lines }}
 GROUP BY grp, {{ shape.keys | join(", ") }}
 {% endmacro %}
 
 {% macro span(baskets) %}
-SELECT min(corrsql_period) AS earliest, max(corrsql_period) - min(corrsql_period) + 1 AS periods, count(*) - count(corrsql_period) AS undated
+SELECT min(corrsql_period) AS earliest, max(corrsql_period) - min(corrsql_period) + 1 AS periods,
+    count(*) - count(corrsql_period) AS undated
 FROM {{ baskets }}
 {% endmacro %}
 
@@ -72,7 +75,8 @@ overall AS (
     HAVING sum(count) > 0 AND sum(expected) > 0
 ),
 residuals AS (
-    SELECT rule, period - middle AS distance, count - lift * expected AS excess, (count + 2 * lift * expected) / 3 AS variance,
+    SELECT rule, period - middle AS distance, count - lift * expected AS excess,
+        (count + 2 * lift * expected) / 3 AS variance,
         (1 + 2 * lift * thinness) * {{ "customers.corrsql_design_effect" if clustering else 1 }} AS dispersion
     FROM exposed
     JOIN overall USING (rule)
@@ -99,7 +103,8 @@ SELECT count(*) AS rules FROM {{ tests }} WHERE trend_p <= {{ corrections.level 
 
 {# Out: the trend, rule by rule. #}
 {% macro named(rows, cells, tests, by, period) %}
-SELECT {% for column in by %}result.{{ column | identifier }}, {% endfor %}result.lhs, result.rhs, {{ first_day("cells.period", period) }} AS period, cells.count, cells.n,
+SELECT {% for column in by %}result.{{ column | identifier }}, {% endfor %}result.lhs, result.rhs,
+    {{ first_day("cells.period", period) }} AS period, cells.count, cells.n,
     CAST(cells.count AS DOUBLE) / nullif(cells.lhs_count, 0) AS confidence,
     CAST(cells.count AS DOUBLE) * cells.n / nullif(CAST(cells.lhs_count AS DOUBLE) * cells.rhs_count, 0) AS lift,
     coalesce(tests.trend_p, 1e0) AS trend_p

@@ -3,13 +3,18 @@
 
 {# Decimals add up exactly, in any order. #}
 {% macro amount(factors) -%}
-TRY_CAST({% for factor in factors %}{{ " * " if not loop.first }}TRY_CAST({{ factor }} AS DOUBLE){% endfor %} AS DECIMAL(38, 9))
+TRY_CAST(
+{% for factor in factors %}
+    {{ " * " if not loop.first }}TRY_CAST({{ factor }} AS DOUBLE)
+{% endfor %}
+AS DECIMAL(38, 9))
 {%- endmacro %}
 
 {# Out: a fault, if a line's value is no number. A cast that failed would abort the user's transaction. #}
 {% macro fault(lines, factors, names) %}
 SELECT concat(
-    'value must be numbers under 10^29, and ', {{ names | literal }}, ' is not: a line has ''', concat_ws(' * ', {{ factors | join(", ") }}), '''.'
+    'value must be numbers under 10^29, and ', {{ names | literal }}, ' is not: a line has ''',
+        concat_ws(' * ', {{ factors | join(", ") }}), '''.'
 ) AS fault
 FROM {{ lines }}
 WHERE {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND {{ amount(factors) }} IS NULL
@@ -21,12 +26,13 @@ LIMIT 1
 {% macro values(rules, nodes, covers, lines, factors) %}
 WITH wanted AS MATERIALIZED (SELECT node, items FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ rules }})),
 amounts AS (
-    SELECT item, chunk, CAST(1 AS BIGINT) << place AS mask, sum({{ amount(factors) }}) * {{ bits.weight("chunk") }} AS amount
+    SELECT item, chunk, CAST(1 AS BIGINT) << place AS mask,
+        sum({{ amount(factors) }}) * {{ bits.weight("chunk") }} AS amount
     FROM {{ lines }}
     GROUP BY item, chunk, place
 ),
 sales AS (SELECT item, chunk, list({'mask': mask, 'amount': amount}) AS sales FROM amounts GROUP BY item, chunk),
--- Made apart, or the lists might be joined first, and copied for each set.
+-- Materialised, or the optimiser may join the lists first and copy them for each set.
 words AS MATERIALIZED (
     SELECT node, item, chunk, word_0
     FROM {{ covers }} AS covers

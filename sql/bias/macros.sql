@@ -27,7 +27,8 @@ row(grp{% for each in variables %}, {{ matched(each, each.key) }}{% endfor %})
 {% set number = "CAST(%s AS DOUBLE)" % (value if variable.is_number else "epoch(%s)" % value) %}
 CASE WHEN isfinite({{ number }}) THEN {{ number }} END
 {%- else %}
-CASE{% for text in variable.commonest %} WHEN {{ value }} {{ "IS NULL" if text is none else "= " ~ text | literal }} THEN {{ loop.index0 }}e0{% endfor %} ELSE 0e0 END
+CASE{% for text in variable.commonest %} WHEN {{ value }} {{ "IS NULL" if text is none else "= " ~ text | literal }}
+    THEN {{ loop.index0 }}e0{% endfor %} ELSE 0e0 END
 {%- endif %}
 {% endmacro %}
 

@@ -5,7 +5,8 @@
 {# In: rules or pairs, and the `items` of each `member` that a side can be. Out: the rules with the items
    of each side and of both. #}
 {% macro with_items(rules, sides) %}
-SELECT rules.*, one.items AS corrsql_left, other.items AS corrsql_right, list_sort(list_concat(one.items, other.items), 'ASC') AS corrsql_items
+SELECT rules.*, one.items AS corrsql_left, other.items AS corrsql_right,
+    list_sort(list_concat(one.items, other.items), 'ASC') AS corrsql_items
 FROM {{ rules }} AS rules
 JOIN {{ sides }} AS one ON one.grp = rules.grp AND one.member = rules.lhs
 JOIN {{ sides }} AS other ON other.grp = rules.grp AND other.member = rules.rhs
@@ -23,7 +24,8 @@ SELECT grp, member, [item] AS items FROM {{ items }}
 {% endmacro %}
 
 {% macro sets(rules, negative) %}
-SELECT unnest([corrsql_items{{ ", corrsql_left, corrsql_right" if negative }}]) AS items FROM {{ rules }} WHERE corrsql_items IS NOT NULL
+SELECT unnest([corrsql_items{{ ", corrsql_left, corrsql_right" if negative }}]) AS items FROM {{ rules }}
+WHERE corrsql_items IS NOT NULL
 {% endmacro %}
 
 {# Out: customer, items, chunk, place. #}
@@ -53,7 +55,8 @@ each_customer AS (
     JOIN {{ slots }} AS slots USING (chunk, place)
     GROUP BY node, customer
 ),
-totals AS (SELECT node, count(*) AS customers, {{ corrections.design_effect("count") }} AS design_effect FROM each_customer GROUP BY node)
+totals AS (SELECT node, count(*) AS customers, {{ corrections.design_effect("count") }} AS design_effect
+    FROM each_customer GROUP BY node)
 SELECT items, customers, design_effect FROM totals JOIN wanted USING (node)
 {% endmacro %}
 
@@ -61,7 +64,8 @@ SELECT items, customers, design_effect FROM totals JOIN wanted USING (node)
    each other share too few baskets to show it, so the lesser of their own counts too. #}
 {% macro with_customers(rules, counts, negative, min_customers) %}
 SELECT rules.* EXCLUDE (corrsql_left, corrsql_right, corrsql_items), coalesce(joint.customers, 0) AS customers,
-    greatest(1e0, joint.design_effect{{ ", least(one.design_effect, other.design_effect)" if negative }}) AS corrsql_design_effect
+    greatest(1e0, joint.design_effect{{ ", least(one.design_effect, other.design_effect)" if negative }})
+        AS corrsql_design_effect
 FROM {{ rules }} AS rules
 LEFT JOIN {{ counts }} AS joint ON joint.items = rules.corrsql_items
 {% if negative %}
@@ -75,7 +79,8 @@ WHERE joint.customers >= {{ min_customers }}
 
 {% macro torn_fault(baskets) %}
 SELECT concat(
-    'Basket ''', min(torn), ''' has two customers. If the same id is used for several baskets, add the customer''s column to `basket`.'
+    'Basket ''', min(torn),
+        ''' has two customers. If the same id is used for several baskets, add the customer''s column to `basket`.'
 ) AS fault
 FROM {{ baskets }}
 HAVING count(torn) > 0

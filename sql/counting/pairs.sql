@@ -1,14 +1,14 @@
 {# Counts pairs from basket lists. A pair belongs to its earlier item, whose node is its `parent`. #}
 
-{# An unsigned remainder shows DuckDB that the values fit in an array of just that size. #}
+{# The remainder changes no value. It proves their range to DuckDB, which then counts in an array, not a hash table. #}
 {% macro in_array(number, size) %}CAST({{ number }} AS UINTEGER) % CAST({{ size }} AS UINTEGER){% endmacro %}
 {% macro total(weighted) %}{{ "CAST(sum(weight) AS BIGINT)" if weighted else "count(*)" }}{% endmacro %}
 
 {# Each parent has a row of `width` buckets, in which its partners share places. #}
 {% macro place(partner, width) %}({{ partner }} & {{ width - 1 }}){% endmacro %}
 
-{# Each row's `entry`, in a table that the optimiser takes for one row. It takes the unnested baskets
-   for as few as they were, and might otherwise hold them all in its hash table. #}
+{# A lookup table that the optimiser estimates at one row, so that it builds the hash table on this side. It
+   underestimates the unnested baskets, and might otherwise build it on them. #}
 {% macro lookup(table, entry) %}(SELECT unnest(list({{ entry }})) AS entry FROM {{ table }}){% endmacro %}
 
 {# In: baskets, and perhaps the only items that are `parents`. Out: parent, weight, `items`: each
@@ -18,10 +18,12 @@
 {% macro tails(baskets, parents, nested=false, shortest=1, sieve=none, width=none) %}
 {% set parent, tail = "nodes.node" if nested else "head", "items[position + 1:]" %}
 SELECT {{ parent }} AS parent, weight,
-    {{ "list_filter(%s, lambda partner: get_bit(is_full, %s) = 1)" % (tail, place("partner", width)) if sieve else tail }} AS items
+    {{ "list_filter(%s, lambda partner: get_bit(is_full, %s) = 1)" % (tail, place("partner", width)) if sieve
+        else tail }} AS items
 FROM (
     SELECT *, items[position] AS head
-    FROM (SELECT *, unnest(range(1, len(items){{ " - %d" % (shortest - 1) if shortest > 1 }})) AS position FROM {{ baskets }})
+    FROM (SELECT *, unnest(range(1, len(items){{ " - %d" % (shortest - 1) if shortest > 1 }})) AS position
+        FROM {{ baskets }})
 ) AS placed
 {% if nested %}
 JOIN {{ parents }} AS nodes ON nodes.parent = placed.parent AND nodes.item = head AND NOT nodes.perfect
@@ -30,7 +32,8 @@ SEMI JOIN {{ lookup(parents, "item") }} AS parents ON entry = head
 {% endif %}
 {% if sieve %}
 JOIN (
-    SELECT entry['parent'] AS parent, entry['is_full'] AS is_full FROM {{ lookup(sieve, "{'parent': parent, 'is_full': is_full}") }} AS entries
+    SELECT entry['parent'] AS parent, entry['is_full'] AS is_full
+    FROM {{ lookup(sieve, "{'parent': parent, 'is_full': is_full}") }} AS entries
 ) AS sieve ON sieve.parent = {{ parent }}
 {% endif %}
 {% endmacro %}
@@ -50,7 +53,8 @@ SELECT CAST(pair >> 31 AS INTEGER) AS parent, CAST(pair & 2147483647 AS INTEGER)
    first `offset` places, those of items that are no parents, are cut off. #}
 {% macro count_in_array(tails, weighted, least_count, last, offset, places) %}
 WITH rows AS (
-    SELECT CAST(({{ last }} - parent) * CAST({{ last - 1 }} - parent AS BIGINT) // 2 + {{ last - offset }} AS INTEGER) AS row_end, weight, items
+    SELECT CAST(({{ last }} - parent) * CAST({{ last - 1 }} - parent AS BIGINT) // 2
+        + {{ last - offset }} AS INTEGER) AS row_end, weight, items
     FROM {{ tails }}
 ),
 counted AS (
@@ -61,7 +65,8 @@ counted AS (
 ),
 uncut AS (SELECT CAST(place AS BIGINT) + {{ offset }} AS place, count FROM counted),
 placed AS (SELECT *, CAST(floor((1 + sqrt(1 + 8e0 * place)) / 2) AS BIGINT) AS row FROM uncut)
-SELECT CAST({{ last }} - row AS INTEGER) AS parent, CAST({{ last }} - (place - row * (row - 1) // 2) AS INTEGER) AS item, count
+SELECT CAST({{ last }} - row AS INTEGER) AS parent,
+    CAST({{ last }} - (place - row * (row - 1) // 2) AS INTEGER) AS item, count
 FROM placed
 {% endmacro %}
 
@@ -75,7 +80,8 @@ counted AS (
     GROUP BY bucket
     HAVING {{ total(weighted) }} >= {{ least_count }}
 )
-SELECT CAST(bucket // {{ width }} + {{ first }} AS INTEGER) AS parent, CAST(bucket % {{ width }} AS INTEGER) AS item FROM counted
+SELECT CAST(bucket // {{ width }} + {{ first }} AS INTEGER) AS parent, CAST(bucket % {{ width }} AS INTEGER) AS item
+FROM counted
 {% endmacro %}
 
 {# In: pairs (parent, item). Out: a sieve: their parents, with a bit for each bucket that `is_full`. #}
@@ -96,7 +102,7 @@ FROM {{ baskets }}, paired
 {# Out: each parent's projection, its conditional database: its tails, with the equal ones merged. #}
 {% macro projection(tails, shortest=1) %}
 SELECT parent, items, CAST(sum(weight) AS BIGINT) AS weight
--- But for the unnest, the test would move into the join, and each list be filtered twice.
+-- The unnest keeps the optimiser from pushing the test into the join, which would filter each list twice.
 FROM (SELECT *, unnest([{{ shortest }}]) AS shortest FROM {{ tails }})
 WHERE len(items) >= shortest
 GROUP BY parent, items

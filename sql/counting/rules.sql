@@ -6,7 +6,8 @@
 {# In: grouped lines. Out: grp, the keys, the `strata` columns and weight, for each basket; in several
    rows if one of those columns varies in it. If `sized`, also its `size`: how many items it has. #}
 {% macro baskets(lines, shape, strata=[], sized=false) %}
-SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, {{ (shape.keys + strata) | join(", ") }}, {{ "count(DISTINCT item) AS size, " if sized }}
+SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, {{ (shape.keys + strata) | join(", ") }},
+    {{ "count(DISTINCT item) AS size, " if sized }}
     {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight
 FROM {{ lines }}
 GROUP BY {{ "grp, " if shape.grouped }}{{ (shape.keys + strata) | join(", ") }}
@@ -15,9 +16,11 @@ GROUP BY {{ "grp, " if shape.grouped }}{{ (shape.keys + strata) | join(", ") }}
 {# Out: stratum, grp, the `strata` columns, size, n: each group's strata, numbered in order. The size
    is 0 unless it names a stratum too. #}
 {% macro labels(baskets, strata, by_size) %}
-SELECT CAST(row_number() OVER (ORDER BY {{ (["grp"] + strata) | join(" ASC NULLS LAST, ") }} ASC NULLS LAST, size ASC) AS INTEGER) AS stratum, *
+SELECT CAST(row_number() OVER (ORDER BY {{ (["grp"] + strata) | join(" ASC NULLS LAST, ") }} ASC NULLS LAST,
+    size ASC) AS INTEGER) AS stratum, *
 FROM (
-    SELECT {{ (["grp"] + strata) | join(", ") }}, {{ "size" if by_size else 0 }} AS size, CAST(sum(weight) AS BIGINT) AS n
+    SELECT {{ (["grp"] + strata) | join(", ") }}, {{ "size" if by_size else 0 }} AS size,
+        CAST(sum(weight) AS BIGINT) AS n
     FROM {{ baskets }}
     GROUP BY {{ (["grp"] + strata) | join(", ") }}{{ ", size" if by_size }}
 ) AS sums
@@ -42,7 +45,8 @@ JOIN {{ labels }} AS labels ON labels.grp = baskets.grp{{ " AND labels.size = ba
 {# Out: rule, grp, on_lhs, name, for each item of each row. `sides` tells which columns are lists. #}
 {% macro mentions(rows, sides) %}
 {% for side, is_list in sides.items() %}
-{{ "UNION ALL " if not loop.first }}SELECT corrsql_rule AS rule, grp, {{ loop.first | literal }} AS on_lhs, {{ "unnest(%s)" % side if is_list else side }} AS name
+{{ "UNION ALL " if not loop.first }}SELECT corrsql_rule AS rule, grp, {{ loop.first | literal }} AS on_lhs,
+    {{ "unnest(%s)" % side if is_list else side }} AS name
 FROM {{ rows }}
 WHERE grp IS NOT NULL
 {% endfor %}
@@ -51,10 +55,12 @@ WHERE grp IS NOT NULL
 {# Out: each group's mentioned items, numbered rarest first, with the name under which each is
    `sold`, or NULL. With a `type`, that of the mentions, the baskets' items have another. #}
 {% macro items(mentions, frequencies, type) %}
-SELECT CAST(row_number() OVER (ORDER BY known.mentions ASC NULLS FIRST, wanted.grp ASC, wanted.name ASC) AS INTEGER) AS item, wanted.grp, wanted.name, known.name AS sold
+SELECT CAST(row_number() OVER (ORDER BY known.mentions ASC NULLS FIRST, wanted.grp ASC,
+    wanted.name ASC) AS INTEGER) AS item, wanted.grp, wanted.name, known.name AS sold
 FROM (SELECT DISTINCT grp, name FROM {{ mentions }}) AS wanted
 LEFT JOIN {{ frequencies }} AS known ON known.grp = wanted.grp
-    AND {{ key("known.name", type) if type else "known.name" }} = {{ key("wanted.name", type) if type else "wanted.name" }}
+    AND {{ key("known.name", type) if type else "known.name" }}
+        = {{ key("wanted.name", type) if type else "wanted.name" }}
 {% endmacro %}
 
 {# Out: rule, grp, and lhs, rhs and both as sorted lists of `items`. An itemset is all lhs. #}
@@ -65,7 +71,8 @@ WITH sides AS (
     JOIN {{ items }} AS items USING (grp, name)
     GROUP BY rule, grp
 )
-SELECT rule, grp, list_sort(lhs, 'ASC') AS lhs, list_sort(rhs, 'ASC') AS rhs, list_sort(list_concat(lhs, rhs), 'ASC') AS items
+SELECT rule, grp, list_sort(lhs, 'ASC') AS lhs, list_sort(rhs, 'ASC') AS rhs,
+    list_sort(list_concat(lhs, rhs), 'ASC') AS items
 FROM sides
 {% endmacro %}
 
@@ -74,7 +81,10 @@ FROM sides
 SELECT lines.* REPLACE (items.item AS item), slots.chunk, slots.place
 FROM {{ lines }} AS lines
 JOIN {{ items }} AS items ON items.sold = lines.item{{ " AND items.grp = lines.grp" if grouped }}
-JOIN {{ slots }} AS slots ON {{ "slots.grp = lines.grp AND " if grouped }}{% for column in keys %}{{ " AND " if not loop.first }}slots.{{ column }} = lines.{{ column }}{% endfor %}
+JOIN {{ slots }} AS slots
+    ON {{ "slots.grp = lines.grp AND "
+    if grouped }}{% for column in keys %}{{ " AND " if not loop.first }}slots.{{ column }} = lines.{{ column }}
+{% endfor %}
 {% endmacro %}
 
 {# Out: the sets in some of the rules' columns. #}

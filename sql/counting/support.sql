@@ -5,9 +5,11 @@
 {# Out: the baskets that have at least `shortest` of the sets' items, cut down to those and perhaps a few
    more. The equal ones are merged, unless each keeps its `customer`. #}
 {% macro restricted(baskets, sets, shortest, with_customers=false) %}
-WITH wanted AS (SELECT bitstring_agg(item & 65535, 0, 65535) AS is_wanted FROM (SELECT unnest(items) AS item FROM {{ sets }}) AS mentions),
+WITH wanted AS (SELECT bitstring_agg(item & 65535, 0, 65535) AS is_wanted
+    FROM (SELECT unnest(items) AS item FROM {{ sets }}) AS mentions),
 cut AS (
-    SELECT grp, weight, {{ "customer, " if with_customers }}list_filter(items, lambda item: get_bit(is_wanted, item & 65535) = 1) AS items
+    SELECT grp, weight, {{ "customer, " if with_customers }}list_filter(items,
+        lambda item: get_bit(is_wanted, item & 65535) = 1) AS items
     FROM {{ baskets }}, wanted
 )
 {% if with_customers %}
@@ -25,7 +27,8 @@ WITH prefixes AS (
     FROM (SELECT items, unnest(range(1, len(items) + 1)) AS depth FROM (SELECT DISTINCT items FROM {{ sets }}))
 ),
 nodes AS MATERIALIZED (
-    SELECT CAST(CASE WHEN len(items) = 1 THEN items[1] ELSE {{ last_item }} + row_number() OVER () END AS INTEGER) AS node, items
+    SELECT CAST(CASE WHEN len(items) = 1 THEN items[1] ELSE {{ last_item }} + row_number() OVER () END AS INTEGER)
+        AS node, items
     FROM prefixes
 )
 SELECT nodes.node, parents.node AS parent, nodes.items[-1] AS item, nodes.items
@@ -60,7 +63,8 @@ GROUP BY node, {{ bits.stratum("chunk") }}
 {# The covers of sets (node, items) in one step, which shares no prefix. With `of_any`, the baskets
    that hold any of a set's items. With `within`, only those of the set's own `stratum`. #}
 {% macro covers_at_once(sets, words, width=1, of_any=false, within=false) %}
-SELECT node, chunk{% for slot in range(width) %}, bit_{{ "or" if of_any else "and" }}(word_{{ slot }}) AS word_{{ slot }}{% endfor %}
+SELECT node, chunk{% for slot in range(width) %},
+    bit_{{ "or" if of_any else "and" }}(word_{{ slot }}) AS word_{{ slot }}{% endfor %}
 
 FROM (SELECT node, {{ "stratum, " if within }}unnest(items) AS item, len(items) AS length FROM {{ sets }}) AS mentions
 JOIN {{ words }} AS words ON words.item = mentions.item{{ " AND %s = stratum" % bits.stratum("chunk") if within }}

@@ -7,12 +7,15 @@
    baskets are empty, they were recorded, and n stands. #}
 {% macro baskets(counts, sizes) %}
 {% set rungs, ratio = 64, 1.5 %}
-WITH counts AS MATERIALIZED (SELECT family, CAST(count AS DOUBLE) AS count, count(*) AS items FROM {{ counts }} GROUP BY family, count),
--- A ladder of excesses over n, and then a finer one below its first rung that is high enough.
-bound_0 AS (SELECT family, n, filled, 1e-7 * pow({{ ratio }}, {{ rungs }}) AS excess FROM {{ sizes }} WHERE filled > 0.99e0 * n),
+WITH counts AS MATERIALIZED (SELECT family, CAST(count AS DOUBLE) AS count, count(*) AS items FROM {{ counts }}
+    GROUP BY family, count),
+-- A grid search for the number of unrecorded baskets: coarse first, then finer below the first value that is enough.
+bound_0 AS (SELECT family, n, filled, 1e-7 * pow({{ ratio }}, {{ rungs }}) AS excess FROM {{ sizes }}
+    WHERE filled > 0.99e0 * n),
 {% for span in (rungs, 1) %}
 rungs_{{ loop.index }} AS (
-    SELECT family, n, filled, excess * pow({{ ratio }}, -{{ span }} * CAST(rung AS DOUBLE) / {{ rungs }}) AS excess, rung
+    SELECT family, n, filled, excess * pow({{ ratio }}, -{{ span }} * CAST(rung AS DOUBLE) / {{ rungs }}) AS excess,
+        rung
     FROM (SELECT *, unnest(range({{ rungs }})) AS rung FROM bound_{{ loop.index0 }}) AS placed
 ),
 bound_{{ loop.index }} AS (
@@ -27,7 +30,8 @@ bound_{{ loop.index }} AS (
     GROUP BY family, n, filled
 ){{ "," if not loop.last }}
 {% endfor %}
-SELECT sizes.family, round(sizes.n * (1 + coalesce(excess, 0))) AS n FROM {{ sizes }} AS sizes LEFT JOIN bound_2 ON bound_2.family = sizes.family
+SELECT sizes.family, round(sizes.n * (1 + coalesce(excess, 0))) AS n FROM {{ sizes }} AS sizes
+LEFT JOIN bound_2 ON bound_2.family = sizes.family
 {% endmacro %}
 
 {# The same for each group of some lines. The values of an `exclusive` column count as one item. #}
@@ -49,7 +53,8 @@ merged AS (
 {% endif %}
 ),
 filled AS (
-    SELECT grp, sum(weight) AS filled FROM (SELECT grp, max(weight) AS weight FROM held GROUP BY grp, {{ shape.keys | join(", ") }}) AS weighed GROUP BY grp
+    SELECT grp, sum(weight) AS filled FROM (SELECT grp, max(weight) AS weight FROM held
+        GROUP BY grp, {{ shape.keys | join(", ") }}) AS weighed GROUP BY grp
 ),
 families AS (SELECT grp AS family, n, filled FROM {{ groups }} AS groups JOIN filled USING (grp))
 SELECT * FROM ({{ baskets("merged", "families") }}) AS estimated

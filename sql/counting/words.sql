@@ -9,7 +9,9 @@
 {% macro count(width, one, other=none) -%}
 CAST(
 {% for slot in range(width) %}
-        {{ "+ " if not loop.first }}{{ "CAST(" if width > 2 }}bit_count({{ one }}.word_{{ slot }}{{ " & %s.word_%d" % (other, slot) if other }}){{ " AS SMALLINT)" if width > 2 }}
+        {{ "+ " if not loop.first }}{{ "CAST("
+            if width > 2 }}bit_count({{ one }}.word_{{ slot }}{{ " & %s.word_%d" % (other, slot)
+            if other }}){{ " AS SMALLINT)" if width > 2 }}
 {% endfor %}
     AS BIGINT) << ({{ one }}.chunk & 63)
 {%- endmacro %}
@@ -17,7 +19,8 @@ CAST(
 {# In: baskets with stratum and weight. Out: the same, with the chunk and the place of each one's bits. #}
 {% macro slots(baskets, weighted=true, width=1) %}
 WITH planes AS (
-    SELECT *, {{ "unnest(range(CAST(floor(log2(weight + 0.5)) AS INTEGER) + 1))" if weighted else "0" }} AS plane FROM {{ baskets }}
+    SELECT *, {{ "unnest(range(CAST(floor(log2(weight + 0.5)) AS INTEGER) + 1))" if weighted else "0" }} AS plane
+    FROM {{ baskets }}
 ),
 numbered AS (
     SELECT *, row_number() OVER (PARTITION BY stratum{{ ", plane" if weighted }}) - 1 AS tid
@@ -25,7 +28,8 @@ numbered AS (
     WHERE (weight >> plane) & 1 = 1
 )
 SELECT * EXCLUDE (stratum, weight, plane, tid),
-    CAST(stratum AS BIGINT) * {{ 2 ** 32 }} + tid // {{ 63 * width }} * 64 + plane AS chunk, CAST(tid % {{ 63 * width }} AS INTEGER) AS place
+    CAST(stratum AS BIGINT) * {{ 2 ** 32 }} + tid // {{ 63 * width }} * 64 + plane AS chunk,
+        CAST(tid % {{ 63 * width }} AS INTEGER) AS place
 FROM numbered
 {% endmacro %}
 
@@ -34,9 +38,11 @@ FROM numbered
 {% if width == 1 %}
 SELECT item, chunk, bit_or(CAST(1 AS BIGINT) << place) AS word_0 FROM {{ lines }} GROUP BY item, chunk
 {% else %}
-SELECT item, chunk{% for slot in range(width) %}, max(CASE WHEN slot = {{ slot }} THEN word ELSE 0 END) AS word_{{ slot }}{% endfor %}
+SELECT item, chunk{% for slot in range(width) %},
+    max(CASE WHEN slot = {{ slot }} THEN word ELSE 0 END) AS word_{{ slot }}{% endfor %}
 
-FROM (SELECT item, chunk, place // 63 AS slot, bit_or(CAST(1 AS BIGINT) << (place % 63)) AS word FROM {{ lines }} GROUP BY ALL)
+FROM (SELECT item, chunk, place // 63 AS slot, bit_or(CAST(1 AS BIGINT) << (place % 63)) AS word FROM {{ lines }}
+    GROUP BY ALL)
 GROUP BY item, chunk
 {% endif %}
 {% endmacro %}
@@ -52,7 +58,8 @@ GROUP BY item, chunk
 {% macro unpack(words, wanted) %}
 WITH bytes AS (
     SELECT node, chunk, shift, (word_0 >> shift) & 255 AS byte
-    FROM (SELECT * FROM {{ words }} WHERE node IN (SELECT node FROM {{ wanted }})), (SELECT unnest(range(0, 63, 8)) AS shift)
+    FROM (SELECT * FROM {{ words }} WHERE node IN (SELECT node FROM {{ wanted }})),
+        (SELECT unnest(range(0, 63, 8)) AS shift)
 ),
 set_bits AS (
     SELECT byte, place FROM range(256) AS bytes (byte), range(8) AS places (place) WHERE (byte >> place) & 1 = 1

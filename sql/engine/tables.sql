@@ -20,6 +20,7 @@ SELECT * FROM {{ table if preserved else table.ordered or "%s ORDER BY rowid ASC
    union side by side. #}
 {% macro spread(table, parts) %}
 {% for part in range(parts) %}
-{{ "UNION ALL " if not loop.first }}SELECT * FROM {{ table }} WHERE (rowid >> {{ 7 if table.rows > 2000 else 0 }}) % {{ parts }} = {{ part }}
+{{ "UNION ALL " if not loop.first }}SELECT * FROM {{ table }}
+    WHERE (rowid >> {{ 7 if table.rows > 2000 else 0 }}) % {{ parts }} = {{ part }}
 {% endfor %}
 {% endmacro %}

@@ -63,7 +63,8 @@ each_value AS (
         CAST(own = 1 AS INTEGER) AS is_base,
         shares[1] AS base_share,
         predictions[1] AS base_prediction,
-{% set lists = {"versus": "arms", "treated_odds": "odds", "treated_share": "shares", "treated_prediction": "predictions"} %}
+{% set lists = {"versus": "arms", "treated_odds": "odds", "treated_share": "shares",
+    "treated_prediction": "predictions"} %}
 {% for name, values in lists.items() %}
         {{ values ~ "[2]" if is_one_pair else "unnest(%s[2:])" % values }} AS {{ name }},
 {% endfor %}

@@ -8,7 +8,7 @@
                                Zaslavsky (2018)
    balancing_weight            the weight that its own outcome gets
    in_population, has_counterpart    for the share of the population that can be compared
-   leverage_factor             what makes up its squared residual for the fitting, as in HC2 and HC3
+   leverage_factor             the small-sample inflation of its squared residual, as in HC2 and HC3
    centre                      a constant that was taken off the outcome, so that no digits are lost
 
    A row's influence on an average is (score - average * tilt) / sum(tilt), and the variance is the sum of the
@@ -75,7 +75,7 @@ WITH averaged AS (
         treated_score / nullif(tilt, 0) AS treated_mean,
         base_score / nullif(tilt, 0) AS base_mean,
         (centre + treated_mean) / nullif(centre + base_mean, 0) AS ratio,
-        -- Satterthwaite: how many equal units would vary as these unequal ones do. Two are too few for a variance.
+        -- Satterthwaite's effective number of units, for the degrees of freedom. Two units are too few for a variance.
         CASE WHEN weight_squares ** 2 > 2.5 * weight_fourths THEN weight_squares ** 2 / weight_fourths END AS units
     FROM {{ sums }}
 )
@@ -117,7 +117,8 @@ WITH scaled AS (
         CASE WHEN df IS NOT NULL THEN least(df, 1e7) END AS freedom,
         freedom * ((8 * freedom + 1) / (8 * freedom + 3)) ** 2 AS stretch,
         sqrt(freedom * (exp({{ corrections.z }} ** 2 / stretch) - 1)) AS critical,
-        CASE WHEN {{ has_ratio | literal }}[outcome_number] AND average >= 0 AND base > 0 THEN average / base END AS ratio
+        CASE WHEN {{ has_ratio | literal }}[outcome_number] AND average >= 0
+            AND base > 0 THEN average / base END AS ratio
     FROM {{ differences }}
     WHERE matched_share >= {{ least_share | literal }}
 ),

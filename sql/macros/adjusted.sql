@@ -3,7 +3,8 @@
 
 {% macro rows(source, given) %}
 SELECT {{ cell(given.treatment) }} AS treatment, CAST({{ cell(given.outcome) }} AS DOUBLE) AS outcome,
-    {{ packed(given.by) if given.by else 0 }} AS group_1, {{ packed_plain(given.covariates) if given.covariates else 0 }} AS covariate_1,
+    {{ packed(given.by) if given.by else 0 }} AS group_1,
+        {{ packed_plain(given.covariates) if given.covariates else 0 }} AS covariate_1,
     {{ "CAST(%s AS DOUBLE)" % cell(given.weight) if given.weight else 1 }} AS weight
 FROM {{ source }} AS source
 {% endmacro %}

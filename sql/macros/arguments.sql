@@ -3,7 +3,9 @@
 {% macro text(name) %}CAST({{ name | identifier }} AS VARCHAR){% endmacro %}
 {% macro numeric(name) %}TRY_CAST({{ text(name) }} AS DOUBLE){% endmacro %}
 {% macro is_list(name) %}ends_with(typeof({{ name | identifier }}), ']'){% endmacro %}
-{% macro listed(name) %}CASE WHEN {{ is_list(name) }} THEN TRY_CAST({{ name | identifier }} AS VARCHAR[]) ELSE [{{ text(name) }}] END{% endmacro %}
+{% macro listed(name) -%}
+CASE WHEN {{ is_list(name) }} THEN TRY_CAST({{ name | identifier }} AS VARCHAR[]) ELSE [{{ text(name) }}] END
+{%- endmacro %}
 {% macro complete(name) %}list_count({{ listed(name) }}) = len({{ listed(name) }}){% endmacro %}
 
 {% macro read(name, default, valid, value, expected) %}
@@ -26,13 +28,16 @@ END
 {% endmacro %}
 
 {% macro names(name, default) %}
-{% set once = "list_filter(corrsql_list, lambda corrsql_entry, corrsql_place: list_position(corrsql_list, corrsql_entry) = corrsql_place)" %}
-{{ read(name, default, complete(name), "list_transform([%s], lambda corrsql_list: %s)[1]" % (listed(name), once), "a name or a list of names") }}
+{% set is_first = "list_position(corrsql_list, corrsql_entry) = corrsql_place" %}
+{% set once = "list_filter(corrsql_list, lambda corrsql_entry, corrsql_place: %s)" % is_first %}
+{{ read(name, default, complete(name), "list_transform([%s], lambda corrsql_list: %s)[1]" % (listed(name), once),
+    "a name or a list of names") }}
 {% endmacro %}
 
 
 {% macro side(name, default) %}
-{{ read(name, default, "%s AND len(%s) > 0" % (complete(name), listed(name)), listed(name), "an item or a list of one or more items") }}
+{{ read(name, default, "%s AND len(%s) > 0" % (complete(name), listed(name)), listed(name),
+    "an item or a list of one or more items") }}
 {% endmacro %}
 
 {% macro fraction(name, default) %}
@@ -40,7 +45,8 @@ END
 {% endmacro %}
 
 {% macro amount(name, default) %}
-{{ read(name, default, "isfinite(%s) AND %s >= 0" % (numeric(name), numeric(name)), numeric(name), "a number of at least 0") }}
+{{ read(name, default, "isfinite(%s) AND %s >= 0" % (numeric(name), numeric(name)), numeric(name),
+    "a number of at least 0") }}
 {% endmacro %}
 
 {% macro number(name, default) %}
@@ -83,9 +89,13 @@ END))
 {% macro is_select(source) %}regexp_matches({{ source }}, '(?i)^[\s(]*(select|from|with)[\s(*"]'){% endmacro %}
 
 {# The text of a call, such as quarter(day), or of a quoted name; or NULL for a column's own name. #}
-{% macro expression(name) %}CASE WHEN regexp_full_match({{ name }}, '\w+\(.*\)|".*"') THEN '(' || {{ name }} || ')' END{% endmacro %}
+{% macro expression(name) -%}
+CASE WHEN regexp_full_match({{ name }}, '\w+\(.*\)|".*"') THEN '(' || {{ name }} || ')' END
+{%- endmacro %}
 
-{% macro without(names, name) %}list_filter({{ names }}, lambda corrsql_name: lower(corrsql_name) <> {{ name | literal }}){% endmacro %}
+{% macro without(names, name) -%}
+list_filter({{ names }}, lambda corrsql_name: lower(corrsql_name) <> {{ name | literal }})
+{%- endmacro %}
 
 {# The expression that reads and checks one argument, by the kind of its option. #}
 {% macro reading(option, argument, default, choices, everything) %}

@@ -35,7 +35,8 @@ FROM query({{ "list_transform(" * (layers | length + 1) }}[{
 {% endfor %}
 }],
 {% for layer in layers %}
-lambda given: struct_concat(given, { {% for expression, name in layer.items() %}{{ ", " if not loop.first }}'{{ name }}': {{ expression }}{% endfor %} })),
+lambda given: struct_concat(given, { {% for expression, name in layer.items() %}
+    {{ ", " if not loop.first }}'{{ name }}': {{ expression }}{% endfor %} })),
 {% endfor %}
 lambda given: {{ outcome }})[1])
 {% endmacro %}

@@ -4,7 +4,8 @@
 
 {# NaN is a missing value. For other types the optimiser drops the test. #}
 {% macro plain(value) -%}
-CASE WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE') AND ends_with(CAST({{ value }} AS VARCHAR), 'nan') THEN NULL ELSE {{ value }} END
+CASE WHEN typeof({{ value }}) IN ('FLOAT', 'DOUBLE') AND ends_with(CAST({{ value }} AS VARCHAR), 'nan') THEN NULL
+    ELSE {{ value }} END
 {%- endmacro %}
 
 {% macro packed(columns) -%}
@@ -17,7 +18,8 @@ struct_pack({% call(column) each(columns, ", ") %}{{ column | identifier }} := {
 
 {# The same for columns or expressions, which `written` tells apart. Each is named as it was given. #}
 {% macro packed_values(names, written, without_nan) -%}
-struct_pack({% call(name) each(names, ", ") %}{% set value = written(name) or cell(name) %}{{ name | identifier ~ " := " if without_nan or written(name) }}{{ plain(value) if without_nan else value }}{% endcall %})
+struct_pack({% call(name) each(names, ", ") %}{% set value = written(name) or cell(name) %}{{ name | identifier ~ " := "
+    if without_nan or written(name) }}{{ plain(value) if without_nan else value }}{% endcall %})
 {%- endmacro %}
 
 {% macro columns(source) %}(DESCRIBE SELECT * FROM {{ source }}){% endmacro %}
@@ -33,7 +35,8 @@ SELECT
 {% if not basket %}
     row_number() OVER () AS basket_1,
 {% elif several_keys %}
-    CASE WHEN {% call(column) each(basket, " AND ") %}{{ plain(cell(column)) }} IS NOT NULL{% endcall %} THEN {{ packed_plain(basket) }} END AS basket_1,
+    CASE WHEN {% call(column) each(basket, " AND ") %}{{ plain(cell(column)) }} IS NOT NULL
+    {% endcall %} THEN {{ packed_plain(basket) }} END AS basket_1,
 {% else %}
     {% call(column) each(basket, "") %}{{ plain(cell(column)) }}{% endcall %} AS basket_1,
 {% endif %}
@@ -41,7 +44,8 @@ SELECT
     {{ packed_values(by, written, false) }} AS group_1,
 {% endif %}
 {% if customer %}
-    CASE WHEN {% call(column) each(customer, " AND ") %}{{ plain(cell(column)) }} IS NOT NULL{% endcall %} THEN CAST(hash({{ packed(customer) }}) >> 1 AS BIGINT) END AS customer,
+    CASE WHEN {% call(column) each(customer, " AND ") %}{{ plain(cell(column)) }} IS NOT NULL
+    {% endcall %} THEN CAST(hash({{ packed(customer) }}) >> 1 AS BIGINT) END AS customer,
 {% endif %}
 {% if across %}
     {{ cell(across) }} AS across_1,
@@ -68,7 +72,8 @@ SELECT * EXCLUDE (cells, mention, kept),
     {{ plain("mention") }} AS item
 {% endif %}
 FROM (
-    SELECT *, unnest([cells[{{ column | literal }}]], recursive := TRUE) AS mention, unnest([[1]], recursive := TRUE) AS kept
+    SELECT *, unnest([cells[{{ column | literal }}]], recursive := TRUE) AS mention,
+        unnest([[1]], recursive := TRUE) AS kept
     FROM {{ rows }}
 )
 {% endcall %}
@@ -76,7 +81,8 @@ FROM (
 
 {# Out: what starts the items of each item column, which is named as the source spells it. #}
 {% macro prefixes(source, item) %}
-SELECT list(column_name || '=') FROM {{ columns(source) }} WHERE lower(column_name) IN (SELECT lower(unnest({{ item | literal }})))
+SELECT list(column_name || '=') FROM {{ columns(source) }}
+WHERE lower(column_name) IN (SELECT lower(unnest({{ item | literal }})))
 {% endmacro %}
 
 {% macro basket_fault(source, item) %}
@@ -88,13 +94,15 @@ WHERE NOT ends_with(typeof({% call(column) each(item, "") %}{{ cell(column) }}{%
 {% macro json_fault(source, item) %}
 SELECT 'A macro takes a list of items, and not JSON. Mine a SELECT that has column ->> ''$[*]''.' AS fault
 FROM {{ source }} AS source
-WHERE {% call(column) each(item, " OR ") %}(typeof({{ cell(column) }}) = 'JSON' AND starts_with(CAST({{ cell(column) }} AS VARCHAR), '[')){% endcall %}
+WHERE {% call(column) each(item, " OR ") %}
+    (typeof({{ cell(column) }}) = 'JSON' AND starts_with(CAST({{ cell(column) }} AS VARCHAR), '[')){% endcall %}
 
 LIMIT 1
 {% endmacro %}
 
 {% macro size_fault(source) %}
-SELECT 'To a macro, basket_size is the number of a basket''s items, but the source has a column of that name. Rename it in a view.' AS fault
+SELECT 'To a macro, basket_size is the number of a basket''s items, but the source has a column of that name. '
+    || 'Rename it in a view.' AS fault
 FROM {{ columns(source) }}
 WHERE lower(column_name) = 'basket_size'
 {% endmacro %}

@@ -27,7 +27,7 @@
 
 {% macro probability_ratio() %}
 {% if of_itemset %}
-{# The ep of a long itemset can be too small for a DOUBLE. #}
+{# A long itemset's expected probability, ep, can be too small for a DOUBLE. #}
 CASE WHEN chance > 1e-290 THEN {{ log_ratio(seen, chance) }} ELSE {{ log_ratio(count, n) }} - log_ep END
 {% else %}
 {{ log_ratio(seen, chance) }}
@@ -120,12 +120,16 @@ CASE {{ estimate }}
 END
 {% endmacro %}
 
-{% macro limit(estimate, variance, side) %}{{ estimate }} * exp({{ side }}{{ corrections.z }} * sqrt({{ variance }})){% endmacro %}
+{% macro limit(estimate, variance, side) -%}
+{{ estimate }} * exp({{ side }}{{ corrections.z }} * sqrt({{ variance }}))
+{%- endmacro %}
 
 {# Where a cell is 0, Haldane and Anscombe add half a basket to each. #}
 {% set h11, h10, h01, h00 = "(%s + 0.5e0)" % f11, "(%s + 0.5e0)" % f10, "(%s + 0.5e0)" % f01, "(%s + 0.5e0)" % f00 %}
 
-{% macro odds_variance(a, b, c, d) %}{{ share(a ~ " + " ~ d, a ~ " * " ~ d) }} + {{ share(b ~ " + " ~ c, b ~ " * " ~ c) }}{% endmacro %}
+{% macro odds_variance(a, b, c, d) -%}
+{{ share(a ~ " + " ~ d, a ~ " * " ~ d) }} + {{ share(b ~ " + " ~ c, b ~ " * " ~ c) }}
+{%- endmacro %}
 
 {% macro odds_limit(side) %}
 {% set odds = "(%s * %s / (%s * %s))" % (h11, h00, h10, h01) %}

@@ -46,7 +46,7 @@ SELECT
         * {{ choose("left_only", "on_left - borrowed") }}
         * (
             {{ choose("right_only + either - borrowed", "on_right") }}
-            -- Those whose mirror image is also allowed count for half.
+            -- A rule and its mirror image are one test, so where both are allowed each counts for half.
             - CASE
                 WHEN borrowed = on_left {{ "AND on_left <= %s" % max_rhs if max_rhs }}
                 THEN {{ choose("either - borrowed", "on_right") }} / 2
@@ -69,7 +69,8 @@ WITH pools AS (
     FROM {{ items }}
     GROUP BY GROUPING SETS ((grp), (grp, exclusive))
 )
-SELECT grp, 2 AS length, 1 AS share_of_alpha, CAST(sum(sign * (lefts * rights - either * (either + 1) // 2)) AS DOUBLE) AS tables
+SELECT grp, 2 AS length, 1 AS share_of_alpha,
+    CAST(sum(sign * (lefts * rights - either * (either + 1) // 2)) AS DOUBLE) AS tables
 FROM pools
 GROUP BY grp
 {% endmacro %}
@@ -83,5 +84,6 @@ FROM (SELECT grp, count(*) AS items FROM {{ items }} GROUP BY grp) AS pools,
 
 {# Out: the totals of each length, for the summary. #}
 {% macro by_length(hypotheses) %}
-SELECT length, CAST(sum(tables) AS DOUBLE) AS tables, count(*) AS groups FROM {{ hypotheses }} GROUP BY length ORDER BY length ASC
+SELECT length, CAST(sum(tables) AS DOUBLE) AS tables, count(*) AS groups FROM {{ hypotheses }} GROUP BY length
+ORDER BY length ASC
 {% endmacro %}

@@ -16,7 +16,8 @@ JOIN {{ catalogue }} AS catalogue USING (name)
 
 {# Out: the itemsets, each with a number, its `node`, and its members as a list of `items`. #}
 {% macro listed(itemsets, sets, dictionary) %}
-SELECT row_number() OVER () AS node, itemsets.*, {{ sets.members("members") }} AS items FROM {{ itemsets }} AS itemsets, {{ dictionary }} AS dictionary
+SELECT row_number() OVER () AS node, itemsets.*, {{ sets.members("members") }} AS items
+FROM {{ itemsets }} AS itemsets, {{ dictionary }} AS dictionary
 {% endmacro %}
 
 {# Out: node, and `items` by their numbers in place of their members. #}
@@ -37,7 +38,8 @@ WITH margins AS (
     JOIN {{ counts }} AS counts USING (grp, {{ key }})
     GROUP BY node
 )
-SELECT itemsets.*{{ " EXCLUDE (node, items)" if key == "member" }}, counts[1] AS least_count, counts[-1] AS greatest_count,
+SELECT itemsets.*{{ " EXCLUDE (node, items)" if key == "member" }}, counts[1] AS least_count,
+    counts[-1] AS greatest_count,
     -- Summed in sorted order, so that sets with equal counts tie exactly.
     list_sum(list_transform(counts, lambda one: ln(CAST(one AS DOUBLE) / n))) AS log_ep,
     {{ "unions.count" if by_node else "unions.any_count" if by_members else "CAST(NULL AS BIGINT)" }} AS any_count

@@ -7,7 +7,13 @@
 {# The merit that a threshold stands for. Fisher's p is ranked by its log, which cannot underflow. #}
 {% macro least_merit(threshold, better, negative, is_p) -%}
 {% set given = threshold | literal %}
-{{ "-ln(greatest(%s, 5e-324))" % given if is_p else "abs(%s)" % given if better == "further" else "-(%s)" % given if better == "lower" or negative else given }}
+{% if is_p %}
+-ln(greatest({{ given }}, 5e-324))
+{%- elif better == "further" %}
+abs({{ given }})
+{%- else %}
+{{ "-(%s)" % given if better == "lower" or negative else given }}
+{%- endif %}
 {%- endmacro %}
 
 {# In: rows with corrsql_merit. Out: those that pass the threshold and are among the `top` of their group,
@@ -18,9 +24,10 @@
 {% set family, places = "grp, lhs" if per_item else "grp", per_item or (shape.grouped and top) %}
 WITH
 {% if places %}
--- Only the rows that reach their family's last place need be sorted. Past 1,000 places, all are.
+-- The merit of the last row to keep, so that only rows as good need sorting. It is NULL past 1,000 rows.
 last_places AS (
-    SELECT {{ family }}, max(corrsql_merit, least({{ places }}, 1000))[{{ places }}] AS corrsql_last_place FROM {{ rated }} GROUP BY {{ family }}
+    SELECT {{ family }}, max(corrsql_merit, least({{ places }}, 1000))[{{ places }}] AS corrsql_last_place
+    FROM {{ rated }} GROUP BY {{ family }}
 ),
 {% endif %}
 passing AS (
@@ -33,7 +40,8 @@ passing AS (
     WHERE TRUE
 {% endif %}
 {% if threshold is not none %}
-        AND {{ "exp(-corrsql_merit) <= %s" % threshold | literal if ranking.is_a_p_value else "corrsql_merit >= %s" % ranking.least_merit }}
+        AND {{ "exp(-corrsql_merit) <= %s" % threshold | literal if ranking.is_a_p_value
+            else "corrsql_merit >= %s" % ranking.least_merit }}
 {% endif %}
 {% if per_item %}
     QUALIFY row_number() OVER (PARTITION BY grp, lhs ORDER BY {{ order(ties) }}) <= {{ per_item }}
@@ -61,7 +69,8 @@ LIMIT {{ most }} + 1
 
 {% macro fault(ranked, most) %}
 SELECT concat(
-    'More than ', format('{:,}', {{ most }}), ' rows qualify. Set top, a stricter threshold or a higher min_count, or raise max_itemsets.'
+    'More than ', format('{:,}', {{ most }}),
+        ' rows qualify. Set top, a stricter threshold or a higher min_count, or raise max_itemsets.'
 ) AS fault
 FROM {{ ranked }}
 HAVING count(*) > {{ most }}

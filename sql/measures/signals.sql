@@ -4,7 +4,8 @@
 {# In: grouped lines. Out: grp, stratum, name, count, n: each item's count in each stratum. #}
 {% macro margins(lines, shape, strata) %}
 WITH held AS MATERIALIZED (
-    SELECT DISTINCT grp, {{ (strata + shape.keys) | join(", ") }}, item, {{ "weight" if shape.weighted else "1 AS weight" }} FROM {{ lines }}
+    SELECT DISTINCT grp, {{ (strata + shape.keys) | join(", ") }}, item,
+        {{ "weight" if shape.weighted else "1 AS weight" }} FROM {{ lines }}
 ),
 baskets AS (SELECT DISTINCT grp, {{ (strata + shape.keys) | join(", ") }}, weight FROM held),
 labels AS MATERIALIZED ({{ labels("baskets", strata, false) }})
@@ -26,7 +27,8 @@ WITH items AS MATERIALIZED (
 {% set side = "%s" if names else "CAST(%s AS VARCHAR)" %}
 sums AS (
     -- Decimals add up alike in any order, so equal pairs tie.
-    SELECT pairs.grp, {{ lhs }}, {{ rhs }}, CAST(sum(CAST(one.count * other.count / one.n AS DECIMAL(34, 16))) AS DOUBLE) AS expected
+    SELECT pairs.grp, {{ lhs }}, {{ rhs }},
+        CAST(sum(CAST(one.count * other.count / one.n AS DECIMAL(34, 16))) AS DOUBLE) AS expected
     FROM {{ pairs }} AS pairs
     JOIN items AS one ON one.grp = pairs.grp AND one.side = {{ side % lhs }}
     JOIN items AS other ON other.stratum = one.stratum AND other.side = {{ side % rhs }}
@@ -63,10 +65,12 @@ SELECT DISTINCT grp, count, corrsql_expected AS expected FROM {{ pairs }} WHERE 
 {% endmacro %}
 
 {% macro with_posteriors(pairs, posteriors, names) %}
-SELECT pairs.*{% for name in names %}, {{ "posteriors." ~ name if posteriors else "CAST(NULL AS DOUBLE)" }} AS corrsql_{{ name }}{% endfor %}
+SELECT pairs.*{% for name in names %},
+    {{ "posteriors." ~ name if posteriors else "CAST(NULL AS DOUBLE)" }} AS corrsql_{{ name }}{% endfor %}
 
 FROM {{ pairs }} AS pairs
 {% if posteriors %}
-LEFT JOIN {{ posteriors }} AS posteriors ON posteriors.grp = pairs.grp AND posteriors.count = pairs.count AND posteriors.expected = pairs.corrsql_expected
+LEFT JOIN {{ posteriors }} AS posteriors ON posteriors.grp = pairs.grp AND posteriors.count = pairs.count
+    AND posteriors.expected = pairs.corrsql_expected
 {% endif %}
 {% endmacro %}

@@ -21,10 +21,17 @@ LEFT JOIN {{ unrecorded }} AS unrecorded ON unrecorded.family = counts.grp
    evidence sought. If they are `clustered`, each cell is divided by the design effect (Rao and Scott, 1981).
    Fisher's test needs whole numbers, and the two cells that count against the rule are rounded up. #}
 {% macro cells(rows, negative=false, clustered=false, count="count", lhs="lhs_count", rhs="rhs_count") %}
-{% set f11, f10, f01, f00 = count, "%s - %s" % (lhs, count), "%s - %s" % (rhs, count), "corrsql_n + %s - %s - %s" % (count, lhs, rhs) %}
-(SELECT *{% for name, rounded, positive, opposite in [(a, "round", f11, f10), (b, "ceil", f10, f11), (c, "ceil", f01, f00), (d, "round", f00, f01)] %},
-    {{ rounded if clustered }}(CAST({{ opposite if negative else positive }} AS DOUBLE){{ " / corrsql_design_effect" if clustered }}) AS {{ name }}{% endfor %}
-
+{% set both, only_lhs, only_rhs = count, "%s - %s" % (lhs, count), "%s - %s" % (rhs, count) %}
+{% set neither = "corrsql_n + %s - %s - %s" % (count, lhs, rhs) %}
+{% set layout = [
+    (a, "round", both, only_lhs), (b, "ceil", only_lhs, both),
+    (c, "ceil", only_rhs, neither), (d, "round", neither, only_rhs),
+] %}
+(SELECT *
+{% for name, rounded, if_positive, if_negative in layout %}
+    {% set cell = "CAST(%s AS DOUBLE)" % (if_negative if negative else if_positive) %}
+    , {{ "%s(%s / corrsql_design_effect)" % (rounded, cell) if clustered else cell }} AS {{ name }}
+{% endfor %}
 FROM {{ rows }})
 {% endmacro %}
 
@@ -41,8 +48,10 @@ END, FALSE) AS significant
 FROM (
     SELECT *, CASE
         WHEN {{ a }} * {{ d }} <= {{ b }} * {{ c }} THEN 1
-        WHEN {{ a }} * ln({{ a }} * {{ n }} / {{ expected }}) - {{ a }} + {{ expected }} / {{ n }} > -({{ log_level }}) THEN -1e300
-        WHEN {{ n }} * ({{ a }} * {{ d }} - {{ b }} * {{ c }}) * ({{ a }} * {{ d }} - {{ b }} * {{ c }}) / ({{ expected }} * ({{ c }} + {{ d }}) * ({{ b }} + {{ d }}))
+        WHEN {{ a }} * ln({{ a }} * {{ n }} / {{ expected }}) - {{ a }} + {{ expected }} / {{ n }} > -({{ log_level }})
+            THEN -1e300
+        WHEN {{ n }} * ({{ a }} * {{ d }} - {{ b }} * {{ c }}) * ({{ a }} * {{ d }} - {{ b }} * {{ c }})
+            / ({{ expected }} * ({{ c }} + {{ d }}) * ({{ b }} + {{ d }}))
             + ln({{ n }}) / 2 < -({{ log_level }}) THEN 1
         ELSE {{ log_pmf(a, b, c, d) | trim }}
     END AS corrsql_log_p
@@ -52,7 +61,8 @@ FROM (
 
 {# Out: the rows with `significant`, and with a clustering of 1 unless they have their own. #}
 {% macro marked(rows, negative, clustered) %}
-SELECT *{{ ", 1e0 AS corrsql_design_effect" if not clustered }} FROM ({{ beating(cells(rows, negative, clustered)) }}) AS marked
+SELECT *{{ ", 1e0 AS corrsql_design_effect" if not clustered }}
+FROM ({{ beating(cells(rows, negative, clustered)) }}) AS marked
 {% endmacro %}
 
 {# The same for itemsets with their margins, against the independence of all their items. A pair has Fisher's
@@ -68,7 +78,8 @@ SELECT * EXCLUDE (significant, corrsql_chance), CASE
 END AS significant
 FROM (
     SELECT *, exp(log_ep - ln({{ trials }} / n)) AS corrsql_chance
-    FROM ({{ beating(cells(rows, count="CASE WHEN length = 2 THEN count ELSE 0 END", lhs="least_count", rhs="CASE WHEN length = 2 THEN greatest_count ELSE 0 END")) }}) AS pairs
+    FROM ({{ beating(cells(rows, count="CASE WHEN length = 2 THEN count ELSE 0 END", lhs="least_count",
+        rhs="CASE WHEN length = 2 THEN greatest_count ELSE 0 END")) }}) AS pairs
 ) AS chances
 {% endmacro %}
 
@@ -78,36 +89,46 @@ FROM (
 {% set limit = "(%s * %s)" % (alpha | literal, slack) %}
 {% set stepwise = correction == "holm" or correction == "bh" %}
 WITH sized AS MATERIALIZED (
-    SELECT *{{ " EXCLUDE (corrected_p)" if clustered }}, {{ length }} AS length FROM {{ cells(counts, negative, clustered) }} AS cells
+    SELECT *{{ " EXCLUDE (corrected_p)" if clustered }}, {{ length }} AS length
+    FROM {{ cells(counts, negative, clustered) }} AS cells
 ),
--- The highest p that could pass, even if every row were to.
+-- The highest p that the correction could let through, which it would if every row were significant.
 families AS (
     SELECT grp, length, tables, share_of_alpha,
         {{ limit }} * {{ corrections.most_lenient(correction, "found", "tables", "share_of_alpha") }} AS highest_p
     FROM {{ hypotheses }} AS hypotheses
     JOIN (SELECT grp, length, count(*) AS found FROM sized GROUP BY grp, length) AS sizes USING (grp, length)
 ),
--- A quick floor under p: the chance that just those baskets of one side all hold the other.
+-- p is at least the chance of this very table, which a quick power bounds from below. Most rows stop here.
 counted AS MATERIALIZED (
-    SELECT * REPLACE (least({{ a }}, {{ d }}) AS {{ a }}, least({{ b }}, {{ c }}) AS {{ b }}, greatest({{ b }}, {{ c }}) AS {{ c }}, greatest({{ a }}, {{ d }}) AS {{ d }})
+    SELECT * REPLACE (least({{ a }}, {{ d }}) AS {{ a }}, least({{ b }}, {{ c }}) AS {{ b }},
+        greatest({{ b }}, {{ c }}) AS {{ c }}, greatest({{ a }}, {{ d }}) AS {{ d }})
     FROM sized
     JOIN families USING (grp, length)
-    WHERE pow((greatest({{ b }}, {{ c }}) + 1) / greatest({{ a }} + {{ b }} + {{ c }} + {{ d }}, 1), least({{ a }}, {{ d }})) <= highest_p
+    WHERE pow((greatest({{ b }}, {{ c }}) + 1) / greatest({{ a }} + {{ b }} + {{ c }} + {{ d }}, 1),
+        least({{ a }}, {{ d }})) <= highest_p
 ),
 -- The test is slow, and many rows have the same table, or its transpose.
 tested AS MATERIALIZED (
-    SELECT *, {{ log_tail(a, b, c, d) | trim }} AS log_p FROM (SELECT DISTINCT {{ a }}, {{ b }}, {{ c }}, {{ d }} FROM counted) AS tables
+    SELECT *, {{ log_tail(a, b, c, d) | trim }} AS log_p
+    FROM (SELECT DISTINCT {{ a }}, {{ b }}, {{ c }}, {{ d }} FROM counted) AS tables
 ),
 ranked AS (
     SELECT *,
         -- A rule and its mirror image are one test, and take one place.
-        {{ "dense_rank() OVER (PARTITION BY grp, length ORDER BY log_p ASC, least(lhs, rhs) ASC, greatest(lhs, rhs) ASC)" if stepwise else 0 }} AS place
+{% if stepwise %}
+        dense_rank() OVER (PARTITION BY grp, length ORDER BY log_p ASC, least(lhs, rhs) ASC, greatest(lhs, rhs) ASC)
+{% else %}
+        0
+{% endif %}
+        AS place
     FROM counted
     JOIN tested USING ({{ a }}, {{ b }}, {{ c }}, {{ d }})
     WHERE exp(log_p) <= highest_p
 ),
 corrected AS (
-    SELECT *, {{ corrections.corrected_p(correction, "log_p", "place", "tables", "share_of_alpha", "grp, length") }} AS corrected_p
+    SELECT *, {{ corrections.corrected_p(correction, "log_p", "place", "tables", "share_of_alpha", "grp, length") }}
+        AS corrected_p
     FROM ranked
 )
 SELECT * EXCLUDE (length, log_p, tables, share_of_alpha, highest_p, place, {{ a }}, {{ b }}, {{ c }}, {{ d }})
@@ -124,7 +145,8 @@ WHERE corrected_p <= {{ limit }}
 (SELECT {{ carried }}, lhs_count, rhs_count, corrsql_n FROM {{ rules }}
 UNION ALL
 SELECT {{ carried }}, side.whole_count, rest.rest_count, side.rest_count
-FROM (SELECT *, unnest([lhs, rhs]) AS corrsql_side, unnest([lhs_length, rhs_length]) AS corrsql_length FROM {{ rules }}) AS rules
+FROM (SELECT *, unnest([lhs, rhs]) AS corrsql_side, unnest([lhs_length, rhs_length]) AS corrsql_length
+    FROM {{ rules }}) AS rules
 JOIN {{ edges }} AS side ON side.whole = corrsql_side AND corrsql_length > 1
 JOIN {{ edges }} AS rest ON rest.whole = rules.itemset AND rest.member = side.member)
 {% endset %}
@@ -134,7 +156,8 @@ ANTI JOIN (
     SELECT lhs, rhs FROM ({{ beating(cells(tables, false, clustered), log_level) }}) AS tests WHERE NOT significant
 ) AS failed USING (lhs, rhs)
 {% else %}
-SELECT * EXCLUDE (significant) FROM ({{ beating(cells(rules, false, clustered), log_level) }}) AS tests WHERE significant
+SELECT * EXCLUDE (significant) FROM ({{ beating(cells(rules, false, clustered), log_level) }}) AS tests
+WHERE significant
 {% endif %}
 {% endmacro %}
 

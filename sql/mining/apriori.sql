@@ -6,7 +6,8 @@
 
 {# The join step of apriori-gen: two large itemsets that differ only in their last item. #}
 {% macro join(p, q) %}
-SELECT row_number() OVER () AS candidate, p.node AS parent, q.node AS sibling, list_append(p.items, q.items[-1]) AS items
+SELECT row_number() OVER () AS candidate, p.node AS parent, q.node AS sibling,
+    list_append(p.items, q.items[-1]) AS items
 FROM {{ p }} AS p
 JOIN {{ q }} AS q ON q.parent = p.parent AND p.items[-1] < q.items[-1]
 {% endmacro %}
@@ -18,7 +19,8 @@ WITH candidates AS MATERIALIZED (SELECT * FROM {{ candidates }}),
 subsets AS ({{ subsets("candidates", known=2) }})
 SELECT *
 FROM candidates
-ANTI JOIN (SELECT candidate FROM subsets ANTI JOIN {{ large }} AS large ON large.items = subsets.subset) AS pruned USING (candidate)
+ANTI JOIN (SELECT candidate FROM subsets ANTI JOIN {{ large }} AS large ON large.items = subsets.subset) AS pruned
+    USING (candidate)
 {% endmacro %}
 
 {# Each itemset without each of its items in turn, but for the last `known` ones. #}
@@ -36,7 +38,8 @@ SELECT rowid AS tid, weight, unnest(items) AS item FROM {{ baskets }}
    prefixes with the basket's items. Out: tid, weight, candidate. #}
 {% macro in_transactions(transactions, candidates, k) %}
 WITH candidates AS MATERIALIZED (
-    SELECT candidate{% for place in range(1, k + 1) %}, items[{{ place }}] AS item_{{ place }}{% endfor %} FROM {{ candidates }}
+    SELECT candidate{% for place in range(1, k + 1) %},
+        items[{{ place }}] AS item_{{ place }}{% endfor %} FROM {{ candidates }}
 ),
 prefix_1 AS (
     SELECT tid, weight, item AS item_1 FROM {{ transactions }} WHERE item IN (SELECT item_1 FROM candidates)
@@ -62,7 +65,8 @@ SELECT tid, weight, candidate FROM prefix_{{ k }}
 WITH held AS (
     SELECT tid, weight, node, parent, last_item
     FROM {{ previous }} AS previous
-    JOIN (SELECT *, items[-1] AS last_item FROM {{ large }}) AS large ON large.candidate = previous.{{ "item" if k == 2 else "candidate" }}
+    JOIN (SELECT *, items[-1] AS last_item FROM {{ large }}) AS large
+        ON large.candidate = previous.{{ "item" if k == 2 else "candidate" }}
 ),
 joined AS (
     SELECT p.tid, p.weight, p.node AS parent, q.node AS sibling
@@ -83,7 +87,8 @@ JOIN {{ candidates }} AS candidates USING (candidate)
 {# The large itemsets: the candidates that have reached the least count, and so have become nodes. #}
 {% macro large(nodes, candidates) %}
 {% if candidates %}
-SELECT node, parent, items, candidate FROM {{ nodes }} AS nodes JOIN {{ candidates }} AS candidates USING (parent, sibling)
+SELECT node, parent, items, candidate FROM {{ nodes }} AS nodes
+JOIN {{ candidates }} AS candidates USING (parent, sibling)
 {% else %}
 SELECT node, parent, [item] AS items, item AS candidate FROM {{ nodes }}
 {% endif %}

@@ -23,7 +23,8 @@ SELECT grp, n, CAST({{ floor }} AS DOUBLE) AS floor FROM {{ groups }}
 {% macro raised_floors(floors, rated, top) %}
 SELECT grp, n, greatest(floor, merit) AS floor
 FROM {{ floors }} AS floors
-LEFT JOIN (SELECT grp, max(corrsql_merit, {{ top }})[{{ top }}] AS merit FROM {{ rated }} GROUP BY grp) AS last_places USING (grp)
+LEFT JOIN (SELECT grp, max(corrsql_merit, {{ top }})[{{ top }}] AS merit FROM {{ rated }} GROUP BY grp) AS last_places
+    USING (grp)
 {% endmacro %}
 
 {# Out: for a ladder of counts, the best that a set of at most `length` items can be with that
@@ -31,7 +32,8 @@ LEFT JOIN (SELECT grp, max(corrsql_merit, {{ top }})[{{ top }}] AS merit FROM {{
 {% macro ideals(groups, length) %}
 WITH rungs AS (SELECT grp, n, unnest(range(CAST(ceil(50 * ln(1 + n / 50e0)) AS BIGINT))) AS rung FROM {{ groups }}),
 ladder AS (SELECT grp, n, 1 + CAST(floor(50 * (exp(rung / 50e0) - 1)) AS BIGINT) AS count FROM rungs)
-SELECT grp, n, count, count AS lhs_count, count AS rhs_count, count AS least_count, count AS greatest_count, count AS any_count,
+SELECT grp, n, count, count AS lhs_count, count AS rhs_count, count AS least_count, count AS greatest_count,
+    count AS any_count,
     {{ length }} AS length, {{ length }} * ln(CAST(count AS DOUBLE) / n) AS log_ep
 FROM ladder
 WHERE count < n
@@ -42,7 +44,8 @@ WHERE count < n
    lower counts. #}
 {% macro least_counts(groups, floors, ideals) %}
 WITH ideals AS (
-    SELECT grp, count, corrsql_merit, max(corrsql_merit) OVER (PARTITION BY grp ORDER BY count DESC) AS best_above FROM {{ ideals }}
+    SELECT grp, count, corrsql_merit, max(corrsql_merit) OVER (PARTITION BY grp ORDER BY count DESC) AS best_above
+    FROM {{ ideals }}
 ),
 too_rare AS (
     SELECT grp, max(count) AS count

@@ -6,7 +6,8 @@
 {% macro trial_groups(groups, frequencies, items, divisor, only_higher=false) %}
 SELECT groups.* REPLACE (greatest(min_count, start) AS min_count)
 FROM {{ groups }} AS groups
-LEFT JOIN (SELECT grp, max(mentions, {{ items }})[-1] // {{ divisor }} AS start FROM {{ frequencies }} GROUP BY grp) AS starts USING (grp)
+LEFT JOIN (SELECT grp, max(mentions, {{ items }})[-1] // {{ divisor }} AS start FROM {{ frequencies }}
+    GROUP BY grp) AS starts USING (grp)
 {% if only_higher %}
 WHERE start > groups.min_count
 {% endif %}
@@ -14,7 +15,8 @@ WHERE start > groups.min_count
 
 {# Out: how far apart the least counts of a trial and of the exact search lie. #}
 {% macro saving(trial, exact) %}
-SELECT max(CAST(trial.min_count AS DOUBLE) / exact.min_count) FROM {{ trial }} AS trial JOIN {{ exact }} AS exact USING (grp)
+SELECT max(CAST(trial.min_count AS DOUBLE) / exact.min_count) FROM {{ trial }} AS trial
+JOIN {{ exact }} AS exact USING (grp)
 {% endmacro %}
 
 {# Out: the first level's nodes, with all that a measure needs to know of them. #}
@@ -29,7 +31,8 @@ JOIN {{ groups }} AS groups USING (grp)
 
 {# The same for a later level. any_count is exact for a pair, and beyond that the most that it can be. #}
 {% macro grown(nodes, above) %}
-SELECT nodes.*, parents.grp, parents.n, list_append(parents.members, siblings.last_member) AS members, parents.length + 1 AS length,
+SELECT nodes.*, parents.grp, parents.n, list_append(parents.members, siblings.last_member) AS members,
+    parents.length + 1 AS length,
     parents.log_ep + ln(CAST(siblings.last_count AS DOUBLE) / parents.n) AS log_ep,
     least(parents.least_count, siblings.last_count) AS least_count,
     greatest(parents.greatest_count, siblings.last_count) AS greatest_count,
@@ -66,11 +69,14 @@ additions AS (
     SELECT node, parent, grp, n, count, log_ep, least_count, greatest_count,
         min(last_count) OVER others AS rarest, sum(ln(CAST(last_count AS DOUBLE) / n)) OVER others AS log_ep_of_all
     FROM pool
-    WINDOW others AS (PARTITION BY parent{{ " ORDER BY count DESC, node ASC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING" if not heads }})
+    WINDOW others
+        AS (PARTITION BY parent{{ " ORDER BY count DESC, node ASC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
+        if not heads }})
 )
 SELECT node, parent, grp, n, count, CAST(NULL AS INTEGER) AS length,
     -- Held at independence or above, where every measure rises with the count.
-    least(log_ep + greatest({{ "%d * ln(CAST(rarest AS DOUBLE) / n), " % room if room }}log_ep_of_all), ln(CAST(count AS DOUBLE) / n)) AS log_ep,
+    least(log_ep + greatest({{ "%d * ln(CAST(rarest AS DOUBLE) / n), " % room if room }}log_ep_of_all),
+        ln(CAST(count AS DOUBLE) / n)) AS log_ep,
     least(least_count, rarest) AS least_count, greatest_count, greatest_count AS any_count
 FROM additions
 WHERE rarest IS NOT NULL
@@ -83,7 +89,8 @@ SELECT * FROM {{ nodes }} {{ "SEMI JOIN %s USING (node)" % promising if promisin
 
 {# Out: the best `width` nodes of each group. #}
 {% macro beam(rated, width) %}
-SELECT * EXCLUDE (corrsql_merit) FROM {{ rated }} QUALIFY row_number() OVER (PARTITION BY grp ORDER BY corrsql_merit DESC) <= {{ width }}
+SELECT * EXCLUDE (corrsql_merit) FROM {{ rated }}
+QUALIFY row_number() OVER (PARTITION BY grp ORDER BY corrsql_merit DESC) <= {{ width }}
 {% endmacro %}
 
 {# Out: the itemsets of at least `min_len` items, sorted. #}
@@ -94,7 +101,8 @@ SELECT grp, list_sort(members, 'ASC') AS members, count FROM {{ itemsets }} WHER
 {# A macro cannot bound each level, so it bounds all that starts with one item.
    Out: the items, each with the lowest count of any item in such a set: its own, or a later one's. #}
 {% macro with_rarest(items, counts) %}
-SELECT *, min(count) OVER (PARTITION BY grp ORDER BY item DESC) AS rarest FROM {{ items }} AS items JOIN {{ counts }} AS counts USING (item)
+SELECT *, min(count) OVER (PARTITION BY grp ORDER BY item DESC) AS rarest FROM {{ items }} AS items
+JOIN {{ counts }} AS counts USING (item)
 {% endmacro %}
 
 {# Out: the best that a set can be with each count of the `ladder`, when none of its items is rarer than
@@ -117,7 +125,8 @@ WITH too_rare AS (
     WHERE NOT {{ reaches() }}
     GROUP BY grp, rarest
 )
-SELECT items.* EXCLUDE (count, rarest) REPLACE (greatest(min_count, least(coalesce(too_few, 0) + 1, count)) AS min_count)
+SELECT items.* EXCLUDE (count, rarest) REPLACE (greatest(min_count,
+    least(coalesce(too_few, 0) + 1, count)) AS min_count)
 FROM {{ items }} AS items
 LEFT JOIN too_rare USING (grp, rarest)
 {% endmacro %}

@@ -17,7 +17,8 @@ SELECT DISTINCT item, {{ column }} AS category FROM {{ lines }} WHERE {{ column 
    `categories` of any of its items; with `of_all`, those that all of them have. #}
 {% macro of_sides(names, is_list, categories, of_all) %}
 WITH numbered AS (SELECT DISTINCT item, dense_rank() OVER (ORDER BY category ASC) AS category FROM {{ categories }}),
-mentions AS (SELECT member, {{ "unnest(name) AS item, len(name)" if is_list else "name AS item, 1" }} AS length FROM {{ names }}),
+mentions AS (SELECT member, {{ "unnest(name) AS item, len(name)" if is_list else "name AS item, 1" }} AS length
+    FROM {{ names }}),
 held AS (
     SELECT member, category
     FROM mentions

@@ -36,8 +36,10 @@ SELECT * FROM paths
 
 {# Out: how many itemsets the paths stand for. #}
 {% macro total(paths, sets, max_len) %}
-SELECT coalesce(sum(paths * ({{ subsets("free", max_len and "(%s - length)" % max_len) }} - CAST(length = 0 AS INTEGER))), 0)
-FROM (SELECT {{ sets.length("members") }} AS length, {{ sets.length("carried") }} AS free, count(*) AS paths FROM {{ paths }} GROUP BY ALL) AS shapes
+SELECT coalesce(sum(paths * ({{ subsets("free", max_len and "(%s - length)" % max_len) }}
+    - CAST(length = 0 AS INTEGER))), 0)
+FROM (SELECT {{ sets.length("members") }} AS length, {{ sets.length("carried") }} AS free, count(*) AS paths
+    FROM {{ paths }} GROUP BY ALL) AS shapes
 {% endmacro %}
 
 {# Out: every frequent itemset, by taking or leaving each carried item. #}
@@ -50,11 +52,13 @@ FROM (SELECT {{ sets.length("members") }} AS length, {{ sets.length("carried") }
 {% macro at_once(paths) %}
 WITH whole AS (SELECT grp, count, carried, list_sort(list_concat(members, carried), 'ASC') AS members FROM {{ paths }}),
 marked AS (
-    SELECT *, list_transform(members, lambda member: CAST(1 AS BIGINT) << coalesce(list_position(carried, member), 0)) AS marks FROM whole
+    SELECT *, list_transform(members, lambda member: CAST(1 AS BIGINT) << coalesce(list_position(carried, member),
+        0)) AS marks FROM whole
 ),
 chosen AS (
     SELECT grp, count, members, marks,
-        unnest(range(CASE WHEN len(members) > len(carried) THEN 1 ELSE 3 END, CAST(2 AS BIGINT) << len(carried), 2)) AS choice
+        unnest(range(CASE WHEN len(members) > len(carried) THEN 1 ELSE 3 END, CAST(2 AS BIGINT) << len(carried),
+            2)) AS choice
     FROM marked
 )
 SELECT grp, list_filter(members, lambda member, place: marks[place] & choice <> 0) AS members, count FROM chosen
@@ -67,7 +71,8 @@ WITH RECURSIVE choices AS (
     FROM {{ paths }}
     WHERE {{ sets.length("carried") }} > 0
     UNION ALL
-    SELECT grp, count, CASE WHEN take THEN {{ sets.add("members", sets.first("carried")) }} ELSE members END, {{ sets.rest("carried") }}, take
+    SELECT grp, count, CASE WHEN take THEN {{ sets.add("members", sets.first("carried")) }} ELSE members END,
+        {{ sets.rest("carried") }}, take
     FROM choices, (VALUES (TRUE), (FALSE)) AS options (take)
     WHERE {{ sets.length("carried") }} > CASE WHEN take THEN 0 ELSE 1 END
 {% if max_len %}
@@ -110,11 +115,13 @@ WHERE {{ sets.length("members") }} + {{ sets.length("carried") }} > 0
 {% macro outermost(itemsets, sets, dictionary, closed, max_len) %}
 {% set family = "grp, count" if closed else "grp" %}
 WITH listed AS MATERIALIZED (
-    SELECT node, {{ family }}, {{ sets.members("members") }} AS items FROM {{ itemsets }}, {{ dictionary }} AS dictionary
+    SELECT node, {{ family }}, {{ sets.members("members") }} AS items
+    FROM {{ itemsets }}, {{ dictionary }} AS dictionary
 ),
 mentions AS NOT MATERIALIZED (SELECT *, unnest(items) AS item FROM listed),
 popularity AS MATERIALIZED (
-    SELECT row_number() OVER () AS stratum, * FROM (SELECT {{ family }}, item, count(*) AS sets FROM mentions GROUP BY ALL)
+    SELECT row_number() OVER () AS stratum, *
+    FROM (SELECT {{ family }}, item, count(*) AS sets FROM mentions GROUP BY ALL)
 ),
 doubtful AS MATERIALIZED (
     SELECT node, arg_min(stratum, sets) AS stratum

@@ -17,20 +17,24 @@ FROM counted
    without that, and how many such members come `later`. #}
 {% macro edges(lattice, sets, dictionary, allowed=none) %}
 WITH listed AS (
-    SELECT lattice.*, {{ sets.members(sets.common("lattice.members", "allowed.members")) if allowed else sets.members("lattice.members") }} AS movable
+    SELECT lattice.*, {{ sets.members(sets.common("lattice.members", "allowed.members")) if allowed
+        else sets.members("lattice.members") }} AS movable
     FROM {{ lattice }} AS lattice, {{ dictionary }} AS dictionary{{ ", %s AS allowed" % allowed if allowed }}
 ),
 wholes AS (
-    SELECT id, grp, members, count, unnest(movable) AS member, unnest(range(len(movable) - 1, -1, -1)) AS later FROM listed
+    SELECT id, grp, members, count, unnest(movable) AS member, unnest(range(len(movable) - 1, -1, -1)) AS later
+    FROM listed
 )
-SELECT wholes.id AS whole, wholes.count AS whole_count, member, CAST(later AS INTEGER) AS later, rests.id AS rest, rests.count AS rest_count
+SELECT wholes.id AS whole, wholes.count AS whole_count, member, CAST(later AS INTEGER) AS later, rests.id AS rest,
+    rests.count AS rest_count
 FROM wholes
 JOIN {{ lattice }} AS rests ON rests.grp = wholes.grp AND rests.members = {{ sets.remove("wholes.members", "member") }}
 {% endmacro %}
 
 {# Out: the `name`, a list, of each `member`: here the number that a side can be. #}
 {% macro names(lattice, sets, dictionary) %}
-SELECT id AS member, {{ sets.names("lattice.members") }} AS name FROM {{ lattice }} AS lattice, {{ dictionary }} AS dictionary
+SELECT id AS member, {{ sets.names("lattice.members") }} AS name
+FROM {{ lattice }} AS lattice, {{ dictionary }} AS dictionary
 {% endmacro %}
 
 {# Out: the same as grp, member and `items`, by their numbers, for the sides of these rules. #}
@@ -38,7 +42,8 @@ SELECT id AS member, {{ sets.names("lattice.members") }} AS name FROM {{ lattice
 SELECT grp, id AS member, list_sort(list(item), 'ASC') AS items
 FROM (
     SELECT id, grp, unnest({{ sets.members("lattice.members") }}) AS member
-    FROM (SELECT * FROM {{ lattice }} WHERE id IN (SELECT unnest([lhs, rhs]) FROM {{ rules }})) AS lattice, {{ dictionary }} AS dictionary
+    FROM (SELECT * FROM {{ lattice }} WHERE id IN (SELECT unnest([lhs, rhs]) FROM {{ rules }})) AS lattice,
+        {{ dictionary }} AS dictionary
 ) AS mentions
 JOIN {{ items }} AS items USING (grp, member)
 GROUP BY grp, id
@@ -70,13 +75,16 @@ WITH remainders AS (
 ),
 mentions AS (
     SELECT grp, members, unnest({{ sets.members("members") }}) AS member
-    FROM (SELECT * FROM remainders ANTI JOIN {{ itemsets }} AS found USING (grp, members)) AS missing, {{ dictionary }} AS dictionary
+    FROM (SELECT * FROM remainders ANTI JOIN {{ itemsets }} AS found USING (grp, members)) AS missing,
+        {{ dictionary }} AS dictionary
 )
-SELECT grp, members, list_sort(list(item), 'ASC') AS items FROM mentions JOIN {{ items }} AS items USING (grp, member) GROUP BY grp, members
+SELECT grp, members, list_sort(list(item), 'ASC') AS items FROM mentions JOIN {{ items }} AS items USING (grp, member)
+GROUP BY grp, members
 {% endmacro %}
 
 {% macro with_unanchored(itemsets, unanchored, nodes, counts) %}
 SELECT grp, members, count FROM {{ itemsets }}
 UNION ALL
-SELECT grp, members, count FROM {{ unanchored }} AS unanchored JOIN {{ nodes }} AS nodes USING (items) JOIN {{ counts }} AS counts USING (node)
+SELECT grp, members, count FROM {{ unanchored }} AS unanchored JOIN {{ nodes }} AS nodes USING (items)
+JOIN {{ counts }} AS counts USING (node)
 {% endmacro %}

@@ -3,7 +3,8 @@
 {# How many sets of at most `room` items can be made of `free` ones, the empty set included. #}
 {% macro subsets(free, room=none) -%}
 {% if room %}
-CASE WHEN {{ room }} >= {{ free }} THEN pow(2, least({{ free }}, 200)) WHEN {{ room }} < 0 THEN 0 ELSE list_sum(list_transform(
+CASE WHEN {{ room }} >= {{ free }} THEN pow(2, least({{ free }}, 200)) WHEN {{ room }} < 0 THEN 0
+    ELSE list_sum(list_transform(
     range({{ room }} + 1),
     lambda size: round(exp(least(lgamma({{ free }} + 1) - lgamma(size + 1) - lgamma({{ free }} - size + 1), 200)))
 )) END

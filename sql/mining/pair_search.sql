@@ -13,7 +13,8 @@ FROM {{ items }}
 WHERE is_anchor
 WINDOW commoner AS (PARTITION BY grp ORDER BY item DESC ROWS UNBOUNDED PRECEDING)
 QUALIFY row_number() OVER commoner <= CASE
-    WHEN sum(lines) OVER commoner <= {{ share }} * sum(lines) OVER (PARTITION BY grp) THEN {{ [at_most, at_least] | max }}
+    WHEN sum(lines) OVER commoner <= {{ share }} * sum(lines) OVER (PARTITION BY grp)
+        THEN {{ [at_most, at_least] | max }}
     ELSE {{ at_least }}
 END
 {% endmacro %}
@@ -42,7 +43,8 @@ WITH bands AS (
 )
 SELECT *, CASE WHEN lhs_count + rhs_count <= n THEN 0 END AS count
 FROM (
-    SELECT item, grp, band, partners, n, floor, unnest([mentions, commonest]) AS lhs_count, unnest([commonest, mentions]) AS rhs_count
+    SELECT item, grp, band, partners, n, floor, unnest([mentions, commonest]) AS lhs_count,
+        unnest([commonest, mentions]) AS rhs_count
     FROM {{ items }} AS items
     JOIN bands USING (grp)
     JOIN {{ floors }} AS floors USING (grp)
@@ -92,8 +94,10 @@ JOIN {{ groups }} AS groups USING (grp)
 {# Out: each parent with every later item of its group, or of its bands, even if they never meet. #}
 {% macro with_disjoint(items, parents, met, bands) %}
 SELECT one.item AS parent, other.item, coalesce(met.count, 0) AS count
-FROM (SELECT * FROM {{ items }} SEMI JOIN {{ parents }} USING (item){{ " JOIN %s USING (item)" % bands if bands }}) AS one
-JOIN {{ items }} AS other ON other.grp = one.grp AND one.item < other.item{{ " AND %s = one.band" % band("other.mentions") if bands }}
+FROM (SELECT * FROM {{ items }} SEMI JOIN {{ parents }}
+    USING (item){{ " JOIN %s USING (item)" % bands if bands }}) AS one
+JOIN {{ items }} AS other ON other.grp = one.grp
+    AND one.item < other.item{{ " AND %s = one.band" % band("other.mentions") if bands }}
 LEFT JOIN {{ met }} AS met ON met.parent = one.item AND met.item = other.item
 WHERE coalesce(one.exclusive <> other.exclusive, TRUE)
 {% endmacro %}
@@ -102,7 +106,8 @@ WHERE coalesce(one.exclusive <> other.exclusive, TRUE)
    round that is allowed. Where both are, the names' order decides, unless `both_ways` are wanted. #}
 {% macro tables(pairs, items, groups, related, sign, both_ways) %}
 WITH pairs AS (
-    SELECT one.grp, one.n, pairs.count, one.member AS one, one.count AS one_count, other.member AS other, other.count AS other_count,
+    SELECT one.grp, one.n, pairs.count, one.member AS one, one.count AS one_count, other.member AS other,
+        other.count AS other_count,
         one.on_lhs AND other.on_rhs AS forwards, other.on_lhs AND one.on_rhs AS backwards
     FROM {{ pairs }} AS pairs
     JOIN {{ items }} AS one ON one.item = pairs.parent
@@ -119,7 +124,8 @@ WITH pairs AS (
 ),
 turned AS (
 {% if both_ways %}
-    SELECT * FROM (SELECT *, unnest([FALSE, TRUE]) AS swapped FROM pairs) WHERE CASE WHEN swapped THEN backwards ELSE forwards END
+    SELECT * FROM (SELECT *, unnest([FALSE, TRUE]) AS swapped FROM pairs)
+    WHERE CASE WHEN swapped THEN backwards ELSE forwards END
 {% else %}
     SELECT *, backwards AND (other < one OR NOT forwards) AS swapped FROM pairs WHERE forwards OR backwards
 {% endif %}

@@ -2,7 +2,8 @@
 
 {# Out: how many groups have a lower min_count than they had. #}
 {% macro lower(groups, earlier) %}
-SELECT count(*) FROM {{ groups }} AS groups JOIN {{ earlier }} AS earlier USING (grp) WHERE groups.min_count < earlier.min_count
+SELECT count(*) FROM {{ groups }} AS groups JOIN {{ earlier }} AS earlier USING (grp)
+WHERE groups.min_count < earlier.min_count
 {% endmacro %}
 
 {% macro picked(itemsets, groups, max_len, sets) %}
@@ -13,5 +14,6 @@ WHERE itemsets.count >= groups.min_count{{ " AND %s <= %s" % (sets.length("membe
 {% endmacro %}
 
 {% macro lengths(itemsets, sets) %}
-SELECT {{ sets.length("members") }} AS length, count(*) AS itemsets FROM {{ itemsets }} GROUP BY length ORDER BY length ASC
+SELECT {{ sets.length("members") }} AS length, count(*) AS itemsets FROM {{ itemsets }} GROUP BY length
+ORDER BY length ASC
 {% endmacro %}

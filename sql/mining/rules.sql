@@ -9,7 +9,8 @@ WITH split AS (
 {% if left %}
     SELECT wholes.grp, wholes.itemset, wholes.count, lhs.id, lhs.members, lhs.count AS lhs_count, lhs.length, others
     FROM (
-        SELECT lattice.grp, lattice.id AS itemset, lattice.count, {{ sets.common("lattice.members", "allowed.members") }} AS members,
+        SELECT lattice.grp, lattice.id AS itemset, lattice.count,
+            {{ sets.common("lattice.members", "allowed.members") }} AS members,
             {{ sets.minus("lattice.members", "allowed.members") }} AS others
         FROM {{ lattice }} AS lattice, {{ left }} AS allowed
     ) AS wholes
@@ -20,7 +21,8 @@ WITH split AS (
 )
 SELECT split.grp, split.itemset, split.count, split.id AS lhs, rhs.id AS rhs, split.lhs_count, rhs.count AS rhs_count,
     split.length AS lhs_length, rhs.length AS rhs_length,
-    CAST({{ sets.length(sets.common("split.members", "allowed.members")) if right else "split.length" }} AS INTEGER) AS movable
+    CAST({{ sets.length(sets.common("split.members", "allowed.members")) if right else "split.length" }} AS INTEGER)
+        AS movable
 FROM split
 JOIN {{ lattice }} AS rhs ON rhs.grp = split.grp AND {{ "rhs.members = others" if left else "rhs.length = 0" }}
 {% if right %}
@@ -39,7 +41,8 @@ WHERE split.length > 0 AND CAST(split.count AS DOUBLE) / split.lhs_count >= {{ m
    lower the confidence, so the rest need no further look. Items move in a fixed order, so no split
    is made twice. #}
 {% macro move(splits, edges, max_rhs, min_confidence) %}
-SELECT grp, itemset, count, shrunk.rest AS lhs, grown.whole AS rhs, shrunk.rest_count AS lhs_count, grown.whole_count AS rhs_count,
+SELECT grp, itemset, count, shrunk.rest AS lhs, grown.whole AS rhs, shrunk.rest_count AS lhs_count,
+    grown.whole_count AS rhs_count,
     lhs_length - 1 AS lhs_length, rhs_length + 1 AS rhs_length, shrunk.later AS movable
 FROM {{ splits }} AS splits
 JOIN {{ edges }} AS shrunk ON shrunk.whole = splits.lhs AND shrunk.later < splits.movable
@@ -51,7 +54,8 @@ WHERE lhs_length > 1 AND movable > 0{{ " AND rhs_length < %s" % max_rhs if max_r
 
 {# Out: how many splits the next move makes of these; or all the moves to come, `to_the_end`. #}
 {% macro moves(splits, max_rhs, to_the_end) %}
-SELECT coalesce(sum(splits * {{ "(%s - 1)" % subsets("movable", "room") if to_the_end else "movable * least(room, 1)" }}), 0)
+SELECT coalesce(sum(splits
+    * {{ "(%s - 1)" % subsets("movable", "room") if to_the_end else "movable * least(room, 1)" }}), 0)
 FROM (
     SELECT movable, least(lhs_length - 1{{ ", %s - rhs_length" % max_rhs if max_rhs }}) AS room, count(*) AS splits
     FROM {{ splits }}
@@ -76,6 +80,7 @@ SELECT max(CAST(count AS DOUBLE) / lhs_count) FROM {{ splits }} WHERE rhs_length
 {% macro sides(items, left, right, exclusive=none) %}
 SELECT *, {{ "name IN (SELECT name FROM %s)" % left if left else "TRUE" }} AS on_lhs,
     {{ "name IN (SELECT name FROM %s)" % right if right else "TRUE" }} AS on_rhs,
-    {{ "(SELECT prefix FROM %s WHERE starts_with(name, prefix))" % exclusive if exclusive else "CAST(NULL AS VARCHAR)" }} AS exclusive
+    {{ "(SELECT prefix FROM %s WHERE starts_with(name, prefix))" % exclusive if exclusive
+        else "CAST(NULL AS VARCHAR)" }} AS exclusive
 FROM {{ items }}
 {% endmacro %}

@@ -10,9 +10,11 @@
    empty one, or the required items of these `lines`. Only roots have negative numbers. #}
 {% macro roots(groups, lines, shape) %}
 {% if lines %}
-WITH baskets AS (SELECT grp, {{ "max(weight)" if shape.weighted else "1" }} AS weight FROM {{ lines }} GROUP BY grp, {{ shape.keys | join(", ") }}),
+WITH baskets AS (SELECT grp, {{ "max(weight)" if shape.weighted else "1" }} AS weight FROM {{ lines }}
+    GROUP BY grp, {{ shape.keys | join(", ") }}),
 held AS (SELECT grp, CAST(sum(weight) AS BIGINT) AS count FROM baskets GROUP BY grp)
-SELECT -1 - grp AS node, grp, count, min_count FROM held JOIN {{ groups }} AS groups USING (grp) WHERE count >= min_count
+SELECT -1 - grp AS node, grp, count, min_count FROM held JOIN {{ groups }} AS groups USING (grp)
+WHERE count >= min_count
 {% else %}
 SELECT -1 - grp AS node, grp, n AS count, min_count FROM {{ groups }} WHERE n >= min_count
 {% endif %}
@@ -33,7 +35,8 @@ WHERE counted.count >= items.min_count
 {% macro next_level(counted, nodes, last_node, carry, only_closed) %}
 WITH frequent AS (
     SELECT counted.parent, counted.item, counted.count, parents.min_count, siblings.node AS sibling,
-        {{ "counted.count = parents.count" if carry else "FALSE" }} AS perfect, counted.count = siblings.count AS absorbs_sibling
+        {{ "counted.count = parents.count" if carry else "FALSE" }} AS perfect,
+            counted.count = siblings.count AS absorbs_sibling
     FROM {{ counted }} AS counted
     JOIN {{ nodes }} AS parents ON parents.node = counted.parent
     JOIN {{ nodes }} AS siblings ON siblings.parent = parents.parent AND siblings.item = counted.item
@@ -54,12 +57,14 @@ SELECT * FROM {{ nodes }} WHERE NOT perfect{{ " AND item IN (SELECT item FROM %s
 
 {# Out: those that have a sibling to join too, if the search `reaches` so far. #}
 {% macro growing(nodes, reaches="TRUE") %}
-SELECT node, parent, item FROM {{ nodes }} WHERE NOT perfect AND {{ reaches }} QUALIFY count(*) OVER (PARTITION BY parent) > 1
+SELECT node, parent, item FROM {{ nodes }} WHERE NOT perfect AND {{ reaches }}
+QUALIFY count(*) OVER (PARTITION BY parent) > 1
 {% endmacro %}
 
 {# Out: how many joins of two siblings the nodes make. #}
 {% macro joins(nodes) %}
-SELECT CAST(coalesce(sum(size * (size - 1) // 2), 0) AS BIGINT) FROM (SELECT count(*) AS size FROM {{ nodes }} GROUP BY parent) AS families
+SELECT CAST(coalesce(sum(size * (size - 1) // 2), 0) AS BIGINT)
+FROM (SELECT count(*) AS size FROM {{ nodes }} GROUP BY parent) AS families
 {% endmacro %}
 
 {# Out: how many itemsets of at most `room` more items are sure to be frequent. Some children's
@@ -67,10 +72,12 @@ SELECT CAST(coalesce(sum(size * (size - 1) // 2), 0) AS BIGINT) FROM (SELECT cou
 {% macro sure_itemsets(nodes, parents, room) %}
 WITH losses AS (
     SELECT nodes.parent, parents.count - nodes.min_count AS slack,
-        sum(parents.count - nodes.count) OVER (PARTITION BY nodes.parent ORDER BY nodes.count DESC ROWS UNBOUNDED PRECEDING) AS lost
+        sum(parents.count - nodes.count) OVER (PARTITION BY nodes.parent
+            ORDER BY nodes.count DESC ROWS UNBOUNDED PRECEDING) AS lost
     FROM {{ nodes }} AS nodes
     JOIN {{ parents }} AS parents ON parents.node = nodes.parent
 ),
 families AS (SELECT count(*) AS free FROM losses WHERE lost <= slack GROUP BY parent)
-SELECT coalesce(sum(parents * ({{ subsets("free", room) }} - 1)), 0) FROM (SELECT free, count(*) AS parents FROM families GROUP BY free) AS shapes
+SELECT coalesce(sum(parents * ({{ subsets("free", room) }} - 1)), 0)
+FROM (SELECT free, count(*) AS parents FROM families GROUP BY free) AS shapes
 {% endmacro %}

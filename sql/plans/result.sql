@@ -2,7 +2,8 @@
 {% from "measures/ranking.sql" import order %}
 
 {% macro named_itemsets(ranked, sets, dictionary) %}
-SELECT ranked.*, {{ sets.names("ranked.members") }} AS corrsql_itemset FROM {{ ranked }} AS ranked, {{ dictionary }} AS dictionary
+SELECT ranked.*, {{ sets.names("ranked.members") }} AS corrsql_itemset
+FROM {{ ranked }} AS ranked, {{ dictionary }} AS dictionary
 {% endmacro %}
 
 {# In: rules or pairs, and the `name` of each `member` that a side can be. Looking them up `by_place`
@@ -36,7 +37,8 @@ SELECT row_number() OVER ({{ "ORDER BY grp ASC, %s" % order(ties) if ties }}) AS
 
 {# Out: the numbered rows with their `values` and their `checks`. #}
 {% macro with_additions(rows, values, checks) %}
-SELECT result.*{{ ", coalesce(amounts.value, 0) AS value" if values }}{{ ", checks.* EXCLUDE (rule)" if checks }}, result.corrsql_rule AS corrsql_place
+SELECT result.*{{ ", coalesce(amounts.value, 0) AS value" if values }}{{ ", checks.* EXCLUDE (rule)" if checks }},
+    result.corrsql_rule AS corrsql_place
 FROM {{ rows }} AS result
 {% if values %}
 LEFT JOIN {{ values }} AS amounts ON amounts.rule = result.corrsql_rule
@@ -50,7 +52,8 @@ LEFT JOIN {{ checks }} AS checks ON checks.rule = result.corrsql_rule
 {% macro sorted(rows, column, ascending, top) %}
 {% set order = "%s %s NULLS LAST, corrsql_rule ASC" % (column | identifier, "ASC" if ascending else "DESC") %}
 SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ order }}) AS corrsql_place)
-FROM (SELECT * FROM {{ rows }}{{ " QUALIFY row_number() OVER (PARTITION BY grp ORDER BY %s) <= %s" % (order, top) if top }}) AS best
+FROM (SELECT * FROM
+    {{ rows }}{{ " QUALIFY row_number() OVER (PARTITION BY grp ORDER BY %s) <= %s" % (order, top) if top }}) AS best
 {% endmacro %}
 
 {# Out: the result, in order: that of the rows' places if they are `placed`, or else that of the ranking. #}
@@ -68,5 +71,6 @@ ORDER BY result.grp ASC, {{ order(ties, "result.") }}
 {% endmacro %}
 
 {% macro design_effects(rows, group_columns) %}
-SELECT {{ group_columns }}result.corrsql_lhs AS lhs, result.corrsql_rhs AS rhs, corrsql_design_effect AS clustering FROM {{ rows }} AS result
+SELECT {{ group_columns }}result.corrsql_lhs AS lhs, result.corrsql_rhs AS rhs, corrsql_design_effect AS clustering
+FROM {{ rows }} AS result
 {% endmacro %}

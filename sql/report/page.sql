@@ -7,7 +7,11 @@
 SELECT *
 {% if folding is not none %}
     , min(corrsql_row) OVER (
-        PARTITION BY {% for name in folding %}{{ name | identifier }}, {% endfor %}list_sort({{ "[lhs, rhs]" if single else "lhs || rhs" }})
+        PARTITION BY
+        {% for name in folding %}
+            {{ name | identifier }},
+        {% endfor %}
+        list_sort({{ "[lhs, rhs]" if single else "lhs || rhs" }})
     ) AS corrsql_finding
 {% endif %}
 FROM (
@@ -42,7 +46,8 @@ FROM (
         ELSE '"' || value || '"'
 {% else %}
         WHEN isinf(value) THEN if(value > 0, '"Infinity"', '"-Infinity"')
-        WHEN isfinite(value) THEN {{ "value::VARCHAR" if exact else "printf(if(abs(value) < 1e4, '%.6g', '%.2f'), value)" }}
+        WHEN isfinite(value)
+            THEN {{ "value::VARCHAR" if exact else "printf(if(abs(value) < 1e4, '%.6g', '%.2f'), value)" }}
 {% endif %}
     END AS json
     FROM (SELECT corrsql_row, {{ name | identifier }}{{ "::DOUBLE" if not whole }} AS value FROM {{ rows }})

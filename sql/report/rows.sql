@@ -60,7 +60,8 @@ ORDER BY rules DESC, {{ column }}
 
 {# Stratified rules -> the first that every stratum reverses without the verdict saying so, and how many there are. #}
 {% macro unproven_reversal(rows, columns) %}
-SELECT {{ plain("lhs", columns.lhs, true) }} AS lhs, {{ plain("rhs", columns.rhs, true) }} AS rhs, count(*) OVER () AS rules
+SELECT {{ plain("lhs", columns.lhs, true) }} AS lhs, {{ plain("rhs", columns.rhs, true) }} AS rhs,
+    count(*) OVER () AS rules
 FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
 WHERE all_strata_reverse AND verdict <> 'reverses'
 ORDER BY corrsql_position

@@ -9,7 +9,8 @@ SELECT *
 {% if readings %}
     -- The user's SQL sees a file's numbers and dates, and the text as typed comes back afterwards.
     EXCLUDE ({% for name in readings %}corrsql_text_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %})
-    REPLACE ({% for name in readings %}corrsql_text_{{ loop.index }} AS {{ name | identifier }}{{ ", " if not loop.last }}{% endfor %})
+    REPLACE ({% for name in readings %}
+        corrsql_text_{{ loop.index }} AS {{ name | identifier }}{{ ", " if not loop.last }}{% endfor %})
 {% endif %}
 {% if name %}
 , (

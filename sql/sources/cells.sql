@@ -27,8 +27,10 @@ FROM (
 {% macro ticked(text) -%}
 CASE
     WHEN {{ text }} IS NULL OR {{ text }} = '0' THEN FALSE
-    WHEN {{ text }} = '1' OR lower({{ text }}) IN ('true', 't', 'yes', 'y', 'x', '✓', '''t''', 'wahr', 'vrai', 'ja', 'oui') THEN TRUE
-    WHEN lower({{ text }}) IN ('false', 'f', 'no', 'n', '?', '''?''', '''f''', '', '-', 'na', 'n/a', '#n/a', 'nan', 'null', 'none', 'falsch', 'faux', 'nein', 'non') THEN FALSE
+    WHEN {{ text }} = '1' OR lower({{ text }}) IN ('true', 't', 'yes', 'y', 'x', '✓', '''t''', 'wahr', 'vrai', 'ja',
+        'oui') THEN TRUE
+    WHEN lower({{ text }}) IN ('false', 'f', 'no', 'n', '?', '''?''', '''f''', '', '-', 'na', 'n/a', '#n/a', 'nan',
+        'null', 'none', 'falsch', 'faux', 'nein', 'non') THEN FALSE
     ELSE TRY_CAST(replace({{ text }}, ',', '.') AS DOUBLE) > 0
 END
 {%- endmacro %}
@@ -57,7 +59,8 @@ END
 {%- else -%}
 CASE
     WHEN regexp_matches({{ text }}, '^[!-~]([ -~]*[!-~])?$') THEN {{ text }}
-    ELSE nullif(nfc_normalize(regexp_replace(replace({{ text }}, chr(160), ' '), '^[\s\pZ\x00\x{FEFF}\x{200B}]+|[\s\pZ\x00\x{200B}]+$', '', 'g')), '')
+    ELSE nullif(nfc_normalize(regexp_replace(replace({{ text }}, chr(160), ' '),
+        '^[\s\pZ\x00\x{FEFF}\x{200B}]+|[\s\pZ\x00\x{200B}]+$', '', 'g')), '')
 END
 {%- endif %}
 {%- endmacro %}

@@ -1,7 +1,8 @@
 {# Fetches rows from another database. A macro that bears its name is in its own SQL. #}
 
 {% macro select(rows, columns, limit) %}
-SELECT {% for column in columns %}{{ column }}{{ " AS column_%d" % loop.index if column != "*" }}{{ ", " if not loop.last }}{% endfor %}
+SELECT {% for column in columns %}
+    {{ column }}{{ " AS column_%d" % loop.index if column != "*" }}{{ ", " if not loop.last }}{% endfor %}
 
 FROM {{ rows }}
 {{ "LIMIT %d" % limit if limit is not none }}
@@ -11,7 +12,8 @@ FROM {{ rows }}
 -- In: the stream of `select`. Out: its columns under their names here, with their own types.
 SELECT
 {% for name, column in columns.items() %}
-    {{ "TRY_CAST(column_%d AS %s)" % (loop.index, column.type) if column.type else "column_%d" % loop.index }} AS {{ name | identifier }}{{ "," if not loop.last }}
+    {{ "TRY_CAST(column_%d AS %s)" % (loop.index, column.type) if column.type else "column_%d" % loop.index }} AS
+        {{ name | identifier }}{{ "," if not loop.last }}
 {% endfor %}
 FROM {{ stream }}
 {% endmacro %}
@@ -37,7 +39,8 @@ SELECT
     {% if kind == "NUMERIC" %}
     {{ decimal_type("CAST(%s AS VARCHAR)" % value) | indent(4) }}
     {%- elif kind == "NUMERIC[]" %}
-    (SELECT {{ decimal_type("figure") | indent(4) }} FROM (SELECT unnest({{ value }}) AS figure FROM {{ source }})) || '[]'
+    (SELECT {{ decimal_type("figure") | indent(4) }}
+        FROM (SELECT unnest({{ value }}) AS figure FROM {{ source }})) || '[]'
     {%- elif kind == "JSON" %}
     CASE WHEN count(*) FILTER (NOT json_valid({{ value }})) = 0 THEN 'JSON' END
     {%- elif kind == "NOCASE" %}
@@ -133,7 +136,8 @@ SELECT
 {% for value in values %}
     {% set column = "column_%d" % loop.index %}
     coalesce(group_concat(DISTINCT typeof({{ column }})), '')
-        || CASE WHEN max({{ sqlite_is_long(column) }}) THEN ',long' ELSE '' END AS kinds_{{ loop.index }}{{ "," if not loop.last }}
+        || CASE WHEN max({{ sqlite_is_long(column) }}) THEN ',long'
+            ELSE '' END AS kinds_{{ loop.index }}{{ "," if not loop.last }}
 {% endfor %}
 FROM ({{ select("corrsql_source", values, limit) }})
 {% endmacro %}
@@ -157,7 +161,8 @@ CASE WHEN {{ sqlite_is_long(value) }} THEN CAST({{ value }} AS text) ELSE {{ val
 
 {% macro sqlite_select(columns, kinds, limit) %}
 {% set first = {"integer": "0", "real": "0.0", "text": "''", "blob": "x'00'"} %}
-SELECT {% for kind in kinds.values() %}{{ first[kind] }} AS column_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}
+SELECT {% for kind in kinds.values() %}{{ first[kind] }} AS column_{{ loop.index }}{{ ", " if not loop.last }}
+{% endfor %}
 
 UNION ALL
 SELECT

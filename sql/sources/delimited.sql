@@ -28,12 +28,14 @@ WHERE len(items) > 0
 {# Planning an expression for each of n columns takes time in n², so many share one. #}
 {% set as_list = names | length > 50 %}
 {% macro cell(place) %}{{ ("cells[%d]" if as_list else "cell_%d") % place }}{% endmacro %}
-{% set joined = "coalesce(array_to_string(cells, chr(31)), '')" if as_list else "concat_ws(chr(31), cell_%s)" % places | join(", cell_") %}
+{% set joined = "coalesce(array_to_string(cells, chr(31)), '')" if as_list
+    else "concat_ws(chr(31), cell_%s)" % places | join(", cell_") %}
 WITH cells AS (
     SELECT
         field_{{ places | last }} IS NOT NULL AS is_whole,
 {% if as_list %}
-        list_transform([field_{{ places | join(", field_") }}], lambda cell: {{ tidy("cell", text) | indent(8) }}) AS cells
+        list_transform([field_{{ places | join(", field_") }}],
+            lambda cell: {{ tidy("cell", text) | indent(8) }}) AS cells
 {% else %}
     {% for place in places %}
         {{ tidy("field_%d" % place, text) | indent(8) }} AS cell_{{ place }}{{ "," if not loop.last }}

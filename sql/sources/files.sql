@@ -9,11 +9,13 @@ SELECT *
 {% endif %}
 {% for name, (type, values) in partitions.items() %}
     -- A condition on this expression spares DuckDB the other files.
-    , CAST({{ values | literal }}[list_position({{ paths | literal }}, corrsql_file)] AS {{ type }}) AS {{ name | identifier }}
+    , CAST({{ values | literal }}[list_position({{ paths | literal }}, corrsql_file)] AS {{ type }}) AS
+        {{ name | identifier }}
 {% endfor %}
 FROM read_parquet(
     {{ patterns | literal }},
-    union_by_name = {{ (paths | length > 1) | literal }}, hive_partitioning = FALSE{{ ", filename = 'corrsql_file'" if partitions }}
+    union_by_name = {{ (paths | length > 1) | literal }},
+        hive_partitioning = FALSE{{ ", filename = 'corrsql_file'" if partitions }}
 )
 {% endmacro %}
 

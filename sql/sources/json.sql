@@ -50,7 +50,8 @@ WITH cells AS (
 
 SELECT
 {% for field in fields %}
-    {{ (tidy_list if field.is_list else tidy)("cell_%d" % loop.index) | indent(4) }} AS {{ (field.name.strip() or "column%d" % loop.index) | identifier }}{{ "," if not loop.last }}
+    {{ (tidy_list if field.is_list else tidy)("cell_%d" % loop.index) | indent(4) }} AS
+        {{ (field.name.strip() or "column%d" % loop.index) | identifier }}{{ "," if not loop.last }}
 {% endfor %}
 FROM cells
 {% endmacro %}

@@ -84,7 +84,8 @@ ORDER BY position
 
 {% macro texts(source, names, limit) %}
 -- In: a table. Out: the named columns of its first rows, as text.
-SELECT {% for name in names %}CAST({{ name | identifier }} AS VARCHAR) AS cell_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}
+SELECT {% for name in names %}
+    CAST({{ name | identifier }} AS VARCHAR) AS cell_{{ loop.index }}{{ ", " if not loop.last }}{% endfor %}
 
 FROM {{ source }}
 LIMIT {{ limit }}

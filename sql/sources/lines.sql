@@ -6,7 +6,8 @@
     field_type, separator, holds_lists, by_place, mixed, customer, time, time_reading) %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
-list_transform(source.{{ name | identifier }}, lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
+list_transform(source.{{ name | identifier }},
+    lambda element: {{ prefix }}{{ plain("element", types[name].rpartition("[")[0]) }})
 {%- endmacro %}
 {% macro prefix(name) %}{{ (name ~ "=") | literal }} || {% endmacro %}
 {% set ranges = records.ranges if records %}
@@ -31,7 +32,8 @@ regexp_replace(CAST({{ cell(name) }} AS VARCHAR), '[.]0$', '')
 {% elif form in ("named", "records") and holds_lists %}
 list_concat(
 {% for name in item %}
-    {{ elements(name, prefix(name)) if types[name].endswith("]") else "[" ~ named(name, headings[loop.index0]) ~ "]" }}{{ "," if not loop.last }}
+    {{ elements(name, prefix(name)) if types[name].endswith("]")
+        else "[" ~ named(name, headings[loop.index0]) ~ "]" }}{{ "," if not loop.last }}
 {% endfor %}
 )
 {% elif by_place %}
@@ -68,7 +70,11 @@ SELECT
 {% endfor %}
 {% if customer %}
     CASE WHEN {% for name in customer %}{{ cell(name) }} IS NOT NULL{{ " AND " if not loop.last }}{% endfor %}
-        THEN CAST(hash({% for name in customer %}{{ cell(name) }}{{ ", " if not loop.last }}{% endfor %}) >> 1 AS BIGINT)
+        THEN CAST(hash(
+        {% for name in customer %}
+            {{ cell(name) }}{{ ", " if not loop.last }}
+        {% endfor %}
+        ) >> 1 AS BIGINT)
     END AS customer,
 {% endif %}
 {% if time %}

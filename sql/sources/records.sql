@@ -4,7 +4,8 @@
 
 {# A FLOAT goes by its text, or its 0.7 would fall short of a cut at 0.7. #}
 {% macro number(name, type, reading) -%}
-{% set value = read("source." ~ name | identifier, reading) if reading else plain("source." ~ name | identifier, type) %}
+{% set value = read("source." ~ name | identifier, reading) if reading
+    else plain("source." ~ name | identifier, type) %}
 CAST({{ "CAST(%s AS VARCHAR)" % value if type == "FLOAT" else value }} AS DOUBLE)
 {%- endmacro %}
 
@@ -14,7 +15,8 @@ CAST({{ "CAST(%s AS VARCHAR)" % value if type == "FLOAT" else value }} AS DOUBLE
 WITH tally AS (
     SELECT value, sum(weight) AS weight
     FROM (
-        SELECT {{ number(name, type, reading) }} AS value, {{ number(weight, "", weighing) if weight else "1e0" }} AS weight
+        SELECT {{ number(name, type, reading) }} AS value,
+            {{ number(weight, "", weighing) if weight else "1e0" }} AS weight
         FROM {{ source }} AS source
     ) AS weighed
     WHERE isfinite(value) AND weight > 0
@@ -46,7 +48,8 @@ CASE WHEN {{ ticked(value) }} THEN {{ heading | literal }} END
 {%- elif name in ranges -%}
 CASE
 {% for high, label in ranges[name] %}
-    WHEN {{ number(name, type, reading) }} {{ "IS NOT NULL" if loop.last else "< " ~ high | literal }} THEN {{ (name ~ "=" ~ label) | literal }}
+    WHEN {{ number(name, type, reading) }} {{ "IS NOT NULL" if loop.last else "< " ~ high | literal }}
+        THEN {{ (name ~ "=" ~ label) | literal }}
 {% endfor %}
 END
 {%- elif (reading.type if reading else type).startswith(("FLOAT", "DOUBLE", "DECIMAL")) and not type.endswith(",0)") -%}

@@ -37,7 +37,8 @@ FROM (
 {% macro are_regular(lines, header, unnamed, blank) %}
 SELECT bool_and(
     width = {{ header | length }}
-    AND len(list_filter(map_values({{ ticks }}), lambda cell: cell = '')) < {{ "width" if blank else "cardinality(%s)" % ticks }}
+    AND len(list_filter(map_values({{ ticks }}), lambda cell: cell = ''))
+        < {{ "width" if blank else "cardinality(%s)" % ticks }}
     AND len(list_filter(map_values({{ ticks }}), lambda cell: contains(cell, '"'))) = 0
     AND {{ cell(header | length, blank) }} IS DISTINCT FROM {{ header[-1] | literal }}
 ){% for place in unnamed %} AND count({{ cell(place, blank) }}) > 0{% endfor %}
@@ -78,6 +79,7 @@ SELECT position, nullif(cell, '') AS cell, CAST(rows AS BIGINT) AS rows FROM cel
 {# A line's items: of the `headings` by place, which are NULL for other columns, those that are ticked. #}
 {% macro items(headings) -%}
 list_filter(list_transform(
-    map_entries(source.{{ ticks }}), lambda tick: CASE WHEN {{ ticked("tick['value']") }} THEN {{ headings | literal }}[tick['key']] END
+    map_entries(source.{{ ticks }}),
+        lambda tick: CASE WHEN {{ ticked("tick['value']") }} THEN {{ headings | literal }}[tick['key']] END
 ), lambda heading: heading IS NOT NULL)
 {%- endmacro %}

@@ -16,7 +16,8 @@ regexp_replace(
 
 {% macro is_number(signed_text, mark) -%}
 {% set group = "," if mark == "." else "." %}
-regexp_full_match({{ signed_text }}, '[-+]?(((\d+|[1-9]\d{0,2}([{{ group }}''’\pZ]\d{3})+)([{{ mark }}]\d*)?|[{{ mark }}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))')
+regexp_full_match({{ signed_text }},
+    '[-+]?(((\d+|[1-9]\d{0,2}([{{ group }}''’\pZ]\d{3})+)([{{ mark }}]\d*)?|[{{ mark }}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))')
 {%- endmacro %}
 
 {% macro number(text, mark) -%}
@@ -30,10 +31,13 @@ replace(regexp_replace({{ signed(text) }}, '[{{ "," if mark == "." else "." }}''
 {% set pair = "%d/%m" if order == "dmy" else "%m/%d" %}
 CASE
     WHEN {{ is_iso(text) }} THEN TRY_CAST({{ text }} AS TIMESTAMP)
-    WHEN regexp_matches({{ text }}, '^(\d\d?/\d\d?/\d\d|\d\d?[-.]\d\d?[-.]\d{4}|\d\d?[- ]\pL+[- ]\d\d|\pL+ \d\d?, \d{4})')
+    WHEN regexp_matches({{ text }},
+        '^(\d\d?/\d\d?/\d\d|\d\d?[-.]\d\d?[-.]\d{4}|\d\d?[- ]\pL+[- ]\d\d|\pL+ \d\d?, \d{4})')
     THEN try_strptime({{ text }}, [
-    {%- for day in [pair ~ "/%y", pair ~ "/%Y", pair | replace("/", "-") ~ "-%Y", "%d.%m.%Y", "%d-%b-%y", "%d-%b-%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"] %}
-        {%- for time in ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"] %}'{{ day }}{{ time }}'{{ ", " if not loop.last }}{% endfor %}{{ ", " if not loop.last }}
+    {%- for day in [pair ~ "/%y", pair ~ "/%Y", pair | replace("/", "-") ~ "-%Y", "%d.%m.%Y", "%d-%b-%y", "%d-%b-%Y",
+        "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"] %}
+        {%- for time in ["", " %H:%M", " %H:%M:%S", " %I:%M %p",
+            " %I:%M:%S %p"] %}'{{ day }}{{ time }}'{{ ", " if not loop.last }}{% endfor %}{{ ", " if not loop.last }}
     {%- endfor %}])
 END
 {%- endmacro %}

@@ -6,7 +6,8 @@
 {% macro list_extract(list, place) %}try_element_at({{ list }}, int({{ place }})){% endmacro %}
 {% macro list_slice(list, first, last) -%}
 {% set start = "greatest(1, %s)" % _forwards(list, first) %}
-{% set length = "array_size(%s)" % list if last == "-1" else "greatest(0, %s - %s + 1)" % (_forwards(list, last), start) %}
+{% set length = "array_size(%s)" % list if last == "-1"
+    else "greatest(0, %s - %s + 1)" % (_forwards(list, last), start) %}
 slice({{ list }}, {{ start }}, {{ length }})
 {%- endmacro %}
 {% macro _forwards(list, place) %}int(if({{ place }} < 0, array_size({{ list }}) + 1, 0) + {{ place }}){% endmacro %}
@@ -26,10 +27,14 @@ if(
 {% macro list_has_any(one, other) %}arrays_overlap({{ one }}, {{ other }}){% endmacro %}
 {% macro list_distinct(list) %}array_distinct(array_compact({{ list }})){% endmacro %}
 {% macro list_filter(list, lambda) %}filter({{ list }}, {{ lambda }}){% endmacro %}
-{% macro list_where(list, wanted) %}array_compact(zip_with({{ list }}, {{ wanted }}, (element, is_wanted) -> if(is_wanted, element, NULL))){% endmacro %}
+{% macro list_where(list, wanted) -%}
+array_compact(zip_with({{ list }}, {{ wanted }}, (element, is_wanted) -> if(is_wanted, element, NULL)))
+{%- endmacro %}
 {% macro list_transform(list, lambda) %}transform({{ list }}, {{ lambda }}){% endmacro %}
 {% macro list_reduce(list, lambda, first) %}aggregate({{ list }}, {{ first }}, {{ lambda }}){% endmacro %}
-{% macro list_sum(list) %}aggregate({{ list }}, double(NULL), (so_far, term) -> coalesce(so_far, 0) + term){% endmacro %}
+{% macro list_sum(list) -%}
+aggregate({{ list }}, double(NULL), (so_far, term) -> coalesce(so_far, 0) + term)
+{%- endmacro %}
 {% macro list_product(list) %}aggregate({{ list }}, 1e0, (so_far, factor) -> so_far * factor){% endmacro %}
 {% macro list_sort(list, order="'ASC'", nulls=none) -%}
 {{ "array_sort(%s)" % list if nulls else "sort_array(%s, %s)" % (list, "ASC" in order) }}
@@ -43,7 +48,8 @@ if(
 {% macro list(item) %}collect_list({{ item }}){% endmacro %}
 {% macro list_of_distinct(item) %}collect_set(named_struct('item', {{ item }})).item{% endmacro %}
 {% macro list_in_order(item, wanted) -%}
-sort_array(collect_list(if({{ wanted }}, named_struct('key', struct({{ varargs | join(", ") }}), 'item', {{ item }}), NULL))).item
+sort_array(collect_list(if({{ wanted }}, named_struct('key', struct({{ varargs | join(", ") }}), 'item', {{ item }}),
+    NULL))).item
 {%- endmacro %}
 {% macro max(value, count=none) -%}
 {{ "slice(sort_array(collect_list(%s), FALSE), 1, %s)" % (value, count) if count else "max(%s)" % value }}
@@ -78,7 +84,8 @@ flatten(zip_with(
 {% macro lgamma(number) -%}
 transform(array(double({{ number }}) + 10), z ->
     (z - 0.5e0) * ln(z) - z + 0.9189385332046728e0
-    + (1e0 / 12 - (1e0 / 360 - (1e0 / 1260 - (1e0 / 1680 - (1e0 / 1188 - 691e0 / 360360 / z / z) / z / z) / z / z) / z / z) / z / z) / z
+    + (1e0 / 12 - (1e0 / 360 - (1e0 / 1260 - (1e0 / 1680 - (1e0 / 1188 - 691e0 / 360360 / z / z) / z / z) / z / z) / z
+        / z) / z / z) / z
     - ln((z - 1) * (z - 2) * (z - 3) * (z - 4) * (z - 5) * (z - 6) * (z - 7) * (z - 8) * (z - 9) * (z - 10))
 )[0]
 {%- endmacro %}

@@ -16,7 +16,8 @@ WITH compared AS (
     JOIN {{ rows }} AS result ON result.corrsql_rule = rules.rule
 ),
 ordered AS (
-    SELECT rule, grp, turned, items, CASE WHEN turned THEN rhs ELSE lhs END AS shorter, CASE WHEN turned THEN lhs ELSE rhs END AS longer
+    SELECT rule, grp, turned, items, CASE WHEN turned THEN rhs ELSE lhs END AS shorter,
+        CASE WHEN turned THEN lhs ELSE rhs END AS longer
     FROM compared
 )
 SELECT *, CAST(min(rule) OVER (PARTITION BY shorter, longer) AS INTEGER) AS test FROM ordered
@@ -42,12 +43,14 @@ SELECT {{ last_item }} + coalesce(max(len(shorter)), 0) FROM {{ sides }}
 SELECT CAST({{ last_item }} + size AS INTEGER) AS item, chunk, place
 FROM {{ slots }}
 WHERE size IN (SELECT len(shorter) FROM {{ sides }})
-    AND grp IN (SELECT grp FROM {{ slots }} GROUP BY grp HAVING sum(CASE WHEN size = 0 THEN 99 ELSE -1 END * {{ weight("chunk") }}) <= 0)
+    AND grp IN (SELECT grp FROM {{ slots }} GROUP BY grp
+        HAVING sum(CASE WHEN size = 0 THEN 99 ELSE -1 END * {{ weight("chunk") }}) <= 0)
 {% endmacro %}
 
 {# Out: each test's nodes. That of the empty set, which counts all baskets, is -1 - grp. #}
 {% macro tests(sides, nodes, last_item) %}
-SELECT test, shorter_set.node AS shorter_node, longer_set.node AS longer_node, joint.node AS joint_node, bare.node AS bare_node,
+SELECT test, shorter_set.node AS shorter_node, longer_set.node AS longer_node, joint.node AS joint_node,
+    bare.node AS bare_node,
     -1 - grp AS total_node, len(shorter) AS shorter_length, len(longer) AS longer_length
 FROM (SELECT * FROM {{ sides }} WHERE rule = test) AS sides
 -- Every set has its node. Given inner joins, DuckDB 1.4 crosses these tables.
@@ -69,25 +72,29 @@ UNION ALL SELECT node FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ term
 {% endif %}
 {% endmacro %}
 
-{# Two sides that avoid each other share too few baskets to show how far customers repeat themselves.
+{# The design effect of a negative association cannot come from its few joint baskets, so it comes from its items.
    Out: each test's table over all strata, its level, and its design effects: the rule's own, and for
    a negative lean the least that one of its items has in the `lines`, if they have customers. #}
 {% macro pooled(rows, sides, lines, keys) %}
 {% if lines %}
 WITH bought AS (
     SELECT item, CAST(sum(weight) AS DOUBLE) AS count
-    FROM (SELECT item, {{ weight("chunk") }} AS weight, {{ customer(keys) }} AS customer FROM {{ lines }} GROUP BY item, chunk, place, {{ keys | join(", ") }}) AS held
+    FROM (SELECT item, {{ weight("chunk") }} AS weight, {{ customer(keys) }} AS customer FROM {{ lines }}
+        GROUP BY item, chunk, place, {{ keys | join(", ") }}) AS held
     GROUP BY item, customer
 ),
 repeats AS (
     SELECT test, min(design_effect) AS design_effect
     FROM (SELECT test, unnest(items) AS item FROM {{ sides }} WHERE rule = test) AS mentions
-    JOIN (SELECT item, {{ corrections.design_effect("count") }} AS design_effect FROM bought GROUP BY item) AS effects USING (item)
+    JOIN (SELECT item, {{ corrections.design_effect("count") }} AS design_effect FROM bought GROUP BY item) AS effects
+        USING (item)
     GROUP BY test
 )
 {% endif %}
-SELECT sides.test, count, lhs_count, rhs_count, n, significant, corrsql_log_level AS log_level, CAST(corrsql_design_effect AS DOUBLE) AS design_effect_up,
-    CAST({{ "greatest(corrsql_design_effect, repeats.design_effect)" if lines else "corrsql_design_effect" }} AS DOUBLE) AS design_effect_down
+SELECT sides.test, count, lhs_count, rhs_count, n, significant, corrsql_log_level AS log_level,
+    CAST(corrsql_design_effect AS DOUBLE) AS design_effect_up,
+    CAST({{ "greatest(corrsql_design_effect, repeats.design_effect)" if lines else "corrsql_design_effect" }} AS DOUBLE)
+        AS design_effect_down
 FROM (SELECT test FROM {{ sides }} WHERE rule = test) AS sides
 JOIN {{ rows }} AS result ON result.corrsql_rule = sides.test
 {% if lines %}
@@ -133,7 +140,8 @@ SELECT test
 FROM {{ cells }}
 GROUP BY test
 HAVING sum(joint - shorter * longer / n) < 0
-    OR bool_or(joint * n < shorter * longer AND n * pow(joint * n - shorter * longer, 2) > 3 * shorter * longer * (n - shorter) * (n - longer))
+    OR bool_or(joint * n < shorter * longer
+        AND n * pow(joint * n - shorter * longer, 2) > 3 * shorter * longer * (n - shorter) * (n - longer))
 {% endmacro %}
 
 {# A till records no empty basket, and that alone makes any two items seem to avoid each other. The
@@ -143,18 +151,21 @@ HAVING sum(joint - shorter * longer / n) < 0
 WITH marked AS MATERIALIZED (
     SELECT cells.*, coalesce(counts.count, 0) AS bare
     FROM {{ cells }} AS cells
-    JOIN (SELECT test, bare_node FROM {{ tests }} WHERE test IN ({{ leaning_negative(cells) }})) AS tests ON tests.test = cells.test
+    JOIN (SELECT test, bare_node FROM {{ tests }} WHERE test IN ({{ leaning_negative(cells) }})) AS tests
+        ON tests.test = cells.test
     LEFT JOIN {{ counts }} AS counts ON counts.node = tests.bare_node AND counts.stratum = cells.stratum
 ),
--- Where a side is never with a third item, though ten such baskets are due, that item is no purchase:
--- it marks the baskets that hold neither side, which are therefore recorded.
+-- The exception: if the shorter side is never bought with a third item, though over ten such baskets are expected,
+-- then third items are placeholders such as "none". Baskets with neither side are then recorded after all.
 doubtful AS (
     SELECT test
     FROM marked
     GROUP BY test
-    HAVING sum(bare) > 0 AND (sum(shorter - joint - bare) > 0 OR sum(joint) * sum(n - shorter - longer + joint) <= 10 * sum(longer - joint))
+    HAVING sum(bare) > 0 AND (sum(shorter - joint - bare) > 0
+        OR sum(joint) * sum(n - shorter - longer + joint) <= 10 * sum(longer - joint))
 )
-SELECT test, stratum, joint, shorter - bare AS shorter, longer, n - bare AS n FROM marked WHERE test IN (SELECT test FROM doubtful)
+SELECT test, stratum, joint, shorter - bare AS shorter, longer, n - bare AS n FROM marked
+WHERE test IN (SELECT test FROM doubtful)
 {% endmacro %}
 
 {# Out: the tables of the designs that sql/strata/verdicts.sql compares, as one. #}
@@ -167,19 +178,22 @@ SELECT test, 2, joint, shorter, longer, n FROM {{ second }}
 UNION ALL
 SELECT test, 3, joint, shorter, longer, n FROM {{ guard }}
 UNION ALL
-SELECT test, 0, CAST(count AS DOUBLE), CAST(lhs_count AS DOUBLE), CAST(rhs_count AS DOUBLE), CAST(greatest(n, 1) AS DOUBLE)
+SELECT test, 0, CAST(count AS DOUBLE), CAST(lhs_count AS DOUBLE), CAST(rhs_count AS DOUBLE),
+    CAST(greatest(n, 1) AS DOUBLE)
 FROM {{ pooled }} AS pooled
 JOIN {{ tests }} AS tests USING (test)
 {% endmacro %}
 
 {# In: the checks of tests. Out: each rule's, in these `columns`. #}
 {% macro by_rule(sides, checks, columns) %}
-SELECT rule, {{ columns | join(", ") }}, corrsql_evidence FROM {{ sides }} AS sides JOIN {{ checks }} AS checks USING (test)
+SELECT rule, {{ columns | join(", ") }}, corrsql_evidence FROM {{ sides }} AS sides
+JOIN {{ checks }} AS checks USING (test)
 {% endmacro %}
 
 {# Out: what finds each rule's tables again. Only the checks of `several` candidates have a place. #}
 {% macro rules(sides, checks, several) %}
-SELECT rule, test, turned, {{ "place" if several else "0 AS place" }} FROM {{ sides }} AS sides JOIN {{ checks }} AS checks USING (test)
+SELECT rule, test, turned, {{ "place" if several else "0 AS place" }} FROM {{ sides }} AS sides
+JOIN {{ checks }} AS checks USING (test)
 {% endmacro %}
 
 {# Out: a fault, if a basket is in two strata. The strata's columns have these `names` in the source. #}
@@ -188,19 +202,23 @@ WITH torn AS (
     SELECT *
     FROM {{ baskets }} AS baskets
     SEMI JOIN (
-        SELECT grp, {{ keys | join(", ") }} FROM {{ baskets }} GROUP BY ALL HAVING count(*) > 1 ORDER BY {{ keys | join(" ASC, ") }} ASC LIMIT 1
+        SELECT grp, {{ keys | join(", ") }} FROM {{ baskets }} GROUP BY ALL HAVING count(*) > 1
+        ORDER BY {{ keys | join(" ASC, ") }} ASC LIMIT 1
     ) AS first USING (grp, {{ keys | join(", ") }})
 ),
 held AS (
 {% for column in strata %}
-    {{ "UNION" if not loop.first }} SELECT {{ loop.index }} AS place, concat_ws(', ', {{ keys | join(", ") }}) AS basket,
-        {{ "array_to_string(%s, ', ')" % names | literal if loop.length == 1 else names[loop.index0] | literal }} AS name,
+    {{ "UNION" if not loop.first }} SELECT {{ loop.index }} AS place,
+        concat_ws(', ', {{ keys | join(", ") }}) AS basket,
+        {{ "array_to_string(%s, ', ')" % names | literal if loop.length == 1 else names[loop.index0] | literal }}
+            AS name,
         coalesce('''' || CAST({{ column }} AS VARCHAR) || '''', 'NULL') AS value
     FROM torn
 {% endfor %}
 )
 SELECT concat(
-    'Cannot stratify by ''', name, ''', which varies within a basket: basket ''', basket, ''' has ', min(value), ' and ', max(value),
+    'Cannot stratify by ''', name, ''', which varies within a basket: basket ''', basket, ''' has ', min(value),
+        ' and ', max(value),
     '. Choose a column with one value a basket, or add it to `basket` if the same id is used in each.'
 ) AS fault
 FROM held

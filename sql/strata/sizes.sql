@@ -14,16 +14,19 @@
 {# With several item columns, which have `prefixes`, sizes that hardly differ tell only of missing values. #}
 {% macro one_size_fault(baskets, prefixes) %}
 SELECT concat(
-    CASE WHEN min(size) = max(size) THEN 'Every' ELSE 'But for missing values, every' END, ' basket has the size ', max(size),
+    CASE WHEN min(size) = max(size) THEN 'Every' ELSE 'But for missing values, every' END, ' basket has the size ',
+        max(size),
     ', so basket_size cannot be behind any rule. Stratify by a column.'
 ) AS fault
 FROM {{ baskets }}
-HAVING min(size) = max(size){{ " OR (4 * var_pop(size) < avg(size) - 1 AND max(size) <= len(%s))" % (prefixes | literal) if prefixes }}
+HAVING min(size) = max(size){{ " OR (4 * var_pop(size) < avg(size) - 1 AND max(size) <= len(%s))" % (prefixes | literal)
+    if prefixes }}
 {% endmacro %}
 
 {% macro terms_fault(parts, most) %}
 SELECT concat(
-    'Stratifying these rules by basket_size takes ', {{ in_words("terms") }}, ' counts of their subsets, and the limit is ',
+    'Stratifying these rules by basket_size takes ', {{ in_words("terms") }},
+        ' counts of their subsets, and the limit is ',
     {{ in_words(most) }}, '. Keep fewer or shorter rules, with top or max_len.'
 ) AS fault
 FROM (SELECT sum(pow(2, len(free))) AS terms FROM {{ parts }}) AS needed
@@ -32,7 +35,8 @@ WHERE terms > {{ most }}
 
 {# In: the sides of rules. Out: each shorter side with each set that its 2x2 tables count, numbered. #}
 {% macro parts(sides) %}
-SELECT CAST(row_number() OVER () AS INTEGER) AS node, *, list_filter(shorter, lambda item: NOT list_contains(held, item)) AS free
+SELECT CAST(row_number() OVER () AS INTEGER) AS node, *,
+    list_filter(shorter, lambda item: NOT list_contains(held, item)) AS free
 FROM (SELECT DISTINCT grp, shorter, unnest([shorter, longer, items, []]) AS held FROM {{ sides }} WHERE rule = test)
 {% endmacro %}
 
@@ -51,13 +55,15 @@ FROM (SELECT *, unnest(range(CAST(1 AS BIGINT) << len(free))) AS choice FROM {{ 
 WITH RECURSIVE binomials AS (
     SELECT 0 AS chosen, CAST([1] AS BIGINT[]) AS weights
     UNION ALL
-    SELECT chosen + 1, list_transform(list_append(weights, 0), lambda weight, place: weight - list_prepend(0, weights)[place])
+    SELECT chosen + 1, list_transform(list_append(weights, 0), lambda weight,
+        place: weight - list_prepend(0, weights)[place])
     FROM binomials
     WHERE chosen < (SELECT max(chosen) FROM {{ terms }})
 ),
 weights AS (SELECT chosen, unnest(weights) AS weight, unnest(range(chosen + 1)) AS shift FROM binomials),
 sizes AS (
-    SELECT stratum, (CAST(min(stratum) OVER (PARTITION BY {{ (["grp"] + strata) | join(", ") }}) AS BIGINT) << 32) + size AS sized
+    SELECT stratum, (CAST(min(stratum) OVER (PARTITION BY {{ (["grp"] + strata) | join(", ") }}) AS BIGINT) << 32)
+        + size AS sized
     FROM {{ labels }}
 ),
 counts AS (SELECT node, sized, count FROM {{ counts }} AS counts JOIN sizes USING (stratum)),
@@ -93,7 +99,8 @@ SELECT * FROM {{ counts }} WHERE node IN (SELECT node FROM {{ parts }} WHERE len
 {# In: lines, and their baskets. Out: grp, size, and the `overlap`: how many items two baskets of that
    size share on average, which is the sum of the items' squared shares. #}
 {% macro overlaps(lines, baskets, shape) %}
-WITH held AS (SELECT DISTINCT {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}, item FROM {{ lines }} WHERE item IS NOT NULL),
+WITH held AS (SELECT DISTINCT {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}, item FROM {{ lines }}
+    WHERE item IS NOT NULL),
 counts AS (
     SELECT baskets.grp, size, CAST(sum(weight) AS DOUBLE) AS count
     FROM held
@@ -116,7 +123,8 @@ WITH shares AS (
         {{ each_item("(longer - joint) / (n - shorter)") }} AS apart
     FROM {{ cells }} AS cells
     JOIN {{ tests }} AS tests ON tests.test = cells.test
-    JOIN (SELECT stratum, size, overlap FROM {{ labels }} AS labels JOIN {{ overlaps }} AS sized USING (grp, size)) AS shared
+    JOIN (SELECT stratum, size, overlap FROM {{ labels }} AS labels
+        JOIN {{ overlaps }} AS sized USING (grp, size)) AS shared
         ON shared.stratum = cells.stratum
     WHERE shorter_length = 1 AND size > longer_length AND shorter < n
 ),
@@ -133,18 +141,21 @@ SELECT test, stratum, joint, shorter,
 FROM crowded
 {% endmacro %}
 
-{# An item that brings others with it crowds out all the rest, and so would seem to avoid them. In: the
-   tables by the size without the shorter side. Out: those by the size without either, for the tests that
+{# At a fixed size, an item that is bought with companions leaves less room, and so would seem to avoid the rest.
+   In: the tables by the size without the shorter side. Out: those by the size without either, for the tests that
    lean negative. In them, no appetite can make a lean negative (Rosenbaum), and company does so far less. #}
 {% macro without_both(cells, tests) %}
 WITH negative AS MATERIALIZED (
     SELECT cells.*, longer_length FROM {{ cells }} AS cells JOIN {{ tests }} AS tests ON tests.test = cells.test
     WHERE cells.test IN ({{ leaning_negative(cells) }})
 )
-SELECT held.test, held.joint, held.joint + lacking.shorter - lacking.joint AS shorter, held.longer, held.longer + lacking.n - lacking.longer AS n
+SELECT held.test, held.joint, held.joint + lacking.shorter - lacking.joint AS shorter, held.longer,
+    held.longer + lacking.n - lacking.longer AS n
 FROM negative AS held
 JOIN negative AS lacking ON lacking.test = held.test AND lacking.stratum = held.stratum - held.longer_length
 {% endmacro %}
 
 {# The share of a typical item of the longer side, from that of the whole side. #}
-{% macro each_item(share) %}CASE longer_length WHEN 1 THEN {{ share }} ELSE pow({{ share }}, 1e0 / longer_length) END{% endmacro %}
+{% macro each_item(share) -%}
+CASE longer_length WHEN 1 THEN {{ share }} ELSE pow({{ share }}, 1e0 / longer_length) END
+{%- endmacro %}

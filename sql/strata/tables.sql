@@ -4,9 +4,9 @@
 {% import "counting/cells.sql" as counting %}
 {% from "transactions/lookup.sql" import has_side %}
 
-{# In: some of a result's numbered rows, and the counts behind them. Out: for the rules whose
-   check is by the candidate in this `place`, the 2x2 table in every stratum, also where it never occurs. Each stratum is named by the
-   `columns` of its label, and by its `size`; or, as one of several candidates, by text. #}
+{# In: some of a result's numbered rows, and the counts behind them. Out: for the rules whose check is by the
+   candidate in this `place`, the 2x2 table in every stratum, also where it never occurs. Each stratum is named by
+   the `columns` of its label, and by its `size`; or, as one of several candidates, by text. #}
 {% macro cells(rows, rules, place, tests, counts, totals, labels, columns, size, candidate) %}
 WITH wanted AS (
     SELECT rule, totals.stratum, totals.count AS n, joint_node,
@@ -21,7 +21,8 @@ WITH wanted AS (
 SELECT cells.rule AS corrsql_rule, cells.stratum AS corrsql_stratum,
 {% if candidate %}
     {{ candidate | literal }} AS candidate,
-    concat_ws(', ', {{ "CAST(%s AS VARCHAR)" % (others if size else "NULL") }}{% for alias in columns %}, coalesce(CAST(labels.{{ alias }} AS VARCHAR), 'NULL'){% endfor %}) AS stratum,
+    concat_ws(', ', {{ "CAST(%s AS VARCHAR)" % (others if size else "NULL") }}{% for alias in columns %},
+        coalesce(CAST(labels.{{ alias }} AS VARCHAR), 'NULL'){% endfor %}) AS stratum,
 {% else %}
 {% for alias, name in columns.items() %}
     labels.{{ alias }} AS {{ name | identifier }},
@@ -79,7 +80,8 @@ ORDER BY saved.corrsql_rule ASC
 SELECT rule AS corrsql_rule, corrsql_tables
 FROM {{ rules }} AS rules
 JOIN {{ tests }} AS tests USING (test)
-JOIN (SELECT node AS total_node, count(*) AS corrsql_tables FROM {{ totals }} GROUP BY node) AS widths USING (total_node)
+JOIN (SELECT node AS total_node, count(*) AS corrsql_tables FROM {{ totals }} GROUP BY node) AS widths
+    USING (total_node)
 WHERE place = {{ place }}
 {% endmacro %}
 
@@ -96,5 +98,6 @@ QUALIFY sum(corrsql_tables) OVER (
 
 {# Out: the nodes of the rules that have new places, by those. #}
 {% macro renumbered(rules, places) %}
-SELECT rules.* REPLACE (places.corrsql_place AS rule) FROM {{ rules }} AS rules JOIN {{ places }} AS places ON places.corrsql_rule = rules.rule
+SELECT rules.* REPLACE (places.corrsql_place AS rule) FROM {{ rules }} AS rules
+JOIN {{ places }} AS places ON places.corrsql_rule = rules.rule
 {% endmacro %}

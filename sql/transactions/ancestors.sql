@@ -34,7 +34,8 @@ WHERE name NOT IN (SELECT relative FROM {{ related }} WHERE name IN (SELECT name
 
 {% macro required_fault(related, required) %}
 SELECT concat(
-    'No itemset holds both ''', name, ''' and ''', relative, ''', since one is the other''s category. Leave one out of contains.'
+    'No itemset holds both ''', name, ''' and ''', relative,
+        ''', since one is the other''s category. Leave one out of contains.'
 ) AS fault
 FROM {{ related }}
 WHERE name IN (SELECT name FROM {{ required }}) AND relative IN (SELECT name FROM {{ required }})

@@ -23,7 +23,8 @@ SEMI JOIN (
 {% macro items(frequencies, groups, focus) %}
 {% set required, allowed, anchors, commonest = focus.required, focus.allowed, focus.anchors, focus.commonest %}
 WITH kept AS (
-    SELECT frequencies.*, groups.min_count, {{ "name IN (SELECT name FROM %s)" % anchors if anchors else "TRUE" }} AS is_anchor
+    SELECT frequencies.*, groups.min_count,
+        {{ "name IN (SELECT name FROM %s)" % anchors if anchors else "TRUE" }} AS is_anchor
     FROM {{ frequencies }} AS frequencies
     JOIN {{ groups }} AS groups USING (grp)
     WHERE mentions >= min_count
@@ -48,14 +49,16 @@ SELECT item FROM {{ items }} WHERE is_anchor
 
 {# Out: one row of the sizes from which a strategy is chosen. #}
 {% macro sizes(items) %}
-SELECT count(DISTINCT name) AS names, count(*) FILTER (WHERE is_anchor) AS anchors, CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
+SELECT count(DISTINCT name) AS names, count(*) FILTER (WHERE is_anchor) AS anchors,
+    CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
     CAST(coalesce(sum(mentions), 0) AS BIGINT) AS mentions
 FROM {{ items }}
 {% endmacro %}
 
 {# Out: name, member, for each name that a result can hold. An ENUM, which only a macro meets, sorts as text. #}
 {% macro catalogue(items, required, sets, type) %}
-{% set order = "name ASC" if type else "CASE WHEN starts_with(typeof(name), 'ENUM') THEN CAST(name AS VARCHAR) END ASC, name ASC" %}
+{% set order = "name ASC" if type
+    else "CASE WHEN starts_with(typeof(name), 'ENUM') THEN CAST(name AS VARCHAR) END ASC, name ASC" %}
 SELECT name, {{ sets.member("row_number() OVER (ORDER BY %s)" % order) }} AS member
 FROM (SELECT DISTINCT name FROM {{ items }}{{ " UNION SELECT name FROM %s" % required if required }}) AS names
 {% endmacro %}
@@ -78,12 +81,14 @@ WHERE name IN (SELECT name FROM {{ names }})
 {% macro coded_lines(lines, items, grouped, lowest=1) %}
 SELECT lines.* REPLACE (items.item AS item)
 FROM {{ lines }} AS lines
-JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.grp" if grouped }}{{ " AND items.item >= %d" % lowest if lowest > 1 }}
+JOIN {{ items }} AS items ON items.name
+    = lines.item{{ " AND items.grp = lines.grp" if grouped }}{{ " AND items.item >= %d" % lowest if lowest > 1 }}
 {% endmacro %}
 
 {# A basket's customer, and its id if it is `torn` between two. #}
 {% macro customer_columns(keys) -%}
-{{ customer(keys) }} AS customer, CASE WHEN min(customer) < max(customer) THEN concat_ws(', ', {{ keys | join(", ") }}) END AS torn
+{{ customer(keys) }} AS customer,
+    CASE WHEN min(customer) < max(customer) THEN concat_ws(', ', {{ keys | join(", ") }}) END AS torn
 {%- endmacro %}
 
 {# In: coded lines. Out: grp, weight, and `items`: a basket's items, sorted, without repeats. #}
@@ -118,18 +123,21 @@ FROM gathered
 {% set items, lowest = wanted.items, wanted.lowest %}
 SELECT before.item AS old, now.item AS new, before.is_anchor <> now.is_anchor AS jumps
 FROM (SELECT * FROM {{ earlier.items }} WHERE item >= {{ earlier.lowest }}) AS before
-FULL JOIN (SELECT * FROM {{ items }} WHERE item >= {{ lowest }}) AS now ON now.grp = before.grp AND now.name = before.name
+FULL JOIN (SELECT * FROM {{ items }} WHERE item >= {{ lowest }}) AS now ON now.grp = before.grp
+    AND now.name = before.name
 {% endmacro %}
 
 {% macro change(earlier, wanted) %}
-SELECT count(*) - count(old) AS missing, count(*) FILTER (WHERE old IS DISTINCT FROM new) AS moved, bool_or(jumps) AS reordered
+SELECT count(*) - count(old) AS missing, count(*) FILTER (WHERE old IS DISTINCT FROM new) AS moved,
+    bool_or(jumps) AS reordered
 FROM ({{ numbers(earlier, wanted) }}) AS numbers
 {% endmacro %}
 
 {# Out: the earlier baskets, with only these items, by their new numbers. #}
 {% macro renumbered(earlier, wanted, baskets, reordered) %}
 {% set _, _, with_customers, few_items = wanted %}
-{% set kept = "list_filter(list_transform(items, lambda item: numbers[item - %d]), lambda item: item IS NOT NULL)" % (earlier.lowest - 1) %}
+{% set kept = "list_filter(list_transform(items, lambda item: numbers[item - %d]), lambda item: item IS NOT NULL)"
+    % (earlier.lowest - 1) %}
 WITH lookup AS (SELECT list(new ORDER BY old ASC) AS numbers FROM ({{ numbers(earlier, wanted) }}) AS numbers),
 changed AS (
     SELECT grp, weight,{{ " customer, torn," if with_customers }}
@@ -149,7 +157,8 @@ SELECT * EXCLUDE (shortest) FROM (SELECT *, unnest([1]) AS shortest FROM changed
 {% if exact %}
 SELECT item, mentions AS count FROM {{ exact }}
 {% else %}
-SELECT item, CAST(sum(weight) AS BIGINT) AS count FROM (SELECT weight, unnest(items) AS item FROM {{ baskets }}) GROUP BY item
+SELECT item, CAST(sum(weight) AS BIGINT) AS count FROM (SELECT weight, unnest(items) AS item FROM {{ baskets }})
+GROUP BY item
 {% endif %}
 {% endmacro %}
 
@@ -161,8 +170,10 @@ WITH parents AS (
     FROM {{ baskets }}
     GROUP BY {{ parent }}
 )
-SELECT count(*) AS parents, CAST(coalesce(sum(baskets), 1) AS BIGINT) AS baskets, CAST(coalesce(sum(pairs), 0) AS BIGINT) AS pairs,
+SELECT count(*) AS parents, CAST(coalesce(sum(baskets), 1) AS BIGINT) AS baskets,
+    CAST(coalesce(sum(pairs), 0) AS BIGINT) AS pairs,
     CAST(coalesce(sum(weight), 1) AS DOUBLE) AS weight, CAST(coalesce(max(heaviest), 1) AS BIGINT) AS heaviest,
-    CAST(coalesce(sum(lines), 1) AS BIGINT) AS lines, max(baskets) AS most_baskets, CAST(max(weight) AS DOUBLE) AS most_weight
+    CAST(coalesce(sum(lines), 1) AS BIGINT) AS lines, max(baskets) AS most_baskets,
+        CAST(max(weight) AS DOUBLE) AS most_weight
 FROM parents
 {% endmacro %}

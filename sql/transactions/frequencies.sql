@@ -11,7 +11,8 @@
 SELECT {{ group }}CAST(coalesce(sum(weight) FILTER (WHERE identified), 0) AS BIGINT) AS n,
     CAST(coalesce(sum(lines) FILTER (WHERE NOT identified), 0) AS BIGINT) AS left_out
 FROM (
-    SELECT {{ group }}{{ identified(shape.keys) }} AS identified, {{ "max(weight)" if shape.weighted else 1 }} AS weight, count(*) AS lines
+    SELECT {{ group }}{{ identified(shape.keys) }} AS identified,
+        {{ "max(weight)" if shape.weighted else 1 }} AS weight, count(*) AS lines
     FROM {{ lines }}
     GROUP BY {{ group }}{{ shape.keys | join(", ") }}
 ) AS baskets
@@ -50,7 +51,8 @@ FROM guessed
 SELECT lines.*, {{ "groups.grp" if shape.grouped else "0" }} AS grp
 FROM {{ lines }} AS lines
 {% if shape.grouped %}
-JOIN {{ groups }} AS groups ON {% for column in shape.by %}{{ " AND " if not loop.first }}lines.{{ column }} IS NOT DISTINCT FROM groups.{{ column }}{% endfor %}
+JOIN {{ groups }} AS groups ON {% for column in shape.by %}
+    {{ " AND " if not loop.first }}lines.{{ column }} IS NOT DISTINCT FROM groups.{{ column }}{% endfor %}
 
 {% endif %}
 WHERE {{ identified(shape.keys) }}{{ " AND weight > 0" if shape.weighted }}
@@ -79,7 +81,8 @@ FROM (
         min(min_count) FILTER (WHERE n > 0) AS least_count
     FROM {{ groups }}
 ) AS totals, (
-    SELECT count({{ "DISTINCT " if grouped }}name) AS items, {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words,
+    SELECT count({{ "DISTINCT " if grouped }}name) AS items,
+        {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words,
         CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
         CAST(bit_xor(hash(grp, name, lines, mentions, digest)) AS VARCHAR) AS fingerprint
     FROM {{ frequencies }}
@@ -87,7 +90,8 @@ FROM (
 {% endmacro %}
 
 {% macro spellings(frequencies) %}
-SELECT min(name) AS one, max(name) AS other FROM {{ frequencies }} GROUP BY lower(name) HAVING min(name) < max(name) ORDER BY one ASC
+SELECT min(name) AS one, max(name) AS other FROM {{ frequencies }} GROUP BY lower(name) HAVING min(name) < max(name)
+ORDER BY one ASC
 {% endmacro %}
 
 {% macro least_count(groups) %}
@@ -100,7 +104,8 @@ SELECT min(min_count) FROM {{ groups }} WHERE n > 0
 SELECT concat(
     'The weight column ''', {{ column | literal }}, ''' must hold one whole number for each basket, ',
     'from 0 to {{ "{:,}".format(heaviest) }}, but basket ''', concat_ws(', ', {{ shape.keys | join(", ") }}), ''' has ',
-    CASE WHEN count(weight) < count(*) THEN 'NULL' ELSE concat_ws(' and ', min(weight), nullif(max(weight), min(weight))) END, '.'
+    CASE WHEN count(weight) < count(*) THEN 'NULL'
+        ELSE concat_ws(' and ', min(weight), nullif(max(weight), min(weight))) END, '.'
 ) AS fault
 FROM {{ lines }}
 WHERE {{ identified(shape.keys) }}

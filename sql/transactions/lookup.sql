@@ -25,7 +25,8 @@ TRY_CAST({{ value }} AS {{ type }})
 WITH names AS (SELECT DISTINCT name FROM {{ frequencies }}),
 texts AS (SELECT unnest(CAST({{ texts | literal }} AS VARCHAR[])) AS asked),
 {% if prefixes %}
-columns AS (SELECT asked, prefix FROM texts JOIN (SELECT unnest({{ prefixes | literal }}) AS prefix) AS listed ON lower(asked || '=') = lower(prefix)),
+columns AS (SELECT asked, prefix FROM texts
+    JOIN (SELECT unnest({{ prefixes | literal }}) AS prefix) AS listed ON lower(asked || '=') = lower(prefix)),
 {% endif %}
 keyed AS (SELECT asked, {{ key("asked", type, "(SELECT any_value(name) FROM names)") }} AS item_key FROM texts)
 SELECT asked, name
@@ -58,7 +59,8 @@ WITH unknown AS (SELECT min(asked) AS asked FROM {{ matches }} WHERE name IS NUL
 choices AS (
     SELECT DISTINCT CAST(name AS VARCHAR) AS name FROM {{ frequencies }}
 {% if prefixes %}
-    UNION ALL SELECT substring(prefix, 1, length(prefix) - 1) FROM (SELECT unnest({{ prefixes | literal }}) AS prefix) AS listed
+    UNION ALL SELECT substring(prefix, 1, length(prefix) - 1)
+    FROM (SELECT unnest({{ prefixes | literal }}) AS prefix) AS listed
 {% endif %}
 ),
 nearest AS (
@@ -69,7 +71,8 @@ nearest AS (
     LIMIT 10
 )
 SELECT concat(
-    'There is no item ''', asked, '''. The nearest are ''', array_to_string(list(name ORDER BY distance ASC, name ASC), ''', '''), '''.'
+    'There is no item ''', asked, '''. The nearest are ''',
+        array_to_string(list(name ORDER BY distance ASC, name ASC), ''', '''), '''.'
 ) AS fault
 FROM nearest
 GROUP BY asked
@@ -77,5 +80,6 @@ GROUP BY asked
 
 {# Whether a list of items is just the one that these texts name. #}
 {% macro has_side(items, texts, type) -%}
-list_sort(list_transform({{ items }}, lambda one: {{ key("one", type) }}), 'ASC') = list_sort(list_transform({{ texts | literal }}, lambda one: {{ key("one", type) }}), 'ASC')
+list_sort(list_transform({{ items }}, lambda one: {{ key("one", type) }}),
+    'ASC') = list_sort(list_transform({{ texts | literal }}, lambda one: {{ key("one", type) }}), 'ASC')
 {%- endmacro %}

@@ -105,7 +105,8 @@ HAVING sum(last - first + 1) > {{ most }}
 WITH placed AS (SELECT * FROM {{ placed }}),
 heads AS (
     SELECT * FROM placed WHERE corrsql_followed
-    QUALIFY row_number() OVER (PARTITION BY {{ (["corrsql_place"] + by) | join(", ") }} ORDER BY "time" ASC, item ASC) = 1
+    QUALIFY row_number() OVER (PARTITION BY {{ (["corrsql_place"] + by) | join(", ") }}
+        ORDER BY "time" ASC, item ASC) = 1
 ),
 sequels AS (
 {% if spans %}
@@ -117,7 +118,8 @@ sequels AS (
     SELECT corrsql_place - 1 AS place, item FROM placed WHERE item IS NOT NULL
 {% endif %}
 )
-SELECT * EXCLUDE (corrsql_place, corrsql_followed) REPLACE (CASE WHEN item IS NOT NULL THEN {{ tagged("item", "FALSE") }} END AS item)
+SELECT * EXCLUDE (corrsql_place,
+    corrsql_followed) REPLACE (CASE WHEN item IS NOT NULL THEN {{ tagged("item", "FALSE") }} END AS item)
 FROM placed
 WHERE corrsql_followed
 UNION ALL
@@ -129,7 +131,8 @@ JOIN sequels ON sequels.place = heads.corrsql_place
 {# Out: the rows for the earlier items and for the later ones, where the columns of these `names` are items. #}
 {% macro twice(rows, names) %}
 {% for later in ("FALSE", "TRUE") %}
-{{ "UNION ALL " if not loop.first }}SELECT * REPLACE ({% for name in names %}{{ ", " if not loop.first }}{{ tagged(name, later) }} AS {{ name }}{% endfor %}) FROM {{ rows }} AS given
+{{ "UNION ALL " if not loop.first }}SELECT * REPLACE ({% for name in names %}
+    {{ ", " if not loop.first }}{{ tagged(name, later) }} AS {{ name }}{% endfor %}) FROM {{ rows }} AS given
 {% endfor %}
 {% endmacro %}
 
@@ -142,7 +145,8 @@ WHERE {{ "NOT " if not later }}items.name.later{{ " AND items.name.name IN (SELE
 {% macro plain(rows, of_lists) %}
 SELECT * REPLACE (
 {% for side in ("corrsql_lhs", "corrsql_rhs") %}
-    {{ "list_transform(%s, lambda one: one.name)" % side if of_lists else "result.%s.name" % side }} AS {{ side }}{{ "," if loop.first }}
+    {{ "list_transform(%s, lambda one: one.name)" % side if of_lists else "result.%s.name" % side }} AS
+        {{ side }}{{ "," if loop.first }}
 {% endfor %}
 )
 FROM {{ rows }} AS result

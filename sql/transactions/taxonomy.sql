@@ -6,7 +6,9 @@ SELECT CAST(item AS VARCHAR) AS item FROM (SELECT DISTINCT item FROM {{ lines }}
 {% endmacro %}
 
 {% macro rows(source, item, parents, prefix, sold) %}
-{% macro text(column) %}{{ prefix | literal ~ " || " if prefix }}nullif(trim(CAST(source.{{ column | identifier }} AS VARCHAR)), ''){% endmacro %}
+{% macro text(column) -%}
+{{ prefix | literal ~ " || " if prefix }}nullif(trim(CAST(source.{{ column | identifier }} AS VARCHAR)), '')
+{%- endmacro %}
 -- In: the user's taxonomy, and the baskets' items. Out: each row's item, as the baskets spell it,
 -- and its categories as a list. A file's text is trimmed and a table's is not, so padding is ignored.
 WITH listed AS (
@@ -93,7 +95,8 @@ entries AS (
     {% if place == 0 %}
         CAST(NULL AS VARCHAR) AS kind, item AS word
     {% else %}
-        {{ kinds[place] | literal }} AS kind, parents[{{ "least(%d, len(parents))" % place if edges else place }}] AS word
+        {{ kinds[place] | literal }} AS kind,
+            parents[{{ "least(%d, len(parents))" % place if edges else place }}] AS word
     {% endif %}
     FROM paths
 {% endfor %}
@@ -106,7 +109,8 @@ meanings AS (
 ),
 shared AS (SELECT word FROM meanings GROUP BY word HAVING count(*) > 1)
 SELECT *,
-    CASE WHEN kind IS NOT NULL AND word IN (SELECT word FROM shared) THEN word || ' (' || kind || ')' ELSE word END AS name
+    CASE WHEN kind IS NOT NULL AND word IN (SELECT word FROM shared) THEN word || ' (' || kind || ')'
+        ELSE word END AS name
 FROM filled
 {% endmacro %}
 

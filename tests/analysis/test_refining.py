@@ -51,7 +51,7 @@ def test_refined_rules_keep_their_strata_and_every_use(db, tmp_path):
     assert few.plot("strata").to_dict()
     assert len(few.filter("FALSE").strata()) == 0
     sets = db.baskets(SHOP, **COLUMNS).itemsets(0.1).sort("itemset")
-    assert sets.plot().data["score"].tolist() == sets.df()["count"].head(25).tolist()
+    assert sets.plot().data["value"].tolist() == sets.df()["count"].head(25).tolist()
 
 
 def test_a_condition_is_not_handed_on(db, tmp_path):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import corrsql
-from tests.search.test_constraints import SHOP
+from tests.plans.test_constraints import SHOP
 from tests.shops import random_shop
 
 QUESTIONS = [

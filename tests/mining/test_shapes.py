@@ -11,7 +11,7 @@ import pytest
 
 import corrsql
 from tests import oracle
-from tests.search.brute import score
+from tests.plans.brute import score
 
 pytestmark = pytest.mark.filterwarnings("ignore::corrsql.DataWarning")
 SEEDS = [*range(12), 140, 164]

@@ -10,7 +10,7 @@ import pytest
 import corrsql
 from corrsql.engine.strategies import forcing
 from tests import oracle
-from tests.search import brute
+from tests.plans import brute
 
 SEEDS = [10, 12, 14, 21]
 

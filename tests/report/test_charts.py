@@ -10,7 +10,7 @@ import vl_convert
 
 from corrsql import InputError
 from corrsql.report import charts
-from tests.results.made import checked_rules, hostile_baskets, made
+from tests.made import checked_rules, hostile_baskets, made
 
 SHOP = """
     SELECT store, unnest([products, products, products, ['soap']]) AS products

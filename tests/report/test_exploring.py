@@ -7,8 +7,8 @@ import time
 
 import pytest
 
+from tests.made import checked_rules, hostile_baskets, made
 from tests.report.reading import column, marks, rows_of, said
-from tests.results.made import checked_rules, hostile_baskets, made
 
 
 def pairs_of(frame):

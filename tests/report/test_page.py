@@ -6,8 +6,8 @@ import pytest
 from corrsql.report import explorer, page
 from corrsql.report.blocks import VERDICTS, cell
 from corrsql.report.columns import column_comment
+from tests.made import HOSTILE, checked_rules, hostile_baskets, made
 from tests.report.reading import column, marks, rows_of, said
-from tests.results.made import HOSTILE, checked_rules, hostile_baskets, made
 
 
 def test_it_opens_on_what_was_found_and_what_is_confounded_by_what(shop, show):

@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 import corrsql
-from tests.results.made import made
+from tests.made import made
 
 pytest.importorskip("resource")
 
 SCRIPT = """
 import os, resource, signal, sys, corrsql
-from tests.results.made import made
+from tests.made import made
 folder, fault, action = sys.argv[1:]
 os.chdir(folder)
 db = corrsql.connect("shop.duckdb")

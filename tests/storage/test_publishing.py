@@ -4,7 +4,7 @@ from pandas.testing import assert_frame_equal
 
 import corrsql
 from corrsql import InputError
-from tests.results.made import checked_rules, made
+from tests.made import checked_rules, made
 from tests.storage.processes import holding
 
 

@@ -9,7 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import corrsql
 from corrsql import InputError
-from tests.results.made import checked_rules, hostile_baskets, made
+from tests.made import checked_rules, hostile_baskets, made
 
 BASKETS = [["bread", "milk"]] * 5 + [["bread", "jam", "milk"]] * 3 + [["tea"]] * 2
 

@@ -180,7 +180,8 @@ WITH points AS (
     WHERE grp = {{ grp }} AND {{ outcome }} IS NOT NULL
 ),
 grid AS (
-    SELECT {% for axis in "xy" %}greatest(max({{ axis }}) - min({{ axis }}), 1e-9) / {{ steps }} AS {{ axis }}_step, {% endfor %}
+    SELECT {% for axis in "xy" %}greatest(max({{ axis }}) - min({{ axis }}), 1e-9) / {{ steps }} AS {{ axis }}_step,
+    {% endfor %}
     FROM points
 )
 SELECT place, value, round(x / x_step) * x_step AS x, round(y / y_step) * y_step AS y, CAST(sum(weight) AS DOUBLE) AS n

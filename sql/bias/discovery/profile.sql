@@ -15,7 +15,8 @@ SELECT
     coalesce(sum(n) FILTER (value IS NOT NULL), 0) AS filled,
     count(*) > count(value) AS has_nulls,
     sum(n) ** 2 / sum(n * CAST(n AS DOUBLE)) AS effective,
-    {{ "coalesce(bool_and(value = floor(value)), FALSE)" if column.is_number and column.is_named_as_id else "FALSE" }} AS is_whole,
+    {{ "coalesce(bool_and(value = floor(value)), FALSE)" if column.is_number and column.is_named_as_id else "FALSE" }}
+        AS is_whole,
 {% if column.is_integer %}
     CAST(max(value) AS DOUBLE) - CAST(min(value) AS DOUBLE) + 1 AS span,
 {% else %}

@@ -8,7 +8,8 @@ WITH cells AS (
     SELECT
         grp,
         {{ "0" if reference is none else "arm" }} AS side,
-        hash(grp{% for each in covariates %}, {{ each.key }} IS NULL, {{ matched(each, each.key) }}{% endfor %}) AS block,
+        hash(grp{% for each in covariates %}, {{ each.key }} IS NULL,
+            {{ matched(each, each.key) }}{% endfor %}) AS block,
         sum(weight) AS n,
         {{ "count(DISTINCT cluster)" if clustered else "sum(weight)" }} >= {{ min_block }} AS is_enough
     FROM {{ rows }}
@@ -50,7 +51,7 @@ FROM (
         {{ "cluster" if clustered else "grp AS cluster" }},
         max(least_outcome) AS centre,
         CAST(sum(weight) AS DOUBLE) AS n,
-        -- Taken about a typical value, so that a large mean does not swallow the variance.
+        -- The outcome is centred first, so that a large mean costs the variance no digits.
         fsum(weight * ({{ outcome }} - least_outcome)) AS total,
         fsum(weight * ({{ outcome }} - least_outcome) * ({{ outcome }} - least_outcome)) AS squares
     FROM {{ rows }}, (SELECT min({{ outcome }}) AS least_outcome FROM {{ rows }})
@@ -74,8 +75,8 @@ WITH counted AS (
 cells AS (
     SELECT
         * EXCLUDE (squares),
-        -- A few rows can be all alike by chance, so each cell borrows one row's worth of the
-        -- variance within all the cells.
+        -- A small cell may have no variance by chance, so each is shrunk to the pooled variance, with the weight
+        -- of one row.
         (squares + sum(squares) OVER context / nullif(sum(n - 1) OVER context, 0)) / n AS variance,
         count(DISTINCT arm) OVER context AS arms,
 {% for part in ("cell", "block", "grp") %}
@@ -99,7 +100,8 @@ sized AS (
     SELECT
         *,
 {% for part in ("cell", "block", "grp") %}
-        {{ ("sum(n) OVER (PARTITION BY versus, %s)" if population == "overlap" else "in_%s_n") % part }} AS {{ part }}_n,
+        {{ ("sum(n) OVER (PARTITION BY versus, %s)" if population == "overlap" else "in_%s_n") % part }} AS
+            {{ part }}_n,
 {% endfor %}
     FROM compared
 ),
@@ -159,10 +161,12 @@ WITH units AS (
         1 AS weight, piece.n AS size,
         piece.total - piece.n * (is_treated * treated.average + is_base * base.average) AS residual,
         1 AS spread,
-        -- Bell and McCaffrey (2002): a cluster draws its cell's average towards itself.
+        -- A cluster pulls its cell's average towards itself, which shrinks its residual. Bell and McCaffrey (2002)
+        -- undo that.
         coalesce(own_n / nullif(own_n - piece.n, 0), 1) AS leverage_factor
 {% else %}
-        -- A cell's rows have the scores of two halves that lie a standard deviation either side of its average.
+        -- Only a cell's count, mean and variance are kept. Two half cells, at the mean ± one standard deviation,
+        -- have the same three, and so stand in for its rows.
         piece.n / 2 AS weight, 1 AS size,
         half.side * sqrt(is_treated * treated.variance + is_base * base.variance) AS residual,
         -- With each weight scaled so, the degrees of freedom are Welch's. A constant outcome has no scale.

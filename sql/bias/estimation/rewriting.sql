@@ -71,7 +71,8 @@ WITH corrsql_observed AS {{ observed }},
 SELECT
 {% for heading, key, number in shown %}
 {% set enough = " AND matched_share >= %s" % least_share if least_share else "" %}
-    {{ "max(total) FILTER (outcome_number = %d%s)" % (number, enough) if number else key }} AS {{ heading | identifier }}{{ "," if not loop.last }}
+    {{ "max(total) FILTER (outcome_number = %d%s)" % (number, enough) if number else key }} AS
+        {{ heading | identifier }}{{ "," if not loop.last }}
 {% endfor %}
 FROM corrsql_adjusted
 GROUP BY ALL

@@ -1,6 +1,6 @@
 {#
-A slope with the covariates held level: that of what they leave of the outcome on what they leave
-of the exposure (Frisch and Waugh, 1933; Robinson, 1988).
+A slope adjusted for the covariates: the regression of the outcome's residual on the exposure's (Frisch and Waugh,
+    1933; Robinson, 1988).
 #}
 {% from "bias/macros.sql" import block_of, leading %}
 

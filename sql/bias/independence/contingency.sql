@@ -8,11 +8,13 @@ WITH counted AS (
     SELECT
 {% for variable in variables %}
 {% if variable.cuts %}
-        CAST({{ binned(variable.key, variable.cuts, range(variable.levels - 1) | list, variable.levels - 1) }} AS UTINYINT)
+        CAST({{ binned(variable.key, variable.cuts, range(variable.levels - 1) | list, variable.levels - 1) }}
+            AS UTINYINT)
 {% elif variable.commonest | length > 1 %}
         CASE
 {% for text in variable.commonest %}
-            WHEN {{ variable.key }} {{ "IS NULL" if text is none else "= " ~ text | literal }} THEN CAST({{ loop.index0 }} AS UTINYINT)
+            WHEN {{ variable.key }} {{ "IS NULL" if text is none else "= " ~ text | literal }}
+                THEN CAST({{ loop.index0 }} AS UTINYINT)
 {% endfor %}
         END
 {% else %}
@@ -68,7 +70,8 @@ SELECT
 {% if strides is none %}
     dense_rank() OVER (ORDER BY {{ given | join(", ", "key") }}) AS stratum,
 {% else %}
-    CAST(0 AS BIGINT){% for variable in given %} + CAST({{ variable.key }} AS BIGINT) * {{ strides[loop.index0] }}{% endfor %} AS stratum,
+    CAST(0 AS BIGINT){% for variable in given %} + CAST({{ variable.key }} AS BIGINT) * {{ strides[loop.index0] }}
+    {% endfor %} AS stratum,
 {% endif %}
     CAST({{ x.key }} AS INTEGER) AS x,
     CAST({{ y.key }} AS INTEGER) AS y,

@@ -2,9 +2,8 @@
 {% from "bias/macros.sql" import leading, measure %}
 
 {% macro measured(rows, everything, outcome, covariates, codes) %}
--- The rows that have the outcome, with each covariate as a number. A code with many values is
--- stood for by the averages of the rows that share it, as in Mundlak (1978).
--- In: numbered rows, and all of them as `everything`.
+-- The rows that have the outcome, with each covariate as a number. A code with many values is replaced by its
+-- group means, as in Mundlak (1978). In: numbered rows, and all of them as `everything`.
 SELECT
     numbered.*,
 {% for each in covariates %}
@@ -54,11 +53,13 @@ WHERE numbered.{{ outcome }} IS NOT NULL
 {% if model.is_small %}
 [
 {% for intercept, coefficients in model.fits[0][name] %}
-            {{ intercept | literal }}{% for each in coefficients %}{% if each %} + {{ each | literal }} * term_{{ loop.index }}{% endif %}{% endfor %},
+            {{ intercept | literal }}{% for each in coefficients %}{% if each %} + {{ each | literal }}
+                * term_{{ loop.index }}{% endif %}{% endfor %},
 {% endfor %}
         ]
 {%- else %}
-list_transform({{ name }}_models, lambda b: b[1]{% for _ in model.terms %} + b[{{ loop.index + 1 }}] * term_{{ loop.index }}{% endfor %})
+list_transform({{ name }}_models,
+    lambda b: b[1]{% for _ in model.terms %} + b[{{ loop.index + 1 }}] * term_{{ loop.index }}{% endfor %})
 {%- endif %}
 {% endmacro %}
 
@@ -74,7 +75,9 @@ WITH clipped AS (
     SELECT
         grp, arm, weight, {{ leading(carried) }}{{ outcome }} - ({{ model.centre | literal }}) AS outcome,
 {% for column, scale in model.scales.items() %}
-        CASE WHEN {{ column }} IS NULL THEN {{ scale.centre | literal }} ELSE least(greatest({{ column }}, {{ scale.low | literal }}), {{ scale.high | literal }}) END AS {{ column }},
+        CASE WHEN {{ column }} IS NULL THEN {{ scale.centre | literal }}
+            ELSE least(greatest({{ column }}, {{ scale.low | literal }}), {{ scale.high | literal }}) END AS
+            {{ column }},
 {% if scale.has_missing %}
         CAST({{ column }} IS NULL AS INTEGER) AS {{ column }}_missing,
 {% endif %}
@@ -85,7 +88,10 @@ terms AS (
     SELECT
         grp, arm, weight, {{ leading(carried) }}outcome,
 {% for term in model.terms %}
-        {% for factor in term %}{{ _factor(factor, model.scales[factor.column]) }}{{ " * " if not loop.last }}{% endfor %} AS term_{{ loop.index }},
+        {% for factor in term %}
+            {{ _factor(factor, model.scales[factor.column]) }}{{ " * " if not loop.last }}
+        {% endfor %}
+        AS term_{{ loop.index }},
 {% endfor %}
     FROM clipped
 )
@@ -104,7 +110,8 @@ WHERE grp = {{ model.fits[0].grp }}
 JOIN (
     VALUES
 {% for fit in model.fits %}
-    ({{ fit.grp }}, {{ fit.arms | literal }}, {{ fit.shares | literal }}, {{ fit.leverage_factor | literal }}, {{ _models(fit.log_odds) }}, {{ _models(fit.predictions) }}){{ "," if not loop.last }}
+    ({{ fit.grp }}, {{ fit.arms | literal }}, {{ fit.shares | literal }}, {{ fit.leverage_factor | literal }},
+        {{ _models(fit.log_odds) }}, {{ _models(fit.predictions) }}){{ "," if not loop.last }}
 {% endfor %}
 ) AS models (grp, arms, shares, leverage_factor, log_odds_models, predictions_models) USING (grp)
 {% endif %}

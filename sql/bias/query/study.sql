@@ -90,7 +90,8 @@ SELECT * REPLACE (weight / rate AS weight) FROM {{ sample }}
 -- The rows, each with its cluster. A row with no id is a cluster of its own.
 SELECT
     *,
-    hash({{ columns | join(", ", "key") }}{% if has_nulls %}, CASE WHEN {{ columns | join(" IS NULL OR ", "key") }} IS NULL THEN place END{% endif %}) AS cluster
+    hash({{ columns | join(", ", "key") }}{% if has_nulls %},
+        CASE WHEN {{ columns | join(" IS NULL OR ", "key") }} IS NULL THEN place END{% endif %}) AS cluster
 FROM {{ "(SELECT *, row_number() OVER () AS place FROM %s)" % rows if has_nulls else rows }}
 {% endmacro %}
 
@@ -113,7 +114,8 @@ SELECT {% for each in outcomes %}min({{ each.key }}) AS {{ each.key }}, {% endfo
 
 {% macro texts(groups, keys, is_trend) %}
 -- Each group, with its values as text.
-SELECT DISTINCT grp, {{ "0 AS " if is_trend }}arm, {% for key in keys %}CAST({{ key }} AS VARCHAR) AS {{ key }}, {% endfor %}
+SELECT DISTINCT grp, {{ "0 AS " if is_trend }}arm, {% for key in keys %}CAST({{ key }} AS VARCHAR) AS {{ key }},
+{% endfor %}
 FROM {{ groups }}
 ORDER BY grp, arm
 {% endmacro %}

@@ -7,13 +7,16 @@
 {%- endmacro %}
 
 {% macro shared(planes) -%}
-{% for plane in range(planes) %}one.bits_{{ plane }} & other.bits_{{ plane }} AS bits_{{ plane }}{{ ", " if not loop.last }}{% endfor %}
+{% for plane in range(planes) %}
+    one.bits_{{ plane }} & other.bits_{{ plane }} AS bits_{{ plane }}{{ ", " if not loop.last }}{% endfor %}
 {%- endmacro %}
 
 {# The rows with their `count`. But for the unnest, a test of it would move into the join that makes
    the rows, and those that pass would be counted twice. #}
 {% macro counted(rows, planes) -%}
-(SELECT *, unnest([CAST({% for plane in range(planes) %}{{ " + %d * " % 8 ** plane if plane }}coalesce(bit_count(bits_{{ plane }}), 0){% endfor %} AS BIGINT)]) AS count FROM {{ rows }})
+(SELECT *, unnest([CAST({% for plane in range(planes) %}
+    {{ " + %d * " % 8 ** plane if plane }}coalesce(bit_count(bits_{{ plane }}), 0){% endfor %} AS BIGINT)]) AS count
+    FROM {{ rows }})
 {%- endmacro %}
 
 {% macro bytes(planes) -%}

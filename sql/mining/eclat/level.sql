@@ -64,7 +64,8 @@ SELECT CAST(coalesce(sum(size * (size - 1) // 2), 0) AS BIGINT) FROM families
 
 {# Out: the pairs in the baskets. Those of a single one must be held together, and weigh the more. #}
 {% macro pair_load(baskets) %}
-SELECT greatest(sum(pairs), 50 * max(pairs)) FROM (SELECT len(items) * (len(items) - 1) // 2 AS pairs FROM {{ baskets }})
+SELECT greatest(sum(pairs), 50 * max(pairs))
+FROM (SELECT len(items) * (len(items) - 1) // 2 AS pairs FROM {{ baskets }})
 {% endmacro %}
 
 {# The rest read what recursion.sql has `grown`. #}
@@ -76,10 +77,12 @@ ORDER BY depth ASC
 {% endmacro %}
 
 {% macro grown_nodes(grown, parked=none) %}
-SELECT node, parent, item, count, min_count, perfect, sibling FROM {{ grown }}{{ " WHERE parked = %s" % parked | literal if parked is not none }}
+SELECT node, parent, item, count, min_count, perfect, sibling
+FROM {{ grown }}{{ " WHERE parked = %s" % parked | literal if parked is not none }}
 {% endmacro %}
 
 {# Out: the nodes and candidates that a parked level had come to, if it had more to grow. #}
 {% macro unfinished(grown, deepest) %}
-SELECT max(node + candidates) FROM {{ grown }} WHERE parked AND candidates > 0{{ " AND depth < %s" % deepest if deepest }}
+SELECT max(node + candidates) FROM {{ grown }}
+WHERE parked AND candidates > 0{{ " AND depth < %s" % deepest if deepest }}
 {% endmacro %}

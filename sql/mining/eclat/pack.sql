@@ -5,12 +5,14 @@
 WITH
 {% if planes > 1 %}
 -- Each digit copies a basket, so those of the parents that will not grow go first.
-needed AS MATERIALIZED (SELECT * FROM {{ baskets }} AS baskets SEMI JOIN ({{ growing(nodes) | trim }}) AS growing USING (parent)),
+needed AS MATERIALIZED (SELECT * FROM {{ baskets }} AS baskets
+    SEMI JOIN ({{ growing(nodes) | trim }}) AS growing USING (parent)),
 {% endif %}
 -- A basket with one item is in no join.
 digits AS NOT MATERIALIZED (
 {% for plane in range(planes) %}
-    {{ "UNION ALL " if plane }}SELECT parent, items, {{ plane }} AS plane, (weight >> {{ 3 * plane }}){{ " & 7" if not loop.last }} AS digit
+    {{ "UNION ALL " if plane }}SELECT parent, items, {{ plane }} AS plane,
+        (weight >> {{ 3 * plane }}){{ " & 7" if not loop.last }} AS digit
     FROM {{ "needed" if planes > 1 else baskets }} WHERE digit > 0 AND len(items) > 1
 {% endfor %}
 ),
@@ -20,7 +22,8 @@ lengths AS MATERIALIZED (
 ),
 {% endif %}
 numbered AS (
-    SELECT parent, items, plane, CAST(row_number() OVER (PARTITION BY parent{{ ', plane' if planes > 1 }}) - 1 AS INTEGER) AS place
+    SELECT parent, items, plane,
+        CAST(row_number() OVER (PARTITION BY parent{{ ', plane' if planes > 1 }}) - 1 AS INTEGER) AS place
     FROM (SELECT *, unnest(range(digit)) FROM digits)
 ),
 held AS (
@@ -32,7 +35,9 @@ held AS (
 strings AS (
     SELECT parent, item, plane, coalesce(
 {% for size in sizes %}
-        bitstring_agg({{ "place" if loop.length == 1 else "CASE WHEN places BETWEEN %d AND %d THEN place END" % (loop.previtem | default(0) + 1, size) }}, 0, {{ size - 1 }}){{ "," if not loop.last }}
+        bitstring_agg({{ "place" if loop.length == 1
+            else "CASE WHEN places BETWEEN %d AND %d THEN place END" % (loop.previtem | default(0) + 1, size) }}, 0,
+            {{ size - 1 }}){{ "," if not loop.last }}
 {% endfor %}
     ) AS bits
     FROM held

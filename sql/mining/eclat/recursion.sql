@@ -46,7 +46,9 @@ WITH RECURSIVE level AS (
             SELECT count(*) AS born, sum(CAST(NOT perfect AS INTEGER)) AS size,
 {% if look_ahead %}
                 -- Any k children that each lose a kth of their parent's slack are frequent together.
-                pow(2, greatest({% for k in (8, 12, 16, 20, 26) %}least({{ k }}, count(*) FILTER (WHERE {{ k }} * (parent_count - count) <= parent_count - min_count)){{ ", " if not loop.last }}{% endfor %})) - 1 AS sure,
+                pow(2, greatest({% for k in (8, 12, 16, 20, 26) %}
+                    least({{ k }}, count(*) FILTER (WHERE {{ k }} * (parent_count - count) <= parent_count
+                    - min_count)){{ ", " if not loop.last }}{% endfor %})) - 1 AS sure,
 {% endif %}
                 max({{ bitset.bytes(planes) }}) + {{ bitset.row_bytes }} AS bytes
             FROM frequent
@@ -60,7 +62,8 @@ WITH RECURSIVE level AS (
         )
         SELECT CAST(last_node + row_number() OVER () AS INTEGER), parent, item, count, min_count, perfect, sibling,
             depth, last_node + born, greatest(candidates, sure), clock,
-            bytes > {{ most_bytes }} OR greatest(last_node + born, sure) > {{ most_nodes }}{{ " OR (born < %d AND bytes > %d)" % top_heavy if top_heavy }},
+            bytes > {{ most_bytes }} OR greatest(last_node + born,
+                sure) > {{ most_nodes }}{{ " OR (born < %d AND bytes > %d)" % top_heavy if top_heavy }},
             {{ bitset.turn("count", "item") }}, {{ bitset.columns(planes) }}
         FROM frequent, outlook
     )

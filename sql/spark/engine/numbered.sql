@@ -8,7 +8,8 @@ WITH placed AS (
 ),
 starts AS (
     SELECT {{ family }}corrsql_task,
-        sum(size) OVER (PARTITION BY {{ "corrsql_family" if families else "corrsql_task < 0" }} ORDER BY corrsql_task) - size AS corrsql_start
+        sum(size) OVER (PARTITION BY {{ "corrsql_family" if families else "corrsql_task < 0" }}
+            ORDER BY corrsql_task) - size AS corrsql_start
     FROM (SELECT {{ family }}corrsql_task, count(*) AS size FROM placed GROUP BY {{ family }}corrsql_task)
 )
 SELECT *, corrsql_start +

@@ -8,7 +8,8 @@ CREATE TABLE {{ table }} (unused INTEGER)
 {# Spark's plain tables have no DELETE, so a draft of the list of results starts as a copy of it,
    less the `earlier` row. #}
 {% macro other_runs(draft, runs, earlier) %}
-CREATE TABLE {{ draft }} AS SELECT * FROM {{ runs }} WHERE {{ "name IS DISTINCT FROM %s" % earlier | literal if earlier else "TRUE" }}
+CREATE TABLE {{ draft }} AS SELECT * FROM {{ runs }}
+    WHERE {{ "name IS DISTINCT FROM %s" % earlier | literal if earlier else "TRUE" }}
 {% endmacro %}
 
 {% macro overwrite(table, draft) %}

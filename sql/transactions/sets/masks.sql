@@ -27,7 +27,8 @@
 {% macro looked_up(what, set) -%}
 flatten([
 {% for byte in bytes %}
-        dictionary.{{ what }}_{{ byte }}[CAST(({{ set }} >> {{ 8 * byte }}) & 255 AS INTEGER) + 1]{{ "," if not loop.last }}
+        dictionary.{{ what }}_{{ byte }}[CAST(({{ set }} >> {{ 8 * byte }}) & 255 AS INTEGER)
+            + 1]{{ "," if not loop.last }}
 {% endfor %}
     ])
 {%- endmacro %}
@@ -46,8 +47,10 @@ pieces AS (
 )
 SELECT
 {% for byte in bytes %}
-    list_transform(pieces[{{ byte + 1 }}], lambda piece: list_transform(piece, lambda entry: entry.name)) AS names_{{ byte }},
-    list_transform(pieces[{{ byte + 1 }}], lambda piece: list_transform(piece, lambda entry: entry.member)) AS members_{{ byte }}{{ "," if not loop.last }}
+    list_transform(pieces[{{ byte + 1 }}],
+        lambda piece: list_transform(piece, lambda entry: entry.name)) AS names_{{ byte }},
+    list_transform(pieces[{{ byte + 1 }}],
+        lambda piece: list_transform(piece, lambda entry: entry.member)) AS members_{{ byte }}{{ "," if not loop.last }}
 {% endfor %}
 FROM pieces
 {% endmacro %}

@@ -21,12 +21,14 @@ GROUP BY one.node, other.item
 {% endmacro %}
 
 {% macro intersect(nodes, bitsets, planes) %}
-SELECT nodes.node, one.chunk{% for slot in range(width) %}, one.word_{{ slot }} & other.word_{{ slot }} AS word_{{ slot }}{% endfor %}
+SELECT nodes.node, one.chunk{% for slot in range(width) %},
+    one.word_{{ slot }} & other.word_{{ slot }} AS word_{{ slot }}{% endfor %}
 
 FROM {{ nodes }} AS nodes
 JOIN {{ bitsets }} AS one ON one.node = nodes.parent
 JOIN {{ bitsets }} AS other ON other.node = nodes.sibling AND other.chunk = one.chunk
-WHERE NOT nodes.perfect AND ({% for slot in range(width) %}{{ " OR " if slot }}one.word_{{ slot }} & other.word_{{ slot }} <> 0{% endfor %})
+WHERE NOT nodes.perfect AND ({% for slot in range(width) %}
+    {{ " OR " if slot }}one.word_{{ slot }} & other.word_{{ slot }} <> 0{% endfor %})
 {% endmacro %}
 
 {# The candidates' words are counted and not kept. #}

@@ -8,7 +8,7 @@ import pytest
 
 import corrsql
 from corrsql.engine import Run
-from tests.spark.cases import shop
+from tests.engine.spark.cases import shop
 
 pytestmark = pytest.mark.xdist_group("spark")
 

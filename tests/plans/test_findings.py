@@ -10,7 +10,7 @@ import pytest
 import corrsql
 from corrsql.synthetic.shop import shop
 from tests.macros.calls import assert_same, call
-from tests.search.test_chance import long_table, noise, opened, regulars
+from tests.plans.test_chance import long_table, noise, opened, regulars
 
 PLANTED = {frozenset({0, 1}), frozenset({2, 3}), frozenset({4, 5})}
 

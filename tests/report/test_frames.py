@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import corrsql
-from tests.results.made import made
+from tests.made import made
 
 
 def test_lists_are_python_lists_in_their_own_type(db):

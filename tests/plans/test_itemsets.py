@@ -4,7 +4,7 @@ import pytest
 
 from corrsql import InputError, LimitError
 from tests.oracle import random_baskets
-from tests.search import brute
+from tests.plans import brute
 
 pytestmark = pytest.mark.filterwarnings("ignore::corrsql.DataWarning")
 

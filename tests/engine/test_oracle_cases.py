@@ -1,10 +1,10 @@
-"""The oracle's cases in a run on DuckDB, and in the macros. tests/spark runs them on Spark."""
+"""The oracle's cases in a run on DuckDB, and in the macros. spark/ runs them on Spark."""
 
 import duckdb
 import pytest
 
 import corrsql
-from tests.drivers.cases import CASES, SHOP, through_python
+from tests.engine.cases import CASES, SHOP, through_python
 from tests.macros.calls import call
 
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from corrsql.engine import Record
 from corrsql.notes import Note
 from corrsql.report.blocks import cell
-from tests.results.made import checked_rules, hostile_baskets, made
+from tests.made import checked_rules, hostile_baskets, made
 
 BASKETS = [["bread", "milk"]] * 5 + [["tea", "jam"]] * 4 + [["soap"]]
 

@@ -7,7 +7,7 @@ import pytest
 from corrsql import DataWarning, InputError, LimitError
 from corrsql.measures import MEASURES
 from tests.oracle import random_baskets
-from tests.search import brute
+from tests.plans import brute
 
 pytestmark = pytest.mark.filterwarnings("ignore::corrsql.DataWarning")
 

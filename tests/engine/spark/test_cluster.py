@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.spark.cases import assert_conforms, shop
+from tests.engine.spark.cases import assert_conforms, shop
 
 pytestmark = pytest.mark.xdist_group("spark")
 

@@ -4,12 +4,12 @@ import pandas as pd
 import pytest
 
 import corrsql
-from tests.drivers import cases as oracle_cases
-from tests.spark.cases import CASES, assert_conforms
+from tests.engine import cases as oracle_cases
+from tests.engine.spark.cases import CASES, assert_conforms
 
 pytestmark = pytest.mark.xdist_group("spark")
 
-# CASES compares the steps of these with DuckDB's, which meet the oracle in tests/drivers.
+# CASES compares the steps of these with DuckDB's, which meet the oracle in the oracle's cases.
 COMPARED = [
     oracle_cases.closed_itemsets_with_an_item,
     oracle_cases.weighted_rules_by_group,

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import corrsql
-from tests.spark.cases import CASES, assert_conforms, shop
+from tests.engine.spark.cases import CASES, assert_conforms, shop
 
 pytestmark = pytest.mark.xdist_group("spark")
 

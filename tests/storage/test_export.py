@@ -11,7 +11,7 @@ import pytest
 import corrsql
 from corrsql import InputError, LimitError
 from corrsql.engine import literal
-from tests.results.made import HOSTILE, hostile_baskets, made
+from tests.made import HOSTILE, hostile_baskets, made
 
 
 def not_json(constant):

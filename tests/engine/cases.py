@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import hypergeom
 
 from tests import oracle
-from tests.search import brute
+from tests.plans import brute
 from tests.shops import baskets_of, items_of, random_shop
 
 SHOP = random_shop(1)

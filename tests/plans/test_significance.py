@@ -7,7 +7,7 @@ from scipy.stats import hypergeom
 from statsmodels.stats.multitest import multipletests
 
 from tests import oracle
-from tests.search import brute
+from tests.plans import brute
 
 METHODS = {"bonferroni": "bonferroni", "holm": "holm", "bh": "fdr_bh"}
 
