@@ -1,3 +1,4 @@
+{% from "columns/ranges.sql" import with_starts %}
 {% from "sources/cells.sql" import plain, ticked %}
 {% from "sources/values.sql" import read %}
 {# A table of records, in which each column gives an item. #}
@@ -11,9 +12,9 @@ CAST({{ "CAST(%s AS VARCHAR)" % value if type == "FLOAT" else value }} AS DOUBLE
 
 {% macro cuts(source, name, type, reading, count, weight, weighing) %}
 -- In: the rows. Out: the gaps between neighbouring values that part them most nearly into `count`
--- ranges of equal weight. Ties may leave fewer.
+-- ranges of equal weight.
 WITH tally AS (
-    SELECT value, sum(weight) AS weight
+    SELECT value, sum(weight) AS n
     FROM (
         SELECT {{ number(name, type, reading) }} AS value,
             {{ number(weight, "", weighing) if weight else "1e0" }} AS weight
@@ -21,23 +22,8 @@ WITH tally AS (
     ) AS weighed
     WHERE isfinite(value) AND weight > 0
     GROUP BY value
-),
-
-gaps AS (
-    SELECT
-        lag(value) OVER (ORDER BY value) AS below,
-        value AS above,
-        (sum(weight) OVER (ORDER BY value) - weight) / sum(weight) OVER () AS share
-    FROM tally
-),
-
-ranked AS (
-    SELECT below, above, row_number() OVER (PARTITION BY part ORDER BY abs(share * {{ count }} - part), above) AS place
-    FROM gaps, (SELECT unnest(range(1, {{ count }})) AS part) AS parts
-    WHERE below IS NOT NULL
 )
-
-SELECT DISTINCT below, above FROM ranked WHERE place = 1 ORDER BY above
+SELECT below, value AS above FROM ({{ with_starts("tally", count) }}) AS gaps WHERE starts_range ORDER BY above
 {% endmacro %}
 
 {# One column's item. A whole number is written alike whether its type is whole or not. #}

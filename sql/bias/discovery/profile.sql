@@ -1,4 +1,5 @@
 {# What the columns hold, which decides how each is used. #}
+{% from "columns/ranges.sql" import with_starts %}
 
 {% macro head(rows, most) %}
 SELECT * FROM {{ rows }} LIMIT {{ most }}
@@ -9,6 +10,7 @@ SELECT * FROM {{ rows }} LIMIT {{ most }}
 -- In: rows (the columns, weight). Out: a row a column, with its number of values, the values
 -- themselves if they are few (commonest first), and otherwise where bins of equal size would start.
 {% for column in columns %}
+{% set tally = "(SELECT %s AS value, sum(weight) AS n FROM %s GROUP BY ALL)" % (column.key, rows) %}
 SELECT
     {{ loop.index0 }} AS position,
     count(*) AS levels,
@@ -28,24 +30,12 @@ SELECT
         )
     END AS commonest,
 {% if column.is_ordered %}
-    list(CAST(value AS VARCHAR) ORDER BY value) FILTER (starts_bin) AS cuts
-FROM (
-    SELECT *, value IS NOT NULL AND bin > lag(bin) OVER (ORDER BY value NULLS LAST) AS starts_bin
-    FROM (
-        -- By the middle of its rows, so that a very common value gets a bin to itself.
-        SELECT
-            *,
-            floor(
-                least({{ most_bins }}, greatest(3, floor(cbrt(sum(n) OVER ()) / 2)))
-                * (sum(n) OVER (ORDER BY value NULLS LAST) - n / 2e0)
-                / sum(n) FILTER (value IS NOT NULL) OVER ()
-            ) AS bin
-        FROM (SELECT {{ column.key }} AS value, sum(weight) AS n FROM {{ rows }} GROUP BY ALL)
-    )
-)
+    list(CAST(value AS VARCHAR) ORDER BY value) FILTER (starts_range) AS cuts
+{% set bins = "least(%d, greatest(3, floor(cbrt(sum(n) OVER ()) / 2)))" % most_bins %}
+FROM ({{ with_starts(tally, bins) }})
 {% else %}
     NULL AS cuts
-FROM (SELECT {{ column.key }} AS value, sum(weight) AS n FROM {{ rows }} GROUP BY ALL)
+FROM {{ tally }}
 {% endif %}
 {{ "UNION ALL" if not loop.last else "ORDER BY position" }}
 {% endfor %}
