@@ -4,6 +4,7 @@ from scipy.stats import chi2_contingency
 
 import corrsql
 from tests.analysis.made import COLUMNS, lines, ticks
+from tests.notes import noted
 
 SEARCHES = {
     "support": lambda baskets: baskets.rules(min_count=8, max_len=3),
@@ -38,7 +39,7 @@ def pairs_of(changes):
 def test_random_halves_differ_in_nothing(db, name):
     for found in both_ways(db, SEARCHES[name], halves_of(ticks(1)[0])):
         assert len(found) == 0
-        assert "could not be counted" not in str(found.summary.notes)
+        assert "unjudged" not in noted(found)
 
 
 @pytest.mark.parametrize("name", SEARCHES)
@@ -94,4 +95,4 @@ def test_baskets_that_have_changed_are_not_taken_for_those_that_were_mined(db, c
     connection.execute("UPDATE sales SET item = 'i29' WHERE item = 'i28' AND basket > 3000")
     found = baskets.pairs(top=5).changes(old)
     assert ("i0", "i1", "gone") in pairs_of(found)
-    assert "could not be counted again" in found.summary.notes[1]
+    assert noted(found)["unjudged"]["rules"] > 0

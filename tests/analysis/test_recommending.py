@@ -6,6 +6,7 @@ import pytest
 from statsmodels.stats.proportion import proportion_confint
 
 import corrsql
+from tests.notes import noted
 from tests.shops import baskets_of, items_of, random_shop, records
 
 OLD, NEW = random_shop(21, products=14), random_shop(21, baskets=150, products=14)
@@ -63,7 +64,7 @@ def test_filling_without_the_mined_baskets(db):
     found = db.result("offers").recommend([["z"], ["b"]], fill=True)
     rows = found.relation.select("basket, item, score, lhs").fetchall()
     assert rows == [(1, "b", 0.5, []), (1, "a", 0.375, []), (2, "a", 0.75, ["b"])]
-    assert "from among the rules' own" in found.summary.notes[0]
+    assert "commonest_of_the_rules" in noted(found)
 
 
 def test_a_sorted_pair_is_scored_in_the_direction_that_it_recommends(db):
@@ -108,7 +109,7 @@ def test_a_customers_repeated_baskets_widen_the_limits(db):
 def test_what_cannot_be_evaluated(db):
     baskets = db.baskets(OLD, **COLUMNS)
     rules = baskets.rules(0.2)
-    assert "flatters the rules" in rules.evaluate(baskets).summary.notes[-1]
+    assert "evaluated_as_mined" in noted(rules.evaluate(baskets))
     with pytest.raises(corrsql.InputError, match="two or more items"):
         rules.evaluate([["p0"], ["p1"]])
     with pytest.raises(corrsql.InputError, match="level="):

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import corrsql
+from tests.notes import noted
 from tests.shops import random_shop
 
 SHOP, NEXT = random_shop(21), random_shop(22, baskets=300)
@@ -47,7 +48,7 @@ def test_refined_rules_keep_their_strata_and_every_use(db, tmp_path):
             assert list(result.score(NEXT).df()["lhs"]) == list(rows["lhs"])
             assert result.recommend([rows.lhs[0]]).df()["score"][0] == rows.adjusted_lift[0]
             assert len(result.changes(rules)) == len(rules.changes(result)) == 0
-        assert f"Refined from {len(fresh)} rows." in repr(few)
+        assert noted(few)["refined"] == {"rows": len(fresh)}
     assert few.plot("strata").to_dict()
     assert len(few.filter("FALSE").strata()) == 0
     sets = db.baskets(SHOP, **COLUMNS).itemsets(0.1).sort("itemset")

@@ -5,6 +5,7 @@ import pytest
 
 import corrsql
 from tests import oracle
+from tests.notes import noted
 from tests.shops import baskets_of, items_of, random_shop, records
 
 SHOP = random_shop(11, baskets=200, products=6)
@@ -59,7 +60,8 @@ def baskets(db):
 def test_levels(baskets, taxonomy, level, places):
     found = baskets.itemsets(min_count=12, taxonomy=taxonomy, level=level)
     assert oracle.itemsets_of(found) == frequent(places)
-    assert "such as 'p5', 'rare" in found.summary.notes[0]
+    first, second, *_ = noted(found)["no_category"]["some"]
+    assert first == "p5" and second.startswith("rare")
 
 
 @pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
@@ -121,7 +123,7 @@ def test_a_categorys_value_is_that_of_its_products(baskets):
 def test_a_category_named_like_an_item_stays_apart(db, taxonomy, category):
     found = db.baskets([["sausage"], ["ham"], ["ham"]]).itemsets(min_count=1, taxonomy=taxonomy)
     assert oracle.itemsets_of(found) == {("sausage",): 1, ("ham",): 2, (category,): 3}
-    assert category in found.summary.notes[-1]
+    assert noted(found)["renamed_categories"]["some"] == [category]
 
 
 @pytest.mark.parametrize(

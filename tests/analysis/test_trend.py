@@ -4,6 +4,7 @@ import pytest
 
 import corrsql
 from tests.analysis.made import COLUMNS, lines, ticks
+from tests.notes import noted
 from tests.shops import random_shop
 
 START = pd.Timestamp("2024-01-01")
@@ -51,7 +52,7 @@ def test_the_counts_are_those_of_pandas(db, connection, period, by):
         found = result.trend(period)
         assert list(found.df())[bool(by) :] == ["lhs", "rhs", *expected, "trend_p"]
         pd.testing.assert_frame_equal(found.df()[list(expected)], expected, check_dtype=False)
-        assert "have no time" in found.summary.notes[-1]
+        assert noted(found)["undated"]["baskets"] == each.day.isna().sum()
 
 
 @pytest.mark.parametrize("period", ["day", "month"])

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import corrsql
+from tests.notes import noted
 from tests.shops import baskets_of, items_of, random_shop, records
 
 SHOP, NEXT = random_shop(21), random_shop(22, baskets=300)
@@ -117,7 +118,7 @@ def test_score(db):
     rules = db.baskets(SHOP, **COLUMNS).rules(0.1, by="store")
     later = NEXT[(NEXT["store"] != "w") & (NEXT["product"] != "p3")]
     scored, groups = rules.score(later), baskets_of(later, "store")
-    assert "no baskets here" in scored.summary.notes[-2]
+    assert noted(scored)["groups_absent"]["rules"] == (rules.df()["store"] == "w").sum()
     for old, new in zip(records(rules), records(scored), strict=True):
         assert [old[name] for name in ("store", "lhs", "rhs")] == list(new.values())[:3]
         baskets, lhs, rhs = groups.get((old["store"],), []), set(old["lhs"]), set(old["rhs"])
@@ -161,7 +162,7 @@ def test_changes(db, tolerance):
 def test_changes_says_when_the_runs_differ(db):
     baskets = db.baskets(SHOP, **COLUMNS)
     rules = baskets.rules(0.1)
-    assert "differ in min_support" in rules.changes(baskets.rules(0.2)).summary.notes[-1]
+    assert noted(rules.changes(baskets.rules(0.2)))["runs_differ"]["parameters"] == ["min_support"]
     with pytest.raises(corrsql.InputError, match="rules with itemsets"):
         rules.changes(baskets.itemsets())
     with pytest.raises(corrsql.InputError, match="the same `by`"):
@@ -195,8 +196,8 @@ def test_a_lent_connections_settings_change_nothing(db, connection, setting):
 def test_baskets_with_none_of_the_items_are_remarked_on(db):
     rules = db.baskets([["tea", "jam"]] * 3 + [["gin"]]).rules()
     for result in (rules.recommend(["TEA"]), rules.score([["TEA", "JAM"]])):
-        assert "none of the rules' items, such as 'jam'" in " ".join(result.summary.notes)
-    assert rules.recommend(["tea"]).summary.notes == []
+        assert noted(result)["items_absent"] == {"item": "jam"}
+    assert noted(rules.recommend(["tea"])) == {}
 
 
 def test_rules_mined_by_an_expression_and_without_some_items_can_be_used(db):

@@ -96,10 +96,10 @@ def test_an_outcomes_inputs_are_left_out_through_a_cte(db, trial):
     assert set(db.bias(query, mediators=[]).left_out) == {"dose", "fit"}
 
 
-def test_a_treatment_that_a_column_fixes_is_said_to_be_inseparable(db, store, rng):
+def test_a_treatment_that_a_column_fixes_is_inseparable(db, store, rng):
     ward = rng.integers(4, size=1_000)
     store(ward=ward, drug=ward // 2, cured=rng.random(1_000) < 0.2 * ward)
-    assert "drug is all but fixed by ward" in str(db.bias(QUERY))
+    assert db.bias(QUERY)._findings.adjustment.inseparable == ["ward"]
 
 
 def test_the_same_seed_gives_the_same_report(db, trial):

@@ -83,17 +83,18 @@ def test_intervals_cover_the_truth(db):
     assert all(0.92 <= share <= 0.985 for share in covered.values()), covered
 
 
-def test_with_no_block_kept_there_is_no_total_and_the_report_says_why(db, store):
+def test_with_no_block_kept_there_is_no_total(db, store):
     store(arm=["a", "b"] * 30, z=["x", "y"] * 30, y=np.arange(60))
     report = db.bias(QUERY, covariates="z", mediators=[])
     assert report.averages.df().total.isna().all()
     assert report.averages.df().matched_share.tolist() == [0, 0]
-    assert "Warning: no adjusted difference" in str(report)
+    assert report._details.lead.unmatched == 1
 
 
-def test_a_low_matched_share_is_said_loudly(db, store):
+def test_a_low_matched_share_is_thin(db, store):
     store(arm=["a", "b"] * 50, z=["both"] * 20 + ["x", "y"] * 40, y=np.arange(100))
-    assert "Warning: only 20% of the rows" in str(db.bias(QUERY, covariates="z", mediators=[]))
+    lead = db.bias(QUERY, covariates="z", mediators=[])._details.lead
+    assert (lead.thin, lead.total_share) == (1, approx(0.2))
 
 
 def test_a_test_with_no_power_does_not_call_the_groups_balanced(db, store):
@@ -122,7 +123,7 @@ def test_matching_bins_a_continuous_covariate_here_and_in_the_sql(db, connection
     report = db.bias(QUERY, covariates="z", method="matching")
     averages = report.averages.df()
     assert "z" in report.binned
-    assert "like with like" not in str(report)
+    assert report._findings.binned == ["z"]
     assert averages.naive.diff()[1] > 0.15
     assert averages.total.diff()[1] == approx(0, abs=0.01)
     np.testing.assert_allclose(connection.sql(report.sql).df()["avg(y)"], averages.total)

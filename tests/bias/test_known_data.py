@@ -83,7 +83,7 @@ def test_each_of_sixteen_carriers_is_matched_with_the_reference(db, data):
     assert report.averages.df().total.isna().all()
     assert effects.difference.notna().sum() == 15
     assert effects.difference["9E"] == approx(0.191060 - 0.217363, abs=2e-6)
-    assert "no rows can be matched across all values of carrier" in str(report)
+    assert report._details.thinnest.least_share == 0
 
 
 def test_alarm(db, data):
@@ -115,7 +115,7 @@ def test_the_penguins_trend_reverses_within_species(db, data):
     query = f"SELECT regr_slope(bill_depth_mm, bill_length_mm) FROM '{source}'"
     report = db.bias(query, covariates="species")
     assert report.effects.df().difference[:2].tolist() == approx([-0.085, 0.2], abs=0.001)
-    assert "the slope reverses" in str(report)
+    assert report._details.lead.verdict == "reverses"
 
 
 def test_berkeley_leads_with_what_is_true_on_either_reading(db, data):

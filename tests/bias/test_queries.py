@@ -161,7 +161,8 @@ def test_nothing_is_left_behind(connection, trial):
     with corrsql.connect(connection) as db:
         report = db.bias(QUERY)
     assert connection.sql("SELECT table_name FROM duckdb_tables()").fetchall() == [("t",)]
-    assert str(report).startswith("Biased")
+    assert report.biased is True
+    assert str(report)  # It can still be printed.
 
 
 def test_an_outcome_that_never_varies_is_warned_of(db, connection):
@@ -213,3 +214,11 @@ def test_rows_are_copied_only_if_they_could_change(db, trial, tmp_path, source, 
     trial.to_parquet(file := tmp_path / "trial.parquet")
     report = db.bias(QUERY.replace(" t ", f" {source.format(file)} "), covariates="age")
     assert ("corrsql_observed_" in report.effects.sql) is is_copied
+
+
+def test_a_files_codes_stay_apart_in_a_condition_and_its_amounts_are_averaged(db, tmp_path):
+    rows = ["0,007,01", "1,007,02", "0,7,09", "1,7,09", "0,008,00"] * 10
+    (file := tmp_path / "d.csv").write_text("\n".join(["t,k,y", *rows]))
+    source = f"(SELECT t, k, y FROM '{file}') WHERE nullif(k, '008') = '007'"
+    report = db.bias(f"SELECT t, avg(nullif(y, 0)) FROM {source} GROUP BY t", covariates=[])
+    assert list(report.averages.df().naive) == [1, 2]

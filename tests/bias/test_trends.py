@@ -47,7 +47,7 @@ def test_a_curved_confounder_is_taken_out_by_models(db, connection, frame, covar
 def test_a_trend_with_no_confounder_is_fair(db, store, rng):
     t, z = rng.normal(size=(2, 1_000))
     store("d", t=np.where(z > 2, np.nan, t), z=rng.normal(size=1_000), y=rng.normal(t))
-    assert str(db.bias(QUERY)).startswith("No bias found")
+    assert db.bias(QUERY).biased is False
 
 
 def test_the_chart_has_a_line_for_each_group_and_one_for_all(db, frame, tmp_path):

@@ -13,7 +13,7 @@ QUERY = "SELECT t, avg(y) FROM t GROUP BY t"
 def test_a_trial_randomised_by_person_is_fair_and_its_intervals_cover(db):
     reports = [DESIGNS["Randomised by person, not declared"].report(db, seed) for seed in range(10)]
     assert all(report.cluster == ["person"] for report in reports)
-    assert sum(str(report).startswith("No bias found") for report in reports) >= 9
+    assert sum(report.biased is False for report in reports) >= 9
     naive = [report.effects.df().iloc[0] for report in reports]
     assert sum(each.low < 0 < each.high for each in naive) >= 9
 
@@ -92,7 +92,7 @@ def test_a_key_is_never_a_covariate(db, store, rng):
     store(order_id=np.arange(500), z=z, t=rng.random(500) < 0.3 + 0.4 * z, y=rng.normal(z))
     report = db.bias(QUERY, covariates=["order_id", "z"])
     assert (report.covariates, report.left_out) == (["z"], {"order_id": "a key"})
-    assert "no two rows are alike in order_id" in str(report)
+    assert report._findings.study.keys == ["order_id"]
 
 
 @pytest.mark.parametrize("covariates", ["household_id", None])

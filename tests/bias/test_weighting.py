@@ -146,8 +146,7 @@ def test_groups_that_do_not_overlap_get_no_figure(db, connection, store, rng):
     store(x=x, t=x > 0.2, y=rng.normal(x))
     report = db.bias(QUERY, covariates="x")
     assert np.isnan(total(report).difference)
-    assert "was computed, since the groups do not overlap" in str(report)
-    assert "like with like" not in str(report)
+    assert (report._details.lead.unmatched, report._details.lead.estimated) == (1, 0)
     assert [row[1] for row in connection.sql(report.sql).fetchall()] == [None, None]
     for method in ("matching", "weighting"):
         with pytest.raises(corrsql.InputError, match="do not overlap"):

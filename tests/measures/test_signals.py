@@ -8,6 +8,7 @@ from scipy import integrate, stats
 import corrsql
 from corrsql.measures.gamma_poisson import Prior
 from tests.analysis.made import COLUMNS, lines, ticks
+from tests.notes import noted
 
 SHRUNK = ["ebgm", "eb05", "eb95"]
 
@@ -111,7 +112,7 @@ def test_the_macros_stratify_ic025(db, connection, reports):
 
 def test_edges(db):
     baskets = db.baskets([["a", "b"], ["a", "b"], ["c"]])
-    assert "rough" in str(baskets.pairs("ebgm").summary.notes)
+    assert "rough_prior" in noted(baskets.pairs("ebgm"))
     assert len(db.baskets([["a"], ["b"]]).pairs("eb05")) == 0
     assert baskets.pairs("eb95", direction="negative").df().eb95.notna().all()
     assert list(corrsql.describe_measures(SHRUNK).measure) == SHRUNK
@@ -123,7 +124,7 @@ def test_the_figures_of_caers(db, data):
     cases = db.baskets(data / "baskets" / "caers.parquet", basket="id", item=["var1", "var2"])
     sides = {"lhs": "var1", "rhs": "var2"}
     signals = cases.pairs("eb05", threshold=2, measures="ebgm", **sides)
-    assert "17,189 pairs" in str(signals.summary.notes)
+    assert noted(signals)["prior"]["pairs"] == 17_189
     best = signals.df().iloc[0]
     assert (len(signals), best["count"]) == (131, 16)
     assert (best.ebgm, best.eb05) == pytest.approx((23.4, 15.7), rel=0.01)

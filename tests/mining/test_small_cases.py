@@ -4,7 +4,9 @@ import pandas as pd
 import pytest
 
 import corrsql
+from corrsql.notes import Note
 from corrsql.parameters import ALGORITHMS
+from tests.notes import noted
 from tests.oracle import itemsets_of, rules_of
 
 AB, WIDE = ["a", "b"], [[f"i{number:02}" for number in range(40)]]
@@ -59,7 +61,7 @@ def test_ties_do_not_depend_on_the_order_of_rows(db):
     top = [db.baskets(rows).rules(min_count=1, top=3) for rows in (baskets, baskets[::-1])]
     assert top[0].relation.fetchall() == top[1].relation.fetchall()
     assert list(rules_of(top[0])) == [(("a",), ("b",)), (("b",), ("a",)), (("c",), ("d",))]
-    assert "best 3, of 6" in " ".join(top[0].summary.notes)
+    assert noted(top[0])["kept_of_found"] == {"top": 3, "found": 6, "grouped": False}
 
 
 def test_a_rule_no_more_confident_than_a_simpler_one_is_redundant(db):
@@ -156,24 +158,41 @@ def test_no_rows_is_an_error_that_names_the_condition(db, connection):
 
 
 @pytest.mark.parametrize(
-    ("verb", "arguments", "reason"),
+    ("verb", "arguments", "kind", "facts"),
     [
-        ("itemsets", {"min_support": 0.9}, "commonest item, 'c', has a count of 6"),
-        ("itemsets", {"contains": ["a", "c"]}, "No basket holds all"),
-        ("rules", {"min_support": 0.3}, "commonest pair, 'a' and 'b', has a count of 2"),
-        ("rules", {"min_count": 1, "min_confidence": 0.9}, "the best has 0.667"),
+        (
+            "itemsets",
+            {"min_support": 0.9},
+            "nothing_frequent",
+            {"best": Note("commonest_item", among=None), "items": ["c"], "count": 6},
+        ),
+        ("itemsets", {"contains": ["a", "c"]}, "none_contain", {}),
+        (
+            "rules",
+            {"min_support": 0.3},
+            "nothing_frequent",
+            {"best": Note("commonest_pair", among=None), "items": AB, "count": 2},
+        ),
+        (
+            "rules",
+            {"min_count": 1, "min_confidence": 0.9},
+            "none_confident",
+            {"best": pytest.approx(2 / 3)},
+        ),
     ],
 )
-def test_an_empty_result_says_why(db, verb, arguments, reason):
+def test_an_empty_result_says_why(db, verb, arguments, kind, facts):
     found = getattr(db.baskets([AB] * 2 + [["a"], ["b"]] + [["c"]] * 6), verb)(**arguments)
     assert len(found) == 0
-    assert reason in " ".join(found.summary.notes)
+    told = noted(found)[kind]
+    assert {name: told[name] for name in facts} == facts
 
 
 def test_an_empty_search_by_groups_names_the_nearest_miss(db):
     frame = pd.DataFrame({"store": [1, 2, 2, 2, 2], "items": [AB] + [["c", "d"]] * 4})
     found = db.baskets(frame, item="items").rules(by="store", min_count=5)
-    assert "'c' and 'd', has a count of 4" in found.summary.notes[-1]
+    nearest = noted(found)["nothing_frequent"]
+    assert (nearest["items"], nearest["count"], nearest["grouped"]) == (["c", "d"], 4, True)
 
 
 def test_a_refusal_by_groups_blames_the_small_group(db):

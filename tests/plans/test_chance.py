@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import binom, fisher_exact
 
 from tests import oracle
+from tests.notes import noted
 
 
 def long_table(held, **columns):
@@ -66,11 +67,12 @@ def test_noise_makes_no_claim(db, verb, arguments):
 
 def test_the_summary_counts_what_beats_chance(db):
     held, _ = noise(2)
-    assert "none beats chance" in str(opened(db, long_table(held)).pairs())
+    assert noted(opened(db, long_table(held)).pairs())["beat_chance"]["beating"] == 0
     planted = np.random.default_rng(3).random(len(held)) < 0.01
     held[:, [40, 50, 60]] |= planted[:, None]
     baskets = opened(db, long_table(held))
-    assert "Of the 100 found, 3 beat chance" in str(baskets.pairs())
+    told = noted(baskets.pairs())["beat_chance"]
+    assert (told["rows"], told["beating"]) == (100, 3)
     found = baskets.correlated(top=4).df()
     assert found["significant"].all()
     assert found["itemset"][0] == [40, 50, 60]

@@ -1,7 +1,5 @@
 """`findings` gives just what is planted, among confounders, habits and noise."""
 
-import re
-
 import duckdb
 import numpy as np
 import pandas as pd
@@ -10,6 +8,7 @@ import pytest
 import corrsql
 from corrsql.synthetic.shop import shop
 from tests.macros.calls import assert_same, call
+from tests.notes import noted
 from tests.plans.test_chance import long_table, noise, opened, regulars
 
 PLANTED = {frozenset({0, 1}), frozenset({2, 3}), frozenset({4, 5})}
@@ -37,23 +36,26 @@ def sets(found):
 def test_it_finds_just_what_is_planted(db, seed):
     found = opened(db, grocer(seed)).findings()
     assert sorted(sets(found), key=min) == sorted(PLANTED, key=min)
-    frame, told = found.df(), " ".join(found.summary.notes)
+    frame = found.df()
     assert frame["significant"].all()
     assert set(frame["verdict"]) == {"holds"}
     assert frame["adjusted_p"].is_monotonic_increasing
-    assert all(f"to {cause}" in told for cause in ("store", "season"))
-    assert "to till" not in told
+    blamed = {name for names, _ in noted(found)["confounders"]["causes"] for name in names}
+    assert blamed >= {"store", "season"}
+    assert "till" not in blamed
 
 
 def test_every_set_of_items_is_accounted_for(db):
     baskets = opened(db, grocer(3))
     found = baskets.findings(top=2)
-    passed, aside, confounded = found.summary.notes[1:4]
+    notes = noted(found)
     candidates = len(baskets.itemsets(min_count=5, min_len=2, max_len=3))
-    assert passed.startswith(f"Of {candidates:,} sets of items in 5 or more baskets, 3 passed")
+    sifted = notes["sifted"]
+    assert (sifted["sets"], sifted["least_count"], sifted["found"]) == (candidates, 5, 3)
     assert len(found) == 2
-    fallen = re.findall(r"\d[\d,]*", aside + confounded)
-    assert sum(int(number.replace(",", "")) for number in fallen) + 3 == candidates
+    aside = sum(notes["set_aside"]["sets"].values())
+    confounded = sum(number for _, number in notes["confounders"]["causes"])
+    assert aside + confounded + 3 == candidates
 
 
 def test_an_item_that_only_marks_a_store_adds_nothing_to_a_true_rule(db):
@@ -93,10 +95,10 @@ def test_noise_and_habits_give_nothing(db):
     held, run = noise(7, runs=10)
     found = opened(db, long_table(held, run=run)).findings(by="run")
     assert len(found) <= 1
-    assert "could be chance" in str(found)
+    assert noted(found)["set_aside"]["sets"]["chance"] > 0
     found = opened(db, regulars(0), customer="customer").findings()
     assert sets(found) == [{0, 1}]
-    assert "once each customer counts as one" in str(found)
+    assert noted(found)["set_aside"]["sets"]["habit"] > 0
 
 
 def test_the_least_count_rises_with_the_size_of_the_baskets(db):
@@ -119,7 +121,7 @@ def test_a_published_note_names_the_items_as_they_are(tmp_path):
 def test_too_few_baskets_give_an_empty_result_and_the_reason(db):
     found = db.baskets([["a", "b"], ["a"], ["b", "c"]]).findings()
     assert len(found) == 0
-    assert "min_count" in str(found)
+    assert noted(found)["nothing_frequent"]["count"] == 1
 
 
 def test_the_macro_and_a_saved_copy_agree_with_the_method():
@@ -140,5 +142,8 @@ def test_the_macro_and_a_saved_copy_agree_with_the_method():
         best = baskets.findings().filter("adjusted_lift > 5")
         best.save("weekly")
         pd.testing.assert_frame_equal(db.result("weekly").df(), best.df())
-        assert "reverses by store" in str(db.result("weekly"))
+        tempting = [note.facts for note in best.output.record.notes if note.kind == "tempting"]
+        assert ("reverses", ["store"]) in [(each["verdict"], each["cause"]) for each in tempting]
+        assert "tempting" in noted(db.result("weekly"))
+        assert db.result("weekly").summary.notes == best.summary.notes
         assert len(db.result("weekly").strata(top=1)) > 1

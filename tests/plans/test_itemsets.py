@@ -3,6 +3,7 @@ from itertools import combinations
 import pytest
 
 from corrsql import InputError, LimitError
+from tests.notes import noted
 from tests.oracle import random_baskets
 from tests.plans import brute
 
@@ -58,7 +59,7 @@ def test_the_default_threshold_is_the_100th_pair(db):
     found = opened.fully_correlated(maximal=False)
     pairs = opened.pairs(min_count=3).df()
     assert found.summary.parameters["threshold"] == pairs.likelihood_ratio[99]
-    assert "100th best" in found.summary.notes[0]
+    assert noted(found)["threshold"]["place"] == 100
     assert set(zip(pairs.lhs, pairs.rhs, strict=True)) <= set(scores_of(found, "count"))
 
 
@@ -99,7 +100,8 @@ def test_no_rows_come_with_a_reason(db, verb, baskets):
     found = getattr(db.baskets(baskets), verb)()
     assert list(found.df().columns)[:5] == ["itemset", "length", "count", "support", "expected"]
     assert len(found) == 0
-    assert found.summary.notes
+    reasons = {"no_items", "no_two_items", "nothing_frequent", "no_frequent_pairs"}
+    assert noted(found).keys() & reasons
 
 
 def test_runaway_searches_are_refused(db):

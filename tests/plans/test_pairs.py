@@ -6,6 +6,7 @@ import pytest
 
 from corrsql import DataWarning, InputError, LimitError
 from corrsql.measures import MEASURES
+from tests.notes import noted
 from tests.oracle import random_baskets
 from tests.plans import brute
 
@@ -118,7 +119,7 @@ def test_ties_are_broken_by_the_items(db):
         random.Random(seed).shuffle(baskets)
         found = db.baskets(baskets).pairs(top=2)
         assert rows(found) == [("a", "b"), ("c", "d")]
-    assert "Kept the best 2" in found.summary.notes[-2]
+    assert noted(found)["kept_top"] == {"top": 2, "grouped": False}
 
 
 def test_a_threshold_includes_equality(db):
@@ -149,7 +150,7 @@ def test_no_rows_come_with_a_reason(db):
     for baskets in ([["a"], ["b"]], [["a"]], [[], []]):
         found = db.baskets(baskets).pairs()
         assert len(found) == 0
-        assert "No two items meet" in found.summary.notes[-1]
+        assert noted(found)["no_pairs"]["often"] == "more"
     assert list(found.df().columns)[:3] == ["lhs", "rhs", "count"]
 
 

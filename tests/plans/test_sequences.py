@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import corrsql
+from tests.notes import noted
 
 READING = {"basket": "basket", "item": "item", "customer": "who", "time": "day"}
 START = pd.Timestamp("2024-01-01")
@@ -106,7 +107,7 @@ def test_what_follows_is_found_and_its_mirror_image_is_not(db):
     claims = found.df().query("significant")
     assert claims[["lhs", "rhs", "verdict"]].to_numpy().tolist() == [["i1", "refill", "holds"]]
     assert found.strata("i1", "refill").df()["count"].sum() == claims["count"][0]
-    assert "next basket" in str(found)
+    assert "then_next" in noted(found)
 
 
 def test_categories_and_levels_apply_to_both_baskets(db):

@@ -8,6 +8,7 @@ import pandas
 import pytest
 
 from corrsql.errors import InputError
+from tests.notes import noted
 
 BASKETS = [{"tea", "jam"}, {"jam"}, {"rye", "tea", "jam"}, {"tea", "rye"}, {"rye"}]
 LINES = [(number, item) for number, basket in enumerate(BASKETS, 7) for item in sorted(basket)]
@@ -106,7 +107,8 @@ def test_plain_names_need_no_arguments(opened, read, save):
     path = save(text(["Date", "Transaction", "Item"], *(["2024-05-01", *line] for line in LINES)))
     for arguments in ({}, {"item": "item"}, {"basket": "transaction"}):
         assert read(path, **arguments) == BASKETS
-    assert opened(path).notes[0].facts["arguments"] == {"basket": "Transaction", "item": "Item"}
+    taken = noted(opened(path))["columns_by_name"]["arguments"]
+    assert taken == {"basket": "Transaction", "item": "Item"}
     # The same names, but each order has one product.
     orders = pandas.DataFrame({"order_id": range(6), "product": ["a", "b"] * 3, "size": "L"})
     assert hinted(read, orders)[0] == {"layout": "records"}

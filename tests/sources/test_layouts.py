@@ -7,6 +7,7 @@ import pytest
 
 from corrsql.errors import InputError
 from corrsql.notes import Note
+from tests.notes import noted
 
 BASKETS = [{"tea", "jam"}, {"jam"}, {"whole milk", "tea", "jam"}, {"tea", "whole milk"}]
 ITEMS = ["tea", "jam", "whole milk"]
@@ -94,9 +95,10 @@ def test_one_hot_rows_without_a_header_are_all_baskets(read, save):
 def test_where_absent_items_are_blank_an_empty_row_is_a_basket(opened, read, save, repeats, layout):
     path = save("tea,jam,rye\n" + "1,1,\n,,\n\n,,\n1,,1\n" * repeats + ",,\n,,\n,,\n")
     assert read(path, layout=layout) == [{"tea", "jam"}, set(), set(), {"tea", "rye"}] * repeats
-    at_the_end, between = opened(path, layout=layout).notes
-    assert at_the_end.facts["rows"] == 3
-    assert between.facts["baskets"] == 2 * repeats
+    notes = noted(opened(path, layout=layout))
+    assert notes.keys() == {"empty_last_rows", "blank_baskets"}
+    assert notes["empty_last_rows"]["rows"] == 3
+    assert notes["blank_baskets"]["baskets"] == 2 * repeats
     assert read(save("tea,jam\n1,0\n,\n1,1\n"), layout=layout) == [{"tea"}, {"tea", "jam"}]
 
 
@@ -173,7 +175,7 @@ def test_random_lines_come_back_whole(read, save, seed):
 def test_a_title_above_baskets_is_left_out_and_named(opened, read, save):
     path = save("Till 4, March\n\n" + "a,b\nb\n" * 6)
     assert read(path) == [{"a", "b"}, {"b"}] * 6
-    assert opened(path).notes[0].facts["rows"] == ["Till 4 March"]
+    assert noted(opened(path))["skipped_rows"]["rows"] == ["Till 4 March"]
 
 
 def test_lists_in_a_cell_beside_an_id(read, save):

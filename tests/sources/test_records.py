@@ -10,6 +10,7 @@ import pytest
 
 from corrsql.errors import InputError
 from tests import oracle
+from tests.notes import noted
 
 RECORDS = {"layout": "records"}
 
@@ -50,7 +51,7 @@ def test_the_rules_are_those_of_pandas_own_cut(db, save, as_file):
     baskets = db.baskets(source, **RECORDS, bins={"AGE": [65.5, 18]})
     expected = oracle.rules(oracle.frequent(lists, 4), 0)
     assert oracle.rules_of(found := baskets.rules(min_count=4)) == expected
-    assert "not items: 'row', 'name', 'seen'" in found.summary.notes[0]
+    assert noted(found)["not_record_items"]["columns"] == ["row", "name", "seen"]
     subgroups = baskets.rules(min_count=4, rhs="survived=yes")
     assert oracle.rules_of(subgroups).keys() == {k for k in expected if k[1] == ("survived=yes",)}
     assert list(subgroups.df()["lhs"][0]) == ["age=(-inf, 18)"]

@@ -11,6 +11,7 @@ from benchmarks.verdicts import is_planted
 from corrsql.engine.strategies import forcing
 from corrsql.strata.check import COLUMNS
 from corrsql.synthetic.shop import shop
+from tests.notes import noted
 from tests.shops import random_shop
 from tests.strata.test_verdicts import opened
 
@@ -25,7 +26,12 @@ def test_the_demo_keeps_its_story(db):
     assert set(found.drop(confounded.index).verdict) == {"holds"}
     named = baskets.pairs(top=11, stratify="store").df().loc[confounded.index]
     pd.testing.assert_frame_equal(confounded[list(COLUMNS)], named[list(COLUMNS)])
-    assert "basket_size, store, month(day), weekday(day)." in str(pairs)
+    assert noted(pairs)["tried"]["columns"] == [
+        "basket_size",
+        "store",
+        "month(day)",
+        "weekday(day)",
+    ]
     assert "Explained by store (3)." in str(pairs)
 
     pairs.save("weekly")
@@ -51,15 +57,15 @@ def test_each_confounder_is_named_and_noise_is_not(db):
     assert set(blamed[blamed.rhs < 12].explained_by) == {"store"}
     assert set(blamed[blamed.lhs >= 12].explained_by) == {"basket_size"}
     assert len(blamed) >= 22
-    assert "Tried as confounders: basket_size, store, weekday, thin." in pairs.summary.notes
-    assert "Not tried, for too few baskets to a value: id." in pairs.summary.notes
+    assert noted(pairs)["tried"]["columns"] == ["basket_size", "store", "weekday", "thin"]
+    assert noted(pairs)["too_thin"]["columns"] == ["id"]
 
 
 def test_a_column_that_gives_the_size_is_not_tried(db):
     till = kinds.at_a_till(kinds.noise(np.random.default_rng(3), 5000, 30))
     counted = replace(till, columns=till.columns | {"lines": till.held.sum(axis=1)})
-    notes = opened(db, counted).pairs(stratify="auto").summary.notes
-    assert "Tried as confounders: basket_size, store." in notes
+    pairs = opened(db, counted).pairs(stratify="auto")
+    assert noted(pairs)["tried"]["columns"] == ["basket_size", "store"]
 
 
 @pytest.mark.parametrize("way", ["lists", "bits"])
@@ -89,6 +95,6 @@ def test_nothing_to_try_and_nothing_to_check(db):
     baskets = db.baskets([["a", "b"], ["c", "d"]] * 20)
     rules = baskets.rules(stratify="auto")
     assert set(rules.df().verdict) == {"holds"} and rules.df().explained_by.isna().all()
-    assert "Nothing could be tried" in str(rules) and len(rules.strata()) == 4
+    assert "nothing_tried" in noted(rules) and len(rules.strata()) == 4
     none = db.baskets(random_shop(1), basket="invoice", item="product").rules(0.99, stratify="auto")
     assert list(none.df())[-1] == "explained_by" and len(none) == len(none.strata()) == 0

@@ -11,6 +11,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 
 import corrsql
 from corrsql.strata import check, counts, tables, verdicts
+from tests.notes import noted
 from tests.shops import baskets_of, items_of, random_shop
 
 COUNTS = ["count", "lhs_count", "rhs_count", "n"]
@@ -329,7 +330,8 @@ def test_a_large_result_saves_the_strata_of_its_confounded_rules_first(db, monke
     rules = db.baskets(random_shop(3), basket="invoice", item="product").rules(stratify="store")
     rules.save("weekly")
     saved = db.result("weekly")
-    assert "those of 2 rules" in saved.summary.notes[-1]
+    assert noted(rules)["strata_saved"] == {"rules": 2}
+    assert "strata_saved" in noted(saved) and saved.summary.notes == rules.summary.notes
     verdicts = {(*row.lhs, "→", *row.rhs): row.verdict for row in rules.df().itertuples()}
     kept = [verdicts[*row.lhs, "→", *row.rhs] for row in saved.strata().df().itertuples()]
     assert len(kept) == 8 and set(kept) <= {"reverses", "vanishes"}

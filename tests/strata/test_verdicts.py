@@ -8,6 +8,7 @@ from scipy.stats import hypergeom
 from benchmarks import kinds
 from benchmarks.kinds import PLANTED, Shop
 from benchmarks.verdicts import CLAIMS, KINDS, is_planted
+from tests.notes import noted
 from tests.strata.test_check import from_tables
 
 
@@ -34,7 +35,8 @@ def test_noise_is_said_to_be_chance(db, rng):
     pairs = opened(db, kinds.noise(rng)).pairs(stratify="store")
     assert set(pairs.df().verdict) == {"none"}
     text = str(pairs)
-    assert "none beats chance" in text and "could be chance" in text
+    assert noted(pairs)["beat_chance"]["beating"] == 0
+    assert "could be chance" in text
     assert sum(line.startswith("?") for line in text.splitlines()) > 20
     assert 'class="chance"' in pairs._repr_html_()
 
