@@ -1,7 +1,8 @@
 """A result's recipe: the arguments in force, exactly as a later run needs them.
 
-What a person is shown is made from the recipe, and is never read back. This table says what each
-argument is for. One that is not in it decides which rules are found, and its text is private.
+What a person is shown is made from the recipe. A saved one lacks only its passwords. This table
+says what each argument is for. One that is not in it decides which rules are found, and its
+text is private.
 """
 
 from enum import Flag, auto
@@ -13,21 +14,25 @@ Recipe = dict[str, Any]
 
 
 class Role(Flag):
-    # It opens the source again; and other baskets take it over where they have its columns.
+    # It opens the source again.
     OPENS = auto()
+    # Other baskets take it over, where they have its columns.
     CARRIED = auto()
     # It says what the rules are, and so holds for them on any baskets.
     DEFINES = auto()
-    # For comparing two runs: it does not decide which rules are found; it says what the items
-    # mean; it says which sets are searched; or it is a cut that a rule's own counts do not decide.
+    # Two runs may differ in it and still be compared: it does not decide which rules are found.
     NEUTRAL = auto()
+    # It says what the items mean.
     MEANING = auto()
+    # It says which sets of items are searched.
     SCOPE = auto()
+    # It drops rules on grounds that a rule's own counts do not show.
     OPAQUE = auto()
-    # Its text names columns; is a word of corrsql's, or an item that the rows show; is a list of
-    # items, and so neither SQL nor an address.
+    # Its text names columns.
     COLUMNS = auto()
+    # Its text may be handed on: a word of corrsql's, or an item that the rows show.
     PUBLIC = auto()
+    # It lists items, and so can hold no password.
     ITEMS = auto()
     # It says nothing of the search, so a printed summary leaves it out.
     UNSAID = auto()

@@ -4,14 +4,14 @@ import re
 
 # The id of a row or a basket. Spreadsheets and data frames give the last few to an index.
 _ID = re.compile(
-    r"(?i:(.*[\W_])?((t|p|h|hh|c|s|u|uu)?id|no|nr|key|serial|txn)\.?"
+    r"(?i:(.*[\W_])?((t|p|h|hh|c|s|u|uu)?id|no|nr|number|key|row|serial|txn)\.?"
     r"|(.*\.)?(transaction|trans|basket|invoice|order|receipt|ticket|customer|user|row|index)"
-    r"(s?(id|no)|[\W_]?(number|index))?|number|#|row labels|column\d+|unnamed: 0)"
+    r"(s?(id|no)|number|.index)?|#|row labels|column\d+|unnamed: 0)"
     r"|.*[a-z](Id|ID|Key|No)"
 )
 # The code of something that many rows may share.
 _CODE = re.compile(
-    r"(?i:(.*[\W_])?(zip|sku|(zip|post)?code|(account|card|phone|store|invoice|order).number)"
+    r"(?i:(.*[\W_])?(zip|sku|(zip|post)?code)"
     r"|(.*\.)?(person|patient|client|member|account|household|subject|participant|student|school"
     r"|clinic|hospital|store|shop|branch|site|village|cluster)(id)?)"
     r"|.*[a-z]Code"

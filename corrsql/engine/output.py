@@ -66,5 +66,5 @@ class Output:
     extras: dict[str, Table] = field(default_factory=dict)
     # What a fresh result can go back to, and a saved one cannot: the `BasketSource` that was
     # mined, and the counts behind a stratified check. The engine does not look inside them.
-    baskets: Any = None
-    strata: Any = None
+    baskets: Any = field(default=None, repr=False)
+    strata: Any = field(default=None, repr=False)

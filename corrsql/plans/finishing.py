@@ -25,7 +25,7 @@ _FEW_NAMES, _NAMES_A_ROW = 3000, 2
 
 
 @dataclass(frozen=True)
-class Draft:
+class RankedRows:
     """A result in the making. Its rows are scored, and still have their working columns."""
 
     kind: str
@@ -77,7 +77,9 @@ def finish_itemsets(
     rows = steps.view(
         "plans/result.named_itemsets", ranked=scored, sets=form.sets, dictionary=form.dictionary
     )
-    draft = Draft(kind, transactions, ranking.scoring, rows, None if steps.keeps_order else ties)
+    draft = RankedRows(
+        kind, transactions, ranking.scoring, rows, None if steps.keeps_order else ties
+    )
     output = result(checked(draft, test))
     if test:
         test.tell_what_beat_chance(output.table)
@@ -91,7 +93,7 @@ def ranked(
     rules: Table,
     names: Table,
     to_choose: Any = False,
-) -> Draft:
+) -> RankedRows:
     """The best rules, scored and named.
 
     `rules` has grp, lhs, rhs, the counts of their tables, and their levels. A side is a `member`
@@ -108,12 +110,14 @@ def ranked(
     step = "plans/result.named_rules"
     rows = steps.view(step, ranked=scored, sides=best, names=names, by_place=by_place, late=late)
     ties = None if by_place else RULE_TIES
-    return Draft(
+    return RankedRows(
         kind, transactions, ranking.scoring, rows, ties, to_choose, names if late else None
     )
 
 
-def checked(draft: Draft, test: Significance | None, min_effect: Any = MIN_EFFECT) -> Draft:
+def checked(
+    draft: RankedRows, test: Significance | None, min_effect: Any = MIN_EFFECT
+) -> RankedRows:
     """With `significant`, and what a second look at the baskets adds: values and verdicts."""
     transactions, kind = draft.transactions, draft.kind
     steps, source = transactions.steps, transactions.source
@@ -140,7 +144,7 @@ def checked(draft: Draft, test: Significance | None, min_effect: Any = MIN_EFFEC
     return replace(draft, rows=rows, added=added, strata=steps.peek(lambda _: strata))
 
 
-def result(draft: Draft) -> Output:
+def result(draft: RankedRows) -> Output:
     """The public columns, in their order."""
     steps, source = draft.transactions.steps, draft.transactions.source
     rows = with_plain_names(steps, draft.rows, draft.kind) if source.unpaired else draft.rows
@@ -157,7 +161,7 @@ def result(draft: Draft) -> Output:
     return steps.peek(lambda run: _completed(run, output, draft, rows)) or output
 
 
-def _completed(run: Run, output: Output, draft: Draft, rows: Table) -> Output:
+def _completed(run: Run, output: Output, draft: RankedRows, rows: Table) -> Output:
     """With what a result holds beside its rows, which a macro has no place for."""
     if draft.strata and draft.to_choose:
         output.strata = renumbered(run, draft.strata, rows)
@@ -172,11 +176,11 @@ def _completed(run: Run, output: Output, draft: Draft, rows: Table) -> Output:
     return output
 
 
-def _has_customers(draft: Draft) -> Any:
+def _has_customers(draft: RankedRows) -> Any:
     return both(draft.transactions.source.customer, len(sides_of(draft.kind)) == 2)
 
 
-def _refuse_clashes(draft: Draft, added: Any) -> None:
+def _refuse_clashes(draft: RankedRows, added: Any) -> None:
     columns = merged(list(sides_of(draft.kind)), merged(draft.scoring.columns, added))
     with_groups = first_shared(columns, draft.transactions.source.by_names)
     for clash in with_groups, first_shared(added, list(draft.scoring.own)):

@@ -8,7 +8,7 @@ from corrsql.engine.output import SET_ASIDE
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.measures.significance import Significance
 from corrsql.notes import Name, Note, Public
-from corrsql.plans.finishing import Draft
+from corrsql.plans.finishing import RankedRows
 from corrsql.strata import check
 from corrsql.strata.tables import renumbered, tables_to_save
 from corrsql.transactions.frequencies import Transactions
@@ -35,7 +35,7 @@ class Sifting:
         self._stages.append((reason, sets or 0))
         return rules
 
-    def tempting(self, run: Run, draft: Draft, judged: Table) -> dict[str, Table]:
+    def tempting(self, run: Run, draft: RankedRows, judged: Table) -> dict[str, Table]:
         """The confounded rules that looked best, and their strata, for a page to show why."""
         if not draft.strata:
             return {}

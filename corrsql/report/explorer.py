@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from corrsql.arguments import as_list
+from corrsql.columns.kinds import is_integer, is_list, is_number
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
@@ -128,8 +129,8 @@ def _meaning(name: str) -> str | None:
 
 
 def _form(sql_type: str) -> str:
-    if sql_type.endswith("]"):
+    if is_list(sql_type):
         return "items"
-    if sql_type.endswith(("INT", "INTEGER")):
+    if is_integer(sql_type):
         return "whole"
-    return "real" if sql_type.startswith(("DOUBLE", "FLOAT", "DECIMAL")) else "text"
+    return "real" if is_number(sql_type) else "text"

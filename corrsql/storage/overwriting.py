@@ -36,6 +36,7 @@ _PAGE = re.compile(
     r"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src """
     r"'unsafe-inline'; script-src 'sha256-"
 )
+_FILE_IN_QUERY = re.compile(r"(?i)\b(?:from|join|read_\w+\s*\(\s*\[?)\s*'([^']+)'")
 _HEAD = 1 << 20
 
 
@@ -62,9 +63,9 @@ def check_replaceable(
 
 
 def _is_named_in(sources: Iterable[str], target: Path) -> bool:
-    """A source is a path, or a query with paths in quotes."""
+    """A source is a path, or a query that names paths."""
     for source in sources:
-        for name in (source, *re.findall(r"'([^']+)'", source)):
+        for name in (source, *_FILE_IN_QUERY.findall(source)):
             with suppress(InputError, OSError):
                 if any(map(target.samefile, files.find(name))):
                     return True
@@ -75,17 +76,18 @@ def _is_an_export(target: Path, columns: Collection[str] | None) -> bool:
     try:
         if target.suffix.lower() == ".html":
             return bool(_PAGE.match(_head(target)))
+        if "".join(_head(target).split()) == "[]":  # The JSON of a result with no rows.
+            return True
         names = set(_columns(target))
     except Exception:  # Whatever keeps a file from being read, it is not known to be ours.
         return False
     kinds = [marks for kind in _KINDS if (marks := set(kind.split())) <= names]
     # Any column that neither this result nor another has may be the user's own work.
     others = names.difference(*kinds, names if columns is None else columns)
-    return not names or (bool(kinds) and all(map(is_a_result_column, others)))
+    return bool(kinds) and all(map(is_a_result_column, others))
 
 
 def _columns(target: Path) -> list[str]:
-    """None at all, for a JSON array with no rows."""
     match target.suffix.lower():
         case ".parquet":
             with closing(open_engine(":memory:")) as apart:
@@ -101,9 +103,9 @@ def _columns(target: Path) -> list[str]:
                 sheet = book.get_sheet_by_name(only, load_merged_cells=False)
                 return list(map(str, sheet.to_python(nrows=1)[0]))
         case ".csv":
-            return next(csv.reader(_head(target).splitlines())) or [""]
+            return next(csv.reader(_head(target).splitlines()))
     start = _head(target).lstrip("[ \t\r\n")
-    return [] if start.strip() == "]" else list(json.JSONDecoder().raw_decode(start)[0])
+    return list(json.JSONDecoder().raw_decode(start)[0])
 
 
 def _head(target: Path) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from corrsql import __version__
+from corrsql.columns.kinds import is_list
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 from corrsql.errors import InputError
@@ -107,7 +108,7 @@ def _part(
     # A label is read back from the result's items, which lack those of the rules set aside.
     if "lhs" in own and own["lhs"] == own.get("rhs") and not (extra or "").startswith(SET_ASIDE):
         sides = ["lhs", "rhs"]
-    elif own.get("itemset", "").endswith("]"):
+    elif is_list(own.get("itemset", "")):
         sides = ["itemset"]
     columns = []
     for column, kind in types.items():
@@ -119,13 +120,13 @@ def _part(
         }:
             stored = f"by_{stored}"
         form = "plain"
-        if kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
+        if is_list(kind) or kind.startswith(("STRUCT", "MAP")):
             form = "label" if column in sides else "json"
         columns.append({"name": column, "stored": stored, "type": kind, "form": form})
     return {
         "table": f"{name}_{extra}" if extra else name,
         "extra": extra,
-        "sides": {side: types[side].endswith("]") for side in sides},
+        "sides": {side: is_list(types[side]) for side in sides},
         "columns": columns,
         "numbered": not run.engine.saves_in_order,
     }

@@ -6,7 +6,9 @@
    where balancing_weight = h / propensity(a), and the population's tilting function h is 1 for all the rows,
    1 - propensity(reference) for the treated, and the product of the two propensities for overlap. The `tilt` is
    not h itself but a term whose mean is h, such as "the row is treated". That allows for the propensity being
-   an estimate. The average is right if either the propensity model or the outcome model is. #}
+   an estimate. The average is right if either the propensity model or the outcome model is, with two
+   limits: for overlap, a wrong propensity model changes the population; and a weight that is capped leans on the
+   outcome model. #}
 {% from "bias/macros.sql" import leading %}
 
 {# In: the rows of bias/models/scoring.scored. Out: each row's scores, as influence.sql describes, for the comparison

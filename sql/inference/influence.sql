@@ -6,7 +6,7 @@
                                the reference; an average is sum(score) / sum(tilt)
    tilt                        its weight in the target population: the tilting function of Li, Morgan and
                                Zaslavsky (2018)
-   balancing_weight            the weight that its own outcome gets
+   balancing_weight            the weight that its own outcome gets; only the degrees of freedom depend on it
    in_population, has_counterpart    for the share of the population that can be compared
    leverage_factor             the small-sample inflation of its squared residual, as in HC2 and HC3
    centre                      a constant that was taken off the outcome, so that no digits are lost
@@ -86,7 +86,8 @@ SELECT
     centre + base_mean AS base,
     treated_mean - base_mean AS difference,
 {% for name, c in (("variance", "1"), ("ratio_variance", "ratio")) %}
-    {{ _variance(c) | indent(4) }} * units / (units{{ " - 1" if bessel }}) AS {{ name }},
+    CASE WHEN units IS NOT NULL THEN {{ _variance(c) | indent(4) }}{{ " * units / (units - 1)" if bessel }} END
+        AS {{ name }},
 {% endfor %}
     units - 1 AS df,
     has_counterpart / in_population AS matched_share

@@ -71,29 +71,32 @@ sums AS MATERIALIZED (
 ),
 -- The common odds ratio ΣR / ΣS, the variance of its log (Robins, Breslow and Greenland), and the χ² statistic.
 common AS (
-    SELECT *, {{ ratio("r", "s") | trim | indent(8) }} AS odds,
+    SELECT *, {{ ratio("r", "s") | trim | indent(8) }} AS odds_ratio,
         {{ share("pr", "2 * r * r") | trim }}
         + {{ share("ps + r - pr", "2 * r * s") | trim }}
-        + {{ share("s - ps", "2 * s * s") | trim }} AS log_variance,
+        + {{ share("s - ps", "2 * s * s") | trim }} AS variance_of_log,
         {{ share("excess * excess", "variance") | trim }} AS mantel_haenszel,
         CASE WHEN strata > 0 THEN greatest(0, {{ deviance() }}) END AS deviance
     FROM sums
 ),
 -- Breslow and Day's test of homogeneity, for the user's own strata, which are design 1. The count that a
--- stratum would have at the common odds ratio is a root of (1 - odds) x² + slope x - odds shorter longer.
+-- stratum would have at the common odds ratio is a root of (1 - odds_ratio) x² + slope x - odds_ratio shorter longer.
 quadratics AS (
-    SELECT margins.*, odds, odds * (shorter + longer) + n - shorter - longer AS slope
+    SELECT margins.*, odds_ratio, odds_ratio * (shorter + longer) + n - shorter - longer AS slope
     FROM margins
-    JOIN (SELECT test, odds FROM common WHERE design = 1 AND strata > 1 AND r > 0 AND s > 0) AS testable USING (test)
+    JOIN (SELECT test, odds_ratio FROM common WHERE design = 1 AND strata > 1 AND r > 0 AND s > 0) AS testable
+        USING (test)
     WHERE informative AND design = 1
 ),
 roots AS (
-    SELECT *, sqrt(greatest(0, slope * slope + 4 * (1 - odds) * odds * shorter * longer)) AS root FROM quadratics
+    SELECT *, sqrt(greatest(0, slope * slope + 4 * (1 - odds_ratio) * odds_ratio * shorter * longer)) AS root
+    FROM quadratics
 ),
 -- Of the root's two forms, the one that subtracts no nearly equal numbers.
 fitted AS (
     SELECT *, CASE
-        WHEN slope > 0 THEN 2 * odds * shorter * longer / (slope + root) ELSE (root - slope) / (2 * (1 - odds))
+        WHEN slope > 0 THEN 2 * odds_ratio * shorter * longer / (slope + root)
+            ELSE (root - slope) / (2 * (1 - odds_ratio))
     END AS fit
     FROM roots
 ),

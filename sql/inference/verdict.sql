@@ -8,8 +8,9 @@
    same_sign                 they point the same way
    halved                    the adjusted effect is under half of the overall one
    overall_small, adjusted_small     each is too small to matter
-   surely_small              the adjusted interval leaves out no effect, and every effect that matters
-   may_be_nothing            the adjusted interval allows an effect that is nil, or too small to matter
+   surely_small              the adjusted interval excludes zero, and lies wholly within the negligible range
+   may_be_nothing            the adjusted interval allows an effect that is nil or too small to matter, or a second
+                             analysis of the same data contradicts it
    rules_out_overall         it does not allow the overall effect
    mixed                     some strata point significantly each way
    artefact                  the overall effect may come from how the data was recorded; `despite_artefact`

@@ -208,3 +208,18 @@ def test_an_export_with_a_column_of_the_users_own_is_spared(baskets, place):
 def test_an_export_that_a_query_reads_is_spared(db, baskets):
     baskets.itemsets().export("sets.parquet")
     assert_refused(db.baskets("FROM 'sets.parquet'", item="itemset").itemsets(), "sets.parquet")
+
+
+@pytest.mark.parametrize("text", ['[{}, {"mine": 1}]', '["", "mine"]'])
+def test_json_that_starts_with_nothing_is_the_users(baskets, text):
+    Path("mine.json").write_text(text)
+    assert_refused(baskets.rules(), "mine.json")
+
+
+def test_a_long_query_with_text_that_looks_like_a_folder_can_be_exported_twice(db, baskets):
+    absent = ", ".join(f"'item {number}'" for number in range(40))
+    select = f"""SELECT invoice, replace(product, '.', '*') AS product FROM 'sales.csv'
+        WHERE product NOT IN ({absent})"""
+    found = db.baskets(select, basket="invoice", item="product").itemsets()
+    found.export("found.csv")
+    assert_replaced(found.top(1), "found.csv")

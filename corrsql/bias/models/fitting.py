@@ -148,7 +148,7 @@ def _logistic(
 def _fit_arms(
     study: Study, grp: int, sample: Sample, design: Array, start: Callable[[int], Linear | None]
 ) -> Fit | None:
-    arms, scores = [study.reference], [Linear(0.0, [0.0] * design.shape[1])]
+    arms, log_odds = [study.reference], [Linear(0.0, [0.0] * design.shape[1])]
     is_base = sample["arm"] == study.reference
     for arm in _arms(study, sample)[1:]:
         is_arm = sample["arm"] == arm
@@ -160,7 +160,7 @@ def _fit_arms(
             # The groups were sampled at different rates, which shifts only the intercept.
             shift = np.log(sample["rate"][is_base][0] / sample["rate"][is_arm][0])
             arms.append(arm)
-            scores.append(Linear(intercept + float(shift), coefficients))
+            log_odds.append(Linear(intercept + float(shift), coefficients))
     if len(arms) == 1:
         return None
 
@@ -169,14 +169,14 @@ def _fit_arms(
     member = sample["arm"][:, np.newaxis] == np.array(arms)
     sizes = (sample.weight / sample["rate"]) @ member
     shares = sizes / sizes.sum()
-    logits = np.column_stack([each.intercept + design @ each.coefficients for each in scores])
+    logits = np.column_stack([each.intercept + design @ each.coefficients for each in log_odds])
     balancing = _balancing_weights(study, softmax(logits.clip(-30, 30), axis=1), member, shares)
     # The outcome is fitted where the estimate needs it, with each group's rows counting in full.
     balancing /= member @ ((sample.weight * balancing) @ member / (sample.weight @ member))
     both = np.column_stack([design, member[:, 1:]])
     predictions = list(_outcome_models(sample, design, both, member, sample.weight * balancing))
     leverage_factor = _leverage_factor(sample, both, balancing)
-    return Fit(grp, arms, shares.tolist(), scores, predictions, leverage_factor)
+    return Fit(grp, arms, shares.tolist(), log_odds, predictions, leverage_factor)
 
 
 def _overlap(scores: Array, one: Array, other: Array, weight: Array) -> float:

@@ -18,7 +18,6 @@ from corrsql.sources import FileOptions, Source, open_source, syntax
 from corrsql.sources.opening import find_table
 
 CANNOT_RUN = "Cannot run the query"
-_LISTS = (exp.Group, exp.Select)
 
 
 class Scope:
@@ -121,24 +120,32 @@ class Scope:
         names = [name for name in dict.fromkeys(names) if name and name.casefold() not in ctes]
         if not (names := [name for name in names if not find_table(self._run, name)]):
             return {}
-        plain = [each for each in select.find_all(exp.Column) if isinstance(each.parent, _LISTS)]
-        uses = self._uses([each.name.casefold() for each in plain], weight)
+        uses = self._uses() | ({weight.casefold(): Use.COMPUTED} if weight else {})
         files = {name: open_source(self._run, name, uses, options) for name in names}
-        for source, column in product(files.values(), plain):
-            source.check_values_kept_apart(column.name)
+        for source, name in product(files.values(), self._grouping()):
+            source.check_values_kept_apart(name)
         return files
 
-    def _uses(self, labels: list[str], weight: str | None) -> dict[str, Use]:
+    def _grouping(self) -> set[str]:
+        """The columns, in lower case, whose values name groups as they are."""
+        return {
+            each.name.casefold()
+            for each in self._select.find_all(exp.Column)
+            if isinstance(each.parent, exp.Group) or each.parent is self._select
+        }
+
+    def _uses(self) -> dict[str, Use]:
         if self._run.engine.own_sql:
             return {}
-        tree = syntax.parse(self._run, to_sql(self._select, self._dialect), CANNOT_RUN)
-        # What a CASE or NULLIF hands on is averaged, unless it names the groups.
-        uses = {
-            name: Use.COMPUTED if use is Use.LABEL and name not in labels else use
-            for name, use in column_uses(tree).items()
-        }
-        uses |= {name: max(uses.get(name, Use.LABEL), Use.LABEL) for name in labels}
-        return uses | ({weight.casefold(): Use.COMPUTED} if weight else {})
+        select = self._select
+        uses = column_uses(syntax.parse(self._run, to_sql(select, self._dialect), CANNOT_RUN))
+        columns = [(each.name.casefold(), each) for each in select.find_all(exp.Column)]
+        tested = {name for name, each in columns if each.find_ancestor(exp.Where, exp.Join)}
+        # What a CASE or NULLIF hands on is averaged, unless it is tested or names the groups.
+        for name in uses.keys() - tested - self._grouping():
+            uses[name] = Use.COMPUTED if uses[name] is Use.LABEL else uses[name]
+        listed = {name for name, each in columns if isinstance(each.parent, exp.Group | exp.Select)}
+        return uses | {name: max(uses.get(name, Use.LABEL), Use.LABEL) for name in listed}
 
     def _list_columns(self) -> list[Column]:
         found = []

@@ -163,26 +163,20 @@ def _list_separator(
     if source.columns[name] != "VARCHAR" or not (expected or name in source.spelled):
         return None
     source = source.loaded(run, [*basket, name])
-    with run.engine.blame(f"Cannot read {source.label}"):
-        # The first rows settle it for a table with one item a row, however long it is.
-        if not expected and not run.row(
-            "sources/layouts.list_separator",
-            source=source.table,
-            basket=basket,
-            name=name,
-            expected=expected,
-            limit=_FIRST_ROWS,
-        ):
+    # The first rows settle it for a table with one item a row, however long it is.
+    for limit in (None,) if expected else (_FIRST_ROWS, None):
+        with run.engine.blame(f"Cannot read {source.label}"):
+            found = run.row(
+                "sources/layouts.list_separator",
+                source=source.table,
+                basket=basket,
+                name=name,
+                expected=expected,
+                limit=limit,
+            )
+        if not found:
             return None
-        found = run.row(
-            "sources/layouts.list_separator",
-            source=source.table,
-            basket=basket,
-            name=name,
-            expected=expected,
-            limit=None,
-        )
-    return str(found.separator) if found else None
+    return str(found.separator)
 
 
 def _check_prefixes(item: tuple[str, ...]) -> None:

@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 from corrsql.columns.kinds import is_list
 from corrsql.engine import Ability, Run, Table
 from corrsql.notes import Note
-from corrsql.passwords import without_passwords
 from corrsql.sources import syntax
 from corrsql.sources.baskets.candidates import find_candidates
 from corrsql.sources.baskets.layouts import Layout
@@ -73,11 +72,11 @@ class BasketSource:
 
     @property
     def where(self) -> str | None:
-        return without_passwords(self.conditions.get("where", "")) or None
+        return self.conditions.get("where")
 
     @property
     def item_where(self) -> str | None:
-        return without_passwords(self.conditions.get("item_where", "")) or None
+        return self.conditions.get("item_where")
 
     @property
     def prefixes(self) -> dict[str, str]:

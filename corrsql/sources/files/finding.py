@@ -71,7 +71,7 @@ def partitions(paths: list[Path], name: str, columns: Iterable[str]) -> dict[str
 def _root(name: str) -> Path:
     path = Path(name)
     fixed = takewhile(lambda part: not re.search(r"[*?[]", part), path.parts)
-    return (path if path.exists() else Path(*fixed)).absolute()
+    return (path if os.path.exists(path) else Path(*fixed)).absolute()  # noqa: PTH110
 
 
 def _in_folder(folder: Path, name: str) -> list[Path]:

@@ -146,12 +146,12 @@ GROUP BY grp, arm
 -- cell. In: pieces, weighted.
 {% set share = "treated.block_share * treated.cell_share" %}
 {% set compared = "piece.arm IN (treated.arm, base.arm)" %}
-{% set counts = compared if population == "overlap" else in_population(population, reference, "piece.arm") %}
+{% set is_counted = compared if population == "overlap" else in_population(population, reference, "piece.arm") %}
 WITH units AS (
     SELECT
         piece.grp, treated.versus, piece.cluster, piece.centre, {{ share }} AS share,
-        CAST({{ counts }} AS INTEGER) AS counts, treated.block_share, treated.kept_n, treated.block_reference_n,
-        treated.matched_share,
+        CAST({{ is_counted }} AS INTEGER) AS is_in_population,
+        treated.block_share, treated.kept_n, treated.block_reference_n, treated.matched_share,
 {% for side in ("treated", "base") %}
         CAST(piece.arm = {{ side }}.arm AS INTEGER) AS is_{{ side }}, {{ side }}.n AS {{ side }}_n,
         {{ side }}.average AS {{ side }}_average, {{ side }}.block_average AS {{ side }}_block_average,
@@ -169,7 +169,8 @@ WITH units AS (
         -- have the same three, and so stand in for its rows.
         piece.n / 2 AS weight, 1 AS size,
         half.side * sqrt(is_treated * treated.variance + is_base * base.variance) AS residual,
-        -- With each weight scaled so, the degrees of freedom are Welch's. A constant outcome has no scale.
+        -- The balancing weight is scaled by the cell's standard deviation, which brings the degrees of freedom
+        -- close to Welch's. The floor is for a constant outcome.
         greatest(abs(residual), 1e-60) AS spread,
         1 AS leverage_factor
 {% endif %}
@@ -182,7 +183,7 @@ WITH units AS (
 )
 SELECT
     grp, versus, cluster, centre, weight, leverage_factor,
-    counts * size * block_share / kept_n AS tilt,
+    is_in_population * size * block_share / kept_n AS tilt,
 {% for side in ("treated", "base") %}
     -- The last term is for a direct effect, whose mix of cells is estimated from the reference's rows.
     tilt * {{ side }}_block_average + coalesce(is_{{ side }} * share * residual / {{ side }}_n, 0)
