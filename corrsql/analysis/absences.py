@@ -23,6 +23,8 @@ class Absences(NamedTuple):
     # corrsql_rule, of those that the other run would have listed if nothing had changed.
     missed: Table | None = None
     unjudged: int = 0
+    # How many were judged by the other run's list alone.
+    inferred: int = 0
 
 
 def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) -> Absences:
@@ -55,7 +57,7 @@ def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) 
         return Absences(unjudged=lone.rows)
     # A refined result's threshold is still on the measure that it was mined by.
     scoring = replace(scoring, sort=theirs.get("measure", scoring.sort))
-    return Absences(missed=_missed(run, lone, other, scoring, level))
+    return Absences(missed=_missed(run, lone, other, scoring, level), inferred=lone.rows)
 
 
 def _missed(run: Run, lone: Table, other: Output, scoring: Scoring, level: float) -> Table:

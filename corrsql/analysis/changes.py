@@ -83,6 +83,8 @@ def _tested(
     notes = []
     if unjudged := sum(each.unjudged for each in absences.values()):
         notes.append(Note("unjudged", rules=unjudged))
+    if inferred := sum(each.inferred for each in absences.values()):
+        notes.append(Note("absences_inferred", rules=inferred))
     return table, notes
 
 

@@ -43,7 +43,8 @@ def produce(
                 result.save(output.save, replace=output.replace)
             if output.output:
                 step(f"Writing {output.output}")
-                result.export(output.output, include_sql=include_sql, replace=output.any_file)
+                with _explaining_replace(output):
+                    result.export(output.output, include_sql=include_sql, replace=output.any_file)
         with db.engine.run() as run:
             _show(run, result, output)
 
@@ -111,7 +112,18 @@ def _check_ahead(db: "Database", output: OutputOptions) -> None:
         if output.output:
             target = destination(output.output)
             file_ending(output.output)
-            check_replaceable(target, replace=output.any_file)
+            with _explaining_replace(output):
+                check_replaceable(target, replace=output.any_file)
+
+
+@contextmanager
+def _explaining_replace(output: OutputOptions) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if output.replace == output.any_file:
+            raise
+        raise InputError(f"{error} Beside --save, --replace replaces no file.") from error
 
 
 def _show(run: "Run", result: "Result", output: OutputOptions) -> None:

@@ -43,9 +43,9 @@ def column_uses(tree: Any) -> dict[str, Use]:
     return uses
 
 
-def read_as_text(tree: Any) -> set[str]:
-    """The columns, in lower case, that some function takes as text."""
-    return {name for name, use in _mentions(tree) if use is Use.TEXT}
+def used_as(tree: Any, use: Use) -> set[str]:
+    """The columns, in lower case, that have this use somewhere, whatever their others."""
+    return {name for name, each in _mentions(tree) if each is use}
 
 
 def aliases(tree: Any) -> list[tuple[str, str]]:

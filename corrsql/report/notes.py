@@ -152,6 +152,11 @@ WORDING = {
     "changes": "Since the run on {source}: {new:,} new, {gone:,} gone, {changed:,} changed, and "
     "{others:,} {tested:?with no sure change|unchanged}.",
     "runs_differ": "The runs differ in {parameters:commas}, which can make rules come and go.",
+    "absences_inferred": (
+        "Rules in only one run that could not be counted in the other's baskets: {rules:,}. Those "
+        "are gone or changed, or an earlier version saved that run. Such a rule is listed only if "
+        "luck cannot explain its absence."
+    ),
     "unjudged": "{rules:,} of those are in one run only, and the other's baskets could not be "
     "counted again to see why. To test them, compare rules with their own score() on other "
     "baskets; alpha=None lists them.",

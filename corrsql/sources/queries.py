@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 
 from corrsql.arguments import unknown
-from corrsql.columns.uses import Use, aliases, column_uses, goes_by_position, nodes, read_as_text
+from corrsql.columns.uses import Use, aliases, column_uses, goes_by_position, nodes, used_as
 from corrsql.engine import Run, Table, identifier
 from corrsql.engine.locks import database_kind, descriptors, first_bytes
 from corrsql.engine.settings import as_typed
@@ -91,7 +91,7 @@ def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Re
     labels = {
         column: max(use, Use.LABEL) for column, use in used.items() if folded[column] in codes
     }
-    as_text = [column for column, key in folded.items() if key in read_as_text(tree)]
+    as_text = [column for column, key in folded.items() if key in used_as(tree, Use.TEXT)]
     return typed(run, file, used | labels, [*labels, *as_text])
 
 

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection
 from dataclasses import replace
 
-from corrsql.columns.uses import column_uses, read_as_text
+from corrsql.columns.uses import Use, column_uses, used_as
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
@@ -51,7 +51,7 @@ def select(
         readings = {}
         if text:
             tree = syntax.condition(run, text)
-            uses, as_text = column_uses(tree), read_as_text(tree)
+            uses, as_text = column_uses(tree), used_as(tree, Use.TEXT)
             used = {n: uses[n.casefold()] for n in source.spelled if n.casefold() in uses}
             codes = [name for name in used if name.casefold() in as_text]
             readings = find_readings(run, whole or source, used, codes)

@@ -32,7 +32,7 @@ GROUP BY grp, {{ shape.keys | join(", ") }}
 
 {% macro span(baskets) %}
 SELECT min(corrsql_period) AS earliest, max(corrsql_period) - min(corrsql_period) + 1 AS periods,
-    count(*) - count(corrsql_period) AS undated
+    CAST(coalesce(sum(weight) FILTER (WHERE corrsql_period IS NULL), 0) AS BIGINT) AS undated
 FROM {{ baskets }}
 {% endmacro %}
 

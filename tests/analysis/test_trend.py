@@ -52,7 +52,7 @@ def test_the_counts_are_those_of_pandas(db, connection, period, by):
         found = result.trend(period)
         assert list(found.df())[bool(by) :] == ["lhs", "rhs", *expected, "trend_p"]
         pd.testing.assert_frame_equal(found.df()[list(expected)], expected, check_dtype=False)
-        assert noted(found)["undated"]["baskets"] == each.day.isna().sum()
+        assert noted(found)["undated"]["baskets"] == each.n[each.day.isna()].sum()
 
 
 @pytest.mark.parametrize("period", ["day", "month"])

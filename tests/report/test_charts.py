@@ -75,7 +75,7 @@ def test_the_network_keeps_a_longer_rules_verdict_off_its_pairs(db):
         0.5 AS confidence, 2.5 AS lift, unnest(['reverses', 'holds']) AS verdict"""
     drawn = pandas.DataFrame(records(made(db, select, "rules").plot("network")))
     lines = {(verdict, *ends.name) for (_, verdict), ends in drawn.groupby(["row", "verdict"])}
-    assert lines == {("other", "a", "c"), ("reverses", "a", "b", "c")}
+    assert lines == {("holds", "a", "c"), ("reverses", "a", "b", "c")}
 
 
 def test_an_item_with_a_comma_does_not_pass_for_two(db):

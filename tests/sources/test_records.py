@@ -1,5 +1,6 @@
 """A table of records, whose numbers are cut into ranges."""
 
+import random
 import subprocess
 import sys
 from collections import Counter
@@ -119,3 +120,20 @@ def test_the_command_line(save):
     for bins, item in [("2", "age=[50, inf)"), ("age=18,65", "age=[18, 65)")]:
         shown = subprocess.check_output([*command, "--layout=records", "--bins", bins], text=True)
         assert item in shown
+
+
+def test_a_cut_is_at_the_gap_nearest_to_each_quantile(db):
+    """With the rounding that the ranges of saved rules were cut by."""
+    draw = random.Random(0)
+    for _ in range(25):
+        values, count = (
+            [draw.randrange(40) for _ in range(draw.randrange(30, 90))],
+            draw.randrange(2, 7),
+        )
+        gaps = [
+            (sum(v < above for v in values) / len(values), above) for above in sorted({*values})[1:]
+        ]
+        starts = {min(gaps, key=lambda gap: abs(gap[0] * count - j))[1] for j in range(1, count)}
+        baskets = db.baskets(pandas.DataFrame({"x": values}), layout="records", bins={"x": count})
+        cuts = baskets.source.layout.records.cuts["x"]
+        assert {min(v for v in values if v >= cut) for cut in cuts} == starts

@@ -10,7 +10,7 @@ from sqlglot import exp
 from corrsql.arguments import one_of
 from corrsql.bias.query.parsing import to_sql
 from corrsql.bias.variables import Column
-from corrsql.columns.uses import Use, column_uses
+from corrsql.columns.uses import Use, column_uses, used_as
 from corrsql.engine import Run, Table
 from corrsql.engine.settings import as_typed
 from corrsql.notes import Note
@@ -138,12 +138,12 @@ class Scope:
         if self._run.engine.own_sql:
             return {}
         select = self._select
-        uses = column_uses(syntax.parse(self._run, to_sql(select, self._dialect), CANNOT_RUN))
+        tree = syntax.parse(self._run, to_sql(select, self._dialect), CANNOT_RUN)
         columns = [(each.name.casefold(), each) for each in select.find_all(exp.Column)]
         tested = {name for name, each in columns if each.find_ancestor(exp.Where, exp.Join)}
         # What a CASE or NULLIF hands on is averaged, unless it is tested or names the groups.
-        for name in uses.keys() - tested - self._grouping():
-            uses[name] = Use.COMPUTED if uses[name] is Use.LABEL else uses[name]
+        averaged = used_as(tree, Use.LABEL) - tested - self._grouping()
+        uses = column_uses(tree) | dict.fromkeys(averaged, Use.COMPUTED)
         listed = {name for name, each in columns if isinstance(each.parent, exp.Group | exp.Select)}
         return uses | {name: max(uses.get(name, Use.LABEL), Use.LABEL) for name in listed}
 

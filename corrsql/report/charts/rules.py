@@ -32,7 +32,7 @@ _NETWORK_ITEMS, _NETWORK_RULES = 36, 40
 _CROWD = 300
 _MOST_POINTS_MARKED = 60
 _HALF_Z = 0.98
-_UNCONFOUNDED = "other"
+_UNTESTED = "untested"
 _LINE = {"step": 22}
 
 
@@ -164,8 +164,9 @@ def _point(row: Row) -> dict[str, Any]:
 def _colour(rows: list[Row]) -> Spec:
     if not any(row.get("verdict") in CONFOUNDED for row in rows):
         return _by_lift(rows)
-    verdicts = [*CONFOUNDED, _UNCONFOUNDED]
-    return filled("by_verdict", verdicts=verdicts, colours=[COLOURS[each] for each in verdicts])
+    verdicts = list(dict.fromkeys(row["verdict"] or _UNTESTED for row in rows))
+    colours = [COLOURS.get(each, COLOURS["other"]) for each in verdicts]
+    return filled("by_verdict", verdicts=verdicts, colours=colours)
 
 
 def _by_lift(rows: list[Row]) -> Spec:
@@ -178,6 +179,6 @@ def _mark(row: Row) -> dict[str, Any]:
     verdict = row.get("verdict")
     return {
         **figures,
-        "verdict": verdict if verdict in CONFOUNDED else _UNCONFOUNDED,
+        "verdict": verdict or _UNTESTED,
         "about": f"{rule_name(row)}: {about}{f', {verdict}' if verdict else ''}",
     }
