@@ -31,16 +31,13 @@ def judge(
                 "strata/cells.slice", tests=counted.tests, slices=slices, slice=number
             )
 
-        def cells_of(counted: Counts) -> Table:
-            step = "strata/cells.cells"
-            return steps.view(
-                step, tests=part(counted), counts=counted.counts, totals=counted.totals
-            )
-
         def for_sizes() -> tuple[Table, Table]:
+            sized = steps.view(
+                "strata/cells.cells", tests=part(whole), counts=whole.counts, totals=whole.totals
+            )
             uncrowded = steps.table(
                 "strata/sizes.uncrowded",
-                cells=cells_of(whole),
+                cells=sized,
                 tests=part(whole),
                 labels=strata.labels,
                 overlaps=tests.overlaps,
@@ -49,7 +46,9 @@ def judge(
                 "strata/sizes.without_both", cells=first, tests=part(whole)
             )
 
-        first = steps.stored(cells_of(tested))
+        first = steps.table(
+            "strata/cells.cells", tests=part(tested), counts=tested.counts, totals=tested.totals
+        )
         recorded = steps.branch(
             unless(by_size),
             lambda: steps.table(

@@ -121,17 +121,18 @@ SELECT * FROM {{ tests }}{{ " WHERE test %% %d = %d" % (slices, slice) if slices
 {# In: tests, and the counts of nodes and of all baskets in each stratum. Out: test, stratum, and the
    table (joint, shorter, longer, n) where both sides occur. The other strata add nothing to any statistic. #}
 {% macro cells(tests, counts, totals) %}
-WITH with_longer AS (
-    SELECT test, counts.stratum, joint_node, shorter_node AS lhs_node, longer_node AS rhs_node,
-        counts.count AS rhs_count, totals.count AS n
+WITH sided AS NOT MATERIALIZED (
+    SELECT test, joint_node, shorter_node AS lhs_node, longer_node AS rhs_node, total_node FROM {{ tests }}
+),
+with_longer AS (
+    SELECT sided.*, counts.stratum, counts.count AS rhs_count
     FROM {{ counts }} AS counts
-    JOIN {{ tests }} AS tests ON tests.longer_node = counts.node
-    JOIN {{ totals }} AS totals ON totals.node = tests.total_node AND totals.stratum = counts.stratum
+    JOIN sided ON sided.rhs_node = counts.node
 )
-SELECT test, stratum, CAST(count AS DOUBLE) AS joint, CAST(lhs_count AS DOUBLE) AS shorter,
-    CAST(rhs_count AS DOUBLE) AS longer, CAST(n AS DOUBLE) AS n
-FROM ({{ counting.cells("with_longer", counts, has_rhs_count=true) }}) AS cells
-WHERE lhs_count > 0
+SELECT test, cells.stratum, CAST(cells.count AS DOUBLE) AS joint, CAST(lhs_count AS DOUBLE) AS shorter,
+    CAST(rhs_count AS DOUBLE) AS longer, CAST(totals.count AS DOUBLE) AS n
+FROM ({{ counting.cells("with_longer", counts, only_of="sided") }}) AS cells
+JOIN {{ totals }} AS totals ON totals.node = cells.total_node AND totals.stratum = cells.stratum
 {% endmacro %}
 
 {# Out: the tests that lean negative overall, or clearly in one stratum. #}
