@@ -24,11 +24,12 @@ def data_frame(run: Run, table: Table) -> "pandas.DataFrame":
         return _with_names(run, *table.parts)
     rows = run.engine.in_order(table)
     frame = run.df("report/rows.columns", rows=rows, names=columns, blank=exact)
-    for name in exact:
-        select = render("report/rows.columns", rows=rows, names=[name], blank=[])
-        with _collector_paused():
-            values = [value for (value,) in run.engine.fetch(select)[1]]
-        frame[name] = pandas.Series(values, dtype=object)
+    with _collector_paused():
+        for name in exact:
+            select = render("report/rows.columns", rows=rows, names=[name], blank=[])
+            frame[name] = pandas.Series(
+                [row[0] for row in run.engine.fetch(select)[1]], dtype=object
+            )
     return frame
 
 

@@ -10,7 +10,7 @@ WITH wanted AS (
     LEFT JOIN {{ nodes }} AS nodes ON nodes.rule = result.corrsql_rule
 )
 SELECT * EXCLUDE (stratum){{ ", len(corrsql_lhs) AS lhs_length, len(corrsql_rhs) AS rhs_length" if not of_pairs }}
-FROM ({{ counting.cells("wanted", counts) }}) AS cells
+FROM ({{ counting.cells("wanted", nodes, counts) }}) AS cells
 {% endmacro %}
 
 {% macro in_order(rows) %}

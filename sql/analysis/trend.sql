@@ -51,7 +51,7 @@ WITH wanted AS (
     LEFT JOIN {{ labels }} AS labels ON labels.grp = result.grp AND labels.corrsql_period = periods.period
     LEFT JOIN {{ nodes }} AS nodes ON nodes.rule = result.corrsql_rule
 )
-{{ counting.cells("wanted", counts) }}
+{{ counting.cells("wanted", nodes, counts) }}
 {% endmacro %}
 
 {# Out: rule, trend_p. If the lift is constant, each period's count is that multiple of what its own margins

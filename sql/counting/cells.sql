@@ -2,22 +2,18 @@
    tables, trends and the scoring of given rules all get theirs here. #}
 
 {# In: `wanted`, a row for each rule and stratum, with the nodes that count its sides (joint_node, lhs_node,
-   rhs_node); and the `counts` of those nodes (node, stratum, count), in which 0 is not stored. Out: the wanted rows
-   with count, lhs_count and rhs_count.
+   rhs_node); the same `nodes` with a row for each rule, which keep the hash tables small; and the `counts` of the
+   nodes (node, stratum, count), in which 0 is not stored. Out: the wanted rows with count, lhs_count and rhs_count.
 
-   A caller that needs only the tables in which both sides occur starts from the right side's counts, so its rows
-   have their rhs_count. It passes `only_of`, the rules with their nodes, which keeps the hash tables small. #}
-{% macro cells(wanted, counts, only_of=none) %}
+   If `both_occur`, only the tables with both sides are wanted. Such a caller starts from the counts of the right
+   side, so its rows have their rhs_count already. #}
+{% macro cells(wanted, nodes, counts, both_occur=false) %}
 SELECT wanted.* EXCLUDE (joint_node, lhs_node, rhs_node), coalesce(joint.count, 0) AS count,
-    coalesce(lhs.count, 0) AS lhs_count{{ ", coalesce(rhs.count, 0) AS rhs_count" if not only_of }}
+    coalesce(lhs.count, 0) AS lhs_count{{ ", coalesce(rhs.count, 0) AS rhs_count" if not both_occur }}
 FROM {{ wanted }} AS wanted
-{% for side in (["lhs", "joint"] if only_of else ["lhs", "joint", "rhs"]) %}
-{% if not only_of %}
-LEFT JOIN {{ counts }}
-{% else %}
-{{ "LEFT " if side == "joint" }}JOIN (SELECT * FROM {{ counts }}
-    WHERE node IN (SELECT {{ side }}_node FROM {{ only_of }}))
-{% endif %}
-    AS {{ side }} ON {{ side }}.node = wanted.{{ side }}_node AND {{ side }}.stratum = wanted.stratum
+{% for side in (["lhs", "joint"] if both_occur else ["lhs", "joint", "rhs"]) %}
+{{ "JOIN" if both_occur and side == "lhs" else "LEFT JOIN" }} (
+    SELECT * FROM {{ counts }} WHERE node IN (SELECT {{ side }}_node FROM {{ nodes }})
+) AS {{ side }} ON {{ side }}.node = wanted.{{ side }}_node AND {{ side }}.stratum = wanted.stratum
 {% endfor %}
 {% endmacro %}

@@ -131,7 +131,7 @@ with_longer AS (
 )
 SELECT test, cells.stratum, CAST(cells.count AS DOUBLE) AS joint, CAST(lhs_count AS DOUBLE) AS shorter,
     CAST(rhs_count AS DOUBLE) AS longer, CAST(totals.count AS DOUBLE) AS n
-FROM ({{ counting.cells("with_longer", counts, only_of="sided") }}) AS cells
+FROM ({{ counting.cells("with_longer", "sided", counts, both_occur=true) }}) AS cells
 JOIN {{ totals }} AS totals ON totals.node = cells.total_node AND totals.stratum = cells.stratum
 {% endmacro %}
 

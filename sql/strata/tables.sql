@@ -8,14 +8,18 @@
    candidate in this `place`, the 2x2 table in every stratum, also where it never occurs. Each stratum is named by
    the `columns` of its label, and by its `size`; or, as one of several candidates, by text. #}
 {% macro cells(rows, rules, place, tests, counts, totals, labels, columns, size, candidate) %}
-WITH wanted AS (
-    SELECT rule, totals.stratum, totals.count AS n, joint_node,
+WITH sided AS MATERIALIZED (
+    SELECT rule, total_node, joint_node,
         CASE WHEN turned THEN longer_node ELSE shorter_node END AS lhs_node,
         CASE WHEN turned THEN shorter_node ELSE longer_node END AS rhs_node
     FROM {{ rules }} AS rules
     JOIN {{ tests }} AS tests USING (test)
-    JOIN {{ totals }} AS totals ON totals.node = tests.total_node
     WHERE place = {{ place }} AND rule IN (SELECT corrsql_rule FROM {{ rows }})
+),
+wanted AS (
+    SELECT sided.*, totals.stratum, totals.count AS n
+    FROM sided
+    JOIN {{ totals }} AS totals ON totals.node = sided.total_node
 )
 {% set others = "cells.stratum & 4294967295" %}
 SELECT cells.rule AS corrsql_rule, cells.stratum AS corrsql_stratum,
@@ -32,7 +36,7 @@ SELECT cells.rule AS corrsql_rule, cells.stratum AS corrsql_stratum,
 {% endif %}
 {% endif %}
     cells.count, cells.lhs_count, cells.rhs_count, cells.n
-FROM ({{ counting.cells("wanted", counts) }}) AS cells
+FROM ({{ counting.cells("wanted", "sided", counts) }}) AS cells
 JOIN {{ labels }} AS labels ON labels.stratum = cells.stratum{{ " >> 32" if size }}
 {% endmacro %}
 
