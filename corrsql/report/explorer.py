@@ -68,7 +68,9 @@ class Explorer:
             "size": rows.rows,
             "columns": [self._column(rows, *column) for column in run.columns(table).items()],
             "naming": stratum_columns(run.columns(table)) if output.kind == "table" else [],
-            "finding": None if folding is None else self._column(rows, "corrsql_finding", "INT"),
+            "finding": None
+            if folding is None
+            else self._column(rows, "corrsql_finding", "INTEGER"),
             "strata": self._strata(strata, rows) if strata and self._checked else None,
         }
 
@@ -86,7 +88,7 @@ class Explorer:
                 for name in (*naming, *_OF_A_STRATUM)
                 if name in types
             ],
-            "owner": self._column(strata, "corrsql_owner", "INT"),
+            "owner": self._column(strata, "corrsql_owner", "INTEGER"),
         }
 
     def _column(
