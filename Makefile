@@ -14,7 +14,7 @@ demo: $(VENV)/.core
 test: $(VENV)/.test
 	$(PYTEST) -m "not slow" $(ARGS)
 
-# The simulations, the public data sets, the examples in the docs, Spark and the SQL clients.
+# The simulations and long sweeps, the docs' examples, and the tests that drive other programs.
 slow: $(VENV)/.test
 	$(PYTEST) -m slow $(ARGS)
 

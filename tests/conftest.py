@@ -6,14 +6,17 @@ import pytest
 
 import corrsql
 
-# `make slow` runs these, and `make test` the rest: simulations, public data, and other programs.
+# `make slow` runs these, and `make test` the rest: simulations, long sweeps, and other programs.
 SLOW = (
     *("engine/spark/", "clients/", "test_docs.py", "test_examples.py"),
     *("strata/test_verdicts.py", "plans/test_chance.py", "mining/test_shapes.py"),
     *("mining/test_known_answers.py", "bias/test_known_data.py", "mining/test_heavy_jobs.py"),
     "mining/test_strategies.py::test_a_level_too_large_for_memory",
-    "storage/test_secrets.py::test_an_unnamed_cause",
-    "storage/test_secrets.py::test_no_kind_of_result",
+    *("report/test_exploring.py", "report/test_anywhere.py", "report/test_page.py"),
+    *("sources/test_databases.py", "sources/test_exact_values.py", "sources/test_locks.py"),
+    *("storage/test_secrets.py", "storage/test_faults.py", "macros/test_equal_to_python.py"),
+    "mining/test_cache.py::test_any_order_of_questions",
+    "engine/test_lent_connection.py::test_settings_change_no_answer",
     "engine/test_isolation.py::test_a_lent_connections_settings",
 )
 
