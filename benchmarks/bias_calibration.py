@@ -112,7 +112,7 @@ def coverage(db, rows: int, blocks: int, outcome: str, trials: int, seed: int = 
     with db.engine.registered(frame, "trials"):
         query = "SELECT t, trial, avg(y) FROM trials GROUP BY ALL"
         report = db.bias(query, covariates="z", mediators="m", method="matching")
-    effects = report.effects.df().dropna()
+    effects = report.effects.df().dropna(subset="low")
     true = effects.kind.map(truth) * scale
     return ((effects.low <= true) & (true <= effects.high)).groupby(effects.kind).mean().to_dict()
 

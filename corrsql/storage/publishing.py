@@ -147,6 +147,7 @@ def _check_database(run: Run, target: Path) -> None:
         return
     if not target.is_file() or database_kind(first_bytes(target)) != "DuckDB":
         raise _not_ours(target)
+    log = target.with_name(f"{target.name}.wal")
     try:
         with (
             run.engine.blame(f"Cannot read {str(target)!r}"),
@@ -165,10 +166,12 @@ def _check_database(run: Run, target: Path) -> None:
         raise _not_ours(target) from error
     finally:
         restore_duckdb_lock(target)
+        if log.exists():
+            restore_duckdb_lock(log)
     if contents.get(RUNS) != _PUBLISHED:
         raise _not_ours(target)
     added = [name for name, comment in contents.items() if not comment.startswith(MARK)]
-    if added or target.with_name(f"{target.name}.wal").exists():
+    if added or log.exists():
         raise _not_ours(target, added[0] if added else "changes")
 
 

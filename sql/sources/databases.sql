@@ -193,3 +193,13 @@ CAST({{ column }} AS VARCHAR{{ kind.removeprefix(single) }})
 {{ column }}
 {% endif %}
 {% endmacro %}
+
+{% macro looseness(rows, name) %}
+SELECT {{ duckdb_equality(name | identifier) }} FROM (SELECT * FROM {{ rows }} LIMIT 0) AS no_rows
+{% endmacro %}
+
+{# Out: a row, if some value that the column's collation takes for one is spelled in two ways. #}
+{% macro two_spellings(rows, name) %}
+{% set bytes = "encode(%s)" % name | identifier %}
+SELECT 1 AS found FROM {{ rows }} GROUP BY {{ name | identifier }} HAVING min({{ bytes }}) <> max({{ bytes }}) LIMIT 1
+{% endmacro %}

@@ -15,6 +15,7 @@ from corrsql.sources.baskets import sparse
 from corrsql.sources.baskets.layouts import LAYOUTS, choose_layout
 from corrsql.sources.baskets.lines import BasketSource, resolve
 from corrsql.sources.baskets.records import Bins, find_records
+from corrsql.sources.baskets.spellings import check_one_spelling
 from corrsql.sources.opening import open_as_saved
 from corrsql.sources.selecting import column_of, select
 from corrsql.sources.source import FileOptions, Request, Source
@@ -92,6 +93,7 @@ def open_baskets(
         tuple(as_list(map(opened.column, items))),
         (weight, time, *(customers or ())),
     )
+    check_one_spelling(run, opened, (*chosen.basket, *(customers or ())))
     if bins is not None and chosen.form != "records" and "bins" not in optional:
         raise InputError("bins cuts the numbers of a table of records. Pass layout='records' too.")
     if whole.blank_rows and chosen.leaves_absence_blank and not (chosen.basket or named):
