@@ -144,8 +144,7 @@ class Rules(Result):
         if self.output.strata:
             with self.engine.run() as run:
                 notes = note_on_saving(run, self.output)
-            known = self.output.record.notes
-            known += [note for note in notes if note not in known]
+            self.output.record.add_notes(notes)
         super().save(name, replace)
 
     def _extras(self) -> dict[str, Table]:

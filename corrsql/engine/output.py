@@ -1,5 +1,6 @@
 """What a job hands back: a finished table, and the account of how it was made."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -43,6 +44,10 @@ class Record:
     public_values: list[str] = field(default_factory=list)
     # Whether the statements spell out values of the data, and so are never handed on.
     statements_quote_data: bool = False
+
+    def add_notes(self, notes: Iterable[Note]) -> None:
+        """Those that it does not have yet."""
+        self.notes += [note for note in notes if note not in self.notes]
 
     def derived(self, **facts: Any) -> "Record":
         """That of a table which is made from this run's result."""

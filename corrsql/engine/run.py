@@ -128,7 +128,7 @@ class Run(Steps):
         self.add_notes([Note(kind, **facts)])
 
     def add_notes(self, notes: Iterable[Note]) -> None:
-        self.record.notes += [note for note in notes if note not in self.record.notes]
+        self.record.add_notes(notes)
 
     def report(self, **parameters: Any) -> None:
         told = self.record.recipe | parameters

@@ -91,7 +91,8 @@ def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Re
     labels = {
         column: max(use, Use.LABEL) for column, use in used.items() if folded[column] in codes
     }
-    as_text = [column for column, key in folded.items() if key in used_as(tree, Use.TEXT)]
+    texts = used_as(tree, Use.TEXT)
+    as_text = [column for column, key in folded.items() if key in texts]
     return typed(run, file, used | labels, [*labels, *as_text])
 
 

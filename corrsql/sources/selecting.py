@@ -39,9 +39,13 @@ def select(
     if not (where or expressions or numbered):
         return source
     if isinstance(source.table, Fetched) and source.table.inexact:
-        _refuse_inexact(
-            syntax.columns_in(run, filter(None, [where, *expressions]), source.table.inexact)
-        )
+        texts = filter(None, [where, *expressions])
+        if inexact := syntax.columns_in(run, texts, source.table.inexact):
+            raise InputError(
+                f"The database ignores the case of some letters in {inexact[0]!r}, and not of "
+                "others, such as É. A condition on it must run there: write it in a SELECT, in "
+                "table=."
+            )
     label = without_passwords(source.label + (f" where {where}" if where else ""))
     added = {column_of(text): text for text in expressions}
     rows, parts = source, [*source.parts, source.table]
@@ -92,11 +96,3 @@ def select(
         sparse=None,
         parts=tuple(parts),
     )
-
-
-def _refuse_inexact(names: list[str]) -> None:
-    for name in names:
-        raise InputError(
-            f"The database ignores the case of some letters in {name!r}, and not of others, such "
-            "as É. A condition on it must run there: write it in a SELECT, in table=."
-        )

@@ -7,7 +7,6 @@ from corrsql.engine import Run, Steps, Table
 from corrsql.engine.memory import remembered
 from corrsql.engine.symbols import either, is_given, otherwise, pick
 from corrsql.errors import InputError, warn
-from corrsql.passwords import without_passwords
 from corrsql.transactions.lines import Lines, Shape, find_items
 
 DEFAULT_SUPPORT, DEFAULT_COUNT = 0.01, 3
@@ -145,6 +144,5 @@ def _why_no_baskets(lines: Lines, left_out: int | None) -> str:
         columns = " or ".join(map(repr, source.basket))
         return f"No row of {label} has a basket id: {columns} is always NULL."
     if source.where:
-        condition = without_passwords(source.where)
-        return f"No row of {label} meets the condition {condition}. Loosen `where`."
+        return f"No row of {label} meets the condition {source.where}. Loosen `where`."
     return f"There are no rows in {label}{', or all have a weight of 0' if source.weight else ''}."
