@@ -61,24 +61,24 @@ def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) 
 
 
 def _missed(run: Run, lone: Table, other: Output, scoring: Scoring, level: float) -> Table:
-    told = other.record.recipe
+    recipe = other.record.recipe
     listed = run.view("analysis/absences.counts", rows=other.table, by=other.by)
     cuts = run.table(
         "analysis/absences.cuts",
         rated=scoring.rate(run, listed),
         by=other.by,
-        top=told.get("top"),
+        top=recipe.get("top"),
         baskets=other.record.baskets,
     )
     z = -NormalDist().inv_cdf(max(level / 2, 1e-300))
     extremes = run.table("analysis/absences.extremes", lone=lone, cuts=cuts, by=other.by, z=z)
-    ranking = Ranking(run, scoring, threshold=told.get("threshold"))
+    ranking = Ranking(run, scoring, threshold=recipe.get("threshold"))
     return run.table(
         "analysis/absences.missed",
         rated=scoring.rate(run, extremes),
-        told=told,
+        recipe=recipe,
         of_pairs=other.kind == "pairs",
         negative=scoring.negative,
-        least_merit=ranking.least_merit if "threshold" in told else None,
+        least_merit=ranking.least_merit if "threshold" in recipe else None,
         log_p=formula_sql("log_fisher_p", negative=scoring.negative),
     )

@@ -33,8 +33,8 @@ def changes(run: Run, new: Output, old: Output, tolerance: float, alpha: float |
 
     found = dict(run.rows("analysis/changes.tally", changes=table))
     tally = {change: found.get(change, 0) for change in ("new", "gone", "changed")}
-    told = {"others": compared.rows - table.rows, "tested": alpha is not None, **tally}
-    notes.insert(0, Note("changes", source=Label(old.record.source), **told))
+    facts = {"others": compared.rows - table.rows, "tested": alpha is not None, **tally}
+    notes.insert(0, Note("changes", source=Label(old.record.source), **facts))
     now, then = displayed(new.record.recipe), displayed(old.record.recipe)
     differing = sorted(
         name

@@ -15,23 +15,23 @@ _LAYOUTS = {"fields": "lines", "onehot": "onehot", "records": "records"}
 def reading_parameters(source: BasketSource) -> dict[str, Any]:
     """The arguments of `Database.baskets` that the summary does not have yet."""
     layout = _LAYOUTS.get(source.layout.form)
-    told = {"basket": list(source.basket), "layout": layout, **source.source.options}
+    recipe = {"basket": list(source.basket), "layout": layout, **source.source.options}
     if records := source.layout.records:
-        told["bins"] = {
+        recipe["bins"] = {
             name: list(map(_plain, cuts)) for name, cuts in records.cuts.items() if cuts
         }
         # Ticks among records are a format's own layout, which has no name.
-        told["layout"] = None if records.ticks else layout
+        recipe["layout"] = None if records.ticks else layout
     if not layout or records or source.layout.is_listed:
-        told["item"] = list(source.item)
-    told |= {
+        recipe["item"] = list(source.item)
+    recipe |= {
         "table": source.source.options.get("table"),
         "customer": list(source.customer),
         "time": source.time,
         "item_where": source.item_where,
         "exclude": item_texts(source.exclude),
     }
-    return {name: value for name, value in told.items() if value}
+    return {name: value for name, value in recipe.items() if value}
 
 
 def read_alike(run: Run, source: object, record: Record, **given: Any) -> BasketSource:

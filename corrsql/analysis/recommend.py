@@ -112,12 +112,12 @@ def common_items(run: Run, rules: Output) -> Table:
 
 def _by_confidence(rules: Output, common: Table | None) -> bool:
     """Findings come in the order of their evidence, which says nothing of what a basket holds."""
-    told = rules.record.recipe
-    return bool(common) or ("findings" in told and "sorted_by" not in told)
+    recipe = rules.record.recipe
+    return bool(common) or ("findings" in recipe and "sorted_by" not in recipe)
 
 
 def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
-    scoring, told = Scoring.of_result(run, rules), rules.record.recipe
+    scoring, recipe = Scoring.of_result(run, rules), rules.record.recipe
     if scoring.negative:
         raise InputError(
             "These pairs avoid each other, so they recommend nothing. Use positive ones."
@@ -128,14 +128,14 @@ def _offers(run: Run, rules: Output, common: Table | None, reach: int) -> Table:
                 f"Recommendations have a column {name!r} of their own. Mine a SELECT that gives "
                 "the column in `by` another name."
             )
-    symmetric = replace(scoring, sort=told.get("measure", scoring.sort)).symmetric
-    directed = any(map(told.get, ("lhs", "rhs", "per_item", "then")))
+    symmetric = replace(scoring, sort=recipe.get("measure", scoring.sort)).symmetric
+    directed = any(map(recipe.get, ("lhs", "rhs", "per_item", "then")))
     by_confidence = _by_confidence(rules, common)
     sort = "confidence" if by_confidence else rules.sort or scoring.sort
     # Any other column has put the rules in their order already.
     order = None
-    if by_confidence or "sorted_by" in told:
-        order = "score ASC" if told.get("ascending") and not by_confidence else "score DESC"
+    if by_confidence or "sorted_by" in recipe:
+        order = "score ASC" if recipe.get("ascending") and not by_confidence else "score DESC"
     elif sort == scoring.sort:
         order = f"{scoring.merit(sort, 'score')} DESC"
     return run.table(

@@ -76,7 +76,7 @@ def sorted_by(run: Run, output: Output, column: object, ascending: object) -> Ou
 def first(run: Run, output: Output, top: int) -> Output:
     if output.table.parts:
         return _without_names(run, output, first, top)
-    told = {"top": min(top, output.record.recipe.get("top") or top)}
+    cut = {"top": min(top, output.record.recipe.get("top") or top)}
     rows = run.table(
         "analysis/refining.first",
         rows=numbered_rows(run, output.table),
@@ -84,7 +84,7 @@ def first(run: Run, output: Output, top: int) -> Output:
         top=min(top, output.table.rows),
     )
     # In any other table, `top` is the argument of the method that made it.
-    return _refined(run, output, rows, **({} if output.kind == "table" else told))
+    return _refined(run, output, rows, **({} if output.kind == "table" else cut))
 
 
 def rearranged(run: Run, output: Output, rows: Table) -> Output:

@@ -14,7 +14,7 @@ from corrsql.storage.files import FilePath, destination, replacing
 from corrsql.storage.overwriting import check_replaceable
 
 if TYPE_CHECKING:
-    from corrsql.bias.analysis import Findings
+    from corrsql.bias.account.tables import Analysis
     from corrsql.report.bias.details import Details
 
 
@@ -35,35 +35,35 @@ class BiasReport:
         sql: The query, rewritten to give the adjusted (total) averages.
     """
 
-    def __init__(self, engine: Engine, findings: "Findings", details: "Details") -> None:
+    def __init__(self, engine: Engine, analysis: "Analysis", details: "Details") -> None:
         from corrsql.report.bias.account import Account
         from corrsql.report.bias.phrases import where
 
-        study, adjustment = findings.study, findings.adjustment
+        study, adjustment = analysis.study, analysis.adjustment
         self._engine = engine
-        self._findings = findings
-        self._grouping = findings.outputs["averages"].by
+        self._analysis = analysis
+        self._grouping = analysis.outputs["averages"].by
         self._details = details
         self._axes = study.treatment.name, study.outcomes[details.lead.outcome_number - 1].name
         self._place = where(study, details.lead.context)
-        self.blocks = Account(findings, details).blocks()
-        self.biased = findings.biased
+        self.blocks = Account(analysis, details).blocks()
+        self.biased = analysis.biased
         self.identified = adjustment.basis != "assumed"
         self.covariates = [each.name for each in adjustment.covariates]
         self.mediators = [each.name for each in adjustment.all_mediators]
-        self.method = findings.methods[0].name
+        self.method = analysis.methods[0].name
         self.population = study.request.population
         self.cluster = [each.name for each in study.cluster]
         self.reference = None if study.is_trend else study.arms[study.reference]
         self.left_out = adjustment.left_out
-        self.binned = list(dict.fromkeys([*adjustment.binned, *findings.binned]))
-        self.covariate_balance = result_of(engine, findings.outputs["covariate_balance"])
-        self.balance = result_of(engine, findings.outputs["balance"])
-        self.averages = result_of(engine, findings.outputs["averages"])
-        self.effects = result_of(engine, findings.outputs["effects"])
-        self.responsibility = result_of(engine, findings.outputs["responsibility"])
-        self.explanations = result_of(engine, findings.outputs["explanations"])
-        self.sql = without_passwords(findings.sql)
+        self.binned = list(dict.fromkeys([*adjustment.binned, *analysis.binned]))
+        self.covariate_balance = result_of(engine, analysis.outputs["covariate_balance"])
+        self.balance = result_of(engine, analysis.outputs["balance"])
+        self.averages = result_of(engine, analysis.outputs["averages"])
+        self.effects = result_of(engine, analysis.outputs["effects"])
+        self.responsibility = result_of(engine, analysis.outputs["responsibility"])
+        self.explanations = result_of(engine, analysis.outputs["explanations"])
+        self.sql = without_passwords(analysis.sql)
 
     @strict
     def plot(self, kind: str | None = None) -> Any:
@@ -96,7 +96,7 @@ class BiasReport:
         """
         from corrsql.storage.bias_privacy import handed_on, public_query
 
-        target, query = destination(path), self._findings.study.request.query
+        target, query = destination(path), self._analysis.study.request.query
         if Path(path).suffix.lower() != page.ENDING:
             raise InputError(f"This report is written as a page. End its name with {page.ENDING}.")
         check_replaceable(target, replace=replace)
@@ -105,7 +105,7 @@ class BiasReport:
         )
         kinds = [None, "balance", "responsibility"][: 1 + len(self.covariates)]
         with self._engine.run() as run, replacing(run, target) as draft:
-            shown = handed_on(run, self._findings, self._details, include_sql=include_sql)
+            shown = handed_on(run, self._analysis, self._details, include_sql=include_sql)
             public = BiasReport(self._engine, *shown)
             page.write_account(
                 draft,

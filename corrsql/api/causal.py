@@ -56,7 +56,8 @@ class CausalVerbs:
             options: How to read a file named in FROM, as for `baskets`.
         """
         from corrsql.api.bias_report import BiasReport
-        from corrsql.bias.analysis import adjust, explain
+        from corrsql.bias.account.tables import explain
+        from corrsql.bias.analysis import adjust
         from corrsql.bias.query.request import METHODS, POPULATIONS, Request
         from corrsql.report.bias.details import fetch_details
 
@@ -75,8 +76,8 @@ class CausalVerbs:
             *_testing(alpha, seed),
         )
         with self.engine.run() as run:
-            findings = explain(run, adjust(run, request, options))
-            return BiasReport(self.engine, findings, fetch_details(run, findings))
+            analysis = explain(run, adjust(run, request, options))
+            return BiasReport(self.engine, analysis, fetch_details(run, analysis))
 
     @strict
     def markov_boundary(

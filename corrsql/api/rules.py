@@ -45,8 +45,8 @@ class Rules(Result):
         with self.engine.run() as run:
             table = tables_of(run, output, sides, top)
             run.keep(table)
-        told = {"stratify": self.output.record.recipe["stratify"], **sides, "top": top}
-        record = self.output.record.derived(recipe=told, seconds=run.seconds)
+        recipe = {"stratify": self.output.record.recipe["stratify"], **sides, "top": top}
+        record = self.output.record.derived(recipe=recipe, seconds=run.seconds)
         return Result(self.engine, Output("table", table, record, output.by, None, run.statements))
 
     @strict

@@ -55,12 +55,16 @@ def _call(taker: Any, values: dict[str, Any]) -> Any:
 def options_of(table: Any, *only: str) -> Any:
     """A group with an option for each of a table's parameters, or for `only` some."""
     made = []
-    for each, told in options(table):
+    for each, declared in options(table):
         flag = f"--{each.name.replace('_', '-')}"
-        names = [f"{flag}/--no-{flag[2:]}" if each.default else flag] if told.kind == "flag" else []
-        kind = _TYPES.get(told.kind, str)
-        text = told.description + " May be repeated." * (kind == list[str])
-        spelled = option(told.panel, told.metavar, text, *names, callback=_CALLBACKS.get(told.kind))
+        names = (
+            [f"{flag}/--no-{flag[2:]}" if each.default else flag] if declared.kind == "flag" else []
+        )
+        kind = _TYPES.get(declared.kind, str)
+        text = declared.description + " May be repeated." * (kind == list[str])
+        spelled = option(
+            declared.panel, declared.metavar, text, *names, callback=_CALLBACKS.get(declared.kind)
+        )
         if each.name in only or not only:
             # An option left at None is not passed on, so each default is the Python method's own.
             made.append((each.name, Annotated[kind | None, spelled], None))

@@ -131,9 +131,9 @@ class Run(Steps):
         self.record.add_notes(notes)
 
     def report(self, **parameters: Any) -> None:
-        told = self.record.recipe | parameters
+        recipe = self.record.recipe | parameters
         self.record.recipe = {
-            name: value for name, value in told.items() if value not in (None, [])
+            name: value for name, value in recipe.items() if value not in (None, [])
         }
 
     def limit_spill(self, lines: int) -> None:
@@ -211,5 +211,5 @@ class Run(Steps):
             seconds = time.perf_counter() - started
             self.statements[traced:] = map(without_passwords, self.statements[traced:])
             if log.isEnabledFor(logging.DEBUG):
-                told = {"step": step, "seconds": seconds, "sql": without_passwords(text)}
-                log.debug("%s took %.1f ms", step, 1000 * seconds, extra=told)
+                facts = {"step": step, "seconds": seconds, "sql": without_passwords(text)}
+                log.debug("%s took %.1f ms", step, 1000 * seconds, extra=facts)

@@ -84,18 +84,18 @@ class Scoring:
     @classmethod
     def of_result(cls, run: Run, rules: Output) -> Self:
         """The measures that some rules or pairs have, fresh or saved."""
-        told = rules.record.recipe
+        recipe = rules.record.recipe
         names = [
             name
             for name in run.columns(rules.table)
             if name in (*MEASURES, *SHRUNK) and name not in rules.by
         ]
-        negative = told.get("direction") == "negative"
-        own = told.get("measures", {})
+        negative = recipe.get("direction") == "negative"
+        own = recipe.get("measures", {})
         # A result may be sorted by a column that is no measure.
-        sort = rules.sort if rules.sort in (*names, *own, "count") else told.get("measure")
+        sort = rules.sort if rules.sort in (*names, *own, "count") else recipe.get("measure")
         return cls.for_rules(
-            [*names, own], sort, told.get("cc"), negative=negative, of_pairs=rules.kind == "pairs"
+            [*names, own], sort, recipe.get("cc"), negative=negative, of_pairs=rules.kind == "pairs"
         )
 
     def checked(self, steps: Steps, max_len: Any = None) -> Self:

@@ -141,8 +141,8 @@ class Significance:
         )
 
     def _what_was_kept(self, run: Run) -> Note:
-        told = {"alpha": self.alpha, "correction": Public(self._correction)}
-        return Note("kept_significant", searched=self.searched(run, by_length=True), **told)
+        facts = {"alpha": self.alpha, "correction": Public(self._correction)}
+        return Note("kept_significant", searched=self.searched(run, by_length=True), **facts)
 
     def _count_hypotheses(self, counts: Table, items: Table, max_rhs: Any) -> Table:
         if self._of == "rules":

@@ -82,14 +82,16 @@ def _correlated_pairs(
     transactions: Transactions, ranking: Ranking
 ) -> tuple[PairSearch, Floors, Table]:
     """The search that found them, the thresholds in force, and the first level."""
-    steps, told = transactions.steps, is_given(ranking.threshold)
+    steps, has_threshold = transactions.steps, is_given(ranking.threshold)
 
     def rate(tables: Table) -> Table:
         return ranking.rate(steps.view(f"{_STEP}.as_itemsets", tables=tables))
 
     most = pick(ranking.most > MAX_ITEMSETS, ranking.most, MAX_ITEMSETS)
-    wanted = replace(ranking, top=pick(told, None, _PLACE_OF_THRESHOLD), most=most)
-    search = PairSearch(Sides(transactions), wanted, rate, one_sided=unless(told), form="lists")
+    wanted = replace(ranking, top=pick(has_threshold, None, _PLACE_OF_THRESHOLD), most=most)
+    search = PairSearch(
+        Sides(transactions), wanted, rate, one_sided=unless(has_threshold), form="lists"
+    )
     rated, floors = steps.named(rate(search.tables())), Floors(transactions, ranking)
 
     def found_thresholds() -> Table:
@@ -97,7 +99,7 @@ def _correlated_pairs(
         steps.tell(lambda run: _tell_threshold(run, thresholds, ranking))
         return thresholds
 
-    floors.table = steps.branch(unless(told), found_thresholds, floors.table)
+    floors.table = steps.branch(unless(has_threshold), found_thresholds, floors.table)
     pairs = floors.reached_by(rated, "grp, lhs, rhs, count", exactly=True)
     return (
         search,
@@ -113,12 +115,12 @@ def _tell_threshold(run: Run, floors: Table, ranking: Ranking) -> list[Note]:
     lowest, highest = sorted(map(ranking.score_of, (found.lowest, found.highest)))
     if lowest == highest:
         run.report(threshold=lowest)
-    told = {"place": _PLACE_OF_THRESHOLD, "too_few": bool(found.too_few)}
+    facts = {"place": _PLACE_OF_THRESHOLD, "too_few": bool(found.too_few)}
     return [
         Note(
             "threshold" if lowest == highest else "thresholds",
             lowest=lowest,
             highest=highest,
-            **told,
+            **facts,
         )
     ]

@@ -24,15 +24,15 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     given = GivenRules(transactions, rows, rules.kind)
     counted = given.recounted(rows)
     # The rules may have been found in these very baskets, so the correction is that of a search.
-    told, test = (
+    recipe, test = (
         rules.record.recipe,
         Significance(transactions, rules.kind, negative=scoring.negative),
     )
-    sides = Sides.known_of(transactions, told.get("lhs"), told.get("rhs"))
+    sides = Sides.known_of(transactions, recipe.get("lhs"), recipe.get("rhs"))
     exclusive = sides.exclusive_columns() if rules.kind == "pairs" else None
     every_item = sides.of_items(transactions.frequencies, exclusive)
     counted = test.with_levels(
-        counted, every_item, max_rhs=told.get("max_rhs"), exclusive=exclusive
+        counted, every_item, max_rhs=recipe.get("max_rhs"), exclusive=exclusive
     )
     if transactions.source.customer:
         counted = with_customers_of(given, counted, scoring.negative)
@@ -40,14 +40,14 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
         scoring = within_strata(scoring, transactions.source)
         counted = with_signals(sides, scoring, counted, None)
     scored = scoring.score(run, run.table("analysis/rescoring.in_order", rows=counted))
-    run.report(scored=True, cc=scoring.cc, **with_role(told, Role.DEFINES))
+    run.report(scored=True, cc=scoring.cc, **with_role(recipe, Role.DEFINES))
     if scoring.sort == rules.sort:
-        run.report(sorted_by=told.get("sorted_by"), ascending=told.get("ascending"))
+        run.report(sorted_by=recipe.get("sorted_by"), ascending=recipe.get("ascending"))
     run.note("scored", source=Label(rules.record.source))
     run.tell(given.notes)
     if unplaced := rules.table.rows - given.rules.rows:
         run.note("groups_absent", rules=unplaced)
     draft = RankedRows(rules.kind, transactions, scoring, scored, None)
-    output = result(checked(draft, test, told.get("min_effect", MIN_EFFECT)))
+    output = result(checked(draft, test, recipe.get("min_effect", MIN_EFFECT)))
     test.tell_what_beat_chance(output.table)
     return output

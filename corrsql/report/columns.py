@@ -67,5 +67,5 @@ def column_comment(name: str) -> str | None:
 
 
 def is_a_result_column(name: str) -> bool:
-    derived = ("old_", "new_", "overlap_", "ratio", "e_value", "outcome_name")
+    derived = ("old_", "new_", "overlap_")
     return bool(column_comment(name)) or name.startswith(derived) or name in _OF_A_COMPARISON

@@ -52,8 +52,8 @@ def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
 
 def _notes(output: Output) -> list[Block]:
     """All but those that name the rules set aside, which the page tells of itself."""
-    told = ("tempting",) if SET_ASIDE in output.extras else ()
-    return [*map(harmless, sentences([n for n in output.record.notes if n.kind not in told]))]
+    drawn = ("tempting",) if SET_ASIDE in output.extras else ()
+    return [*map(harmless, sentences([n for n in output.record.notes if n.kind not in drawn]))]
 
 
 def write_account(

@@ -81,8 +81,8 @@ def details(output: Output, *, cramped: bool = False) -> set[str]:
 def folds_mirrors(output: Output) -> bool:
     # Each item's best partners are separate findings, even where two items choose each other.
     # Nor is what comes first the mirror image of what follows.
-    told = output.record.recipe
-    return output.kind in ("rules", "pairs") and not (told.get("per_item") or told.get("then"))
+    recipe = output.record.recipe
+    return output.kind in ("rules", "pairs") and not (recipe.get("per_item") or recipe.get("then"))
 
 
 def _wanted(output: Output) -> set[str | None]:

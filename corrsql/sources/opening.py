@@ -8,7 +8,7 @@ from corrsql.columns.uses import Use
 from corrsql.engine import Ability, Run
 from corrsql.errors import InputError
 from corrsql.sources import databases, files, frames, own_sql, queries, syntax
-from corrsql.sources.source import FileOptions, Request, Source
+from corrsql.sources.source import FileOptions, FileRequest, Source
 from corrsql.sources.values import typed
 
 _CHOICES = {"decimal": (".", ","), "date_order": ("dmy", "mdy")}
@@ -20,7 +20,7 @@ def open_source(run: Run, source: object, uses: Mapping[str, Use], options: File
     A column that could be read in two ways stays text; if it is computed with, that is an error.
     """
     uses = {name.casefold(): use for name, use in uses.items()}
-    opened = open_as_saved(run, source, Request(options, tuple(uses)))
+    opened = open_as_saved(run, source, FileRequest(options, tuple(uses)))
     if opened.remote:
         opened = opened.loaded(run)
         run.keep(opened.table)
@@ -34,7 +34,7 @@ def find_table(run: Run, name: str) -> Source | None:
     return own_sql.find_table(run, catalog, name) if catalog else queries.find_table(run, name)
 
 
-def open_as_saved(run: Run, source: object, request: Request) -> Source:
+def open_as_saved(run: Run, source: object, request: FileRequest) -> Source:
     """Open `source`, leaving a file's text as typed."""
     for option, value in request.options.items():
         if option not in FileOptions.__annotations__:

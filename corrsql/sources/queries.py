@@ -14,7 +14,7 @@ from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
 from corrsql.passwords import without_passwords
 from corrsql.sources import files, syntax
-from corrsql.sources.source import Request, Source, describe
+from corrsql.sources.source import FileRequest, Source, describe
 from corrsql.sources.values import typed
 
 _ONE_SELECT = "The source must be one SELECT"
@@ -22,7 +22,7 @@ _ONE_SELECT = "The source must be one SELECT"
 _TYPED_FILES = re.compile(r"(?i).*\.((nd)?jsonl?(\.gz)?|duckdb|db|zst)|[^=]*\.parquet")
 
 
-def open_query(run: Run, text: str, request: Request) -> Source:
+def open_query(run: Run, text: str, request: FileRequest) -> Source:
     tree = syntax.one_select(run, text, _ONE_SELECT)
     select = syntax.without_semicolon(text)
     reading, opened = with_files_opened(run, select, request)
@@ -42,7 +42,7 @@ def open_query(run: Run, text: str, request: Request) -> Source:
     )
 
 
-def with_files_opened(run: Run, select: str, request: Request) -> tuple[str, list[Source]]:
+def with_files_opened(run: Run, select: str, request: FileRequest) -> tuple[str, list[Source]]:
     """`select`, reading each file that it names as a table as if that were the source.
 
     A file's column becomes numbers or dates only if the query computes with it.
@@ -80,11 +80,13 @@ def _is_safe_for_duckdb(path: Path) -> bool:
     return not kind or (kind == "DuckDB" and not descriptors(path))
 
 
-def _open_file(run: Run, paths: list[Path], name: str, tree: object, request: Request) -> Source:
+def _open_file(
+    run: Run, paths: list[Path], name: str, tree: object, request: FileRequest
+) -> Source:
     uses = column_uses(tree)
     codes = set(map(str.casefold, request.codes))
     codes |= {column for alias, column in aliases(tree) if alias in codes}
-    file = files.open_files(run, paths, name, Request(request.options, (*uses, *codes)))
+    file = files.open_files(run, paths, name, FileRequest(request.options, (*uses, *codes)))
     folded = {column: column.casefold() for column in file.spelled}
     used = dict.fromkeys(folded if goes_by_position(tree) else (), Use.UNKNOWN)
     used |= {column: uses[key] for column, key in folded.items() if key in uses}

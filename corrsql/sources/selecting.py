@@ -11,7 +11,7 @@ from corrsql.errors import InputError
 from corrsql.passwords import without_passwords
 from corrsql.sources import own_sql, syntax
 from corrsql.sources.queries import with_files_opened
-from corrsql.sources.source import Fetched, Request, Source
+from corrsql.sources.source import Fetched, FileRequest, Source
 from corrsql.sources.values import find_readings
 
 ROW_NUMBER = "corrsql_row"
@@ -59,7 +59,9 @@ def select(
             used = {n: uses[n.casefold()] for n in source.spelled if n.casefold() in uses}
             codes = [name for name in used if name.casefold() in as_text]
             readings = find_readings(run, whole or source, used, codes)
-            statement, files = with_files_opened(run, syntax.FILTER + text, Request(source.options))
+            statement, files = with_files_opened(
+                run, syntax.FILTER + text, FileRequest(source.options)
+            )
             parts.extend(file.table for file in files)
             text = statement.removeprefix(syntax.FILTER)
         return run.view(

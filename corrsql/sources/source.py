@@ -27,7 +27,7 @@ class FileOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Request:
+class FileRequest:
     """What the caller knows of a file before it is read."""
 
     options: FileOptions

@@ -14,19 +14,20 @@ from corrsql.passwords import MASK, without_passwords
 ONE_CONDITION = "where must be one SQL condition, such as \"price > 2 AND store = 'North'\""
 # Makes a statement of a condition, for the parser.
 FILTER = "SELECT 1 WHERE "
-_STATEMENT = re.compile(
-    r"\s*(\(|--|/\*|(select|with|from|values|table|pivot|unpivot"
-    r"|insert|update|delete|drop|create|alter|copy|attach)[\s(*\"'])",
-    re.IGNORECASE,
-)
+_QUERY = re.compile(r"(?i)\s*(\(|--|/\*|(select|with|from|values|table|(un)?pivot)[\s(*\"'])")
+_CHANGE = re.compile(r"(?i)\s*(insert|update|delete|drop|create|alter|copy|attach)[\s(*\"']")
 # Text with none of these is meant as a column's name.
 _EXPRESSION = re.compile(r"""[(\["`'<>=+*/%|:!]|\s-\s|\s(is|in|i?like|between|when)\s""", re.I)
 _REMARKS = (b"--", b"/*")
 _CHANGES = {f"{verb}_QUERY_NODE" for verb in ("INSERT", "UPDATE", "DELETE", "MERGE", "COPY")}
 
 
+def looks_like_query(text: str) -> bool:
+    return bool(_QUERY.match(text))
+
+
 def looks_like_sql(text: str) -> bool:
-    return bool(_STATEMENT.match(text))
+    return looks_like_query(text) or bool(_CHANGE.match(text))
 
 
 def looks_like_expression(text: str) -> bool:
@@ -67,6 +68,11 @@ def without_semicolon(text: str) -> str:
     while tokens and code[tokens[-1] : tokens[-1] + 1] == b";":
         code = code[: tokens.pop()]
     return code.decode().strip()
+
+
+def files_in(sql: str) -> list[str]:
+    """The paths that a query reads, by its text alone: a saved result's need no longer parse."""
+    return re.findall(r"(?i)\b(?:from|join|read_\w+\s*\(\s*\[?)\s*'([^']+)'", sql)
 
 
 def name_parts(name: str, *, quoted: bool = False) -> list[str]:

@@ -12,7 +12,7 @@ from corrsql.sources.source import Fetched, Source
 _NUMBERS = ("BIGINT", "HUGEINT", "DOUBLE")
 
 
-class Reading(NamedTuple):
+class Conversion(NamedTuple):
     type: str
     # "plain" for what a cast reads; otherwise a decimal mark or an order of day and month.
     style: str = "plain"
@@ -46,7 +46,7 @@ def fitted(run: Run, table: Table, declared: Mapping[str, str | None]) -> Table:
 
 def find_readings(
     run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[str] = ()
-) -> dict[str, Reading]:
+) -> dict[str, Conversion]:
     """How to read those of the columns that hold numbers, dates, times or truth values."""
     names = [name for name, use in uses.items() if use is not Use.TEXT]
     readings = {}
@@ -61,13 +61,13 @@ def find_readings(
     return readings
 
 
-def number_reading(run: Run, source: Source, name: str) -> Reading:
+def number_reading(run: Run, source: Source, name: str) -> Conversion:
     """How to read a column that must hold numbers."""
     columns = _spellings(run, source, [name])
     if columns and max(columns[0].point, columns[0].comma) < columns[0].spellings:
         raise _stray(columns[0], "number")
     reading = _number(run, source, columns[0], Use.COMPUTED) if columns else None
-    return reading or Reading("BIGINT")
+    return reading or Conversion("BIGINT")
 
 
 def profile(run: Run, source: Source, names: Sequence[str], limit: int | None = None) -> list[Any]:
@@ -97,25 +97,25 @@ def _spellings(run: Run, source: Source, names: list[str]) -> list[Any]:
         )
 
 
-def _reading(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
+def _reading(run: Run, source: Source, column: Any, use: Use) -> Conversion | None:
     numbers, dates = max(column.point, column.comma), max(column.dmy, column.mdy)
     if not column.spellings:
-        return Reading("DOUBLE") if use is Use.COMPUTED else None
+        return Conversion("DOUBLE") if use is Use.COMPUTED else None
     if column.spellings == numbers:
         return _number(run, source, column, use)
     if column.spellings == dates:
         return _date(column, use, source.options.get("date_order"))
     if column.spellings == column.times:
-        return Reading("TIME")
+        return Conversion("TIME")
     if column.spellings == column.truths:
-        return None if use is Use.MATCHED else Reading("BOOLEAN")
+        return None if use is Use.MATCHED else Conversion("BOOLEAN")
     # Compared as text, such a column would give a wrong answer without a word.
     if use is Use.COMPUTED and 2 * max(numbers, dates, column.like_dates) >= column.spellings:
         raise _stray(column, "number" if numbers > max(dates, column.like_dates) else "date")
     return None
 
 
-def _number(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
+def _number(run: Run, source: Source, column: Any, use: Use) -> Conversion | None:
     is_code = column.coded or (use is Use.LABEL and column.padded)
     if use is Use.MATCHED or (is_code and use is not Use.COMPUTED):
         return None
@@ -133,7 +133,7 @@ def _number(run: Run, source: Source, column: Any, use: Use) -> Reading | None:
     sql_type = "DOUBLE" if not whole or column.digits > 38 else "BIGINT"
     if sql_type == "BIGINT" and column.digits > 18:
         sql_type = "HUGEINT"
-    return Reading(sql_type, "plain" if column.plain and mark == "." else mark, column.merging)
+    return Conversion(sql_type, "plain" if column.plain and mark == "." else mark, column.merging)
 
 
 def _mark_elsewhere(run: Run, source: Source, example: str) -> str | None:
@@ -148,7 +148,7 @@ def _mark_elsewhere(run: Run, source: Source, example: str) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def _date(column: Any, use: Use, order: str | None) -> Reading | None:
+def _date(column: Any, use: Use, order: str | None) -> Conversion | None:
     if column.dmy == column.mdy and column.two_dates:
         if use < Use.MATCHED:
             return None
@@ -157,7 +157,7 @@ def _date(column: Any, use: Use, order: str | None) -> Reading | None:
             "first. Pass date_order='dmy' or date_order='mdy'."
         )
     order = order or ("dmy" if column.dmy >= column.mdy else "mdy")
-    return Reading("TIMESTAMP" if column.timed else "DATE", "plain" if column.iso else order)
+    return Conversion("TIMESTAMP" if column.timed else "DATE", "plain" if column.iso else order)
 
 
 def _stray(column: Any, kind: str) -> InputError:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from corrsql.bias.analysis import Findings
+from corrsql.bias.account.tables import Analysis
 from corrsql.bias.query.parsing import parse, to_sql, without_constants
 from corrsql.bias.variables import Variable
 from corrsql.engine import Run
@@ -26,10 +26,10 @@ def public_query(query: str, dialect: str) -> str:
 
 
 def handed_on(
-    run: Run, findings: Findings, details: Details, *, include_sql: bool
-) -> tuple[Findings, Details]:
-    study, adjustment = findings.study, findings.adjustment
-    disclosure = Disclosure(findings.outputs["averages"].record, (), include_sql=include_sql)
+    run: Run, analysis: Analysis, details: Details, *, include_sql: bool
+) -> tuple[Analysis, Details]:
+    study, adjustment = analysis.study, analysis.adjustment
+    disclosure = Disclosure(analysis.outputs["averages"].record, (), include_sql=include_sql)
 
     def renamed(variable: Variable) -> Variable:
         return replace(variable, name=disclosure.name(variable.name))
@@ -43,8 +43,8 @@ def handed_on(
     notes = list(filter(None, map(disclosure.note, study.notes)))
     if any(renamed(each).name != each.name for each in (study.treatment, *study.outcomes)):
         notes.append(Note("constants_withheld"))
-    findings = replace(
-        findings,
+    analysis = replace(
+        analysis,
         study=replace(
             study,
             treatment=renamed(study.treatment),
@@ -57,16 +57,16 @@ def handed_on(
         ),
         outputs={
             name: public_output(run, output, include_sql=include_sql)
-            for name, output in findings.outputs.items()
+            for name, output in analysis.outputs.items()
         },
     )
     shown = [disclosure.shows_values(each.name) for each in adjustment.covariates]
     details = replace(
         details,
-        averages=grid_of(run, findings.outputs["averages"], MOST_ROWS),
+        averages=grid_of(run, analysis.outputs["averages"], MOST_ROWS),
         examples=[row for row in details.examples if shown[row.covariate_number - 1]],
     )
     if details.main and not disclosure.shows_values(details.main.name):
         scatter = None if details.scatter is None else details.scatter.assign(value=HIDDEN)
         details = replace(details, main=None, within=[], scatter=scatter)
-    return findings, details
+    return analysis, details

@@ -8,14 +8,15 @@ from contextlib import closing, suppress
 from glob import escape
 from pathlib import Path
 
+from corrsql.bias.account.columns import OWN_COLUMNS
 from corrsql.engine import render
 from corrsql.engine.locks import database_kind, first_bytes
 from corrsql.engine.opening import open_engine
 from corrsql.errors import InputError
 from corrsql.report.columns import is_a_result_column
-from corrsql.sources import files
+from corrsql.sources import files, syntax
 
-# The columns that mark each kind of result.
+# The columns of each kind of result. The first four mark it.
 _KINDS = (
     "itemset length count support",
     "lhs rhs count lhs_count rhs_count n support confidence lift",
@@ -24,19 +25,13 @@ _KINDS = (
     "item rank score lhs rhs confidence lift",
     "method hit_rate low high coverage",
     "measure itemsets mean_count mean_length",
-    "outcome naive total direct matched_share effective_n",
-    "outcome kind difference low high p matched_share",
-    "p balanced",
-    "covariate before after",
-    "covariate responsibility",
-    "covariate treatment outcome value rank",
+    *OWN_COLUMNS.values(),
 )
 _PAGE = re.compile(
     r'<!DOCTYPE html>\s<html lang="en">\s<head>\s<meta charset="utf-8">\s<meta name="viewport".*\s'
     r"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src """
     r"'unsafe-inline'; script-src 'sha256-"
 )
-_FILE_IN_QUERY = re.compile(r"(?i)\b(?:from|join|read_\w+\s*\(\s*\[?)\s*'([^']+)'")
 _HEAD = 1 << 20
 
 
@@ -65,7 +60,7 @@ def check_replaceable(
 def _is_named_in(sources: Iterable[str], target: Path) -> bool:
     """A source is a path, or a query that names paths."""
     for source in sources:
-        for name in (source, *_FILE_IN_QUERY.findall(source)):
+        for name in (source, *syntax.files_in(source)):
             with suppress(InputError, OSError):
                 if any(map(target.samefile, files.find(name))):
                     return True
@@ -81,7 +76,7 @@ def _is_an_export(target: Path, columns: Collection[str] | None) -> bool:
         names = set(_columns(target))
     except Exception:  # Whatever keeps a file from being read, it is not known to be ours.
         return False
-    kinds = [marks for kind in _KINDS if (marks := set(kind.split())) <= names]
+    kinds = [kind for kind in map(str.split, _KINDS) if names.issuperset(kind[:4])]
     # Any column that neither this result nor another has may be the user's own work.
     others = names.difference(*kinds, names if columns is None else columns)
     return bool(kinds) and all(map(is_a_result_column, others))

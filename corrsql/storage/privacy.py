@@ -13,12 +13,11 @@ from corrsql.engine import Output, Record, Run, Table
 from corrsql.notes import HIDDEN, Label, Name, Note, Public, SavedNote
 from corrsql.recipe import Role, displayed, has_role
 from corrsql.report.notes import WORDING, Hidden
-from corrsql.sources.syntax import looks_like_expression
+from corrsql.sources.syntax import looks_like_expression, looks_like_query
 
 # The columns whose values are names of other columns.
 _HOLDING_NAMES = ("explained_by", "candidate", "covariate", "outcome", "outcome_name")
 _PART_OF_A_TIME = re.compile(r"(year|quarter|month|week|weekday|day|hour)\(\w+\)", re.IGNORECASE)
-_QUERY = re.compile(r"(?i)\s*(\(|--|/\*|(select|with|from|values|table|(un)?pivot)[^\w.-])")
 _WORD = re.compile(r"[^\W\d]+|[^\w\s.,:;()]")
 _OUR_WORDS = {*_WORD.findall(" ".join(WORDING.values())), "beat", "beats", "none", "set"} - {*"'{}"}
 
@@ -168,7 +167,7 @@ def public_output(run: Run, output: Output, *, include_sql: bool) -> Output:
 
 def short_label(source: str) -> str:
     """A table's name, a file's without its folders, or a database's without its server."""
-    if _QUERY.match(source):
+    if looks_like_query(source):
         return "a query"
     path = re.sub(r"^[\w+]+://[^/]*/?|\?\w+=.*", "", source)
     return re.split(r"[/\\]", path.rstrip("/\\"))[-1] or "a database"

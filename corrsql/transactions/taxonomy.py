@@ -10,7 +10,7 @@ from corrsql.errors import InputError
 from corrsql.notes import Note
 from corrsql.sources import BasketSource, Source, files
 from corrsql.sources.opening import find_table, open_as_saved
-from corrsql.sources.source import Request
+from corrsql.sources.source import FileRequest
 
 # A column of the taxonomy, or the number of steps up from the item; or several.
 Levels = str | int | Iterable[str | int] | None
@@ -107,7 +107,7 @@ def _opened(run: Run, taxonomy: object, sales: Source) -> Source:
             (item, parent) for item, parents in taxonomy.items() for parent in as_list(parents)
         ]
         taxonomy = pandas.DataFrame(pairs, columns=["item", "category"])
-    return open_as_saved(run, taxonomy, Request({}))
+    return open_as_saved(run, taxonomy, FileRequest({}))
 
 
 def _columns(source: Source, baskets: BasketSource) -> tuple[str, list[str]]:

@@ -52,16 +52,16 @@ SELECT corrsql_rule, corrsql_last_place, corrsql_design_effect, lhs_count, rhs_c
 FROM ends
 {% endmacro %}
 
-{# In: those tables with corrsql_merit. Out: the rules that pass every cut that the other run was `told`, at both
+{# In: those tables with corrsql_merit. Out: the rules that pass every cut in the other run's `recipe`, at both
    ends. #}
-{% macro missed(rated, told, of_pairs, negative, least_merit, log_p) %}
+{% macro missed(rated, recipe, of_pairs, negative, least_merit, log_p) %}
 {% set expected = "lhs_count * 1e0 * rhs_count / n" %}
 SELECT corrsql_rule
 FROM {{ rated }} AS rated
-WHERE count >= {{ told.get("min_count", 0 if negative else 1) }}
-    AND count >= {{ told.get("min_support", 0) | literal }} * n
-    AND count >= {{ told.get("min_confidence", 0) | literal }} * lhs_count
-    AND count >= {{ told.get("min_lift", 0) | literal }} * {{ expected }}
+WHERE count >= {{ recipe.get("min_count", 0 if negative else 1) }}
+    AND count >= {{ recipe.get("min_support", 0) | literal }} * n
+    AND count >= {{ recipe.get("min_confidence", 0) | literal }} * lhs_count
+    AND count >= {{ recipe.get("min_lift", 0) | literal }} * {{ expected }}
     AND (corrsql_last_place IS NULL OR corrsql_merit > corrsql_last_place)
 {% if of_pairs %}
     AND count {{ "<" if negative else ">" }} {{ expected }}
@@ -69,10 +69,10 @@ WHERE count >= {{ told.get("min_count", 0 if negative else 1) }}
 {% if least_merit %}
     AND corrsql_merit >= {{ least_merit }}
 {% endif %}
-{% if "alpha" in told %}
+{% if "alpha" in recipe %}
     -- A rule that passes Bonferroni's correction passes any. Each length of rule has its share of alpha.
     AND {{ log_p }} / corrsql_design_effect
-        <= ln(greatest({{ told.alpha | literal }} / {{ told.get("hypotheses", 1) | float | literal }}
+        <= ln(greatest({{ recipe.alpha | literal }} / {{ recipe.get("hypotheses", 1) | float | literal }}
         / {{ 1 if of_pairs else 100 }}, 5e-324))
 {% endif %}
 GROUP BY corrsql_rule

@@ -150,7 +150,7 @@ JOIN {{ candidates }} AS candidates USING (candidate)
 
 {# In: the chosen items. Out: the recommendations, with the rule behind each. #}
 {% macro named(chosen, offers, by, keys, names) %}
-SELECT {% for column in by %}told.{{ column | identifier }}, {% endfor %}
+SELECT {% for column in by %}offer.{{ column | identifier }}, {% endfor %}
 
 {% if keys | length > 1 %}
     {
@@ -161,8 +161,8 @@ SELECT {% for column in by %}told.{{ column | identifier }}, {% endfor %}
 {% else %}
     chosen.{{ keys[0] }} AS basket,
 {% endif %}
-    chosen.name AS item, chosen.rank, told.score, told.lhs, told.rhs, told.confidence, told.lift
+    chosen.name AS item, chosen.rank, offer.score, offer.lhs, offer.rhs, offer.confidence, offer.lift
 FROM {{ chosen }} AS chosen
-JOIN {{ offers }} AS told ON told.corrsql_rule = chosen.rule
+JOIN {{ offers }} AS offer ON offer.corrsql_rule = chosen.rule
 ORDER BY {{ "chosen.grp ASC, " if by }}{% for key in keys %}chosen.{{ key }} ASC, {% endfor %}chosen.rank ASC
 {% endmacro %}

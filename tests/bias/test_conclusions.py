@@ -38,8 +38,8 @@ def test_the_main_confounder_is_not_dropped_to_keep_rows_matched(db, store, rng)
 def test_a_column_left_out_that_predicts_both_is_named(db, store, rng):
     store(**campaign(rng, 5_000))
     partial, whole = (db.bias(QUERY, covariates=each) for each in ("age", ["age", "before"]))
-    assert partial._findings.adjustment.omitted[0] == "before"
-    assert whole._findings.adjustment.omitted == []
+    assert partial._analysis.adjustment.omitted[0] == "before"
+    assert whole._analysis.adjustment.omitted == []
     assert (whole.biased, whole._details.unbalanced) == (True, [])
     assert db.bias(QUERY, covariates="colour").biased is None
 
@@ -49,8 +49,8 @@ def test_discovered_covariates_are_told_from_declared_ones(db, store, rng):
     t = 1 * (rng.random(20_000) < expit(2 * z + 2 * u - 2))
     store(z=z, t=t, m=1 * (rng.random(20_000) < expit(3 * u + 3 * v - 3)), y=rng.normal(2 * v))
     discovered, declared = db.bias(QUERY), db.bias(QUERY, covariates=["z", "m"])
-    assert discovered._findings.adjustment.basis in ("discovered", "assumed")
-    assert declared._findings.adjustment.basis == "given"
+    assert discovered._analysis.adjustment.basis in ("discovered", "assumed")
+    assert declared._analysis.adjustment.basis == "given"
 
 
 def test_declared_covariates_start_no_search(db, trial):
@@ -73,4 +73,4 @@ def test_a_treatment_given_by_a_threshold_is_not_called_fair(db, store, rng):
     store(score=score, t=score > 0, y=rng.normal(score))
     report = db.bias(QUERY)
     assert report.biased is None
-    assert report._findings.adjustment.inseparable == ["score"]
+    assert report._analysis.adjustment.inseparable == ["score"]

@@ -99,7 +99,7 @@ def test_an_outcomes_inputs_are_left_out_through_a_cte(db, trial):
 def test_a_treatment_that_a_column_fixes_is_inseparable(db, store, rng):
     ward = rng.integers(4, size=1_000)
     store(ward=ward, drug=ward // 2, cured=rng.random(1_000) < 0.2 * ward)
-    assert db.bias(QUERY)._findings.adjustment.inseparable == ["ward"]
+    assert db.bias(QUERY)._analysis.adjustment.inseparable == ["ward"]
 
 
 def test_the_same_seed_gives_the_same_report(db, trial):

@@ -123,7 +123,7 @@ def test_matching_bins_a_continuous_covariate_here_and_in_the_sql(db, connection
     report = db.bias(QUERY, covariates="z", method="matching")
     averages = report.averages.df()
     assert "z" in report.binned
-    assert report._findings.binned == ["z"]
+    assert report._analysis.binned == ["z"]
     assert averages.naive.diff()[1] > 0.15
     assert averages.total.diff()[1] == approx(0, abs=0.01)
     np.testing.assert_allclose(connection.sql(report.sql).df()["avg(y)"], averages.total)

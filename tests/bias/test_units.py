@@ -92,7 +92,7 @@ def test_a_key_is_never_a_covariate(db, store, rng):
     store(order_id=np.arange(500), z=z, t=rng.random(500) < 0.3 + 0.4 * z, y=rng.normal(z))
     report = db.bias(QUERY, covariates=["order_id", "z"])
     assert (report.covariates, report.left_out) == (["z"], {"order_id": "a key"})
-    assert report._findings.study.keys == ["order_id"]
+    assert report._analysis.study.keys == ["order_id"]
 
 
 @pytest.mark.parametrize("covariates", ["household_id", None])

@@ -174,7 +174,7 @@ def _matched_share(run: Run, study: Study, covariates: Sequence[Variable]) -> fl
         "bias/estimation/matching.matched_share",
         rows=study.numbered,
         covariates=covariates,
-        reference=None if study.is_trend else study.reference,
+        reference=study.base,
         min_block=study.request.least_block,
         clustered=bool(study.cluster),
     )

@@ -11,7 +11,7 @@ from corrsql.errors import InputError
 
 
 def rewritten_query(run: Run, study: Study, method: Method, totals: Sequence[Estimate]) -> str:
-    shape, grouping = study.shape, [*study.context, *([] if study.is_trend else [study.treatment])]
+    parts, grouping = study.parts, [*study.context, *([] if study.is_trend else [study.treatment])]
     used = [*grouping, *filter(None, [study.exposure]), *study.outcomes, *method.covariates]
     columns = [f"{each.sql} AS {each.key}" for each in used]
     columns.append(f"{study.weight.sql if study.weight else 1} AS weight")
@@ -26,9 +26,9 @@ def rewritten_query(run: Run, study: Study, method: Method, totals: Sequence[Est
         observed=study.scope.rows(columns, standalone=True),
         steps=steps,
         shown=[
-            (_heading(study, t), key_of.get(t.name), number_of.get(t.name)) for t in shape.shown
+            (_heading(study, t), key_of.get(t.name), number_of.get(t.name)) for t in parts.shown
         ],
-        order=shape.order or [shape.shown.index(term) + 1 for term in shape.groups],
+        order=parts.order or [parts.shown.index(term) + 1 for term in parts.groups],
         least_share=study.request.least_share if method.covariates else 0,
     )
     return run.engine.native(select)
@@ -102,10 +102,10 @@ def _heading(study: Study, term: Term) -> str:
     """What the database calls the column in the user's own query."""
     if term.aliased:
         return term.name
-    if term in study.shape.groups:
+    if term in study.parts.groups:
         return next(iter(study.scope.types([term.sql])))
-    if study.shape.exposure:
-        call = f"regr_slope({term.sql}, {study.shape.exposure.sql})"
+    if study.parts.exposure:
+        call = f"regr_slope({term.sql}, {study.parts.exposure.sql})"
         # It takes no boolean.
         with suppress(InputError):
             return next(iter(study.scope.types([call])))

@@ -33,7 +33,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Shape:
+class QueryParts:
     groups: list[Term]
     averages: list[Term]
     # The result's columns, left to right.
@@ -123,7 +123,7 @@ def inline_aliases(select: exp.Select, resolve: Resolver) -> None:
             inline(select.args[clause])
 
 
-def shape_of(select: exp.Select, resolve: Resolver, dialect: str) -> Shape:
+def parts_of(select: exp.Select, resolve: Resolver, dialect: str) -> QueryParts:
     def spelling(node: exp.Expr) -> str:
         wrapped = exp.paren(node.unalias().unnest())
         for column in _own_columns(wrapped):
@@ -168,7 +168,7 @@ def shape_of(select: exp.Select, resolve: Resolver, dialect: str) -> Shape:
             by_position.set("this", exp.Literal.number(shown.index(term) + 1))
             order.append(to_sql(by_position, "duckdb"))
     unselected = [term for term in groups.values() if term not in shown]
-    return Shape(list(groups.values()), averages, [*shown, *unselected], order, exposure)
+    return QueryParts(list(groups.values()), averages, [*shown, *unselected], order, exposure)
 
 
 def inputs(select: exp.Select, expression: exp.Expr) -> set[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from corrsql.arguments import Names, as_list, one_of
-from corrsql.bias.query.parsing import Shape, Term, inputs
+from corrsql.bias.query.parsing import QueryParts, Term, inputs
 from corrsql.bias.query.request import Request
 from corrsql.bias.query.scope import Scope
 from corrsql.bias.variables import Column
@@ -36,16 +36,16 @@ class Roles:
         return list(dict.fromkeys([*named, *given, *self.candidates, *self.ids]))
 
 
-def assign_roles(select: exp.Select, scope: Scope, shape: Shape, request: Request) -> Roles:
-    first = shape.exposure or _treatment(shape, request.treatment)
-    others = [term for term in shape.groups if term is not first]
-    (treatment,) = _columns(scope, {"exposure" if shape.exposure else "treatment": first})
+def assign_roles(select: exp.Select, scope: Scope, parts: QueryParts, request: Request) -> Roles:
+    first = parts.exposure or _treatment(parts, request.treatment)
+    others = [term for term in parts.groups if term is not first]
+    (treatment,) = _columns(scope, {"exposure" if parts.exposure else "treatment": first})
     context = _columns(scope, {f"context_{n}": term for n, term in enumerate(others, 1)})
-    outcomes = _columns(scope, {f"outcome_{n}": term for n, term in enumerate(shape.averages, 1)})
+    outcomes = _columns(scope, {f"outcome_{n}": term for n, term in enumerate(parts.averages, 1)})
     weight = scope.column(request.weight) if request.weight else None
 
     barred = {scope.column(name): "excluded" for name in as_list(request.exclude)}
-    barred |= _barred(select, scope, shape, first, weight)
+    barred |= _barred(select, scope, parts, first, weight)
     covariates = _given(scope, request.covariates, "covariate", barred)
     taken = dict.fromkeys(covariates or (), "given as a covariate")
     mediators = _given(scope, request.mediators, "mediator", barred | taken)
@@ -59,7 +59,7 @@ def assign_roles(select: exp.Select, scope: Scope, shape: Shape, request: Reques
         if each in barred and each.name.casefold() not in named
     }
     return Roles(
-        treatment=_as_number(treatment, "The exposure") if shape.exposure else treatment,
+        treatment=_as_number(treatment, "The exposure") if parts.exposure else treatment,
         context=context,
         outcomes=[_as_number(each, "An outcome") for each in outcomes],
         weight=weight,
@@ -72,9 +72,9 @@ def assign_roles(select: exp.Select, scope: Scope, shape: Shape, request: Reques
     )
 
 
-def _treatment(shape: Shape, name: str | None) -> Term:
-    by_name = {term.sql: term for term in shape.groups} | {term.name: term for term in shape.groups}
-    return shape.groups[0] if name is None else by_name[one_of("grouping column", name, by_name)]
+def _treatment(parts: QueryParts, name: str | None) -> Term:
+    by_name = {term.sql: term for term in parts.groups} | {term.name: term for term in parts.groups}
+    return parts.groups[0] if name is None else by_name[one_of("grouping column", name, by_name)]
 
 
 def _columns(scope: Scope, terms: dict[str, Term]) -> list[Column]:
@@ -92,11 +92,11 @@ def _as_number(column: Column, role: str) -> Column:
 
 
 def _barred(
-    select: exp.Select, scope: Scope, shape: Shape, treatment: Term, weight: Column | None
+    select: exp.Select, scope: Scope, parts: QueryParts, treatment: Term, weight: Column | None
 ) -> dict[Column, str]:
     """The columns that can be neither covariates nor mediators."""
     barred = {weight: "the weight"} if weight else {}
-    for term in (*shape.averages, treatment):
+    for term in (*parts.averages, treatment):
         direct = list(term.expression.find_all(exp.Column))
         indirect = inputs(select, term.expression) - {each.name.casefold() for each in direct}
         named = {scope.find(each) for each in direct}

@@ -7,7 +7,7 @@ from typing import Any
 from corrsql.arguments import unknown
 from corrsql.bias.query.identifiers import find_identifiers
 from corrsql.bias.query.observations import observe
-from corrsql.bias.query.parsing import Shape, inline_aliases, parse, shape_of
+from corrsql.bias.query.parsing import QueryParts, inline_aliases, parse, parts_of
 from corrsql.bias.query.request import Request
 from corrsql.bias.query.roles import Roles, assign_roles
 from corrsql.bias.query.scope import Scope
@@ -27,7 +27,7 @@ _SAMPLED = 30_000
 class Study:
     request: Request
     scope: Scope
-    shape: Shape
+    parts: QueryParts
     # Every variable by its key, and `weight`.
     rows: Table
     # A row for each group of the query: grp numbers its context, and arm its treatment value.
@@ -63,6 +63,11 @@ class Study:
         return self.exposure is not None
 
     @property
+    def base(self) -> int | None:
+        """The arm that the others are compared with. A trend has none."""
+        return None if self.is_trend else self.reference
+
+    @property
     def has_only_keys(self) -> bool:
         return bool(self.keys) and not self.covariates
 
@@ -75,11 +80,11 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     select = parse(request.query, run.engine.dialect)
     scope = Scope(run, select, request.weight, options)
     inline_aliases(select, scope.resolve)
-    shape = shape_of(select, scope.resolve, run.engine.dialect)
-    if shape.exposure:
+    parts = parts_of(select, scope.resolve, run.engine.dialect)
+    if parts.exposure:
         _check_trend(request)
-    roles = assign_roles(select, scope, shape, request)
-    rows, treatment = _rows(run, scope, roles, bool(shape.exposure))
+    roles = assign_roles(select, scope, parts, request)
+    rows, treatment = _rows(run, scope, roles, bool(parts.exposure))
 
     keys = [treatment.key, *(each.key for each in roles.context)]
     with run.engine.blame("Cannot read the rows"):
@@ -120,13 +125,13 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     return Study(
         request=request,
         scope=scope,
-        shape=shape,
+        parts=parts,
         rows=rows,
         groups=groups,
         numbered=numbered,
         sample=sample,
         treatment=variable[treatment].unbinned(),
-        exposure=roles.treatment if shape.exposure else None,
+        exposure=roles.treatment if parts.exposure else None,
         context=[variable[each].unbinned() for each in roles.context],
         outcomes=[variable[each] for each in roles.outcomes],
         weight=roles.weight,
@@ -145,7 +150,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         arms=[arm.text for arm in arms],
         sizes=[float(arm.n) for arm in arms],
         reference=len(arms) - 1
-        if shape.exposure
+        if parts.exposure
         else _reference(arms, request.reference, treatment),
         contexts=arms[0].contexts,
         notes=scope.notes,

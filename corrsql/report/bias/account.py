@@ -1,9 +1,9 @@
-"""Tells the findings in plain sentences and small tables."""
+"""Tells the analysis in plain sentences and small tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from corrsql.bias.analysis import Findings
+from corrsql.bias.account.tables import Analysis
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.report.bias.details import MOST_ROWS, Details
 from corrsql.report.bias.headline import Headline
@@ -26,28 +26,28 @@ _VERDICTS = {
 
 
 class Account:
-    def __init__(self, findings: Findings, details: Details) -> None:
-        self._findings, self._details = findings, details
-        self._study = study = findings.study
-        self._adjustment = adjustment = findings.adjustment
+    def __init__(self, analysis: Analysis, details: Details) -> None:
+        self._analysis, self._details = analysis, details
+        self._study = study = analysis.study
+        self._adjustment = adjustment = analysis.adjustment
         self._treatment = study.treatment.name
         self._reference = group(study, study.reference)
         self._covariates = names_of(adjustment.covariates)
         self._noun = "slope" if study.is_trend else "difference"
         self._kept = (
-            "rows matched" if findings.method.name == "matching" else "rows with a counterpart"
+            "rows matched" if analysis.method.name == "matching" else "rows with a counterpart"
         )
 
     def blocks(self) -> list[Block]:
-        headline = Headline(self._findings, self._details)
+        headline = Headline(self._analysis, self._details)
         sections: list[Sequence[Block]] = [
             [*headline.verdict()],
             [Heading(f"Warning: {warning}") for warning in headline.warnings()],
             [*self._averages(), *self._differences()],
             [*self._within()],
-            [*explanation(self._findings, self._details)],
-            [*readings(self._findings)],
-            *grounds(self._findings),
+            [*explanation(self._analysis, self._details)],
+            [*readings(self._analysis)],
+            *grounds(self._analysis),
         ]
         blocks = [block for section in sections if section for block in (*section, "")]
         return [
@@ -58,7 +58,7 @@ class Account:
     def _averages(self) -> Iterator[Block]:
         if self._study.is_trend:
             return
-        output = self._findings.outputs["averages"]
+        output = self._analysis.outputs["averages"]
         grid = self._details.averages
         *keys, outcomes, naive, total, direct, share, _ = zip(*grid.rows, strict=True)
         columns: list[tuple[str, Iterable[Any]]] = list(zip(output.by, keys, strict=True))
@@ -161,7 +161,7 @@ class Account:
 
     def _within(self) -> Iterator[Block]:
         study, details, lead = self._study, self._details, self._details.lead
-        if not details.main or not details.within or not self._findings.balance.rejected:
+        if not details.main or not details.within or not self._analysis.balance.rejected:
             return
         largest = sorted(
             details.within,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from corrsql.bias.analysis import Findings
+from corrsql.bias.account.tables import Analysis
 from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
 from corrsql.bias.variables import MOST_INDICATED, Variable
 from corrsql.engine import Run
@@ -54,13 +54,13 @@ class Details:
         return str(row.value)
 
 
-def fetch_details(run: Run, findings: Findings) -> Details:
-    study, covariates = findings.study, findings.adjustment.covariates
+def fetch_details(run: Run, analysis: Analysis) -> Details:
+    study, covariates = analysis.study, analysis.adjustment.covariates
     comparisons = rows_for_prose(
         run,
         study,
         "bias/account/report.comparisons",
-        intervals=findings.intervals,
+        intervals=analysis.intervals,
         confounded=CONFOUNDED,
         least_share=LEAST_MATCHED_SHARE,
         most=MOST_ROWS,
@@ -72,22 +72,22 @@ def fetch_details(run: Run, findings: Findings) -> Details:
         key=lambda row: (
             row.total is None,
             row.verdict not in CONFOUNDED,
-            row.grp != findings.balance.worst,
+            row.grp != analysis.balance.worst,
         ),
     )
     sizes = (
-        run.rows("bias/estimation/balance.largest", standardised=findings.standardised)
+        run.rows("bias/estimation/balance.largest", standardised=analysis.standardised)
         if covariates
         else []
     )
     by_size = {covariates[row.covariate_number - 1]: row for row in sizes}
     count = len(covariates)
     shares = (
-        read_rows(run, findings.outputs["responsibility"], count, start=lead.grp * count)
+        read_rows(run, analysis.outputs["responsibility"], count, start=lead.grp * count)
         if count
         else []
     )
-    main = _main_covariate(run, findings, lead) if covariates else None
+    main = _main_covariate(run, analysis, lead) if covariates else None
 
     rows, outcome, grp = study.numbered, study.outcomes[lead.outcome_number - 1].key, lead.grp
 
@@ -127,13 +127,13 @@ def fetch_details(run: Run, findings: Findings) -> Details:
         if study.is_trend
         else None,
         overall=next(iter(slopes(None)), None) if study.is_trend else None,
-        averages=grid_of(run, findings.outputs["averages"], MOST_ROWS),
+        averages=grid_of(run, analysis.outputs["averages"], MOST_ROWS),
         examples=rows_for_prose(
-            run, study, "bias/account/explanation.examples", triples=findings.triples, grp=lead.grp
+            run, study, "bias/account/explanation.examples", triples=analysis.triples, grp=lead.grp
         )
-        if findings.balance.rejected and count > 1 and not study.is_trend
+        if analysis.balance.rejected and count > 1 and not study.is_trend
         else [],
-        thinnest=rows_for_prose(run, study, "bias/account/report.thinnest", levels=findings.levels)[
+        thinnest=rows_for_prose(run, study, "bias/account/report.thinnest", levels=analysis.levels)[
             0
         ]
         if covariates and comparisons[0].estimated and not study.is_trend
@@ -141,16 +141,16 @@ def fetch_details(run: Run, findings: Findings) -> Details:
     )
 
 
-def _main_covariate(run: Run, findings: Findings, lead: Any) -> Variable | None:
+def _main_covariate(run: Run, analysis: Analysis, lead: Any) -> Variable | None:
     found = run.row(
         "bias/account/explanation.main",
-        triples=findings.triples,
+        triples=analysis.triples,
         grp=lead.grp,
         outcome_number=lead.outcome_number,
         arm=lead.arm,
-        reference=findings.study.reference,
+        reference=analysis.study.reference,
         direction=1 if (lead.naive or 0) >= (lead.total or 0) else -1,
     )
     # As it was profiled, so a number that was matched exactly is still shown in ranges.
-    main = findings.adjustment.covariates[found.covariate_number - 1 if found else 0]
+    main = analysis.adjustment.covariates[found.covariate_number - 1 if found else 0]
     return main if main.cuts or main.distinct <= MOST_INDICATED else None

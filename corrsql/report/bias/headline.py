@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from corrsql.bias.analysis import Findings
+from corrsql.bias.account.tables import Analysis
 from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
 from corrsql.report.bias.details import Details
 from corrsql.report.bias.phrases import amount, group, listed, names_of, percentage, where
@@ -16,12 +16,12 @@ _MOST_GROUPS_NAMED = 3
 
 
 class Headline:
-    def __init__(self, findings: Findings, details: Details) -> None:
-        self._findings, self._details = findings, details
-        self._study = study = findings.study
-        self._adjustment = findings.adjustment
+    def __init__(self, analysis: Analysis, details: Details) -> None:
+        self._analysis, self._details = analysis, details
+        self._study = study = analysis.study
+        self._adjustment = analysis.adjustment
         self._treatment = study.treatment.name
-        self._covariates = names_of(findings.adjustment.covariates)
+        self._covariates = names_of(analysis.adjustment.covariates)
         self._groups = (
             f"the rows with high and low {self._treatment}"
             if study.is_trend
@@ -29,7 +29,7 @@ class Headline:
         )
 
     def verdict(self) -> Iterator[str]:
-        balance, adjustment = self._findings.balance, self._adjustment
+        balance, adjustment = self._analysis.balance, self._adjustment
         contexts = counted(self._study.contexts, "context")
         if self._study.contexts > 1:
             evidence = f"in {balance.balanced.count(False):,} of {contexts}"
@@ -48,7 +48,7 @@ class Headline:
                 f"Undecided: {self._groups} differ in {listed(adjustment.omitted)}, which you "
                 "left out."
             )
-        elif self._findings.biased is None:
+        elif self._analysis.biased is None:
             yield Heading(
                 f"Undecided: the rows are too few to tell whether {self._groups} differ in "
                 f"{self._covariates}."
@@ -57,7 +57,7 @@ class Headline:
             yield Heading(f"No bias found: {self._groups} are alike in {self._covariates}.")
             if False in balance.balanced:
                 yield f"They differ {evidence}, but no more clearly than chance would make them."
-        if None in balance.balanced and self._findings.biased is not None:
+        if None in balance.balanced and self._analysis.biased is not None:
             yield f"In {balance.balanced.count(None):,} of {contexts} the rows are too few to tell."
 
     def _inseparable(self) -> str:
@@ -106,7 +106,7 @@ class Headline:
 
     def _compares_like_with_like(self) -> bool:
         first = self._details.comparisons[0]
-        doubts = self._adjustment.omitted, self._details.unbalanced, self._findings.binned
+        doubts = self._adjustment.omitted, self._details.unbalanced, self._analysis.binned
         return self._adjustment.basis == "given" and first.estimated and not any(doubts)
 
     def _fact(self) -> str | None:
@@ -205,7 +205,7 @@ class Headline:
                 f"{self._treatment} and {names_of(study.outcomes)}. Add {it} to covariates= if it "
                 f"came before {self._treatment}, and to mediators= or exclude= if it came after."
             )
-        if self._adjustment.inseparable and self._findings.balance.rejected:
+        if self._adjustment.inseparable and self._analysis.balance.rejected:
             yield self._inseparable()
         if study.keys and self._covariates:
             yield f"no two rows are alike in {listed(study.keys)}, so that was left out."
@@ -219,7 +219,7 @@ class Headline:
 
     def _overlap_warnings(self) -> Iterator[str]:
         study, first = self._study, self._details.comparisons[0]
-        several, is_matched = first.comparisons > 1, self._findings.method.name == "matching"
+        several, is_matched = first.comparisons > 1, self._analysis.method.name == "matching"
 
         def among(some: int) -> str:
             return f" in {some:,} of {first.comparisons:,} comparisons" if several else ""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from corrsql.bias.analysis import Findings
+from corrsql.bias.account.tables import Analysis
 from corrsql.bias.query.study import Study
 from corrsql.report.bias.details import Details
 from corrsql.report.bias.phrases import group, listed, names_of, percentage, where
@@ -19,10 +19,10 @@ _POPULATIONS = {
 }
 
 
-def explanation(findings: Findings, details: Details) -> Iterator[str]:
+def explanation(analysis: Analysis, details: Details) -> Iterator[str]:
     """The covariates responsible and, beside the main one, the values behind them."""
-    study, covariates, shares = findings.study, findings.adjustment.covariates, details.shares
-    if not findings.balance.rejected or len(shares) < 2:
+    study, covariates, shares = analysis.study, analysis.adjustment.covariates, details.shares
+    if not analysis.balance.rejected or len(shares) < 2:
         return
     yield Heading(f"How the groups differ{where(study, details.lead.context)}")
     parts = [f"{name} {percentage(share or 0)}" for name, share in shares.items()]
@@ -51,10 +51,10 @@ def _example(study: Study, covariate: str, row: Any) -> str:
     )
 
 
-def readings(findings: Findings) -> Iterator[str]:
+def readings(analysis: Analysis) -> Iterator[str]:
     """Where the covariates were not declared: what follows if they are causes, and if effects."""
-    adjustment, treatment = findings.adjustment, findings.study.treatment.name
-    if adjustment.basis != "assumed" or not findings.balance.rejected:
+    adjustment, treatment = analysis.adjustment, analysis.study.treatment.name
+    if adjustment.basis != "assumed" or not analysis.balance.rejected:
         return
     names = [each.name for each in adjustment.covariates]
     these, they = (names[0], "it") if len(names) == 1 else ("these columns", "they")
@@ -69,16 +69,16 @@ def readings(findings: Findings) -> Iterator[str]:
     )
 
 
-def grounds(findings: Findings) -> Iterator[list[str]]:
+def grounds(analysis: Analysis) -> Iterator[list[str]]:
     """Three lists, so that no assumption passes for something that the user said."""
     lists = {"Declared": _declared, "Assumed": _assumed, "Notes": _notes}
     for heading, lines in lists.items():
-        if found := [f"- {line}" for line in lines(findings)]:
+        if found := [f"- {line}" for line in lines(analysis)]:
             yield [Heading(heading), *found]
 
 
-def _declared(findings: Findings) -> Iterator[str]:
-    study = findings.study
+def _declared(analysis: Analysis) -> Iterator[str]:
+    study = analysis.study
     if study.covariates:
         yield f"Settled before {study.treatment.name}: {names_of(study.covariates)}."
     if study.mediators:
@@ -90,8 +90,8 @@ def _declared(findings: Findings) -> Iterator[str]:
         )
 
 
-def _assumed(findings: Findings) -> Iterator[str]:
-    study, adjustment = findings.study, findings.adjustment
+def _assumed(analysis: Analysis) -> Iterator[str]:
+    study, adjustment = analysis.study, analysis.adjustment
     treatment, covariates = study.treatment.name, names_of(adjustment.covariates)
     if covariates and adjustment.basis == "discovered":
         yield (
@@ -118,16 +118,16 @@ def _assumed(findings: Findings) -> Iterator[str]:
     yield "No cause of both is missing from the data. If one is, the figures are only associations."
 
 
-def _notes(findings: Findings) -> Iterator[str]:
-    study, adjustment = findings.study, findings.adjustment
+def _notes(analysis: Analysis) -> Iterator[str]:
+    study, adjustment = analysis.study, analysis.adjustment
     if adjustment.covariates:
-        yield _method(findings)
+        yield _method(analysis)
     if codes := [each for each in adjustment.covariates if each.is_code]:
         yield f"Taken as codes, not quantities: {names_of(codes)}."
-    if findings.binned:
+    if analysis.binned:
         yield (
             "Matched by ranges, within which some confounding is left: "
-            f"{', '.join(findings.binned)}."
+            f"{', '.join(analysis.binned)}."
         )
     by_reason = defaultdict(list)
     for name, reason in adjustment.left_out.items():
@@ -145,8 +145,8 @@ def _notes(findings: Findings) -> Iterator[str]:
     yield from map(sentence, study.notes)
 
 
-def _method(findings: Findings) -> str:
-    study, is_matched = findings.study, findings.method.name == "matching"
+def _method(analysis: Analysis) -> str:
+    study, is_matched = analysis.study, analysis.method.name == "matching"
     if study.is_trend:
         how = (
             "within the rows alike in the covariates"

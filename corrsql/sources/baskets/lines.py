@@ -14,7 +14,7 @@ from corrsql.sources.baskets.candidates import find_candidates
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
 from corrsql.sources.source import TICKS, Source, Ticks
-from corrsql.sources.values import Reading, number_reading
+from corrsql.sources.values import Conversion, number_reading
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class BasketSource:
     customer: tuple[str, ...] = ()
     # A column or an expression, and how to read it if it is text.
     time: str | None = None
-    time_reading: Reading | None = None
+    time_reading: Conversion | None = None
     exclude: list[Any] = field(default_factory=list)
     # The zone in which the source's instants fall on days and hours, if it has any.
     time_zone: str | None = None

@@ -18,8 +18,8 @@ from corrsql.sources.baskets.records import Bins, find_records
 from corrsql.sources.baskets.spellings import check_one_spelling
 from corrsql.sources.opening import open_as_saved
 from corrsql.sources.selecting import column_of, select
-from corrsql.sources.source import FileOptions, Request, Source
-from corrsql.sources.values import Reading, find_readings
+from corrsql.sources.source import FileOptions, FileRequest, Source
+from corrsql.sources.values import Conversion, find_readings
 
 
 def open_baskets(
@@ -127,11 +127,11 @@ def open_baskets(
 
 def _request(
     layout: str | None, baskets: list[Any], items: list[Any], facts: list[Any], options: FileOptions
-) -> Request:
+) -> FileRequest:
     codes = tuple(map(str, (*baskets, *items)))
     names = (*codes, *map(str, facts))
     onehot = layout == "onehot" or not (layout or items)
-    request = Request(
+    request = FileRequest(
         options, names, may_be_onehot=onehot, keeps_blank_rows=onehot and not baskets, codes=codes
     )
     if layout == "lines":
@@ -151,7 +151,7 @@ def _type(run: Run, source: Source, expression: str) -> str:
     return select(run, source, None, [expression], numbered=False).columns[column_of(expression)]
 
 
-def _time(run: Run, source: Source, text: object) -> tuple[str, Reading | None]:
+def _time(run: Run, source: Source, text: object) -> tuple[str, Conversion | None]:
     """The column or expression, and how to read it if it holds text."""
     time = resolve(source, text)
     sql_type, reading = source.columns.get(time) or _type(run, source, time), None

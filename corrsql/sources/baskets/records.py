@@ -16,7 +16,7 @@ from corrsql.errors import InputError
 from corrsql.notes import Name, Note
 from corrsql.sources.files.structure import is_unnamed
 from corrsql.sources.source import Source
-from corrsql.sources.values import Reading, find_readings, number_reading, profile
+from corrsql.sources.values import Conversion, find_readings, number_reading, profile
 
 # How many ranges; or for some columns, that or the points at which to cut.
 Bins = int | Mapping[str, int | Sequence[float]] | None
@@ -31,7 +31,7 @@ class Records:
     # The columns that give items, each with the points at which it is cut, if it is.
     cuts: dict[str, tuple[float, ...]]
     # How to read those that are a file's numbers.
-    readings: dict[str, Reading]
+    readings: dict[str, Conversion]
     # Those that give their bare name where they are ticked.
     ticks: tuple[str, ...]
     notes: tuple[Note, ...]
@@ -145,7 +145,7 @@ def _has_many_values(column: Any, count: int) -> bool:
 
 
 def _equal_counts(
-    run: Run, rows: Source, name: str, reading: Reading | None, count: int, weight: str | None
+    run: Run, rows: Source, name: str, reading: Conversion | None, count: int, weight: str | None
 ) -> list[float]:
     weighing = number_reading(run, rows, weight) if weight and weight in rows.spelled else None
     with run.engine.blame(f"Cannot read {rows.label}"):

@@ -18,7 +18,7 @@ from corrsql.sources.values import fitted
 Query = Callable[[str], tuple[Any, Iterator[Any]]]
 
 
-class Column(NamedTuple):
+class RemoteColumn(NamedTuple):
     # What the other database is asked for, in its own SQL.
     sql: str
     # The type to give it on arrival, if it does not arrive as itself.
@@ -26,16 +26,16 @@ class Column(NamedTuple):
     # A type that it takes only if all its values fit: one of those in `fitting_types`.
     declared: str | None = None
 
-    def in_one_spelling(self, name: str, ignores_case: bool, ignores_more: bool) -> "Column":
+    def in_one_spelling(self, name: str, ignores_case: bool, ignores_more: bool) -> "RemoteColumn":
         """Where the database takes several spellings for one value, fetch one of them for all."""
         if not (ignores_case or ignores_more):
             return self
         sql = statement("one_spelling", column=name, value=self.sql)
-        return Column(sql, declared="NOCASE" if ignores_case else None)
+        return RemoteColumn(sql, declared="NOCASE" if ignores_case else None)
 
 
 @dataclass(frozen=True)
-class Database(ABC):
+class RemoteDatabase(ABC):
     # How to connect, and the same without any password.
     address: str
     label: str
@@ -75,7 +75,7 @@ def statement(step: str, /, **parameters: Any) -> str:
     return render(f"sources/databases.{step}", **parameters)
 
 
-def store(run: Run, stream: object, columns: dict[str, Column]) -> Table:
+def store(run: Run, stream: object, columns: dict[str, RemoteColumn]) -> Table:
     """A working table of an Arrow stream's rows, under these names and with their own types."""
     with run.engine.registered(stream, "corrsql_stream") as name:
         table = run.table("sources/databases.arrived", stream=name, columns=columns)
@@ -87,13 +87,13 @@ def fetch(query: Query, sql: str) -> list[Any]:
     return [row for batch in columns for row in zip(*batch, strict=True)]
 
 
-def by_its_collation(query: Query, rows: str, name: str, column: Column) -> Column:
+def by_its_collation(query: Query, rows: str, name: str, column: RemoteColumn) -> RemoteColumn:
     (looseness,) = fetch(query, statement("equality", rows=rows, column=name))
     return column.in_one_spelling(name, *looseness)
 
 
 @contextmanager
-def driver(package: str, extra: str, database: Database) -> Iterator[Any]:
+def driver(package: str, extra: str, database: RemoteDatabase) -> Iterator[Any]:
     """One of ADBC's drivers, whose errors in this block are the user's to mend."""
     try:
         pyarrow, module = import_module("pyarrow"), import_module(package)
@@ -110,7 +110,7 @@ def driver(package: str, extra: str, database: Database) -> Iterator[Any]:
 
 
 def store_batches(
-    run: Run, schema: Any, batches: Iterable[Any], columns: dict[str, Column]
+    run: Run, schema: Any, batches: Iterable[Any], columns: dict[str, RemoteColumn]
 ) -> Table:
     """As `store`. A stream that breaks off raises its own error, and aborts no transaction."""
     import pyarrow
@@ -137,5 +137,5 @@ def store_batches(
     return table
 
 
-def select(rows: str, columns: Sequence[Column], limit: int | None) -> str:
+def select(rows: str, columns: Sequence[RemoteColumn], limit: int | None) -> str:
     return statement("select", rows=rows, columns=[column.sql for column in columns], limit=limit)

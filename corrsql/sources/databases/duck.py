@@ -11,13 +11,13 @@ from corrsql.engine import Engine, Run, Table
 from corrsql.engine.opening import open_engine
 from corrsql.errors import InputError
 from corrsql.sources import syntax
-from corrsql.sources.databases.base import Column, Database, select, statement, store
+from corrsql.sources.databases.base import RemoteColumn, RemoteDatabase, select, statement, store
 from corrsql.sources.source import ArrowStream
 
 _LEAST_MEMORY = 1 << 25
 
 
-class DuckFile(Database):
+class DuckFile(RemoteDatabase):
     @contextmanager
     def connect(self, run: Run) -> Iterator[Engine]:
         # The file's blocks are cached apart from the job's own memory, and are read only once.
@@ -39,7 +39,7 @@ class DuckFile(Database):
         return connection.fetch(statement("duckdb_tables"))[1]
 
     def names(self, connection: Engine, rows: str) -> list[str]:
-        everything = select(rows, [Column("*")], None)
+        everything = select(rows, [RemoteColumn("*")], None)
         with connection.run() as run:
             syntax.one_select(run, everything, "table must be a table's name or one SELECT")
         return list(connection.columns(everything))
@@ -50,7 +50,7 @@ class DuckFile(Database):
     def load(
         self, run: Run, connection: Engine, rows: str, names: dict[str, str], limit: int | None
     ) -> Table:
-        everything = connection.relation(Table.of(select(rows, [Column("*")], limit)))
+        everything = connection.relation(Table.of(select(rows, [RemoteColumn("*")], limit)))
         places = {name: everything.columns.index(theirs) for name, theirs in names.items()}
         return load_relation(run, everything, places)
 
@@ -60,7 +60,7 @@ def load_relation(run: Run, relation: duckdb.DuckDBPyRelation, places: dict[str,
     columns = {}
     for name, place in places.items():
         column, kind = f"#{place + 1}", str(relation.types[place])
-        columns[name] = Column(statement("duckdb_value", column=column, kind=kind), kind)
+        columns[name] = RemoteColumn(statement("duckdb_value", column=column, kind=kind), kind)
         if kind == "VARCHAR":
             probe = relation.limit(0).aggregate(statement("duckdb_equality", column=column))
             columns[name] = columns[name].in_one_spelling(column, *probe.fetchall()[0])

@@ -10,7 +10,7 @@ from corrsql.engine import Run, Table, identifier
 from corrsql.engine.locks import database_kind, first_bytes
 from corrsql.errors import InputError
 from corrsql.sources import syntax
-from corrsql.sources.databases.base import Database
+from corrsql.sources.databases.base import RemoteDatabase
 from corrsql.sources.databases.duck import DuckFile
 from corrsql.sources.databases.postgres import Postgres
 from corrsql.sources.databases.sqlite import SQLite
@@ -22,7 +22,7 @@ _IN_FILES = {"SQLite": SQLite, "DuckDB": DuckFile}
 
 @dataclass(frozen=True)
 class RemoteTable:
-    database: Database
+    database: RemoteDatabase
     # What follows FROM there.
     rows: str
     # Each column's name here, with its name there.
@@ -49,7 +49,7 @@ class RemoteTable:
         return replace(open_table(run, self.database, {"table": table}), label=table)
 
 
-def find_database(name: str) -> Database | None:
+def find_database(name: str) -> RemoteDatabase | None:
     """The database at a URL, or in the file of this name."""
     if server := Postgres.at(name):
         return server
@@ -61,7 +61,7 @@ def find_database(name: str) -> Database | None:
     return _IN_FILES[kind](str(path), name) if kind else None
 
 
-def open_table(run: Run, database: Database, options: FileOptions) -> Source:
+def open_table(run: Run, database: RemoteDatabase, options: FileOptions) -> Source:
     """The table or SELECT that the option `table` names. None of its rows is read yet."""
     table = options.get("table")
     syntax.check_whole(table)
@@ -86,7 +86,7 @@ def open_table(run: Run, database: Database, options: FileOptions) -> Source:
     )
 
 
-def _find(database: Database, tables: list[tuple[str, str, bool]], table: object) -> str:
+def _find(database: RemoteDatabase, tables: list[tuple[str, str, bool]], table: object) -> str:
     """By the database's own rule for names; failing that, as typed, or in any letter case."""
     shown = {
         (name if bare else f"{schema}.{name}"): (schema, name) for schema, name, bare in tables

@@ -10,8 +10,8 @@ from corrsql.engine import Run, Table, identifier
 from corrsql.engine.interrupts import on_ctrl_c
 from corrsql.errors import InputError
 from corrsql.sources.databases.base import (
-    Column,
-    Database,
+    RemoteColumn,
+    RemoteDatabase,
     by_its_collation,
     driver,
     fetch,
@@ -44,7 +44,7 @@ DECLARED = {
 _TEXT_KINDS = ("text", "varchar", "citext")
 
 
-class Postgres(Database):
+class Postgres(RemoteDatabase):
     quotes_keep_case = True
 
     @classmethod
@@ -97,7 +97,7 @@ class Postgres(Database):
         return fetch(connection.query, statement("postgres_tables"))
 
     def names(self, connection: "_Session", rows: str) -> list[str]:
-        return list(connection.schema(select(rows, [Column("*")], None)).names)
+        return list(connection.schema(select(rows, [RemoteColumn("*")], None)).names)
 
     def outline(self, run: Run, connection: "_Session", rows: str, names: dict[str, str]) -> Table:
         # Only prepared, so it needs no right to the columns that the job will not read.
@@ -139,7 +139,7 @@ class _Session:
     def fields(self, rows: str, names: dict[str, str]) -> dict[str, tuple[str, Any]]:
         """For each column, its quoted name there and its Arrow field."""
         quoted = list(map(identifier, names.values()))
-        schema = self.schema(select(rows, list(map(Column, quoted)), None))
+        schema = self.schema(select(rows, list(map(RemoteColumn, quoted)), None))
         return dict(zip(names, zip(quoted, schema, strict=True), strict=True))
 
     def cancel(self) -> None:
@@ -156,14 +156,14 @@ def _escaped(text: str) -> str:
     return quote(unquote(text, errors="surrogateescape"), safe="", errors="surrogateescape")
 
 
-def _column(name: str, field: Any) -> Column:
+def _column(name: str, field: Any) -> RemoteColumn:
     """How to fetch a type that the driver would deliver as something else."""
     kind = type_of(field)
     if kind == "numeric":
         modifier = int(field.metadata.get(b"POSTGRESQL:typmod", -1)) - 4
         precision, scale = modifier >> 16, modifier & 0xFFFF
         if modifier >= 0 and scale <= precision <= _WIDEST_DECIMAL:
-            return Column(name, f"DECIMAL({precision}, {scale})")
+            return RemoteColumn(name, f"DECIMAL({precision}, {scale})")
     is_opaque = "arrow.opaque" in str(field.type) and not kind.endswith("numeric")
     sql = statement("postgres_value", column=name, kind=kind, is_opaque=is_opaque)
-    return Column(sql, declared=DECLARED.get(kind))
+    return RemoteColumn(sql, declared=DECLARED.get(kind))

@@ -14,9 +14,9 @@ from typing import Any
 from corrsql.engine import Run, Table, identifier
 from corrsql.sources.databases import sqlite_process
 from corrsql.sources.databases.base import (
-    Column,
-    Database,
     Query,
+    RemoteColumn,
+    RemoteDatabase,
     by_its_collation,
     driver,
     fetch,
@@ -40,7 +40,7 @@ _ARROW_TYPES = {"integer": "int64", "real": "double", "text": "string", "blob": 
 _MISMATCH = "Type mismatch"
 
 
-class SQLite(Database):
+class SQLite(RemoteDatabase):
     """Any value may stand in any column, while the driver takes a type from the first rows.
 
     So a made-up first row sets each type, and a later value that does not fit starts a second try.
@@ -125,7 +125,7 @@ def _load(
     columns = {}
     for name, kind in kinds.items():
         exact = statement("sqlite_value", value=values[name], kind=kind, declared=declared[name])
-        columns[name] = Column(exact, declared=_DECLARED.get((declared[name], kind)))
+        columns[name] = RemoteColumn(exact, declared=_DECLARED.get((declared[name], kind)))
         if kind == "text":
             theirs = identifier(names[name])
             columns[name] = by_its_collation(query, "corrsql_source", theirs, columns[name])

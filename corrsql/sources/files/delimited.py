@@ -13,7 +13,7 @@ from corrsql.notes import Label, Note
 from corrsql.sources.files import dialects, structure, ticks
 from corrsql.sources.files.structure import Row, filled
 from corrsql.sources.files.text import NoRows, Text, try_to_load
-from corrsql.sources.source import Request, Source
+from corrsql.sources.source import FileRequest, Source
 
 _TAIL_LINES = 50
 # ASCII's unit separator, which no item holds.
@@ -21,7 +21,7 @@ _JOINT = "\x1f"
 _BRACKETED = re.compile(r'\s*"?([\[{].*[\]}])?"?\s*')
 
 
-def read(run: Run, text: Text, request: Request, copy: Path) -> Source:
+def read(run: Run, text: Text, request: FileRequest, copy: Path) -> Source:
     lines = text.head.copy()
     declared = dialects.declared_separator(lines[0]) if lines else None
     if declared:
@@ -115,7 +115,7 @@ def _read_lines(
 
 
 def _read_table(
-    run: Run, text: Text, lines: list[str], separator: str, request: Request, copy: Path
+    run: Run, text: Text, lines: list[str], separator: str, request: FileRequest, copy: Path
 ) -> Source:
     rows = dialects.head(lines, separator)
     if not any(map(any, rows)):

@@ -14,14 +14,14 @@ from corrsql.errors import InputError
 from corrsql.sources.files import arff, arrow, delimited, jsonl, spmf, workbooks
 from corrsql.sources.files.finding import partitions
 from corrsql.sources.files.text import NoRows, not_text, open_text
-from corrsql.sources.source import Request, Source, describe
+from corrsql.sources.source import FileRequest, Source, describe
 
 _PARQUET = b"PAR1"
 _BESIDE_A_DATABASE = (".wal", "-wal", "-shm", "-journal")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def open_files(run: Run, paths: list[Path], label: str, request: Request) -> Source:
+def open_files(run: Run, paths: list[Path], label: str, request: FileRequest) -> Source:
     """`paths` are what `find` gave for `label`."""
     parts: dict[Path, Source] = {}
     with TemporaryDirectory(prefix="corrsql_") as folder:
@@ -93,7 +93,7 @@ def _spooled(path: Path, scratch: Path) -> Path:
     return scratch / "piped"
 
 
-def _open_file(run: Run, path: Path, label: str, request: Request, scratch: Path) -> Source:
+def _open_file(run: Run, path: Path, label: str, request: FileRequest, scratch: Path) -> Source:
     start = first_bytes(path)
     if start.startswith(_PARQUET):
         raise InputError(f"{label} is Parquet, which cannot come by a pipe or among other files.")

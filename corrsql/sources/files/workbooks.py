@@ -8,13 +8,13 @@ from typing import Any
 from corrsql.arguments import listing, one_of
 from corrsql.errors import InputError
 from corrsql.sources.files.structure import ROWS_ABOVE_HEADER, names_in
-from corrsql.sources.source import Request
+from corrsql.sources.source import FileRequest
 
 # A float holds every whole number up to here.
 _EXACT = 2**53
 
 
-def sheet_as_csv(path: Path, label: str, request: Request, target: Path) -> Path:
+def sheet_as_csv(path: Path, label: str, request: FileRequest, target: Path) -> Path:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:

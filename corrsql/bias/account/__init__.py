@@ -1,0 +1,1 @@
+"""The tables in which an adjusted query is handed to the user."""
