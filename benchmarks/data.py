@@ -16,8 +16,12 @@ PARQUET = {
 # 20M rows, 10,000 items of skewed popularity.
 QUEST_20M = "T10.I4.D2M"
 QUEST_ITEMS, QUEST_SKEW = 10_000, 0.5
-# It also has a household, and five columns that could confound.
+# The same lines, with a customer, a store and a day.
+CHAIN = "chain"
+# It also has a household, a day, and five columns that could confound.
 GROCER = "grocer"
+# The same lines, with each product as one of 300 categories of skewed popularity.
+GROCER_CATEGORIES = "grocer_categories"
 
 
 class Shape(NamedTuple):
@@ -95,8 +99,18 @@ def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
             FROM read_parquet(?) WHERE {where}""",
             [str(data_folder() / "baskets" / f"{file}.parquet")],
         )
+    elif name == CHAIN:
+        _fill(connection, QUEST_20M)
+        connection.execute(Path(__file__).with_name("chain.sql").read_text())
     elif name == GROCER:
         connection.execute(Path(__file__).with_name("grocer.sql").read_text())
+    elif name == GROCER_CATEGORIES:
+        _fill(connection, GROCER)
+        connection.execute(
+            """CREATE OR REPLACE TABLE lines AS SELECT * REPLACE (
+                'C' || floor(300 * pow(chance(item, 'category'), 2))::INTEGER AS item
+            ) FROM lines"""
+        )
     elif shape := SHAPES.get(name):
         _generate(connection, shape.baskets, items=shape.items, skew=shape.skew, seed=23)
         connection.execute(f"CREATE OR REPLACE TABLE lines (basket, item) AS {shape.select}")

@@ -1,4 +1,4 @@
--- A year of a made-up grocer: 1.5M lines, 60,000 products, 2,500 households, and five columns that could confound.
+-- A year of a made-up grocer: 1.5M lines, 60,000 products, 2,500 households, the day, and five columns that could confound.
 -- Households have favourites; stores, seasons and tills have products of their own; and 30 pairs truly go together.
 CREATE OR REPLACE MACRO chance(a, b) AS hash(concat(a, '/', b)) / 18446744073709551616e0;
 CREATE TABLE lines AS
@@ -21,6 +21,6 @@ sold AS (
     UNION ALL
     SELECT invoice, unnest([3000 + 2 * (hash(invoice, 'which') % 30), 3001 + 2 * (hash(invoice, 'which') % 30)]) FROM visits WHERE chance(invoice, 'errand') < 0.04
 )
-SELECT invoice AS basket, household, 'P' || CAST(product AS BIGINT) AS item, 'S' || household % 40 AS store, month(day) AS month, payment, till, coupon
+SELECT invoice AS basket, household, 'P' || CAST(product AS BIGINT) AS item, 'S' || household % 40 AS store, day, month(day) AS month, payment, till, coupon
 FROM sold JOIN visits USING (invoice)
 ORDER BY basket;

@@ -1,4 +1,4 @@
-"""Questions of one table: what `cache` saves, what `customer` costs, and how long `findings` takes.
+"""Questions of one table: what `cache` saves, and what `customer` costs.
 
 Each figure is a median of calls taken in turns, in one process.
 """
@@ -53,8 +53,6 @@ def the_grocer(rounds: int) -> None:
         calls = (lambda b=b, v=verb, a=asked: getattr(b, v)(**a) for b in (plain, known))
         (without, given), _ = in_turns(rounds, *calls)
         print(f"{verb}: {without:.2f} s, and {given:.2f} s with customer ({given / without:.2f}x).")
-    (seconds,), (found,) = in_turns(rounds, lambda: known.findings(top=100))
-    print(f"findings, with customers and five columns: {len(found)} in {seconds:.2f} s.")
 
 
 if __name__ == "__main__":
