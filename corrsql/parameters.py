@@ -219,9 +219,9 @@ class Rules(Mining):
 class Findings(Mining):
     """The patterns that can be trusted, with no threshold to guess.
 
-    Each beats chance and every shorter rule, and holds within the strata of each column and of the
-    basket's size. There is one rule for each set of items, the best attested first. The summary
-    says what was set aside, and why.
+    Each beats chance and every shorter rule once all its causes are allowed for: the basket's size,
+    each column, the time, the customer and a third item. There is one rule for each set of items,
+    the best attested first. The summary says what was set aside, and why.
     """
 
     top: Annotated[
@@ -244,6 +244,7 @@ class Findings(Mining):
     measures: More = None
     cc: Cc = None
     max_itemsets: Limit = MAX_ITEMSETS
+    then: Then = None
 
 
 @dataclass(frozen=True)

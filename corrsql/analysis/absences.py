@@ -8,17 +8,19 @@ from dataclasses import replace
 from statistics import NormalDist
 from typing import NamedTuple
 
-from corrsql.analysis.recounting import as_mined
+from corrsql.analysis.recounting import as_mined, strata_of
 from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.measures.registry import SHRUNK, formula_sql
+from corrsql.parameters import MIN_EFFECT
 from corrsql.recipe import Role, displayed, with_role
+from corrsql.strata.check import Check
 
 
 class Absences(NamedTuple):
-    # corrsql_rule, and the rule's 2x2 table in the other run's baskets.
+    # corrsql_rule, and the rule's 2x2 table in the other run's baskets, with any adjusted figures.
     recounted: Table | None = None
     # corrsql_rule, of those that the other run would have listed if nothing had changed.
     missed: Table | None = None
@@ -27,23 +29,32 @@ class Absences(NamedTuple):
     inferred: int = 0
 
 
-def explain(run: Run, lister: Output, lone: Table, other: Output, level: float) -> Absences:
-    """`lone` has the numbered rows of `lister` that `other` lacks, with their clustering."""
+def explain(
+    run: Run, lister: Output, lone: Table, other: Output, level: float, checked: bool
+) -> Absences:
+    """`lone` has the numbered rows of `lister` that `other` lacks, with their clustering.
+
+    If both runs were `checked`, so are the rules that are counted again.
+    """
     ours, theirs = displayed(lister.record.recipe), displayed(other.record.recipe)
     if not lone.rows or with_role(ours, Role.MEANING) != with_role(theirs, Role.MEANING):
         return Absences(unjudged=lone.rows)
     # Without a fingerprint, an edited source could pass for the one that was mined.
     if "then" not in theirs and other.record.fingerprint:
-        with as_mined(run, other) as mined:
+        with as_mined(run, other, strata_of(other) if checked else None) as mined:
             if mined:
                 rules = run.table("analysis/absences.sides", lone=lone, by=lister.by)
                 rows = placed_rows(run, replace(lister, table=rules, by=other.by), mined)
                 tables = GivenRules(mined, rows, lister.kind).recounted(rows)
+                estimates = (
+                    Check(mined, MIN_EFFECT).estimates(tables, lister.kind) if checked else None
+                )
                 return Absences(
                     recounted=run.table(
                         "analysis/absences.recounted",
                         rules=numbered_rows(run, rules),
                         tables=tables,
+                        estimates=estimates,
                     )
                 )
     scoring = Scoring.of_result(run, other)

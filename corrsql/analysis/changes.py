@@ -7,7 +7,7 @@ from corrsql.errors import InputError
 from corrsql.notes import Label, Note, Public
 from corrsql.recipe import Role, displayed, has_role
 
-_COMPARED = ("count", "support", "confidence", "lift", "verdict")
+_COMPARED = ("count", "support", "confidence", "lift", "verdict", "adjusted_lift")
 
 
 def changes(run: Run, new: Output, old: Output, tolerance: float, alpha: float | None) -> Output:
@@ -53,7 +53,7 @@ def _tested(
 ) -> tuple[Table, list[Note]]:
     """The places and change_p of the rules that differ by more than chance."""
     checked = all("adjusted_odds_ratio_low" in run.columns(each.table) for each in runs.values())
-    tests = max(compared.rows, 1) * (3 + checked)
+    tests = max(compared.rows, 1) * (1 if checked else 3)
     tables = {
         name: run.table(
             "analysis/changes.tables",
@@ -69,7 +69,7 @@ def _tested(
         lone = run.table(
             "analysis/changes.lone", compared=compared, tables=tables[name], run=name, other=other
         )
-        absences[name] = explain(run, runs[name], lone, runs[other], alpha / tests)
+        absences[name] = explain(run, runs[name], lone, runs[other], alpha / tests, checked)
     table = run.table(
         "analysis/changes.tested",
         compared=compared,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from corrsql.analysis.recounting import as_mined
-from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
+from corrsql.counting.rules import GivenRules, lay_out, numbered_rows, placed_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError
 from corrsql.measures import MEASURES, Scoring
@@ -56,9 +56,8 @@ def choose(
     # A basket may hold every item that these baskets have, and must still get its `top`.
     reach = min(top + transactions.totals.items, 2**31)
     offers = replace(rules, table=_offers(run, rules, common, reach))
-    given = GivenRules(
-        transactions, placed_rows(run, offers, transactions), rules.kind, weighted=False
-    )
+    rows, slots = placed_rows(run, offers, transactions), lay_out(transactions, weighted=False)
+    given = GivenRules(transactions, rows, rules.kind, slots=slots)
     nodes, covers, _ = given.support("lhs")
     candidates = run.table(
         "analysis/recommend.candidates", rules=given.rules, nodes=nodes, items=given.items

@@ -32,18 +32,24 @@ def count_alike(
     return count_transactions(run, lines)
 
 
+def strata_of(rules: Output) -> Names:
+    """What the rules were checked by, if anything."""
+    stratify: Names = rules.record.recipe.get("stratify")
+    return stratify
+
+
 def source_of(run: Run, rules: Output) -> BasketSource:
     """Where the rules were mined, as it is now."""
     return rules.baskets or read_again(run, rules.record)
 
 
 @contextmanager
-def as_mined(run: Run, rules: Output) -> Iterator[Transactions | None]:
+def as_mined(run: Run, rules: Output, stratify: Names = None) -> Iterator[Transactions | None]:
     """The baskets that were mined, unless they are gone or have changed."""
     # A run of its own, so that the summary does not speak of these baskets.
     with run.engine.run() as aside:
         try:
-            mined = count_alike(aside, rules, source_of(aside, rules))
+            mined = count_alike(aside, rules, source_of(aside, rules), stratify)
         except InputError:
             mined = None
         yield mined if has_same_totals(aside, rules) and _has_same_lines(aside, rules) else None

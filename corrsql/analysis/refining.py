@@ -18,7 +18,7 @@ from corrsql.sources.source import Source
 from corrsql.strata.tables import renumbered
 
 _ONE_CONDITION = 'filter must be one SQL condition, such as "lift > 2 AND count >= 10"'
-_OF_EACH_RULE = {"strata", "clustering"}
+_OF_EACH_RULE = {"strata", "breakdown", "clustering"}
 _SIDES = {"lhs", "rhs"}
 
 
@@ -102,6 +102,7 @@ def rearranged(run: Run, output: Output, rows: Table) -> Output:
         )
     if strata:
         strata = renumbered(run, strata, rows)
+        strata.keep(run)
     run.keep(table, *extras.values())
     return replace(output, table=table, extras=extras, strata=strata)
 

@@ -1,11 +1,17 @@
 """Counts rules in each period, as in strata, and tests whether their lift stays the same."""
 
+from dataclasses import replace
+
+from corrsql.analysis.recounting import strata_of
 from corrsql.counting.customers import with_customers_of
-from corrsql.counting.rules import GivenRules, numbered_rows, placed_rows
-from corrsql.engine import Output, Run
+from corrsql.counting.rules import GivenRules, lay_out, numbered_rows, placed_rows
+from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError, LimitError
 from corrsql.notes import Public
-from corrsql.transactions.frequencies import Transactions
+from corrsql.parameters import MIN_EFFECT
+from corrsql.strata.breakdown import breakdown_of
+from corrsql.strata.check import Check
+from corrsql.transactions.frequencies import Transactions, count_transactions
 
 PERIODS = ("day", "week", "month", "quarter", "year")
 MOST_ROWS = 25_000_000
@@ -40,7 +46,7 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
         "counting/rules.labelled", baskets=dated, labels=labels, strata=[_PERIOD], by_size=False
     )
     rows = placed_rows(run, rules, transactions)
-    given = GivenRules(transactions, rows, rules.kind, baskets=labelled)
+    given = GivenRules(transactions, rows, rules.kind, slots=lay_out(transactions, labelled))
     nodes, counts = given.nodes_and_counts()
     cells = run.table(
         "analysis/trend.cells",
@@ -54,7 +60,9 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
     if lines.source.customer:
         negative = rules.record.recipe.get("direction") == "negative"
         clustering = with_customers_of(given, rows, negative)
-    tests = run.table("analysis/trend.tests", cells=cells, clustering=clustering)
+    if checked := bool(strata_of(rules)):
+        cells = _adjusted(run, rules, transactions, dated, rows, cells)
+    tests = run.table("analysis/trend.tests", cells=cells, clustering=clustering, checked=checked)
     table = run.table(
         "analysis/trend.named",
         rows=numbered_rows(run, rules.table),
@@ -62,11 +70,45 @@ def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> O
         tests=tests,
         by=rules.by,
         period=period,
+        checked=checked,
     )
     run.report(period=period, time=lines.source.time)
     moving = run.scalar("analysis/trend.moving", tests=tests)
-    run.note("moving", moving=moving, rules=rules.table.rows, kind=Public(rules.kind))
+    run.note(
+        "moving", moving=moving, rules=rules.table.rows, kind=Public(rules.kind), adjusted=checked
+    )
     if span.undated:
         run.note("undated", baskets=span.undated)
     run.tell(given.notes)
     return Output("table", table, by=rules.by)
+
+
+def _adjusted(
+    run: Run, rules: Output, whole: Transactions, dated: Table, rows: Table, cells: Table
+) -> Table:
+    """The cells with what the check expects of them. It takes each period as a group."""
+    step, source, record = "analysis/trend", whole.source, replace(run.record)
+    lines = run.view(f"{step}.lines", lines=whole.lines, dated=dated, keys=source.keys)
+    by = [*source.by, _PERIOD]
+    periods = count_transactions(run, replace(source, table=lines, rows=lines, by=by, by_names=by))
+    counted = run.table(
+        f"{step}.rows",
+        rows=rows,
+        cells=cells,
+        whole=whole.groups,
+        groups=periods.groups,
+        by=source.by,
+    )
+    check = Check(periods, MIN_EFFECT, steady=True)
+    estimates = check.estimates(counted, rules.kind)
+    run.record = replace(record, notes=run.record.notes, public_names=run.record.public_names)
+    return run.table(
+        f"{step}.adjusted",
+        cells=cells,
+        counted=counted,
+        estimates=estimates,
+        rules=numbered_rows(run, rules.table),
+        breakdown=breakdown_of(run, rules, {}, None) if source.auto else None,
+        steady=check.too_thin,
+        by=rules.by,
+    )

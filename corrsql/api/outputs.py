@@ -16,5 +16,7 @@ def delivered(run: Run, output: Output, lines: Lines) -> Output:
         output.by, output.baskets = tuple(lines.by_names), source
         output.extras |= {"taxonomy": lines.taxonomy.names} if lines.taxonomy else {}
     run.keep(output.table, *output.extras.values())
+    if output.strata:
+        output.strata.keep(run)
     run.record.seconds = run.seconds
     return replace(output, record=run.record, statements=run.statements)

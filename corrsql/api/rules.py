@@ -1,5 +1,6 @@
 """Rules or pairs, and what can be done with them once they are found."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ from corrsql.analysis.changes import changes
 from corrsql.analysis.evaluation import evaluate
 from corrsql.analysis.reading import read_alike
 from corrsql.analysis.recommend import common_items, recommend
-from corrsql.analysis.recounting import count_alike, source_of
+from corrsql.analysis.recounting import count_alike, source_of, strata_of
 from corrsql.analysis.supporting import supporting_rows
 from corrsql.analysis.trend import PERIODS, trend
 from corrsql.api.outputs import delivered
@@ -26,6 +27,7 @@ from corrsql.errors import InputError
 from corrsql.plans import score
 from corrsql.sources import BasketSource
 from corrsql.storage import load
+from corrsql.strata.breakdown import BREAKDOWN, breakdown_of
 from corrsql.strata.tables import note_on_saving, tables_of, tables_to_save
 
 
@@ -40,14 +42,15 @@ class Rules(Result):
 
         `lhs` and `rhs` choose the rules with just those sides, and `top` the first rules.
         """
-        sides = {side: items for side, items in _sides(lhs, rhs).items() if items}
-        top, output = optional_whole_number("top", top), self.output
-        with self.engine.run() as run:
-            table = tables_of(run, output, sides, top)
-            run.keep(table)
-        recipe = {"stratify": self.output.record.recipe["stratify"], **sides, "top": top}
-        record = self.output.record.derived(recipe=recipe, seconds=run.seconds)
-        return Result(self.engine, Output("table", table, record, output.by, None, run.statements))
+        return self._details(tables_of, lhs, rhs, top)
+
+    @strict
+    def breakdown(self, lhs: Any = None, rhs: Any = None, top: int | None = None) -> Result:
+        """Each cause's factor in each rule's lift, which is `adjusted_lift` times all of them.
+
+        `lhs` and `rhs` choose the rules with just those sides, and `top` the first rules.
+        """
+        return self._details(breakdown_of, lhs, rhs, top)
 
     @strict
     def recommend(self, baskets: object, top: int = 5, fill: bool = False) -> Result:
@@ -109,6 +112,7 @@ class Rules(Result):
         It lists what differs by more than chance at `alpha`, corrected for the number of rules;
         `alpha=None` lists every difference. A rule has changed when its verdict has, or when its
         support, confidence or lift has moved by more than the share `tolerance` of its old value.
+        If both runs were checked, it is the adjusted lift that must differ by more than chance.
         """
         tolerance = fraction("tolerance", tolerance)
         alpha = None if alpha is None else fraction("alpha", alpha)
@@ -130,17 +134,19 @@ class Rules(Result):
         """Each rule in each day, week, month, quarter or year of the baskets' `time`.
 
         `trend_p` tests whether a rule's lift stays the same, corrected for the number of rules.
+        Checked rules are adjusted in each period, and it is their `adjusted_lift` that is tested.
         """
         self._check_one_basket("trend")
         period = one_of("period", period, PERIODS)
         with self.engine.run() as run:
-            counted = count_alike(run, self.output, self._source(run, source))
+            baskets = self._source(run, source)
+            counted = count_alike(run, self.output, baskets, strata_of(self.output))
             output = trend(run, self.output, counted, period)
             return Result(self.engine, delivered(run, output, counted.source))
 
     @strict
     def save(self, name: str, replace: bool = False) -> None:
-        """Store the rules as tables, with any `<name>_strata` and `<name>_taxonomy`."""
+        """Store the rules as tables, with their strata, breakdown and taxonomy if they have any."""
         if self.output.strata:
             with self.engine.run() as run:
                 notes = note_on_saving(run, self.output)
@@ -151,9 +157,21 @@ class Rules(Result):
         if not self.output.strata:
             return self.output.extras
         with self.engine.run() as run:
-            strata = tables_to_save(run, self.output)
-            run.keep(strata)
-        return self.output.extras | {"strata": strata}
+            details = {"strata": tables_to_save(run, self.output)}
+            if self.output.strata.factors:
+                details[BREAKDOWN] = breakdown_of(run, self.output, {}, None)
+            run.keep(*details.values())
+        return self.output.extras | details
+
+    def _details(self, make: Callable[..., Table], lhs: Any, rhs: Any, top: int | None) -> Result:
+        sides = {side: items for side, items in _sides(lhs, rhs).items() if items}
+        top, output = optional_whole_number("top", top), self.output
+        with self.engine.run() as run:
+            table = make(run, output, sides, top)
+            run.keep(table)
+        recipe = {"stratify": output.record.recipe["stratify"], **sides, "top": top}
+        record = output.record.derived(recipe=recipe, seconds=run.seconds)
+        return Result(self.engine, Output("table", table, record, output.by, None, run.statements))
 
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         return self.strata(lhs, rhs).output.table

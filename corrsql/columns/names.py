@@ -16,6 +16,9 @@ _CODE = re.compile(
     r"|clinic|hospital|store|shop|branch|site|village|cluster)(id)?)"
     r"|.*[a-z]Code"
 )
+_SETTING = re.compile(
+    r"(?i)(.*[\W_])?(store|shop|branch|outlet|region|country|city|channel|season)([\W_]?(name|type))?"
+)
 
 
 def names_an_id(name: str) -> bool:
@@ -25,3 +28,8 @@ def names_an_id(name: str) -> bool:
 def names_a_code(name: str) -> bool:
     """Whether its numbers name things, and do not measure them. An id is such a code."""
     return names_an_id(name) or bool(_CODE.fullmatch(name))
+
+
+def names_a_setting(name: str) -> bool:
+    """Whether it says who, where or when, which is settled before anything is bought."""
+    return names_a_code(name) or bool(_SETTING.fullmatch(name))

@@ -32,36 +32,35 @@ def placed_rows(run: Run, output: Output, transactions: Transactions) -> Table:
     )
 
 
+def lay_out(
+    transactions: Transactions, baskets: Table | None = None, weighted: bool = True
+) -> Table:
+    """The baskets' slots: their other columns, chunk and place.
+
+    The `baskets` have grp, the keys, weight and stratum. Without them, a group is a stratum. Unless
+    `weighted`, each basket is one bit, whatever it weighs.
+    """
+    steps, shape = transactions.steps, transactions.shape
+    if not weighted:
+        shape = shape._replace(weighted=False)
+    rows = baskets or steps.view("counting/rules.baskets", lines=transactions.lines, shape=shape)
+    with steps.blame(transactions.source.failure):
+        return steps.table(
+            "counting/rules.slots", baskets=rows, labelled=bool(baskets), weighted=shape.weighted
+        )
+
+
 class GivenRules:
     """The `rows` have corrsql_rule, grp, and each side's names as corrsql_<side>."""
 
     def __init__(
-        self,
-        transactions: Transactions,
-        rows: Table,
-        kind: str,
-        *,
-        weighted: bool = True,
-        baskets: Table | None = None,
+        self, transactions: Transactions, rows: Table, kind: str, *, slots: Table | None = None
     ) -> None:
-        """Unless `weighted`, each basket is one bit, whatever it weighs.
-
-        The `baskets` have grp, the keys, weight and stratum. Without them, a group is a stratum.
-        """
+        """The `slots` are those of `lay_out`, by default with each group as a stratum."""
         self.transactions, self._kind = transactions, kind
         steps = self.steps = transactions.steps
         source, lines, shape = transactions.source, transactions.lines, transactions.shape
-        if not weighted:
-            shape = shape._replace(weighted=False)
-        laid_out = baskets or steps.view("counting/rules.baskets", lines=lines, shape=shape)
-        with steps.blame(source.failure):
-            # The baskets' other columns, chunk, place.
-            self.slots = steps.table(
-                "counting/rules.slots",
-                baskets=laid_out,
-                labelled=bool(baskets),
-                weighted=shape.weighted,
-            )
+        self.slots = slots or lay_out(transactions)
         sides = {f"corrsql_{side}": is_list for side, is_list in sides_of(kind).items()}
         mentions = steps.table("counting/rules.mentions", rows=rows, sides=sides)
         wanted = steps.peek(lambda run: run.columns(mentions)["name"])

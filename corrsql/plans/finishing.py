@@ -116,9 +116,16 @@ def ranked(
 
 
 def checked(
-    draft: RankedRows, test: Significance | None, min_effect: Any = MIN_EFFECT
+    draft: RankedRows,
+    test: Significance | None,
+    min_effect: Any = MIN_EFFECT,
+    prepared: check.Check | None = None,
+    after: int = 0,
 ) -> RankedRows:
-    """With `significant`, and what a second look at the baskets adds: values and verdicts."""
+    """With `significant`, and what a second look at the baskets adds: values and verdicts.
+
+    A plan that checks several batches has its check `prepared`, and numbers each `after` the last.
+    """
     transactions, kind = draft.transactions, draft.kind
     steps, source = transactions.steps, transactions.source
     added = merged(
@@ -130,10 +137,10 @@ def checked(
     marked = steps.named(test.marked(draft.rows) if test else draft.rows)
 
     def with_additions() -> tuple[Table, StrataCounts | None]:
-        rows = steps.table("plans/result.numbered", rows=marked, ties=draft.ties)
+        rows = steps.table("plans/result.numbered", rows=marked, ties=draft.ties, after=after)
         checks, strata = steps.branch(
             is_stratified(source),
-            lambda: check.check(transactions, rows, kind, min_effect),
+            lambda: (prepared or check.Check(transactions, min_effect)).of(rows, kind),
             (None, None),
         )
         amounts = values(GivenRules(transactions, rows, kind)) if source.factors else None

@@ -1,104 +1,150 @@
-"""The account that `findings` gives of what it set aside, and why."""
+"""Takes the sets of items of a search through the tests of `findings`, the most promising first."""
 
 from collections import Counter
-from itertools import pairwise
+from dataclasses import replace
+from typing import Any
 
-from corrsql.engine import Output, Run, Table
-from corrsql.engine.output import SET_ASIDE
-from corrsql.inference.verdicts import CONFOUNDED
-from corrsql.measures.significance import Significance
-from corrsql.notes import Name, Note, Public
-from corrsql.plans.finishing import RankedRows
-from corrsql.strata import check
-from corrsql.strata.tables import renumbered, tables_to_save
+from corrsql import parameters
+from corrsql.engine import Run, Table
+from corrsql.measures.ranking import Ranking
+from corrsql.mining.constraints import Constraints
+from corrsql.plans.finishing import RankedRows, checked, is_stratified, ranked
+from corrsql.plans.rules import RuleSearch
+from corrsql.strata.check import Check
+from corrsql.strata.tables import together
 from corrsql.transactions.frequencies import Transactions
-from corrsql.transactions.lines import BASKET_SIZE
 
-_TEMPTING_SHOWN = 5
-_FATES = ("found", "confounded", "shorter", "negligible")
+_STEP = "plans/findings"
+# A rule's work is about the number of baskets that its check reads. These budgets are for a first
+# batch of pairs, and for all. They grow with the data, and longer sets get a third as much again.
+_FIRST_BUDGET, _BUDGET, _LINES_A_BUDGET = 1_000_000, 4_000_000, 8_000_000
+_BUDGET_OF_A_MACRO = 20_000_000
 
 
-class Sifting:
-    """Each method notes a stage's rules, and gives them back."""
+class Sieve:
+    def __init__(self, counted: Transactions, ranking: Ranking, given: parameters.Findings) -> None:
+        self._counted, self._ranking, self._given = counted, ranking, given
+        self._steps, self._stratified = counted.steps, is_stratified(counted.source)
+        self._check: Check | None = None
+        # Each batch's judged rules, one for a set.
+        self._batches: list[RankedRows] = []
+        self._numbered = 0
+        # For the account: the searches, their least counts, and the sets with no verdict.
+        self.searches: list[RuleSearch] = []
+        self.least_counts: list[Any] = []
+        self.fallen: Counter[str] = Counter()
 
-    def __init__(self, transactions: Transactions) -> None:
-        self._transactions, self._steps = transactions, transactions.steps
-        # Where the strata were named, they are the one cause.
-        self._named = None if transactions.source.auto else "named"
-        self._stages: list[tuple[str, int]] = []
-
-    def start(self, rules: Table) -> Table:
-        return self.left_by("", rules)
-
-    def left_by(self, reason: str, rules: Table) -> Table:
-        sets = self._steps.peek(lambda run: run.scalar("plans/sifting.sets", rules=rules))
-        self._stages.append((reason, sets or 0))
-        return rules
-
-    def tempting(self, run: Run, draft: RankedRows, judged: Table) -> dict[str, Table]:
-        """The confounded rules that looked best, and their strata, for a page to show why."""
-        if not draft.strata:
-            return {}
-        source = self._transactions.source
-        aside = run.table(
-            "plans/sifting.tempting",
-            limit=_TEMPTING_SHOWN,
-            judged=judged,
-            confounded=list(CONFOUNDED),
-            cause=self._named,
+    def sift(
+        self, transactions: Transactions, *, shortest: int = 2, longest: int | None = None
+    ) -> Table:
+        """Search, and judge the sets of these lengths. Gives all the rules."""
+        steps, given = self._steps, self._given
+        names = ("lhs", "rhs", "min_customers", "max_itemsets")
+        asked = {name: getattr(given, name) for name in names}
+        search = RuleSearch(
+            transactions, parameters.Rules(max_rhs=1, max_len=longest or given.max_len, **asked)
         )
-        if not aside.rows:
-            return {}
-        table = run.table(
-            "plans/result.public",
-            rows=aside,
-            group_columns=source.group_columns,
-            sides=["lhs", "rhs"],
-            columns=[*draft.scoring.columns, *check.columns(source)],
-            placed=True,
-            ties=None,
+        self.searches.append(search)
+        self.least_counts.append(transactions.least_count)
+        edges = search.lattice.all_edges()
+        rules = Constraints(transactions, search.lattice.names, of_lists=True).keep(search.rules)
+        beating = search.test.productive(rules, None)
+        sets = steps.table(
+            f"{_STEP}.sets",
+            rules=rules,
+            beating=beating,
+            productive=beating if longest == 2 else search.test.productive(beating, edges),
+            company=steps.peek(lambda run: self._company(run, search)),
+            shortest=shortest,
+            stratified=self._stratified,
         )
-        strata = renumbered(run, draft.strata, aside)
-        rules = Output(draft.kind, table, by=tuple(source.by_names), strata=strata)
-        return {SET_ASIDE: table, f"{SET_ASIDE}_strata": tables_to_save(run, rules)}
+        queue = steps.table(f"{_STEP}.queue", sets=sets)
 
-    def account(self, run: Run, output: Output, judged: Table, test: Significance) -> list[Note]:
-        fallen = Counter({why: had - left for (_, had), (why, left) in pairwise(self._stages)})
-        causes = []
-        for fate, blamed, sets in run.rows(
-            "plans/sifting.fates", judged=judged, confounded=list(CONFOUNDED), cause=self._named
-        ):
-            fallen[fate if fate in _FATES else "inconclusive"] += sets
-            causes += [(self._cause(blamed), sets)] * (fate == "confounded")
-        found, shown = fallen.pop("found", 0), output.table.rows
-        sifted = Note(
-            "sifted",
-            sets=self._stages[0][1],
-            least_count=self._transactions.least_count,
-            found=found,
-            best=Note("the_best", shown=shown) if shown < found else Public(),
-            searched=test.searched(run),
-        )
-        del fallen["confounded"]
-        notes = [sifted, *[Note("set_aside", sets=dict(+fallen))] * bool(+fallen)]
-        if causes:
-            notes.append(Note("confounders", causes=causes))
-            tempting = output.extras[SET_ASIDE]
-            notes += (
-                Note(
-                    "tempting",
-                    lhs=list(map(Public, row.lhs)),
-                    rhs=list(map(Public, row.rhs)),
-                    verdict=Public(row.verdict),
-                    cause=self._cause(row.cause),
-                    lift=row.lift,
-                    adjusted_lift=row.adjusted_lift,
-                )
-                for row in run.rows("plans/sifting.named", tempting=tempting, cause=self._named)
+        def at_once() -> None:
+            batch = steps.table(
+                f"{_STEP}.batch", queue=queue, top=given.top, budget=_BUDGET_OF_A_MACRO
             )
-        return notes
+            self._judge(search, edges, batch)
 
-    def _cause(self, blamed: str) -> list[Name]:
-        source = self._transactions.source
-        named = [*source.stratum_names, *[BASKET_SIZE] * source.by_size]
-        return list(map(Name, [blamed] if source.auto else named))
+        steps.strategy(lambda run: self._in_batches(run, search, edges, sets, queue), at_once)
+        return search.rules
+
+    def judged(self) -> RankedRows:
+        first, *others = self._batches
+        if not others:
+            return first
+        assert isinstance(self._steps, Run)
+        checks = [each.strata for each in self._batches if each.strata]
+        rows = self._steps.stored(self._steps.union(*(each.rows for each in self._batches)))
+        return replace(first, rows=rows, strata=together(self._steps, checks) if checks else None)
+
+    def floors(self) -> Table | None:
+        """grp, and the evidence that a further set needs to be among the `top`."""
+        if not (self._given.top and self._batches):
+            return None
+        judged = self._steps.union(*(each.rows for each in self._batches))
+        return self._steps.table(f"{_STEP}.floors", judged=judged, top=self._given.top)
+
+    def _company(self, run: Run, search: RuleSearch) -> Table | None:
+        """What the baskets' sizes make of each item's lifts, if they are a cause."""
+        if self._stratified and not self._check:
+            self._check = Check(self._counted, self._given.min_effect)
+        if not (self._check and (counts := self._check.layout.item_counts)):
+            return None
+        labels = self._check.layout.strata.labels
+        return run.table(
+            f"{_STEP}.company", counts=counts, labels=labels, names=search.lattice.names
+        )
+
+    def _in_batches(
+        self, run: Run, search: RuleSearch, edges: Table, sets: Table, queue: Table
+    ) -> None:
+        """A first batch gives the floor that the rest must be able to reach."""
+        top, earlier = self._given.top, len(self._batches)
+        scale = max(self._counted.totals.lines / _LINES_A_BUDGET, 1)
+        done = run.view(f"{_STEP}.nothing", queue=queue)
+        for budget in (_FIRST_BUDGET, _BUDGET) if top else (_BUDGET,):
+            batch = run.table(
+                f"{_STEP}.batch",
+                queue=queue,
+                top=top,
+                budget=int(budget * scale),
+                done=done,
+                floors=self.floors(),
+            )
+            if batch.rows or not self._batches:
+                self._judge(search, edges, batch)
+                done = run.union(done, batch)
+        judged = [each.rows for each in self._batches[earlier:]]
+        fates = run.rows(
+            "plans/sifting.unjudged",
+            sets=sets,
+            queue=queue,
+            checked=done,
+            judged=run.union(*judged) if judged else done,
+        )
+        self.fallen.update(dict(fates))
+
+    def _judge(self, search: RuleSearch, edges: Table, batch: Table) -> None:
+        steps, given, transactions = self._steps, self._given, self._counted
+        rules = steps.table(f"{_STEP}.rules", rules=search.rules, batch=batch, edges=edges)
+
+        def by_customer() -> tuple[Table, Table]:
+            counted = search.with_customers(rules)
+            return counted, search.test.productive(counted, edges, clustered=True)
+
+        rules, sound = steps.branch(transactions.source.customer, by_customer, (rules, None))
+        draft = ranked(
+            "rules", transactions, self._ranking, rules, search.lattice.names, to_choose=True
+        )
+        draft = checked(draft, search.test, given.min_effect, self._check, self._numbered)
+        self._numbered += steps.peek(lambda _: rules.rows) or 0
+        judged = steps.table(
+            f"{_STEP}.judged",
+            rows=draft.rows,
+            sound=sound,
+            edges=edges,
+            stratified=self._stratified,
+            min_effect=given.min_effect,
+        )
+        self._batches.append(replace(draft, rows=judged))

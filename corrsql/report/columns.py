@@ -45,7 +45,7 @@ _RESULT_COLUMNS = {
     "trend_p": "Whether the rule's lift moves by chance, corrected for the number of rules.",
     "hit_rate": "The share of the hidden items that were recommended.",
     "coverage": "The share of the baskets that got any recommendation.",
-    "adjusted_lift": "The lift among like baskets: the count over what the strata predict.",
+    "adjusted_lift": "The lift among like baskets: the count over what the causes predict.",
     "adjusted_odds_ratio": "The odds ratio among like baskets (Mantel-Haenszel); 1 is no link.",
     "adjusted_odds_ratio_low": "The lower 95% limit of the adjusted odds ratio.",
     "adjusted_odds_ratio_high": "The upper 95% limit of the adjusted odds ratio.",
@@ -56,7 +56,10 @@ _RESULT_COLUMNS = {
     "strata_negative": "The strata in which the sides avoid each other.",
     "all_strata_reverse": "Whether every stratum leans against the pooled table.",
     "verdict": "What becomes of the rule within the strata, such as holds, vanishes or reverses.",
-    "explained_by": "The column, or basket_size, that confounds the rule most.",
+    "explained_by": "The cause with the greatest factor in a confounded rule's lift.",
+    "adjusted_lift_low": "The lower 95% limit of the adjusted lift.",
+    "cause": "A column, a period, basket_size, the customer or a third item.",
+    "factor": "What this cause multiplies the lift by. The lift is adjusted_lift times them all.",
 }
 _OF_A_COMPARISON = ("precision_at_k", "mean_average_precision", "best")
 

@@ -14,6 +14,7 @@ _CORRECTIONS = {
     "bh": "Benjamini and Hochberg's correction",
     "none": "no correction",
 }
+_CAUSES = {"basket_size": "the baskets' size", "customer": "the same customers"}
 _REASONS = {
     "chance": "could be chance",
     "habit": "could be chance once each customer counts as one",
@@ -22,6 +23,7 @@ _REASONS = {
     "negligible": "had a negligible effect",
     "inconclusive": "could not be confirmed within the strata",
     "weak": "ranked too low to be checked",
+    "faint": "could be chance over all baskets, and were not checked",
 }
 
 
@@ -32,6 +34,14 @@ def _large(number: float) -> str:
 def _by_length(tables: dict[int, float]) -> str:
     each = "; ".join(f"{_large(tables[length])} of {length} items" for length in tables)
     return f" ({each})" if len(tables) > 1 else ""
+
+
+def _factor(number: float | None) -> str:
+    return "nothing" if number is None else f"{number:,.1f}" if number > 0.99 else f"{number:.2g}"
+
+
+def _source(causes: list[str]) -> str:
+    return " and ".join(_CAUSES.get(cause, cause) for cause in causes)
 
 
 # A fact is written as Python would, or in one of these ways. `{fact:?yes|no}` chooses by its truth.
@@ -52,6 +62,8 @@ _WAYS: dict[str, Callable[[Any], str]] = {
     "correction": _CORRECTIONS.__getitem__,
     "reasons": lambda n: "; ".join(f"{n[why]:,} {_REASONS[why]}" for why in _REASONS if why in n),
     "causes": lambda causes: ", ".join(f"{n:,} to {' and '.join(by)}" for by, n in causes),
+    "factors": lambda factors: "".join(f"{_factor(n)} from {_source(by)}, " for by, n in factors),
+    "factor": _factor,
     "fate": lambda verdict: "goes both ways" if verdict == "mixed" else verdict,
 }
 
@@ -119,19 +131,26 @@ WORDING = {
     "all_too_long": "Every {kind} itemset is longer than max_len.",
     "all_too_short": "No frequent itemset has {min_len} items. Lower min_len or min_support.",
     # Strata and findings.
-    "tried": "Tried as confounders: {columns:commas}.",
-    "nothing_tried": "Nothing could be tried as a confounder: neither the size nor a column parts "
-    "the baskets into strata.",
-    "too_thin": "Not tried, for too few baskets to a value: {columns:commas}.",
+    "tried": "Tried as causes: {columns:commas}{third:?, and a third item|}.",
+    "nothing_tried": "{third:?Only a third item|Nothing} could be tried as a cause: neither the "
+    "size nor a column parts the baskets into strata.",
+    "not_labels": "Not tried, for holding prose or lists: {columns:commas}.",
+    "untried_varies": "Not tried, for varying within a basket: {columns:commas}.",
+    "untried_one_value": "Not tried, for having one value: {columns:commas}.",
+    "untried_too_thin": "Not tried, since few baskets share a value: {columns:commas}.",
+    "untried_follow": "Not tried, for following from the items: {columns:commas}.",
+    "untried_size_says_little": "Not tried, since the sizes or the items are too few to tell of "
+    "appetite: {columns:commas}.",
     "strata_saved": "The saved strata are those of {rules:,} rules: the confounded ones, then the "
     "best.",
-    "sifted": "Of {sets:sets} of items in {least_count:,} or more baskets, {found:some} passed "
-    "every test{best}. Chance is judged at 0.05, corrected for {searched}.",
+    "sifted": "Of {sets:sets} of items in {least_count:,} or more baskets{longer}, {found:some} "
+    "passed every test{best}. Chance is judged at 0.05, corrected for {searched}.",
+    "longer_from": " ({least_count:,} or more for three items and up)",
     "the_best": "; these are the best {shown:,}",
     "set_aside": "Set aside: {sets:reasons}.",
     "confounders": "Fell to a confounder: {causes:causes}.",
-    "tempting": "{lhs:cell} → {rhs:cell} {verdict:fate} by {cause:and}: its lift is {lift:cell} "
-    "over all baskets, and {adjusted_lift:cell} adjusted.",
+    "tempting": "{lhs:cell} → {rhs:cell} {verdict:fate} by {cause:and}. Its lift is {lift:factor} "
+    "overall: {factors:factors}{adjusted_lift:factor} left.",
     "signals_by_named_strata": "ic025, ebgm and its limits allow only for strata that are named "
     "columns.",
     "prior": "The prior, {prior}, was fitted to the {pairs:,} pairs that meet.",
@@ -147,8 +166,8 @@ WORDING = {
     "hidden_items": "One item was hidden in each of {baskets:,} baskets that have two or more.",
     "evaluated_as_mined": "These seem to be the baskets that were mined, which flatters the rules. "
     "Evaluate on others, such as a later week's.",
-    "moving": "The lift of {moving:,} of {rules:,} {kind} moves by more than chance (trend_p is at "
-    "most 0.05).",
+    "moving": "The {adjusted:?adjusted |}lift of {moving:,} of {rules:,} {kind} moves by more "
+    "than chance (trend_p is at most 0.05).",
     "changes": "Since the run on {source}: {new:,} new, {gone:,} gone, {changed:,} changed, and "
     "{others:,} {tested:?with no sure change|unchanged}.",
     "runs_differ": "The runs differ in {parameters:commas}, which can make rules come and go.",

@@ -20,7 +20,7 @@ _DETAILS = (
 # The first to go where there is little room, and then the next.
 _MINOR = ("leverage", "adjusted_p", "adjusted_odds_ratio")
 _SPARE = (*_MINOR, "support", "expected")
-_VITAL = ("count", "lift", "adjusted_lift", "verdict", "explained_by")
+_VITAL = ("count", "lift", "adjusted_lift", "adjusted_lift_low", "verdict", "explained_by")
 _READ_FOR_EACH_SHOWN = 30
 _LEAST_OF_A_GROUP = 3
 _CONFOUNDED_SHOWN = 5
@@ -42,7 +42,7 @@ def preview(run: Run, output: Output, rows: int) -> list[Block]:
         if folded:
             footer += f"; {folded:,} with the same items as one above folded"
         blocks.append(f"{footer}.")
-    if has_verdicts(run, output):
+    if has_verdicts(run, output) and not output.record.recipe.get("findings"):
         confounded = read_rows(run, output, rows * _READ_FOR_EACH_SHOWN, verdicts=CONFOUNDED)
         if unseen := _fold(output, confounded, _CONFOUNDED_SHOWN, shown)[0]:
             blocks += ["", Heading("Confounded, further down"), _grid(output, unseen)]
@@ -75,6 +75,8 @@ def read_rows(
 def details(output: Output, *, cramped: bool = False) -> set[str]:
     """The columns that a first look can do without."""
     minor = {*_DETAILS, *(_MINOR if cramped else ())}
+    # Findings were chosen for their lifts, which flatters those. So they show a lower limit too.
+    minor |= set() if output.record.recipe.get("findings") else {"adjusted_lift_low"}
     return set() if output.kind == "table" else minor - _wanted(output) - set(_asked(output))
 
 
@@ -145,6 +147,9 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
         if not any(row.get("explained_by") for row in rows):
             hidden |= {"explained_by"} - _wanted(output)
         names = [name for name in names if name not in hidden]
+        if "adjusted_lift_low" in names and "adjusted_lift" in names:
+            names.remove("adjusted_lift_low")
+            names.insert(names.index("adjusted_lift") + 1, "adjusted_lift_low")
         kept = _wanted(output) | set(_VITAL)
         later = sorted(names, key=lambda name: (name == "customers", -names.index(name)))
         order = [name for name in dict.fromkeys([*_SPARE, *later]) if name in names]
@@ -158,6 +163,9 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
 def _mark(output: Output, row: Row) -> str | None:
     ours = {name: value for name, value in row.items() if name not in output.by}
     verdict: str | None = ours.get("verdict")
+    # A finding is judged by what is left of it, however much was taken.
+    if output.record.recipe.get("findings"):
+        return None
     if verdict in CONFOUNDED:
         return verdict
     # Such a verdict has beaten chance by a test of its own.

@@ -16,7 +16,7 @@ from corrsql.report.notes import WORDING, Hidden
 from corrsql.sources.syntax import looks_like_expression, looks_like_query
 
 # The columns whose values are names of other columns.
-_HOLDING_NAMES = ("explained_by", "candidate", "covariate", "outcome", "outcome_name")
+_HOLDING_NAMES = ("explained_by", "cause", "candidate", "covariate", "outcome", "outcome_name")
 _PART_OF_A_TIME = re.compile(r"(year|quarter|month|week|weekday|day|hour)\(\w+\)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]+|[^\w\s.,:;()]")
 _OUR_WORDS = {*_WORD.findall(" ".join(WORDING.values())), "beat", "beats", "none", "set"} - {*"'{}"}

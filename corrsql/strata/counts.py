@@ -1,9 +1,9 @@
 """Counts the sides of rules in strata, and makes their 2x2 tables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
-from corrsql.counting.rules import GivenRules
+from corrsql.counting.rules import GivenRules, lay_out
 from corrsql.counting.support import Support, Words, support
 from corrsql.engine import Steps, Table
 from corrsql.engine.symbols import pick
@@ -41,6 +41,33 @@ class Strata:
 
 
 @dataclass(frozen=True)
+class Layout:
+    """The baskets as bits, stratum by stratum. It serves any rules."""
+
+    strata: Strata
+    slots: Table
+    # Those of sql/strata/sizes.sql, if basket size is among the strata.
+    item_counts: Table | None
+    overlaps: Table | None
+
+    @classmethod
+    def of(cls, transactions: Transactions, strata: Strata) -> Self:
+        steps = transactions.steps
+
+        def by_size() -> tuple[Table, Table]:
+            counts = steps.table(
+                "strata/sizes.item_counts",
+                lines=transactions.lines,
+                baskets=strata.baskets,
+                shape=transactions.shape,
+            )
+            return counts, steps.table("strata/sizes.overlaps", counts=counts)
+
+        sized = steps.branch(strata.by_size, by_size, (None, None))
+        return cls(strata, lay_out(transactions, strata.baskets), *sized)
+
+
+@dataclass(frozen=True)
 class Counts:
     """Far smaller than the tables themselves, since rules share their sides and 0 is not stored."""
 
@@ -68,23 +95,17 @@ class Tests:
     overlaps: Table | None
 
     @classmethod
-    def of(cls, given: GivenRules, rows: Table, baskets: Table, by_size: Any) -> Self:
+    def of(cls, given: GivenRules, rows: Table, layout: Layout, *, clustered: bool = True) -> Self:
+        """If `clustered`, a negative lean has the design effect of its items' customers."""
         steps, transactions, source = given.steps, given.transactions, given.transactions.source
         sides = steps.table("strata/cells.sides", rules=given.rules, rows=rows)
-        lines = pick(source.customer, given.lines)
+        lines = pick(clustered and source.customer, given.lines)
         pooled = steps.table(
             "strata/cells.pooled", rows=rows, sides=sides, lines=lines, keys=transactions.shape.keys
         )
-        overlaps = steps.branch(
-            by_size,
-            lambda: steps.table(
-                "strata/sizes.overlaps",
-                lines=transactions.lines,
-                baskets=baskets,
-                shape=transactions.shape,
-            ),
+        parts, terms = steps.branch(
+            layout.strata.by_size, lambda: _subsets(steps, sides), (None, None)
         )
-        parts, terms = steps.branch(by_size, lambda: _subsets(steps, sides), (None, None))
 
         sizes = steps.view(
             "strata/cells.size_lines",
@@ -108,22 +129,7 @@ class Tests:
         table = steps.table(
             "strata/cells.tests", sides=sides, nodes=counted.nodes, last_item=given.words.last_item
         )
-        return cls(steps, sides, table, pooled, counted, parts, terms, overlaps)
-
-    def only(self, chosen: Table, *, by_size: bool) -> Self:
-        """Those that are in a table of `chosen` tests."""
-        sides, table, pooled = (
-            self.steps.table("strata/cells.only", rows=rows, chosen=chosen)
-            for rows in (self.sides, self.table, self.pooled)
-        )
-        parts, terms = _subsets(self.steps, sides) if by_size else (None, None)
-        return replace(self, sides=sides, table=table, pooled=pooled, parts=parts, terms=terms)
-
-    def nodes(self) -> Table:
-        """Those of the support that these tests count."""
-        return self.steps.view(
-            "strata/cells.nodes", tests=self.table, terms=self.terms, nodes=self.support.nodes
-        )
+        return cls(steps, sides, table, pooled, counted, parts, terms, layout.overlaps)
 
     def counts(self, strata: Strata, counts: Table) -> tuple[Counts, Counts]:
         """The counts in the strata that are tested; and by whole size, if size is among them."""
@@ -144,15 +150,6 @@ class Tests:
 
         whole = self.table, counts, totals
         return Counts(*steps.branch(strata.by_size, by_other_items, whole)), Counts(*whole)
-
-
-def count_in(
-    transactions: Transactions, rows: Table, kind: str, strata: Strata
-) -> tuple[Tests, Table]:
-    """The rows' tests, and node, stratum, count: from bits that are laid out by these strata."""
-    given = GivenRules(transactions, rows, kind, baskets=strata.baskets)
-    tests = Tests.of(given, rows, strata.baskets, strata.by_size)
-    return tests, given.steps.stored(tests.support.counts)
 
 
 def _subsets(steps: Steps, sides: Table) -> tuple[Table, Table]:

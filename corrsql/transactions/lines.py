@@ -10,6 +10,7 @@ from corrsql.engine import Run, Steps, Table, identifier
 from corrsql.engine.memory import Memory, Shelf
 from corrsql.engine.symbols import Symbol, either
 from corrsql.errors import InputError
+from corrsql.notes import Name, Note
 from corrsql.sources import BasketSource
 from corrsql.transactions.taxonomy import Taxonomy
 
@@ -53,7 +54,7 @@ class Lines:
     # item, category: for the constraints of these names.
     across: Table | None = None
     within: Table | None = None
-    # Whether the strata's columns and the size are candidates, each to be tried on its own.
+    # Whether the strata's columns and the size are candidates for the causes of a rule.
     auto: bool = False
     # The columns whose product is a line's value, with their names in the source.
     factors: dict[str, str] = field(default_factory=dict)
@@ -95,22 +96,30 @@ def read_lines(
     if source.time_zone:
         run.engine.use_time_zone(source.time_zone)
     groups = _aliased("group", as_list(map(source.resolve, as_list(by))))
-    named, by_size, auto = _strata(run, source, stratify, taxonomy)
-    strata = _aliased("stratum", [name for name in named if not (auto and name in groups.values())])
+    named, by_size, auto = _strata(source, stratify, taxonomy)
+    conversions = {}
+    if auto:
+        named, readings, unfit = source.candidates(run)
+        named = [name for name in named if name not in groups.values()]
+        run.add_notes([Note("not_labels", columns=list(map(Name, unfit)))] * bool(unfit))
+        run.record.public_names |= {name: name for name in unfit}
+    strata = _aliased("stratum", named)
+    if auto:
+        conversions = {alias: readings[name] for alias, name in strata.items() if name in readings}
     factors = _aliased("value", _value_columns(source, value))
-    carried = {alias: named[name] for alias, name in strata.items()}
+    carried = dict(strata)
     carried |= {f"{name}_1": each for name, each in categories.items() if isinstance(each, str)}
     carried = groups | carried | factors
     # An expression or a taxonomy may read something that has changed since.
     is_steady = not taxonomy and {*groups.values()} <= source.source.columns.keys()
     shelf = memory.shelf(tuple(groups.values())) if memory and is_steady else None
     earlier = shelf and shelf.get("lines")
-    if earlier and earlier[0] == carried:
+    if earlier and earlier[0] == (carried, conversions):
         lines = earlier[1]
     else:
-        lines = source.lines(run, carried, factors)
+        lines = source.lines(run, carried, factors, conversions)
         if shelf and {*carried.values()} <= source.source.columns.keys() and lines.table.rows >= 0:
-            shelf.put(run, "lines", (carried, lines), lines.table)
+            shelf.put(run, "lines", ((carried, conversions), lines), lines.table)
     with run.blame(f"Cannot read {source.source.label}"):
         item_type = run.columns(lines.table)["item"]
         kept = without_items(
@@ -224,9 +233,9 @@ def _aliased(prefix: str, names: Sequence[str]) -> dict[str, str]:
 
 
 def _strata(
-    run: Run, source: BasketSource, stratify: Names, taxonomy: Taxonomy | None
-) -> tuple[dict[str, str], bool, bool]:
-    """The strata's columns by name; whether the size is one; and whether all are candidates."""
+    source: BasketSource, stratify: Names, taxonomy: Taxonomy | None
+) -> tuple[list[str], bool, bool]:
+    """The strata's columns; whether the size is one; and whether every cause is to be tried."""
     columns = {name.casefold() for name in source.source.columns}
     asked, across_levels = list(map(str, as_list(stratify))), taxonomy and len(taxonomy.levels) > 1
     ours = [
@@ -237,7 +246,7 @@ def _strata(
     if AUTO in ours:
         if len(asked) > 1:
             raise InputError("stratify='auto' tries every column, so name no other with it.")
-        return source.candidates(run), not across_levels and BASKET_SIZE not in columns, True
+        return [], not across_levels and BASKET_SIZE not in columns, True
     if ours and across_levels:
         raise InputError(
             "A basket has no one size across the levels of a taxonomy. To stratify by "
@@ -247,7 +256,7 @@ def _strata(
     for name in filter(str.isidentifier, asked):
         one_of("column", name, [*source.source.columns, BASKET_SIZE, AUTO])
     names = as_list(source.resolve(name) for name in asked if name.casefold() not in ours)
-    return dict(zip(names, names, strict=True)), bool(ours), False
+    return names, bool(ours), False
 
 
 def _value_columns(source: BasketSource, value: Names) -> list[str]:

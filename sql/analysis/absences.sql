@@ -6,10 +6,14 @@
 SELECT {{ group(by) }}lhs, rhs, corrsql_rule AS corrsql_lone FROM {{ lone }} ORDER BY corrsql_rule ASC
 {% endmacro %}
 
-{% macro recounted(rules, tables) %}
+{% macro recounted(rules, tables, estimates) %}
 SELECT rules.corrsql_lone AS corrsql_rule, count, lhs_count, rhs_count, n
+    {{ ", adjusted_lift, adjusted_odds_ratio_low, adjusted_odds_ratio_high" if estimates }}
 FROM {{ rules }} AS rules
 JOIN {{ tables }} AS recounted ON recounted.corrsql_rule = rules.corrsql_rule
+{% if estimates %}
+LEFT JOIN {{ estimates }} AS estimates ON estimates.rule = rules.corrsql_rule
+{% endif %}
 {% endmacro %}
 
 {% macro counts(rows, by) %}

@@ -49,7 +49,7 @@ FULL JOIN old ON old.corrsql_lhs = new.corrsql_lhs AND old.corrsql_rhs = new.cor
 SELECT corrsql_rule, {% for column in by + ("lhs", "rhs") %}result.{{ column | identifier }}, {% endfor %}count,
     lhs_count, rhs_count, n,
 {% if checked %}
-    verdict, adjusted_odds_ratio_low AS corrsql_low, adjusted_odds_ratio_high AS corrsql_high,
+    adjusted_lift, adjusted_odds_ratio_low, adjusted_odds_ratio_high,
 {% endif %}
     {{ "coalesce(details.clustering, 1e0)" if clustering else "1e0" }} AS corrsql_design_effect
 FROM {{ rows }} AS result
@@ -66,9 +66,28 @@ SELECT * FROM {{ tables }} WHERE corrsql_rule IN (SELECT corrsql_{{ run }} FROM 
     WHERE corrsql_{{ other }} IS NULL)
 {% endmacro %}
 
-{% macro both_tables(one, other) -%}
-{% for name in ("count", "lhs_count", "rhs_count", "n") %}CAST({{ one }}.{{ name }} AS DOUBLE) AS {{ name }}_1,
-    CAST({{ other }}.{{ name }} AS DOUBLE) AS {{ name }}_2, {% endfor %}
+{# The tables of a rule in two runs, side by side. If they were `checked`, also the factor that the causes give its lift
+   in each, and Wald's statistic of the difference between the adjusted odds ratios. #}
+{% macro both_tables(one, other, checked) -%}
+{% for table in (one, other) %}
+{% set run = loop.index %}
+{% for name in ("count", "lhs_count", "rhs_count", "n") %}
+    CAST({{ table }}.{{ name }} AS DOUBLE) AS {{ name }}_{{ run }},
+{% endfor %}
+{% if checked %}
+    {{ table }}.count / nullif({{ table }}.adjusted_lift, 0) * {{ table }}.n / {{ table }}.lhs_count
+        / {{ table }}.rhs_count AS factor_{{ run }},
+{% endif %}
+{% endfor %}
+{% if checked %}
+{% set low, high = "%s.adjusted_odds_ratio_low", "%s.adjusted_odds_ratio_high" %}
+    CASE WHEN {{ low % one }} > 0 AND {{ low % other }} > 0 AND isfinite({{ high % one }} + {{ high % other }})
+    THEN pow({{ corrections.z }} * ln({{ low % one }} * {{ high % one }} / ({{ low % other }} * {{ high % other }})), 2)
+        / nullif(pow(ln({{ high % one }} / {{ low % one }}), 2) + pow(ln({{ high % other }} / {{ low % other }}), 2), 0)
+    END AS wald
+{% else %}
+    CAST(NULL AS DOUBLE) AS wald
+{% endif %}
 {%- endmacro %}
 
 {% macro surprise(seen, expected) %}{{ times_log("(%s)" % seen, "ln((%s) / (%s))" % (seen, expected)) }}{% endmacro %}
@@ -76,21 +95,12 @@ SELECT * FROM {{ tables }} WHERE corrsql_rule IN (SELECT corrsql_{{ run }} FROM 
 {# Out: corrsql_new, corrsql_old and change_p of the rules that differ by more than chance, with Bonferroni's
    correction for all the `tests`. The count is compared as a share of the baskets, as a share of the left
    side's, and as a Poisson multiple of what is expected: each by a G-test with Yates's correction, divided by
-   the design effect of customers. Another verdict must rest on another adjusted odds ratio. #}
+   the design effect of customers. Of `checked` rules only the last is compared, with what their causes lead one to
+   expect; and if it differs at 0.05, their adjusted odds ratios decide, whose limits allow for the noise of that. #}
 {% macro tested(compared, new, old, absences, checked, tests, alpha) %}
 WITH pairs AS (
-    SELECT corrsql_new, corrsql_old, {{ both_tables("new", "old") }}
-        greatest(new.corrsql_design_effect, old.corrsql_design_effect) AS design_effect,
-{% if checked %}
-        CASE WHEN new.verdict IS DISTINCT FROM old.verdict
-            AND new.corrsql_low > 0 AND old.corrsql_low > 0 AND isfinite(new.corrsql_high)
-                AND isfinite(old.corrsql_high)
-        THEN pow({{ corrections.z }} * ln(new.corrsql_low * new.corrsql_high / (old.corrsql_low * old.corrsql_high)), 2)
-            / nullif(pow(ln(new.corrsql_high / new.corrsql_low), 2) + pow(ln(old.corrsql_high / old.corrsql_low), 2), 0)
-        END
-{%- else %}
-        CAST(NULL AS DOUBLE)
-{%- endif %} AS wald
+    SELECT corrsql_new, corrsql_old, {{ both_tables("new", "old", checked) }},
+        greatest(new.corrsql_design_effect, old.corrsql_design_effect) AS design_effect
     FROM {{ compared }} AS compared
     JOIN {{ new }} AS new ON new.corrsql_rule = corrsql_new
     JOIN {{ old }} AS old ON old.corrsql_rule = corrsql_old
@@ -98,17 +108,22 @@ WITH pairs AS (
 {% for run, found in absences.items() if found.recounted %}
     UNION ALL
     SELECT {{ "corrsql_rule, NULL" if run == "new" else "NULL, corrsql_rule" }},
-        {{ both_tables("listed", "recounted") }}corrsql_design_effect, NULL
+        {{ both_tables("listed", "recounted", checked) }}, corrsql_design_effect
     FROM {{ new if run == "new" else old }} AS listed
     JOIN {{ found.recounted }} AS recounted USING (corrsql_rule)
 {% endfor %}
 ),
 exposures AS (
-    SELECT corrsql_new, corrsql_old, design_effect, wald, count_1, count_2, unnest([TRUE, TRUE, FALSE]) AS binomial,
+    SELECT corrsql_new, corrsql_old, design_effect, wald, count_1, count_2,
 {% for run in (1, 2) %}
-        unnest([n_{{ run }}, lhs_count_{{ run }}, lhs_count_{{ run }} * rhs_count_{{ run }} / greatest(n_{{ run }}, 1)])
-            AS size_{{ run }}{{ "," if loop.first }}
+    {% set expected = "lhs_count_%d * rhs_count_%d / greatest(n_%d, 1)" % (run, run, run) %}
+    {% if checked %}
+        {{ expected }} * coalesce(factor_{{ run }}, factor_{{ 3 - run }}, 1) AS size_{{ run }},
+    {% else %}
+        unnest([n_{{ run }}, lhs_count_{{ run }}, {{ expected }}]) AS size_{{ run }},
+    {% endif %}
 {% endfor %}
+        {{ "FALSE" if checked else "unnest([TRUE, TRUE, FALSE])" }} AS binomial
     FROM pairs
 ),
 pooled AS (
@@ -119,14 +134,18 @@ pooled AS (
 ),
 corrected AS (SELECT *, sign(count_1 - mean_1) * greatest(abs(count_1 - mean_1) - design_effect / 2, 0) AS excess
     FROM pooled),
-statistics AS (
-    SELECT corrsql_new, corrsql_old, max(greatest(wald, CASE WHEN excess = 0 THEN 0 ELSE 2 / design_effect * (
+deviances AS (
+    SELECT corrsql_new, corrsql_old, max(wald) AS wald, max(CASE WHEN excess = 0 THEN 0 ELSE 2 / design_effect * (
         {{ surprise("mean_1 + excess", "mean_1") }} + {{ surprise("mean_2 - excess", "mean_2") }}
         + CASE WHEN binomial THEN {{ surprise("size_1 - mean_1 - excess", "size_1 - mean_1") }}
             + {{ surprise("size_2 - mean_2 + excess", "size_2 - mean_2") }} ELSE 0 END
-    ) END)) AS statistic
+    ) END) AS deviance
     FROM corrected
     GROUP BY corrsql_new, corrsql_old
+),
+statistics AS (
+    SELECT *, coalesce(CASE WHEN deviance > pow({{ corrections.z }}, 2) THEN wald END, deviance) AS statistic
+    FROM deviances
 )
 SELECT corrsql_new, corrsql_old, change_p
 FROM (SELECT *, {{ corrections.bonferroni(chi_square_tail("statistic", 1), tests) }} AS change_p

@@ -1,26 +1,8 @@
-{# Rules from period to period. Periods are numbered without gaps, and weeks start on Monday. #}
+{# Rules from period to period. #}
 {% import "counting/cells.sql" as counting %}
 {% import "inference/corrections.sql" as corrections %}
 {% from "inference/chi_square.sql" import chi_square_tail %}
-{% set days, months = {"day": 1, "week": 7}, {"month": 1, "quarter": 3, "year": 12} %}
-{% set a_monday = "CAST('1900-01-01' AS DATE)" %}
-
-{% macro number(time, period) -%}
-{% if period in days %}
-CAST(floor(date_diff('day', {{ a_monday }}, CAST({{ time }} AS DATE)) / {{ days[period] }}e0) AS INTEGER)
-{%- else %}
-CAST(floor((12 * year({{ time }}) + month({{ time }}) - 1) / {{ months[period] }}e0) AS INTEGER)
-{%- endif %}
-{%- endmacro %}
-
-{% macro first_day(number, period) -%}
-{% if period in days %}
-{{ a_monday }} + CAST({{ number }} * {{ days[period] }} AS INTEGER)
-{%- else %}
-make_date(CAST({{ number }} * {{ months[period] }} // 12 AS INTEGER),
-    CAST({{ number }} * {{ months[period] }} % 12 + 1 AS INTEGER), 1)
-{%- endif %}
-{%- endmacro %}
+{% from "columns/periods.sql" import first_day, number %}
 
 {# In: grouped lines with their time. Out: grp, the keys, weight, and the period of each basket's earliest. #}
 {% macro baskets(lines, shape, period) %}
@@ -54,18 +36,70 @@ WITH wanted AS (
 {{ counting.cells("wanted", nodes, counts) }}
 {% endmacro %}
 
+{# Out: the lines of the baskets that have a time, with their period. #}
+{% macro lines(lines, dated, keys) %}
+SELECT lines.* EXCLUDE (grp), dated.corrsql_period
+FROM {{ lines }} AS lines
+JOIN {{ dated }} AS dated ON dated.grp = lines.grp
+{% for key in keys %}
+    AND dated.{{ key }} = lines.{{ key }}
+{% endfor %}
+{% endmacro %}
+
+{# Out: the cells in which both sides occur, as rules of the `groups` that part the `whole` ones by period. #}
+{% macro rows(rows, cells, whole, groups, by) %}
+SELECT row_number() OVER (ORDER BY cells.rule ASC, cells.period ASC) AS corrsql_rule, cells.rule AS corrsql_whole,
+    cells.period AS corrsql_period, groups.grp, corrsql_lhs, corrsql_rhs, count, lhs_count, rhs_count, cells.n
+FROM {{ cells }} AS cells
+JOIN {{ rows }} AS result ON result.corrsql_rule = cells.rule
+JOIN {{ whole }} AS whole ON whole.grp = result.grp
+JOIN {{ groups }} AS groups ON groups.corrsql_period = cells.period
+{% for column in by %}
+    AND groups.{{ column }} IS NOT DISTINCT FROM whole.{{ column }}
+{% endfor %}
+WHERE lhs_count > 0 AND rhs_count > 0
+{% endmacro %}
+
+{# Out: the cells, with the count that the causes make `expected`, and the variance of its log as `noise`. A third item,
+   and the causes that are too thin to measure in one period, keep the `steady` factors that they have overall. #}
+{% macro adjusted(cells, counted, estimates, rules, breakdown, steady, by) %}
+{% if breakdown %}
+WITH constants AS (
+    SELECT result.corrsql_rule AS rule, exp(sum(ln(factors.factor))) AS factor
+    FROM {{ rules }} AS result
+    JOIN {{ breakdown }} AS factors ON factors.lhs = result.lhs AND factors.rhs = result.rhs
+{% for column in by %}
+        AND factors.{{ column | identifier }} IS NOT DISTINCT FROM result.{{ column | identifier }}
+{% endfor %}
+    WHERE starts_with(factors.cause, 'item '){{ " OR factors.cause IN %s" % steady | literal if steady }}
+    GROUP BY result.corrsql_rule
+)
+{% endif %}
+SELECT cells.*, coalesce(corrsql_expected, 0){{ " * coalesce(constants.factor, 1)" if breakdown }} AS expected,
+    coalesce(corrsql_noise, 0) AS noise
+FROM {{ cells }} AS cells
+LEFT JOIN {{ counted }} AS counted ON counted.corrsql_whole = cells.rule AND counted.corrsql_period = cells.period
+LEFT JOIN {{ estimates }} AS estimates ON estimates.rule = counted.corrsql_rule
+{% if breakdown %}
+LEFT JOIN constants ON constants.rule = cells.rule
+{% endif %}
+{% endmacro %}
+
 {# Out: rule, trend_p. If the lift is constant, each period's count is that multiple of what its own margins
    lead one to expect, so a season that only sells more of an item is no change. One test looks for a steady
    drift, and one for any difference between periods; Bonferroni's correction covers both, and all the rules.
 
    - What is expected leaves each basket's own pair out, or thin periods would seem to have a lower lift.
    - A count's variance is taken as (count + 2 mean) / 3, with which Pearson's sum never exceeds the deviance.
-   - The `dispersion` adds the noise of thin periods' margins, and the design effect of customers. #}
-{% macro tests(cells, clustering) %}
+   - The `dispersion` adds the noise of thin periods' margins, and the design effect of customers.
+   - If the rules were `checked`, their causes say what is expected, and the noise of that adds to the variance. #}
+{% macro tests(cells, clustering, checked) %}
 WITH exposed AS (
-    SELECT rule, period, count, n, (CAST(lhs_count AS DOUBLE) * rhs_count - count) / (n - 1) AS expected
+    SELECT rule, period, count, n,
+        {{ "expected, noise" if checked
+            else "(CAST(lhs_count AS DOUBLE) * rhs_count - count) / (n - 1) AS expected, 0e0 AS noise" }}
     FROM {{ cells }}
-    WHERE n > 1
+    WHERE n > 1{{ " AND expected > 0" if checked }}
 ),
 overall AS (
     SELECT rule, sum(count) / sum(expected) AS lift, sum(expected * period) / sum(expected) AS middle,
@@ -76,7 +110,7 @@ overall AS (
 ),
 residuals AS (
     SELECT rule, period - middle AS distance, count - lift * expected AS excess,
-        (count + 2 * lift * expected) / 3 AS variance,
+        (count + 2 * lift * expected) / 3 * (1 + lift * expected * noise) AS variance,
         (1 + 2 * lift * thinness) * {{ "customers.corrsql_design_effect" if clustering else 1 }} AS dispersion
     FROM exposed
     JOIN overall USING (rule)
@@ -102,12 +136,12 @@ SELECT count(*) AS rules FROM {{ tests }} WHERE trend_p <= {{ corrections.level 
 {% endmacro %}
 
 {# Out: the trend, rule by rule. #}
-{% macro named(rows, cells, tests, by, period) %}
+{% macro named(rows, cells, tests, by, period, checked) %}
 SELECT {% for column in by %}result.{{ column | identifier }}, {% endfor %}result.lhs, result.rhs,
     {{ first_day("cells.period", period) }} AS period, cells.count, cells.n,
     CAST(cells.count AS DOUBLE) / nullif(cells.lhs_count, 0) AS confidence,
     CAST(cells.count AS DOUBLE) * cells.n / nullif(CAST(cells.lhs_count AS DOUBLE) * cells.rhs_count, 0) AS lift,
-    coalesce(tests.trend_p, 1e0) AS trend_p
+    coalesce(tests.trend_p, 1e0) AS trend_p{{ ", cells.count / nullif(cells.expected, 0) AS adjusted_lift" if checked }}
 FROM {{ cells }} AS cells
 JOIN {{ rows }} AS result ON result.corrsql_rule = cells.rule
 LEFT JOIN {{ tests }} AS tests ON tests.rule = cells.rule

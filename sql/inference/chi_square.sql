@@ -57,3 +57,8 @@ list_sum(list_transform(
             lambda twice_k: exp(twice_k / 2e0 * ln({{ x }}) - {{ x }} - lgamma(twice_k / 2e0 + 1))
         ))
 {%- endmacro %}
+
+{# The log of the tail with one degree of freedom. It is at most 6% too high, and never underflows. #}
+{% macro log_tail(statistic) -%}
+(-{{ statistic }} / 2 - ln(sqrt(pi() * {{ statistic }} / 8) + sqrt(pi() * {{ statistic }} / 8 + 1)))
+{%- endmacro %}

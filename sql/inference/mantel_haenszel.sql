@@ -6,7 +6,7 @@
 
 {# Half the Poisson deviance of a count that is `gap` above its mean. #}
 {% macro divergence(mean, gap) -%}
-(({{ mean }} + {{ gap }}) * ln(greatest(1 + {{ gap }} / {{ mean }}, 1e-300)) - ({{ gap }}))
+(({{ mean }} + {{ gap }}) * ln(greatest(1 + ({{ gap }}) / {{ mean }}, 1e-300)) - ({{ gap }}))
 {%- endmacro %}
 
 {# The deviance of a count that is `excess` above its mean. In sparse tables its χ² tail is near the exact one,

@@ -1,105 +1,186 @@
-{# The steps by which `findings` goes from all rules to a few. #}
+{# The steps by which `findings` goes from all rules to a few. It judges sets of items, each by all of its rules. #}
 {% import "inference/corrections.sql" as corrections %}
+{% from "inference/mantel_haenszel.sql" import divergence %}
 
-{# Out: the groups, each with the lowest min_count at which its part of `most` bounds the frequent itemsets.
-   The bound is the subsets in all baskets, thinned by the frequent items' share of the lines, over that count. #}
-{% macro within_reach(groups, frequencies, lines, shape, max_len, most) %}
-WITH sizes AS (
-    SELECT grp, size, CAST(sum(weight) AS DOUBLE) AS baskets
-    FROM (SELECT grp, count(item) AS size, {{ "max(weight)" if shape.weighted else 1 }} AS weight FROM {{ lines }}
-        GROUP BY grp, {{ shape.keys | join(", ") }}) AS baskets
-    GROUP BY grp, size
-),
-subsets AS (
-    SELECT grp, length,
-        sum(baskets * exp(least(lgamma(size + 1e0) - lgamma(length + 1e0) - lgamma(size - length + 1e0), 300)))
-        AS subsets
-    FROM (SELECT *, unnest(range(2, least(size, {{ max_len }}) + 1)) AS length FROM sizes) AS lengths
-    GROUP BY grp, length
-),
--- Every least count above `below` and up to `mentions` makes the same items frequent, so one is tried for all.
-steps AS (
-    SELECT grp, mentions, lag(mentions, 1, 0) OVER (PARTITION BY grp ORDER BY mentions ASC) AS below,
-        sum(together) OVER (PARTITION BY grp ORDER BY mentions DESC) / sum(together) OVER (PARTITION BY grp) AS share
-    FROM (SELECT grp, mentions, CAST(sum(mentions) AS DOUBLE) AS together FROM {{ frequencies }}
-        GROUP BY grp, mentions) AS counts
-),
-needed AS (
-    SELECT grp, mentions, below, sum(subsets * pow(share, length)) * (SELECT count(*)
-        FROM {{ groups }}) / {{ most }} AS count
-    FROM steps
-    JOIN subsets USING (grp)
-    GROUP BY grp, mentions, below
-),
--- A count above that of half the baskets would leave no room for a pattern.
-lowest AS (SELECT grp, min(greatest(below + 1, ceil(count))) AS count FROM needed GROUP BY grp)
-SELECT groups.* REPLACE (greatest(groups.min_count,
-    CAST(least(coalesce(lowest.count, 0), ceil(groups.n / 2e0)) AS BIGINT)) AS min_count)
-FROM {{ groups }} AS groups
-LEFT JOIN lowest ON lowest.grp = groups.grp
+{# Half the deviance of a rule's table, if `expected` is the mean of its count. It is near minus the log of its p. #}
+{% macro surprise(expected) -%}
+{% set mean = "greatest(%s, lhs_count + rhs_count - n + 1e-9)" % expected %}
+CASE WHEN count > {{ mean }} THEN
+    {{ divergence(mean, "count - " ~ mean) }}
+    + {{ divergence("(lhs_count - %s)" % mean, mean ~ " - count") }}
+    + {{ divergence("(rhs_count - %s)" % mean, mean ~ " - count") }}
+    + {{ divergence("(n - lhs_count - rhs_count + %s)" % mean, "count - " ~ mean) }}
+ELSE 0e0 END
+{%- endmacro %}
+
+{# Out: each item's `company`: the other items in its baskets, over the mean size. It is near the lift that the size of
+   its baskets gives it with any other item. In: the `counts` of each item by the size of its baskets. #}
+{% macro company(counts, labels, names) %}
+WITH items AS (
+    SELECT grp, item, sum(count * (size - 1e0)) / sum(count) AS others FROM {{ counts }} GROUP BY grp, item
+)
+SELECT items.grp, member, greatest(others / mean, 1e-3) AS company
+FROM items
+JOIN (SELECT grp, sum(1e0 * n * size) / sum(n) AS mean FROM {{ labels }} GROUP BY grp) AS means ON means.grp = items.grp
+JOIN (SELECT member, name[1] AS item FROM {{ names }} WHERE len(name) = 1) AS names ON names.item = items.item
 {% endmacro %}
 
-{# In: rated rules. Out: those that are worth checking: all, or the strongest of each length if there is a `top`. #}
-{% macro strongest(rated, groups, top, pairs, longer) %}
-SELECT * EXCLUDE (corrsql_merit) FROM {{ rated }} AS rated
-{% if top %}
-QUALIFY rank() OVER (PARTITION BY grp, lhs_length ORDER BY corrsql_merit DESC)
-    <= greatest(CASE lhs_length WHEN 1 THEN {{ pairs }} ELSE {{ longer }} END / (SELECT count(*) FROM {{ groups }}),
-        50e0 * {{ top }})
+{# In: `rules` of at least `shortest` items; those `beating` chance; and those that are `productive` too.
+   Out: their sets of items, each with its number of rules, its `promise` of evidence, the `work` of checking it, and
+   the `fate` of one that needs no check. Like baskets may show a pair that all baskets hide, so if the rules are to be
+   `stratified`, a pair need not beat chance yet. #}
+{% macro sets(rules, beating, productive, company, shortest, stratified) %}
+WITH promising AS (
+    SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / n{{ " * pow(coalesce(company, 1), lhs_length)" if company }}
+        AS corrsql_expected
+    FROM {{ rules }} AS rules
+{% if company %}
+    LEFT JOIN (SELECT member AS rhs, grp, company FROM {{ company }}) AS company USING (grp, rhs)
+{% endif %}
+    WHERE lhs_length >= {{ shortest - 1 }}
+),
+sets AS (
+    SELECT grp, itemset, max(lhs_length) > 1 AS is_longer, count(*) AS rules, max(corrsql_log_level) AS log_level,
+        max({{ surprise("corrsql_expected") }}) AS promise,
+        -- A rule is checked with those that are one item shorter.
+        sum((100 + count + least(lhs_count, rhs_count)) * lhs_length / 2e0) AS work
+    FROM promising
+    GROUP BY grp, itemset
+)
+SELECT sets.*, beating.itemset IS NOT NULL AS beats_chance, CASE
+    WHEN beating.itemset IS NULL AND (is_longer OR NOT {{ stratified | literal }}) THEN 'chance'
+    WHEN is_longer AND coalesce(productive.rules, 0) < sets.rules THEN 'shorter'
+END AS fate
+FROM sets
+LEFT JOIN (SELECT DISTINCT itemset FROM {{ beating }}) AS beating ON beating.itemset = sets.itemset
+LEFT JOIN (SELECT itemset, count(*) AS rules FROM {{ productive }} GROUP BY itemset) AS productive
+    ON productive.itemset = sets.itemset
+{% endmacro %}
+
+{# Out: the sets that wait for a check, the most promising first: each with its `turn` in its group, and the work
+   `spent` when it is done. Pairs and longer sets queue apart. #}
+{% macro queue(sets) %}
+SELECT *, sum(work) OVER (
+    PARTITION BY is_longer ORDER BY is_hopeful DESC, turn ASC, grp ASC ROWS UNBOUNDED PRECEDING
+) AS spent
+FROM (
+    SELECT *,
+        row_number() OVER (PARTITION BY grp, is_longer ORDER BY is_hopeful DESC, round(promise, 6) DESC, itemset ASC)
+            AS turn
+    FROM (SELECT *, beats_chance OR promise > -log_level AS is_hopeful FROM {{ sets }} WHERE fate IS NULL) AS waiting
+) AS turns
+{% endmacro %}
+
+{% macro nothing(queue) %}
+SELECT * FROM {{ queue }} WHERE FALSE
+{% endmacro %}
+
+{# Out: the sets that are checked next: a few times the `top`, or with none all the hopeful; and any within the
+   `budget`. Of a later batch, only those that are not `done` and that promise to reach their group's floor. #}
+{% macro batch(queue, top, budget, done=none, floors=none) %}
+SELECT queue.*
+FROM {{ queue }} AS queue
+{% if floors %}
+LEFT JOIN {{ floors }} AS floors ON floors.grp = queue.grp
+{% endif %}
+WHERE (spent <= {{ budget }} / CASE WHEN is_longer THEN 3 ELSE 1 END
+    OR {{ "turn <= %s * CASE WHEN is_longer THEN 1e0 ELSE 4e0 END" % top if top else "is_hopeful" }})
+{% if done %}
+    AND itemset NOT IN (SELECT itemset FROM {{ done }}){{ " AND promise >= coalesce(floor, 0)" if floors }}
 {% endif %}
 {% endmacro %}
 
-{# In: checked rules. Out: the one that speaks for each set of items, with its corrsql_fate: found, shorter, or its
-   verdict. A confounder can make an item seem to add to a true rule, so a longer rule must beat each shorter one
-   after adjustment too: by min_effect, and by Chernoff's bound on a binomial, over the longer rules checked. #}
-{% macro judged(rows, stratified, min_effect) %}
+{# Out: the rules of the batch's sets, and those that are one item shorter, with their set's `rules` or NULL. #}
+{% macro rules(rules, batch, edges) %}
+WITH wanted AS MATERIALIZED (SELECT lhs, rhs FROM {{ rules }} WHERE itemset IN (SELECT itemset FROM {{ batch }})),
+with_shorter AS (
+    SELECT lhs, rhs FROM wanted
+    UNION
+    SELECT edges.rest, rhs FROM wanted JOIN {{ edges }} AS edges ON edges.whole = wanted.lhs
+)
+SELECT rules.*, batch.rules AS corrsql_rules, batch.beats_chance AS corrsql_beats_chance
+FROM {{ rules }} AS rules
+SEMI JOIN with_shorter ON with_shorter.lhs = rules.lhs AND with_shorter.rhs = rules.rhs
+LEFT JOIN {{ batch }} AS batch ON batch.itemset = rules.itemset
+{% endmacro %}
+
+{# In: checked rules; and with customers, those that are `sound` when each customer counts as one. Out: the rule that
+   speaks for each set, with its corrsql_fate and its corrsql_strength, which is its evidence.
+
+   Every rule of a set must pass, so that each two of its items go together among the baskets with the others. A cause
+   can make an item seem to add to a true rule, so a longer rule must beat each shorter one after adjustment too: by
+   min_effect, and by Chernoff's bound on a binomial, over the longer rules checked. #}
+{% macro judged(rows, sound, edges, stratified, min_effect) %}
+WITH checked AS MATERIALIZED (
+    SELECT checked.*, count(*) FILTER (WHERE lhs_length > 1) OVER (PARTITION BY grp) AS corrsql_longer,
+        {{ "sound.lhs IS NOT NULL" if sound else "TRUE" }} AS corrsql_sound,
+        CAST(lhs_count AS DOUBLE) * rhs_count / n AS corrsql_by_chance
+    FROM {{ rows }} AS checked
+{% if sound %}
+    LEFT JOIN (SELECT lhs, rhs FROM {{ sound }}) AS sound ON sound.lhs = checked.lhs AND sound.rhs = checked.rhs
+{% endif %}
+),
 {% if stratified %}
-WITH checked AS MATERIALIZED (SELECT *, count(*) FILTER (WHERE lhs_length > 1) OVER (PARTITION BY grp) AS corrsql_longer
-    FROM {{ rows }}),
 rivals AS (
     SELECT longer.corrsql_rule, max(shorter.adjusted_lift) AS corrsql_rival
-    FROM (SELECT corrsql_rule, grp, rhs, lhs_length, corrsql_lhs, unnest(corrsql_lhs) AS item FROM checked
-        WHERE lhs_length > 1 AND verdict = 'holds') AS longer
-    JOIN checked AS shorter ON shorter.grp = longer.grp AND shorter.rhs = longer.rhs
-        AND shorter.corrsql_lhs[1] = longer.item
-        AND shorter.lhs_length < longer.lhs_length
-            AND len(list_intersect(shorter.corrsql_lhs, longer.corrsql_lhs)) = shorter.lhs_length
+    FROM checked AS longer
+    JOIN {{ edges }} AS edges ON edges.whole = longer.lhs
+    JOIN checked AS shorter ON shorter.lhs = edges.rest AND shorter.rhs = longer.rhs
     GROUP BY longer.corrsql_rule
 ),
 fates AS (
-    SELECT *, CASE
-        WHEN verdict IS DISTINCT FROM 'holds' THEN coalesce(verdict, 'inconclusive')
+    SELECT *, corrsql_evidence AS corrsql_strength, CASE
+        WHEN NOT corrsql_sound AND corrsql_beats_chance AND (lhs_length > 1 OR verdict = 'none') THEN 'habit'
+        -- A pair that only looked like chance must be shown to go together.
+        WHEN verdict = 'none' OR NOT (corrsql_beats_chance OR (corrsql_evidence > 0 AND verdict IN ('appears', 'reverses')))
+            THEN 'chance'
+        WHEN corrsql_beats_chance AND coalesce(verdict, '') NOT IN ('holds', 'weakens', 'appears')
+            THEN coalesce(verdict, 'inconclusive')
         WHEN corrsql_rival IS NULL OR corrsql_rival <= 0 THEN 'found'
         WHEN adjusted_lift <= corrsql_rival * greatest({{ min_effect | literal }}, 1) THEN 'shorter'
-        WHEN (count * ln(adjusted_lift / corrsql_rival)
-            + (lhs_count - count) * ln(greatest(lhs_count - count,
-                1e-9) / (lhs_count - count * corrsql_rival / adjusted_lift))
+        WHEN (
+            count * ln(adjusted_lift / corrsql_rival) + (lhs_count - count)
+            * ln(greatest(lhs_count - count, 1e-9) / (lhs_count - count * corrsql_rival / adjusted_lift))
         ) / corrsql_design_effect < -{{ corrections.log_level("corrsql_longer") }} THEN 'shorter'
         ELSE 'found'
     END AS corrsql_fate
     FROM checked
     LEFT JOIN rivals USING (corrsql_rule)
 )
-SELECT * FROM fates
-QUALIFY row_number() OVER (PARTITION BY grp, itemset
-    ORDER BY corrsql_fate = 'found' DESC, corrsql_fate = 'shorter' DESC, {{ evidence(true) }}) = 1
 {% else %}
-SELECT *, 'found' AS corrsql_fate FROM {{ rows }}
-QUALIFY row_number() OVER (PARTITION BY grp, itemset ORDER BY {{ evidence(false) }}) = 1
+fates AS (
+    SELECT *, {{ surprise("corrsql_by_chance") }} AS corrsql_strength,
+        CASE WHEN corrsql_sound THEN 'found' ELSE 'habit' END AS corrsql_fate
+    FROM checked
+)
 {% endif %}
+SELECT *
+FROM fates
+WHERE corrsql_rules IS NOT NULL
+QUALIFY row_number() OVER (
+    PARTITION BY itemset ORDER BY corrsql_fate = 'found' ASC, corrsql_fate = 'shorter' ASC, {{ order(stratified) }}
+) = 1
 {% endmacro %}
 
-{# Ties among p-values that underflow to 0 are broken by their logs, and then by the rank of the pooled table. #}
-{% macro evidence(stratified) -%}
-{{ "adjusted_p ASC, round(corrsql_evidence, 6) DESC, " if stratified }}corrsql_rule ASC
+{# Ties among p-values that underflow to 0 are broken by their logs, and then by the pooled table. #}
+{% macro order(stratified) -%}
+{{ "adjusted_p ASC, round(corrsql_evidence, 6) DESC, " if stratified }}corrsql_merit DESC, corrsql_rule ASC
 {%- endmacro %}
 
+{# Out: grp, and the `floor`: the evidence of its last place, where the `top` is filled. #}
+{% macro floors(judged, top) %}
+SELECT grp, corrsql_strength AS floor
+FROM {{ judged }}
+WHERE corrsql_fate = 'found'
+QUALIFY row_number() OVER (PARTITION BY grp ORDER BY corrsql_strength DESC) = {{ top }}
+{% endmacro %}
+
 {% macro best(judged, top, stratified) %}
-SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ evidence(stratified) }}) AS corrsql_place)
+SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ order(stratified) }}) AS corrsql_place)
 FROM (
     SELECT * FROM {{ judged }} WHERE corrsql_fate = 'found'
 {% if top %}
-    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ evidence(stratified) }}) <= {{ top }}
+    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order(stratified) }}) <= {{ top }}
 {% endif %}
 ) AS best
 {% endmacro %}

@@ -30,9 +30,10 @@ SELECT result.* REPLACE (corrsql_names[result.lhs] AS lhs, corrsql_names[result.
 FROM {{ rows }} AS result, {{ dictionary }} AS dictionary{{ " ORDER BY result.rowid ASC" if ordered }}
 {% endmacro %}
 
-{# Out: the rows with their places as corrsql_rule. With no `ties` to break, they are in order. #}
-{% macro numbered(rows, ties) %}
-SELECT row_number() OVER ({{ "ORDER BY grp ASC, %s" % order(ties) if ties }}) AS corrsql_rule, * FROM {{ rows }}
+{# Out: the rows with their places as corrsql_rule, `after` so many. With no `ties` to break, they are in order. #}
+{% macro numbered(rows, ties, after) %}
+SELECT {{ after }} + row_number() OVER ({{ "ORDER BY grp ASC, %s" % order(ties) if ties }}) AS corrsql_rule, *
+FROM {{ rows }}
 {% endmacro %}
 
 {# Out: the numbered rows with their `values` and their `checks`. #}

@@ -1,7 +1,18 @@
 {# What became of the sets of items that `findings` looked at. #}
 
-{% macro sets(rules) %}
-SELECT count(*) FROM (SELECT DISTINCT grp, itemset FROM {{ rules }}) AS itemsets
+{# Out: fate, and how many sets met it before their verdicts: at once, in the queue, or for too few customers. #}
+{% macro unjudged(sets, queue, checked, judged) %}
+SELECT fate, count(*) AS sets FROM {{ sets }} WHERE fate IS NOT NULL GROUP BY fate
+UNION ALL
+SELECT fate, count(*)
+FROM (
+    SELECT CASE
+        WHEN itemset IN (SELECT itemset FROM {{ checked }}) THEN 'few' WHEN is_hopeful THEN 'weak' ELSE 'faint'
+    END AS fate
+    FROM {{ queue }}
+    WHERE itemset NOT IN (SELECT itemset FROM {{ judged }})
+) AS waiting
+GROUP BY fate
 {% endmacro %}
 
 {# In: judged rules. Out: fate, the `cause` of those that are `confounded`, and how many sets. #}
@@ -17,20 +28,33 @@ ORDER BY sets DESC, cause ASC
 {# Out: the confounded rules that looked best, with new places: the shortest first, and each cause's best before
    any one's second. #}
 {% macro tempting(judged, confounded, cause, limit) %}
-SELECT * REPLACE (row_number() OVER (ORDER BY corrsql_turn ASC, lhs_length ASC, corrsql_rule ASC) AS corrsql_place)
+{% set looks = "lhs_length ASC, corrsql_merit DESC, corrsql_rule ASC" %}
+SELECT * REPLACE (row_number() OVER (ORDER BY corrsql_turn ASC, {{ looks }}) AS corrsql_place)
 FROM (
     SELECT *, row_number() OVER (PARTITION BY {{ "verdict" if cause else "explained_by, verdict" }}
-        ORDER BY lhs_length ASC, corrsql_rule ASC) AS corrsql_turn
+        ORDER BY {{ looks }}) AS corrsql_turn
     FROM {{ judged }}
     WHERE corrsql_fate IN {{ confounded | literal }}
-    ORDER BY corrsql_turn ASC, lhs_length ASC, corrsql_rule ASC
+    ORDER BY corrsql_turn ASC, {{ looks }}
     LIMIT {{ limit }}
 ) AS tempting
 {% endmacro %}
 
 {% macro named(tempting, cause) %}
-SELECT CAST(lhs AS VARCHAR[]) AS lhs, CAST(rhs AS VARCHAR[]) AS rhs, lift, adjusted_lift, verdict,
+SELECT rowid AS place, CAST(lhs AS VARCHAR[]) AS lhs, CAST(rhs AS VARCHAR[]) AS rhs, lift, adjusted_lift, verdict,
     {{ cause | literal if cause else "explained_by" }} AS cause
 FROM {{ tempting }}
 ORDER BY rowid ASC
+{% endmacro %}
+
+{# Out: the place of each of those rules, with each of its factors that is as far from 1 as the `least`. #}
+{% macro notable(tempting, factors, by, least) %}
+SELECT tempting.corrsql_place AS place, factors.cause, factors.factor
+FROM (SELECT *, rowid AS corrsql_place FROM {{ tempting }}) AS tempting
+JOIN {{ factors }} AS factors ON factors.lhs = tempting.lhs AND factors.rhs = tempting.rhs
+{% for column in by %}
+    AND factors.{{ column | identifier }} IS NOT DISTINCT FROM tempting.{{ column | identifier }}
+{% endfor %}
+WHERE abs(ln(factors.factor)) >= ln({{ least | literal }})
+ORDER BY round(factors.factor, 9) DESC, factors.cause ASC
 {% endmacro %}

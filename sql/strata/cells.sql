@@ -7,6 +7,11 @@
 {% from "counting/customers.sql" import customer %}
 {% from "counting/words.sql" import weight %}
 
+{# Out: counted rules as the rows of a check, of which only the estimates are wanted. They have no level to beat. #}
+{% macro untested(rows) %}
+SELECT *, FALSE AS significant, 0e0 AS corrsql_log_level, 1e0 AS corrsql_design_effect FROM {{ rows }}
+{% endmacro %}
+
 {# In: rules, and the result's rows. Out: rule, test, grp, shorter, longer, items, and whether the
    rule is `turned`: its right side is the shorter. #}
 {% macro sides(rules, rows) %}
@@ -58,18 +63,6 @@ LEFT JOIN {{ nodes }} AS shorter_set ON shorter_set.items = sides.shorter
 LEFT JOIN {{ nodes }} AS longer_set ON longer_set.items = sides.longer
 LEFT JOIN {{ nodes }} AS joint ON joint.items = sides.items
 LEFT JOIN {{ nodes }} AS bare ON bare.items = list_append(shorter, CAST({{ last_item }} + len(shorter) AS INTEGER))
-{% endmacro %}
-
-{% macro only(rows, chosen) %}
-SELECT * FROM {{ rows }} WHERE test IN (SELECT test FROM {{ chosen }})
-{% endmacro %}
-
-{# Out: the nodes that some tests and their terms count. #}
-{% macro nodes(tests, terms, nodes) %}
-SELECT unnest([shorter_node, longer_node, joint_node, bare_node]) AS node FROM {{ tests }}
-{% if terms %}
-UNION ALL SELECT node FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ terms }})
-{% endif %}
 {% endmacro %}
 
 {# The design effect of a negative association cannot come from its few joint baskets, so it comes from its items.
@@ -169,7 +162,7 @@ SELECT test, stratum, joint, shorter - bare AS shorter, longer, n - bare AS n FR
 WHERE test IN (SELECT test FROM doubtful)
 {% endmacro %}
 
-{# Out: the tables of the designs that sql/strata/verdicts.sql compares, as one. #}
+{# Out: the tables of the designs that estimates.sql compares, as one. #}
 {% macro designs(first, second, guard, tests, pooled) %}
 SELECT test, 1 AS design, joint, shorter, longer, n FROM {{ first }}
 {% if second %}
@@ -185,16 +178,18 @@ FROM {{ pooled }} AS pooled
 JOIN {{ tests }} AS tests USING (test)
 {% endmacro %}
 
-{# In: the checks of tests. Out: each rule's, in these `columns`. #}
+{# In: the verdicts of tests. Out: each rule's, in these `columns`; with its expected count, the variance of the log
+   of that, and as evidence minus the log of the p of a positive lean. #}
 {% macro by_rule(sides, checks, columns) %}
-SELECT rule, {{ columns | join(", ") }}, corrsql_evidence FROM {{ sides }} AS sides
+SELECT rule, {{ columns | join(", ") }}, corrsql_evidence, checks.noise AS corrsql_noise,
+    coalesce(count / nullif(adjusted_lift, 0), joint - excess) AS corrsql_expected
+FROM {{ sides }} AS sides
 JOIN {{ checks }} AS checks USING (test)
 {% endmacro %}
 
-{# Out: what finds each rule's tables again. Only the checks of `several` candidates have a place. #}
-{% macro rules(sides, checks, several) %}
-SELECT rule, test, turned, {{ "place" if several else "0 AS place" }} FROM {{ sides }} AS sides
-JOIN {{ checks }} AS checks USING (test)
+{# Out: what finds the tables of each rule again, if it is among these `tests`. #}
+{% macro rules(sides, tests) %}
+SELECT rule, test, turned FROM {{ sides }} WHERE test IN (SELECT test FROM {{ tests }})
 {% endmacro %}
 
 {# Out: a fault, if a basket is in two strata. The strata's columns have these `names` in the source. #}

@@ -96,19 +96,24 @@ LEFT JOIN {{ parts }} AS total ON total.shorter = sides.shorter AND len(total.he
 SELECT * FROM {{ counts }} WHERE node IN (SELECT node FROM {{ parts }} WHERE len(held) = 0)
 {% endmacro %}
 
-{# In: lines, and their baskets. Out: grp, size, and the `overlap`: how many items two baskets of that
-   size share on average, which is the sum of the items' squared shares. #}
-{% macro overlaps(lines, baskets, shape) %}
+{# In: lines, and their baskets. Out: grp, size, item, and the item's count in the baskets of that size. #}
+{% macro item_counts(lines, baskets, shape) %}
 WITH held AS (SELECT DISTINCT {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}, item FROM {{ lines }}
-    WHERE item IS NOT NULL),
-counts AS (
-    SELECT baskets.grp, size, CAST(sum(weight) AS DOUBLE) AS count
-    FROM held
-    JOIN {{ baskets }} AS baskets USING ({{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }})
-    GROUP BY baskets.grp, size, item
-),
-sums AS (SELECT grp, size, sum(count) / size AS n, sum(count * (count - 1)) AS shared FROM counts GROUP BY grp, size)
-SELECT grp, size, shared / n / (n - 1) AS overlap FROM sums WHERE n > 1
+    WHERE item IS NOT NULL)
+SELECT baskets.grp, size, item, CAST(sum(weight) AS DOUBLE) AS count
+FROM held
+JOIN {{ baskets }} AS baskets USING ({{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }})
+GROUP BY baskets.grp, size, item
+{% endmacro %}
+
+{# In: those counts. Out: grp, size, and the `overlap`: how many items two baskets of that size share on average,
+   which is the sum of the items' squared shares. #}
+{% macro overlaps(counts) %}
+SELECT grp, size, shared / n / (n - 1) AS overlap
+FROM (
+    SELECT grp, size, sum(count) / size AS n, sum(count * (count - 1)) AS shared FROM {{ counts }} GROUP BY grp, size
+) AS sums
+WHERE n > 1
 {% endmacro %}
 
 {# In: tables by whole size. Out: the same, as if the baskets without the shorter side had one item

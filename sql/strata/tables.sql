@@ -4,17 +4,17 @@
 {% import "counting/cells.sql" as counting %}
 {% from "transactions/lookup.sql" import has_side %}
 
-{# In: some of a result's numbered rows, and the counts behind them. Out: for the rules whose check is by the
-   candidate in this `place`, the 2x2 table in every stratum, also where it never occurs. Each stratum is named by
-   the `columns` of its label, and by its `size`; or, as one of several candidates, by text. #}
-{% macro cells(rows, rules, place, tests, counts, totals, labels, columns, size, candidate) %}
+{# In: some of a result's numbered rows, and the counts behind them. Out: for these `rules`, the 2x2 table in
+   every stratum, also where it never occurs. Each stratum is named by the `columns` of its label, and by its `size`;
+   or, if it is of one of some `candidates`, by text. #}
+{% macro cells(rows, rules, tests, counts, totals, labels, columns, size, candidates) %}
 WITH sided AS MATERIALIZED (
     SELECT rule, total_node, joint_node,
         CASE WHEN turned THEN longer_node ELSE shorter_node END AS lhs_node,
         CASE WHEN turned THEN shorter_node ELSE longer_node END AS rhs_node
     FROM {{ rules }} AS rules
     JOIN {{ tests }} AS tests USING (test)
-    WHERE place = {{ place }} AND rule IN (SELECT corrsql_rule FROM {{ rows }})
+    WHERE rule IN (SELECT corrsql_rule FROM {{ rows }})
 ),
 wanted AS (
     SELECT sided.*, totals.stratum, totals.count AS n
@@ -23,8 +23,8 @@ wanted AS (
 )
 {% set others = "cells.stratum & 4294967295" %}
 SELECT cells.rule AS corrsql_rule, cells.stratum AS corrsql_stratum,
-{% if candidate %}
-    {{ candidate | literal }} AS candidate,
+{% if candidates %}
+    {{ candidates | literal }}[{{ "labels.cause + 1" if candidates | length > 1 else 1 }}] AS candidate,
     concat_ws(', ', {{ "CAST(%s AS VARCHAR)" % (others if size else "NULL") }}{% for alias in columns %},
         coalesce(CAST(labels.{{ alias }} AS VARCHAR), 'NULL'){% endfor %}) AS stratum,
 {% else %}
@@ -80,13 +80,12 @@ ORDER BY saved.corrsql_rule ASC
 {% endmacro %}
 
 {# Out: corrsql_rule, and how many tables it has. #}
-{% macro needs(rules, place, tests, totals) %}
+{% macro needs(rules, tests, totals) %}
 SELECT rule AS corrsql_rule, corrsql_tables
 FROM {{ rules }} AS rules
 JOIN {{ tests }} AS tests USING (test)
 JOIN (SELECT node AS total_node, count(*) AS corrsql_tables FROM {{ totals }} GROUP BY node) AS widths
     USING (total_node)
-WHERE place = {{ place }}
 {% endmacro %}
 
 {# In: a stratified result's numbered rows, and their needs. Out: as many as have {{ budget }} tables

@@ -122,11 +122,16 @@ def fully_correlated_itemsets(call):
     assert max(map(len, maximal)) > 2
 
 
+CLAIMS = ("holds", "weakens", "appears")
+
+
 def findings_are_productive_rules(call):
     rules = call("rules", min_count=5, max_len=3, max_rhs=1, productive=True, stratify="season")
-    held = {frozenset([*row["lhs"], *row["rhs"]]) for row in rules if row["verdict"] == "holds"}
+    passed = [frozenset([*row["lhs"], *row["rhs"]]) for row in rules if row["verdict"] in CLAIMS]
+    held = {items for items in passed if passed.count(items) == len(items)}
     rows = call("findings", stratify="season", top=None)
-    assert sorted(sorted([*row["lhs"], *row["rhs"]]) for row in rows) == sorted(map(sorted, held))
+    found = {frozenset([*row["lhs"], *row["rhs"]]) for row in rows}
+    assert {items for items in held if len(items) == 2} < found <= held and len(found) == len(rows)
 
 
 CASES = [

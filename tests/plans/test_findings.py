@@ -66,8 +66,9 @@ def test_an_item_that_only_marks_a_store_adds_nothing_to_a_true_rule(db):
     effect = draw < np.where(store, 0.2, 0.05) * np.where(cause, 4, 1)
     held = np.column_stack([cause, effect, marker < np.where(store, 0.6, 0.02), store | True])
     baskets = opened(db, long_table(held, store=store))
-    assert frozenset({0, 1, 2}) in sets(baskets.findings(stratify=None))
-    assert sets(baskets.findings(stratify="store")) == [{0, 1}]
+    assert frozenset({0, 1, 2}) in sets(baskets.findings(stratify=None, rhs=1))
+    assert sets(baskets.findings(stratify="store", rhs=1)) == [{0, 1}]
+    assert sets(baskets.findings()) == [{0, 1}]
 
 
 def test_a_true_interaction_is_kept(db):
@@ -88,7 +89,7 @@ def test_missing_answers_are_not_taken_for_small_baskets(db):
         records.pairs(stratify="basket_size")
     found = records.findings()
     assert sets(found)[0] == {"q0=a", "q1=b"}
-    assert "basket_size" not in str(found)
+    assert noted(found)["untried_size_says_little"]["columns"] == ["basket_size"]
 
 
 def test_noise_and_habits_give_nothing(db):
@@ -105,7 +106,7 @@ def test_the_least_count_rises_with_the_size_of_the_baskets(db):
     held = np.random.default_rng(8).random((300, 400)) < 0.2 / np.linspace(0.3, 3, 400)
     baskets = opened(db, long_table(held))
     assert baskets.findings(max_len=2).summary.parameters["min_count"] == 5
-    assert baskets.findings(max_len=5).summary.parameters["min_count"] > 30
+    assert noted(baskets.findings(max_len=5))["sifted"]["longer"].facts["least_count"] > 30
     assert baskets.findings(min_count=40).summary.parameters["min_count"] == 40
 
 

@@ -13,7 +13,7 @@ WORDS = {
     "Of the 100 found, none beats chance": Note("beat_chance", beating=0, **CHANCE),
     "Of the 100 found, 3 beat chance": Note("beat_chance", beating=3, **CHANCE),
     "best 3, of 6": Note("kept_of_found", top=3, found=6, grouped=False),
-    "confounders: basket_size, store.": Note("tried", columns=["basket_size", "store"]),
+    "causes: basket_size, store.": Note("tried", columns=["basket_size", "store"], third=False),
     "not items: 'row', 'name'": Note("not_record_items", columns=["row", "name"]),
     "such as 'jam'": Note("items_absent", item="jam"),
     "17,189 pairs": Note("priors", pairs=17_189),
@@ -25,7 +25,7 @@ WORDS = {
         "nothing_frequent", best=PAIR, items=["a", "b"], count=2, **NEAREST
     ),
     "Of 1,225 sets of items in 5 or more baskets, 3 passed": Note(
-        "sifted", sets=1225, least_count=5, found=3, best="", searched=SEARCHED
+        "sifted", sets=1225, least_count=5, longer="", found=3, best="", searched=SEARCHED
     ),
     "9 could be chance; 2 could be chance once each customer counts as one": Note(
         "set_aside", sets={"habit": 2, "chance": 9}

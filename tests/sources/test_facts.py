@@ -62,9 +62,11 @@ def test_candidates_for_strata(engine, opened, lines, save):
     source = opened(save(SALES), **LONG, customer="card")
     with engine.run() as run:
         found = source.candidates(run)
-    assert list(found) == ["shop", 'month("Sold On")', 'weekday("Sold On")', "till"]
-    carry = {f"c{place}": text for place, text in enumerate(found.values())}
-    assert [lines(source, carry=carry)[0][alias] for alias in carry] == ["N", 1, 3, "007"]
+    assert {"shop", "Sold On", "till", "price"} <= set(found.names) and "card" not in found.names
+    assert {name: way.type for name, way in found.readings.items()} == {
+        "Sold On": "DATE",
+        "price": "DOUBLE",
+    }
 
 
 def test_other_baskets_take_over_what_they_have_the_columns_for(db, save):

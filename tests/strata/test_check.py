@@ -10,7 +10,7 @@ from scipy.stats.contingency import expected_freq
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import corrsql
-from corrsql.strata import check, counts, tables, verdicts
+from corrsql.strata import check, counts, estimates, tables
 from tests.notes import noted
 from tests.shops import baskets_of, items_of, random_shop
 
@@ -258,7 +258,7 @@ def test_random_strata_confound_next_to_nothing(db, strata):
 def test_slices_give_the_same_answer(db, monkeypatch):
     source = db.baskets(random_shop(2), basket="invoice", item="product")
     whole = source.rules(0.05, stratify="store").df()
-    monkeypatch.setattr(verdicts, "CELLS_A_SLICE", len(whole) // 2)
+    monkeypatch.setattr(estimates, "CELLS_A_SLICE", len(whole) // 2)
     pd.testing.assert_frame_equal(source.rules(0.05, stratify="store").df(), whole)
 
 

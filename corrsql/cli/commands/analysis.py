@@ -76,6 +76,18 @@ def strata(
 
 @app.command()
 @grouped
+def breakdown(
+    saved: Saved,
+    lhs: Side = None,
+    rhs: Side = None,
+    top: Annotated[int | None, _rules("N", "Only the first N rules.")] = None,
+) -> None:
+    """Split the lifts of checked rules into a factor for each cause."""
+    saved.run(lambda _, rules: rules.breakdown(lhs, rhs, top))
+
+
+@app.command()
+@grouped
 def recommend(
     saved: Saved,
     baskets: BasketOptions,

@@ -10,7 +10,7 @@ from corrsql.columns.kinds import is_list
 from corrsql.engine import Ability, Run, Table
 from corrsql.notes import Note
 from corrsql.sources import syntax
-from corrsql.sources.baskets.candidates import find_candidates
+from corrsql.sources.baskets.candidates import Candidates, find_candidates
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
 from corrsql.sources.source import TICKS, Source, Ticks
@@ -95,19 +95,24 @@ class BasketSource:
         """The column that the user means, by its own name; or else their expression, as typed."""
         return resolve(self.source, text)
 
-    def candidates(self, run: Run) -> dict[str, str]:
-        """What the baskets might be stratified by: labels, with their columns or expressions."""
-        taken = {*self.basket, *self.item, *self.customer, self.weight}
+    def candidates(self, run: Run) -> Candidates:
+        """The further columns, of which any might be a cause."""
+        taken = {*self.basket, *self.item, *self.customer, self.weight, self.time}
         rows = self.read(run, list(self.source.columns))
-        names = [name for name in self.source.columns if name not in taken]
-        return find_candidates(run, rows, names, self.time)
+        return find_candidates(
+            run, rows, [name for name in self.source.columns if name not in taken]
+        )
 
     def lines(
-        self, run: Run, carry: Mapping[str, str] | None = None, numbers: Collection[str] = ()
+        self,
+        run: Run,
+        carry: Mapping[str, str] | None = None,
+        numbers: Collection[str] = (),
+        conversions: Mapping[str, Conversion] | None = None,
     ) -> Lines:
         """`carry` maps further output columns to the columns or expressions that fill them.
 
-        A file's text stays as typed, except in the output columns named in `numbers`.
+        A file's text stays as typed, except in the output columns in `numbers` or `conversions`.
         """
         keys = self._keys("basket")
         carried = {alias: self.resolve(text) for alias, text in (carry or {}).items()}
@@ -118,7 +123,7 @@ class BasketSource:
             alias: number_reading(run, rows, name)
             for alias, name in carried.items()
             if alias in (*numbers, "weight") and name in rows.spelled
-        }
+        } | dict(conversions or {})
         condition = self.conditions.get("item_where")
         headings = {name: _unquoted(self.source.headings.get(name, name)) for name in self.item}
         item_types = {rows.columns[name] for name in self._item_columns}

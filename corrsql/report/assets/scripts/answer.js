@@ -98,7 +98,8 @@ function soundCard(aside) {
     { column: result.own("significant"), passed: true, verb: "beat", rest: "chance" },
     { column: result.verdict, passed: "holds", verb: "hold", rest: `among like baskets, ${like}` },
   ].filter(({ column }) => column);
-  const sound = tests.reduce(
+  // Every finding has passed among like baskets, also one that they weaken or that only they show.
+  const sound = (settings.findings ? [] : tests).reduce(
     (rows, { column, passed }) => rows.filter(column.having((value) => value === passed)),
     result.all,
   );
@@ -159,9 +160,8 @@ function confoundedCard(rows) {
 
 function drawAnswer() {
   if (!settings.mined) return;
-  // Findings are never confounded themselves.
-  const doubted = setAside ?? result;
-  if (doubted.verdict?.data.values.some((verdict) => settings.confounded.includes(verdict))) {
+  const doubted = settings.findings ? setAside : result;
+  if (doubted?.verdict?.data.values.some((verdict) => settings.confounded.includes(verdict))) {
     return element("answer").prepend(soundCard(), confoundedCard(doubted));
   }
   const by = settings.stratify ? ` by ${label(settings.stratify)}` : "";

@@ -77,7 +77,7 @@ function strataOf(rows, row) {
     { name: "Among like baskets", value: rows.value("adjusted_lift", row), kind: "adjusted" },
   ];
   const chart = (points, measure, width) => dots(points, measure, width, marks);
-  // With "auto", each rule has the strata of the candidate that moves it most.
+  // With "auto", each rule has the strata of its leading cause.
   const candidate = settings.stratify ? null : strata.own("candidate");
   const naming = strata.naming.filter((column) => column !== candidate);
   const cause = candidate?.at(parts[0]) ?? settings.stratify ?? "";

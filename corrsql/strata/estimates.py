@@ -1,4 +1,4 @@
-"""From each test's counts in some strata to adjusted measures and a verdict."""
+"""From each test's counts in some strata to its estimate among like baskets."""
 
 from math import ceil
 from typing import Any
@@ -11,12 +11,12 @@ from corrsql.strata.counts import Counts, Strata, Tests
 CELLS_A_SLICE = 10_000_000
 
 
-def judge(
-    tests: Tests, strata: Strata, counts: Table, min_effect: Any, candidates: int = 1
+def estimate(
+    tests: Tests, strata: Strata, counts: Table, min_effect: Any, tries: int = 1
 ) -> tuple[Table, Counts]:
-    """The rows of sql/strata/verdicts.sql, and the counts behind them.
+    """The rows of sql/strata/estimates.sql, and the counts behind them.
 
-    `counts` has node, stratum, count. The strata may be one of several `candidates`.
+    `counts` has node, stratum, count. The strata may have been chosen among several `tries`.
     """
     steps, by_size = tests.steps, strata.by_size
     tested, whole = tests.counts(strata, counts)
@@ -70,12 +70,12 @@ def judge(
         steps.peek(lambda run: run.drop(*filter(None, (first, second, guard))))
         return made
 
-    verdicts = steps.table(
-        "strata/verdicts.verdicts",
+    estimates = steps.table(
+        "strata/estimates",
         statistics=steps.union(*map(statistics, range(slices))),
         pooled=tests.pooled,
         by_size=by_size,
         min_effect=min_effect,
-        candidates=candidates,
+        tries=tries,
     )
-    return verdicts, tested
+    return estimates, tested

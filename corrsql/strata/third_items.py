@@ -1,0 +1,62 @@
+"""Tries third items as causes, as sql/strata/third_items.sql describes."""
+
+from corrsql.counting.rules import GivenRules, sides_of
+from corrsql.counting.support import support
+from corrsql.engine import Run, Table
+
+_STEP = "strata/third_items"
+# How many are tried for a rule, by how many of its baskets they are chosen, and the least share of
+# those that one must be able to account for.
+_MOST_TRIED, _BASKETS_LOOKED_AT, _LEAST_EXCESS = 2, 400, 0.1
+
+
+def trials(
+    run: Run, given: GivenRules, rows: Table, kind: str, sides: Table, expected: Table
+) -> Table | None:
+    """The links from each side of a test to its likely third items, if there are any."""
+    transactions = given.transactions
+    couples = run.table(f"{_STEP}.couples", sides=sides, expected=expected)
+    if not couples.rows:
+        return None
+    run.progress("Looking for third items")
+    nodes, covers, _ = support(run, couples, given.words)
+    holders = run.table(
+        f"{_STEP}.holders",
+        couples=couples,
+        nodes=nodes,
+        covers=covers,
+        slots=given.slots,
+        keys=transactions.source.keys,
+        most=_BASKETS_LOOKED_AT,
+    )
+    companions = run.table(
+        f"{_STEP}.companions",
+        holders=holders,
+        lines=transactions.lines,
+        frequencies=transactions.frequencies,
+        shape=transactions.shape,
+        least_excess=_LEAST_EXCESS,
+    )
+    found = run.table(
+        f"{_STEP}.trials",
+        couples=couples,
+        nodes=nodes,
+        companions=companions,
+        rows=rows,
+        of_lists=sides_of(kind)["lhs"],
+        most=_MOST_TRIED,
+    )
+    run.drop(holders, companions)
+    return found if found.rows else None
+
+
+def ties(run: Run, rows: Table, kind: str, sides: Table, expected: Table) -> Table:
+    of_lists = sides_of(kind)["lhs"]
+    return run.table(f"{_STEP}.ties", rows=rows, of_lists=of_lists, sides=sides, expected=expected)
+
+
+def factors(run: Run, trials: Table, ties: Table, expected: Table, *, then: bool) -> Table:
+    thirds = run.table(f"{_STEP}.factors", trials=trials, ties=ties, expected=expected, then=then)
+    # An item's name may look like SQL, and is none.
+    run.record.public_names |= {name: name for (name,) in run.rows(f"{_STEP}.names", thirds=thirds)}
+    return thirds

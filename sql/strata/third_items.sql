@@ -1,0 +1,163 @@
+{# A third item as a cause: a hub that brings both sides, or the middle of a chain.
+
+   If the sides meet only through it, then each is tied to it more closely than to the other. Only such an item is
+   tried, so that a true link is not put down to something that merely follows it. #}
+{% import "counting/words.sql" as bits %}
+{% from "strata/causes.sql" import code %}
+
+{% macro listed(side, is_list) %}{{ side if is_list else "[%s]" % side }}{% endmacro %}
+
+{# How closely two sides are tied beyond the other causes: their partial correlation. #}
+{% macro tie(table) -%}
+({{ table }}.count - {{ table }}.expected) / nullif(sqrt(
+    {{ table }}.by_chance / {{ table }}.n
+    * ({{ table }}.n - {{ table }}.lhs_count) * ({{ table }}.n - {{ table }}.rhs_count)
+), 0)
+{%- endmacro %}
+
+{# Out: test, and as `items` each couple of one item from each side, for the tests that still lean well positive. #}
+{% macro couples(sides, expected) %}
+SELECT test, list_sort([one, other], 'ASC') AS items
+FROM (
+    SELECT test, one, unnest(longer) AS other
+    FROM (SELECT test, unnest(shorter) AS one, longer FROM {{ sides }} WHERE rule = test) AS halves
+) AS couples
+WHERE test IN (
+    SELECT test FROM {{ expected }} WHERE count > expected AND pow(count - expected, 2) > 6 * variance * product
+)
+{% endmacro %}
+
+{# Out: node, grp, the keys, size and weight, of about `most` of the baskets that hold each couple. #}
+{% macro holders(couples, nodes, covers, slots, keys, most) %}
+WITH wanted AS MATERIALIZED (SELECT node FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ couples }})),
+rates AS (
+    SELECT node, CAST(ceil(sum(bit_count(word_0)) / {{ most }}) AS BIGINT) AS every
+    FROM {{ covers }} AS covers
+    GROUP BY node
+)
+SELECT held.node, grp, {{ keys | join(", ") }}, size, {{ bits.weight("held.chunk") }} AS weight
+FROM ({{ bits.unpack(covers, "wanted") }}) AS held
+JOIN {{ slots }} AS slots ON slots.chunk = held.chunk AND slots.place = held.place
+JOIN rates ON rates.node = held.node
+WHERE {{ code(*keys) }} % every = 0
+{% endmacro %}
+
+{# Out: node, name, and the `excess` share of the couple's baskets that hold this item, beyond what their sizes give.
+   An item can account for no more of the couple's count than that. #}
+{% macro companions(holders, lines, frequencies, shape, least_excess) %}
+{% set basket = ("grp, " if shape.grouped else "") ~ shape.keys | join(", ") %}
+WITH held AS MATERIALIZED (
+    SELECT DISTINCT {{ basket }}, item AS name
+    FROM {{ lines }} AS lines
+    SEMI JOIN {{ holders }} AS holders USING ({{ basket }})
+    WHERE item IS NOT NULL
+),
+totals AS (
+    SELECT node, min(grp) AS grp, CAST(sum(weight) AS DOUBLE) AS baskets,
+        sum(weight * greatest(size - 2e0, 0)) / sum(weight) AS others
+    FROM {{ holders }}
+    GROUP BY node
+),
+counts AS (
+    SELECT node, name, sum(weight) AS count
+    FROM {{ holders }} AS holders
+    JOIN held USING ({{ basket }})
+    GROUP BY node, name
+    HAVING sum(weight) > 2
+),
+shares AS (
+    SELECT node, name, baskets, count / baskets AS share, 1 - exp(-others * line_share) AS usual
+    FROM counts
+    JOIN totals USING (node)
+    JOIN (SELECT grp, name, mentions / sum(mentions) OVER (PARTITION BY grp) AS line_share FROM {{ frequencies }})
+        AS frequencies USING (grp, name)
+)
+SELECT node, name, (share - usual) / (1 - usual) AS excess
+FROM shares
+WHERE share - usual > {{ least_excess | literal }} * (1 - usual) AND usual < 1
+    AND baskets * pow(share - usual, 2) > 6 * usual * (1 - usual)
+{% endmacro %}
+
+{# Out: for the `most` likely third items of each test, a row for each `side`, whose items are `one`. #}
+{% macro trials(couples, nodes, companions, rows, of_lists, most) %}
+WITH sided AS MATERIALIZED (
+    SELECT corrsql_rule AS test, grp, {{ listed("corrsql_lhs", of_lists) }} AS one,
+        {{ listed("corrsql_rhs", of_lists) }} AS other
+    FROM {{ rows }}
+),
+likely AS (
+    SELECT test, name
+    FROM (
+        SELECT test, name, min(excess) AS excess, count(*) AS couples
+        FROM {{ couples }} AS couples
+        JOIN {{ nodes }} AS nodes USING (items)
+        JOIN {{ companions }} AS companions USING (node)
+        GROUP BY test, name
+    ) AS found
+    JOIN sided USING (test)
+    WHERE NOT list_contains(one, name) AND NOT list_contains(other, name)
+    QUALIFY row_number() OVER (PARTITION BY test ORDER BY couples DESC, round(excess, 9) DESC, name ASC) <= {{ most }}
+)
+SELECT test, grp, name, unnest([1, 2]) AS side, unnest([sided.one, sided.other]) AS one
+FROM likely
+JOIN sided USING (test)
+{% endmacro %}
+
+{# Out: how closely the sides of each of some rows are tied, as they stand and the other way round; with the share of
+   the left side's baskets that is `seen` to hold the right side, the `usual` one by the other causes, and the `overall`. #}
+{% macro ties(rows, of_lists, sides, expected) %}
+{% for left, right in (("lhs", "rhs"), ("rhs", "lhs")) %}
+{{ "UNION ALL" if not loop.first }}
+SELECT result.grp, {{ listed("corrsql_" ~ left, of_lists) }} AS one, {{ listed("corrsql_" ~ right, of_lists) }} AS other,
+    {{ tie("tests") }} AS tie, CAST(tests.count AS DOUBLE) / nullif(result.{{ left }}_count, 0) AS seen,
+    least(tests.expected / nullif(result.{{ left }}_count, 0), 0.999e0) AS usual,
+    least(CAST(result.{{ right }}_count AS DOUBLE) / nullif(result.n, 0), 0.999e0) AS overall
+FROM {{ rows }} AS result
+JOIN {{ sides }} AS sides ON sides.rule = result.corrsql_rule
+JOIN {{ expected }} AS tests ON tests.test = sides.test
+{% endfor %}
+{% endmacro %}
+
+{# Out: the links that are not among the `ties`, as rules to be counted. #}
+{% macro links(trials, ties) %}
+SELECT row_number() OVER (ORDER BY grp ASC, corrsql_lhs ASC, name ASC) AS corrsql_rule, grp, corrsql_lhs,
+    [name] AS corrsql_rhs
+FROM (
+    SELECT DISTINCT grp, one AS corrsql_lhs, name
+    FROM {{ trials }} AS trials
+    ANTI JOIN {{ ties }} AS ties ON ties.grp = trials.grp AND ties.one = trials.one AND ties.other = [trials.name]
+) AS missing
+{% endmacro %}
+
+{# Out: test, name, and the `full_factor` of the third item that accounts for most. It parts the baskets in two, and
+   in each part the sides' lifts multiply. It may be an effect of both, so its `factor` can take a lift away but not
+   reverse it. #}
+{% macro factors(trials, ties, expected, then) %}
+WITH links AS MATERIALIZED (
+    SELECT test, name, side, max(tie) AS tie, max(seen) AS seen, max(usual) AS usual, max(overall) AS overall
+    FROM {{ trials }} AS trials
+    JOIN {{ ties }} AS ties ON ties.grp = trials.grp AND ties.one = trials.one AND ties.other = [trials.name]
+    WHERE usual > 0
+    GROUP BY test, name, side
+),
+tried AS (
+    SELECT one.test, one.name, own.count / own.expected AS lift,
+        one.seen * other.seen / (one.usual * other.usual) AS lift_with,
+        (1 - one.seen) * (1 - other.seen) / ((1 - one.usual) * (1 - other.usual)) AS lift_without,
+        -- The odds of the item where both sides are likely.
+        one.usual / (1 - one.usual) * other.usual / (1 - other.usual) * (1 - one.overall) / one.overall AS odds
+    FROM (SELECT * FROM links WHERE side = 1) AS one
+    JOIN (SELECT * FROM links WHERE side = 2) AS other ON other.test = one.test AND other.name = one.name
+    JOIN {{ expected }} AS own ON own.test = one.test
+    WHERE round(least(one.tie, other.tie), 9) > round({{ tie("own") }}, 9)
+)
+SELECT test, CAST({{ "tried.name.name" if then else "name" }} AS VARCHAR) AS name, full_factor,
+    least(full_factor, lift) AS factor
+FROM (SELECT *, (odds * lift_with + lift_without) / (1 + odds) AS full_factor FROM tried) AS tried
+WHERE full_factor > 1
+QUALIFY row_number() OVER (PARTITION BY test ORDER BY round(full_factor, 9) DESC, tried.name ASC) = 1
+{% endmacro %}
+
+{% macro names(thirds) %}
+SELECT DISTINCT concat('item ', name) AS name FROM {{ thirds }} ORDER BY name ASC
+{% endmacro %}
