@@ -8,7 +8,7 @@ from corrsql.engine import Run, Table
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.notes import Name
 from corrsql.strata import third_items
-from corrsql.strata.causes import find_causes
+from corrsql.strata.causes import CUSTOMER, find_causes
 from corrsql.strata.counts import Counts, Layout, Strata, Tests
 from corrsql.strata.estimates import estimate
 from corrsql.strata.factors import Factors
@@ -48,6 +48,9 @@ class Account:
         causes = find_causes(run, transactions, ample=steady)
         self.too_thin = causes.too_thin
         self._factors = Factors(run, transactions, causes, tested=not steady)
+        # With `then`, neighbouring baskets of a customer share their later items.
+        has_tastes = any(cause.column == CUSTOMER for cause in causes.tried)
+        self._clustered = bool(transactions.source.unpaired) or not has_tastes
         self._size = BASKET_SIZE if causes.by_size else NOTHING
         # With `then` the size is that of the later basket, in which the left side takes no room.
         is_plain = bool(transactions.source.unpaired)
@@ -74,7 +77,11 @@ class Account:
         )
 
         estimates = run.view(
-            "strata/account.estimates", expected=expected, thirds=thirds, leading=leading
+            "strata/account.estimates",
+            expected=expected,
+            thirds=thirds,
+            leading=leading,
+            clustered=self._clustered,
         )
         verdicts = run.table(
             "strata/verdicts", estimates=run.stored(estimates), min_effect=self._min_effect
@@ -104,11 +111,18 @@ class Account:
         run, layout = self._run, self.layout
         # The customer's own factor allows for habits, so the items' design effects are not needed.
         tests = Tests.of(given, rows, layout, clustered=False)
-        base, by_size = estimate(
-            tests, layout.strata, run.stored(tests.support.counts), self._min_effect
-        )
+        counts = run.stored(tests.support.counts)
+        base, by_size = estimate(tests, layout.strata, counts, self._min_effect)
         by_cause, factors = self._factors.of(tests, layout.slots)
-        expected = run.table("strata/account.expected", base=base, factors=factors)
+        sized = run.table(
+            "strata/account.sized",
+            base=base,
+            tests=tests.table,
+            counts=counts if layout.strata.by_size else None,
+            labels=layout.strata.labels,
+        )
+        factors = factors and run.table("strata/account.possible", factors=factors, sized=sized)
+        expected = run.table("strata/account.expected", sized=sized, factors=factors)
         return _Counted(given, tests, by_size, by_cause, factors, expected)
 
     def _third_items(self, counted: _Counted, rows: Table, kind: str) -> Table | None:

@@ -38,6 +38,7 @@ class Cause:
     column: str
     period: str | None = None
     is_number: bool = False
+    is_flag: bool = False
     # The rest comes from its profile. Strata are its values in each group.
     strata: int = 0
     is_quantity: bool = False
@@ -138,7 +139,8 @@ def _candidates(run: Run, transactions: Transactions) -> list[Cause]:
             run.record.public_values.append(label)
             found.append(Cause(label, "", column, period))
         if not _periods(types[column]):
-            found.append(Cause(name, "", column, is_number=is_number(types[column])))
+            kind = types[column]
+            found.append(Cause(name, "", column, None, is_number(kind), kind == "BOOLEAN"))
     if lines.customer:
         found.append(Cause(CUSTOMER, "", "customer"))
     return [replace(cause, alias=f"cause_{place}") for place, cause in enumerate(found)]
@@ -158,6 +160,8 @@ def _profiled(cause: Cause, profile: Any, groups: int) -> tuple[Cause, str | Non
         return cause, "one_value"
     is_quantity = cause.is_number and (profile.fractions or not names_a_code(cause.name))
     cause = replace(cause, commonest=profile.commonest, is_quantity=is_quantity)
+    if is_quantity and profile.different == 2 and not names_a_setting(cause.name):
+        cause = replace(cause, is_flag=True)
     # Whole numbers that repeat may be anybody's codes, and each value lies within a range anyway.
     if is_quantity and profile.different > _RANGES and (profile.fractions or profile.company < 0.5):
         return replace(cause, strata=_RANGES * groups, in_ranges=True), None

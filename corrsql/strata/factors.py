@@ -95,7 +95,6 @@ class Factors:
             bands=self._bands,
             band_pairs=self._pairs,
             crowding=tests.overlaps is not None,
-            coverage=run.view(f"{_STEP}.coverage", band_pairs=self._pairs, bands=self._bands),
         )
         factors = run.table(
             f"{_STEP}.factors",

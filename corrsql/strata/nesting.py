@@ -79,7 +79,7 @@ def _places_in_weeks(factors: list[Factor], baskets: int, groups: int) -> list[F
         each
         for each in factors
         for cause in each.own
-        if not (cause.period or cause.in_ranges or cause.name == CUSTOMER)
+        if not (cause.period or cause.in_ranges or cause.is_flag or cause.name == CUSTOMER)
         and each not in week.within
         and week not in each.within
         and cause.strata * week.own[0].strata / groups * _LEAST_BASKETS_A_WEEK <= baskets

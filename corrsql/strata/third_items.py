@@ -5,9 +5,9 @@ from corrsql.counting.support import support
 from corrsql.engine import Run, Table
 
 _STEP = "strata/third_items"
-# How many are tried for a rule, by how many of its baskets they are chosen, and the least share of
-# those that one must be able to account for.
-_MOST_TRIED, _BASKETS_LOOKED_AT, _LEAST_EXCESS = 2, 400, 0.1
+# How many are tried for a rule, by how many of its lines they are chosen, and the least share of
+# its baskets that one must be able to account for.
+_MOST_TRIED, _LINES_LOOKED_AT, _LEAST_EXCESS = 2, 4000, 0.1
 
 
 def trials(
@@ -27,7 +27,7 @@ def trials(
         covers=covers,
         slots=given.slots,
         keys=transactions.source.keys,
-        most=_BASKETS_LOOKED_AT,
+        most=_LINES_LOOKED_AT,
     )
     companions = run.table(
         f"{_STEP}.companions",

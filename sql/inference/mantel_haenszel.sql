@@ -9,6 +9,17 @@
 (({{ mean }} + {{ gap }}) * ln(greatest(1 + ({{ gap }}) / {{ mean }}, 1e-300)) - ({{ gap }}))
 {%- endmacro %}
 
+{# The deviance, G², of a rule's table (count, lhs_count, rhs_count, n) from that with its margins and this joint count. #}
+{% macro table_deviance(joint) -%}
+{% set mean = "least(greatest(%s, lhs_count + rhs_count - n + 1e-9, 1e-9), least(lhs_count, rhs_count) - 1e-9)" % joint %}
+2 * (
+    {{ divergence(mean, "count - " ~ mean) }}
+    + {{ divergence("(lhs_count - %s)" % mean, mean ~ " - count") }}
+    + {{ divergence("(rhs_count - %s)" % mean, mean ~ " - count") }}
+    + {{ divergence("(n - lhs_count - rhs_count + %s)" % mean, "count - " ~ mean) }}
+)
+{%- endmacro %}
+
 {# The deviance of a count that is `excess` above its mean. In sparse tables its χ² tail is near the exact one,
    where Pearson's can be a million times too small. This is not the textbook's: the hypergeometric count is
    compared with two distributions whose tails are at least as heavy as its own, and the closer is taken. One is

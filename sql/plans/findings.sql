@@ -1,16 +1,10 @@
 {# The steps by which `findings` goes from all rules to a few. It judges sets of items, each by all of its rules. #}
 {% import "inference/corrections.sql" as corrections %}
-{% from "inference/mantel_haenszel.sql" import divergence %}
+{% from "inference/mantel_haenszel.sql" import table_deviance %}
 
-{# Half the deviance of a rule's table, if `expected` is the mean of its count. It is near minus the log of its p. #}
-{% macro surprise(expected) -%}
-{% set mean = "greatest(%s, lhs_count + rhs_count - n + 1e-9)" % expected %}
-CASE WHEN count > {{ mean }} THEN
-    {{ divergence(mean, "count - " ~ mean) }}
-    + {{ divergence("(lhs_count - %s)" % mean, mean ~ " - count") }}
-    + {{ divergence("(rhs_count - %s)" % mean, mean ~ " - count") }}
-    + {{ divergence("(n - lhs_count - rhs_count + %s)" % mean, "count - " ~ mean) }}
-ELSE 0e0 END
+{# Near minus the log of the p of a rule's count, if this is its mean. #}
+{% macro surprise(mean) -%}
+CASE WHEN count > {{ mean }} AND greatest(lhs_count, rhs_count) < n THEN {{ table_deviance(mean) }} / 2 ELSE 0e0 END
 {%- endmacro %}
 
 {# Out: each item's `company`: the other items in its baskets, over the mean size. It is near the lift that the size of

@@ -3,14 +3,58 @@
 {% set of_itemset, cc = false, none %}
 {% import "measures/formulas.sql" as formulas with context %}
 {% from "inference/chi_square.sql" import log_tail %}
-{% from "inference/mantel_haenszel.sql" import deviance %}
+{% from "inference/mantel_haenszel.sql" import table_deviance %}
+{% from "strata/causes.sql" import band %}
 {# As a share of the log of the factors' product. #}
 {% set leeway = 0.07 %}
 
-{# Out: the base estimates, with the count that the size alone makes `sized`, and all causes `expected`.
+{# Out: the base estimates, with the count that the margins give `by_chance`, and that which the size makes `sized`.
+   Rare items in long baskets seldom have baskets of one exact size. Such a test takes its count from bands of sizes, if
+   it has its `counts` by size: the meetings between different baskets, less the room that the shorter side takes. #}
+{% macro sized(base, tests, counts, labels) %}
+{% if counts %}
+WITH strata AS MATERIALIZED (SELECT *, {{ band("size") }} AS band FROM {{ labels }}),
+bands AS (SELECT grp, band, sum(n) AS n, sum(1e0 * n * size) / sum(n) AS size FROM strata GROUP BY grp, band),
+counts AS MATERIALIZED (
+    SELECT node, band, CAST(sum(count) AS DOUBLE) AS count FROM {{ counts }} AS counts JOIN strata USING (stratum)
+    GROUP BY node, band
+),
+banded AS (
+    SELECT test, sum(
+        (one.count * other.count - coalesce(joint.count, 0)) / (n - 1) * greatest(1 - shorter_length / size, 0)
+    ) AS meetings
+    FROM (SELECT * FROM {{ tests }} WHERE test IN (SELECT test FROM {{ base }} WHERE is_thin)) AS tests
+    JOIN counts AS one ON one.node = tests.longer_node
+    JOIN counts AS other ON other.node = tests.shorter_node AND other.band = one.band
+    LEFT JOIN counts AS joint ON joint.node = tests.joint_node AND joint.band = one.band
+    JOIN bands ON bands.grp = -1 - tests.total_node AND bands.band = one.band AND bands.n > 1
+    GROUP BY test
+)
+{% endif %}
+SELECT base.*, coalesce(
+    {{ "nullif(meetings + count / n, 0), " if counts }}count / nullif(adjusted_lift, 0), nullif(joint - excess, 0), by_chance
+) AS sized
+FROM (SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / greatest(n, 1) AS by_chance FROM {{ base }}) AS base
+{{ "LEFT JOIN banded ON banded.test = base.test" if counts }}
+{% endmacro %}
+
+{# One evening's sale is an hour, a day and a week at once, and their factors multiply beyond reason. Out: the factors,
+   with those above 1 all raised to the power at which no more baskets are expected than the rarer side has. #}
+{% macro possible(factors, sized) %}
+SELECT test, cause, factors.noise, CASE
+    WHEN factor > 1 AND sized > 0 THEN pow(factor, least(greatest(1 - (
+        sum(ln(factor)) OVER (PARTITION BY test) - ln(greatest(least(lhs_count, rhs_count), 1) / greatest(sized, 1e-300))
+    ) / greatest(sum(ln(greatest(factor, 1))) OVER (PARTITION BY test), 1e-300), 0), 1))
+    ELSE factor
+END AS factor
+FROM {{ factors }} AS factors
+JOIN (SELECT test, sized, lhs_count, rhs_count FROM {{ sized }}) AS sized USING (test)
+{% endmacro %}
+
+{# Out: the sized estimates, with the count that all causes make `expected`.
    Causes that overlap can count one thing twice, so a claim may lean on only one of the factors that help it:
    `most` and `fewest` are the products of the factors by which a positive and a negative claim are tested. #}
-{% macro expected(base, factors) %}
+{% macro expected(sized, factors) %}
 WITH products AS (
 {% if factors %}
     SELECT test, exp(sum(ln(factor))) AS product, sum(noise) AS noise,
@@ -19,17 +63,12 @@ WITH products AS (
     FROM {{ factors }}
     GROUP BY test
 {% else %}
-    SELECT test, 1e0 AS product, 0e0 AS noise, 1e0 AS most, 1e0 AS fewest FROM {{ base }}
+    SELECT test, 1e0 AS product, 0e0 AS noise, 1e0 AS most, 1e0 AS fewest FROM {{ sized }}
 {% endif %}
-),
-sized AS (
-    SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / greatest(n, 1) AS by_chance,
-        coalesce(count / nullif(adjusted_lift, 0), nullif(joint - excess, 0), by_chance) AS sized
-    FROM {{ base }}
 )
 SELECT sized.* REPLACE (coalesce(sized.noise, 0) + products.noise AS noise), product, most, fewest,
     sized.sized * product AS expected, products.noise AS factors_noise
-FROM sized
+FROM {{ sized }} AS sized
 JOIN products USING (test)
 {% endmacro %}
 
@@ -55,8 +94,9 @@ nullif({{ a }} * (n - lhs_count - rhs_count + {{ a }}) / nullif((lhs_count - {{ 
 {%- endmacro %}
 
 {# In: the expected counts; the `thirds`; and the estimates in the strata of each test's leading cause, if that is
-   not the size. Out: what verdicts.sql takes. Those strata must bear a claim out, with their guards. #}
-{% macro estimates(expected, thirds, leading) %}
+   not the size. Out: what verdicts.sql takes. Those strata must bear a claim out, with their guards and with the
+   customer as the unit. Given a customer's tastes, the visits are independent here, unless they are `clustered`. #}
+{% macro estimates(expected, thirds, leading, clustered) %}
 WITH multiplied AS (
 {% if thirds %}
     SELECT expected.* REPLACE (
@@ -71,34 +111,32 @@ WITH multiplied AS (
 ),
 -- Causes multiply only nearly, which a large count would expose. So a claim must allow their product some leeway.
 leaning AS (
-    SELECT * REPLACE (sign(round(count - expected, 6)) AS direction), joint - excess AS mean,
+    SELECT * REPLACE (sign(round(count - expected, 6)) AS direction), direction AS base_direction,
         CASE WHEN count > expected THEN most * leeway ELSE fewest / leeway END AS factor
     FROM (SELECT *, exp({{ leeway | literal }} * abs(ln(product))) AS leeway FROM multiplied) AS allowed
 ),
--- The base's distribution of the count, moved to the higher mean.
-moved AS (
-    SELECT * REPLACE (
-        joint - mean * factor AS excess, below + mean * (factor - 1) AS below, above - mean * (factor - 1) AS above,
-        variance * factor * (above - mean * (factor - 1)) / nullif(above, 0) AS variance,
-        CASE WHEN direction < 0 THEN design_effect_down ELSE design_effect_up END AS design_effect
-    )
-    FROM leaning
+-- The G-test of the count against its mean. The factors were measured too, and their noise adds to its variance.
+deviances AS (
+    SELECT *, CASE WHEN (count - mean) * direction > 0 AND statistic IS NOT NULL
+        THEN {{ table_deviance("mean") }} ELSE 0e0 END
+        / ({{ "design_effect" if clustered else 1 }} + factors_noise * sqrt(count * mean)) AS deviance
+    FROM (SELECT *, sized * factor AS mean FROM leaning) AS means
 ),
--- The factors were measured too, and their noise adds to the variance of the count.
+-- Unless the causes hide a lean, it is no surer than the exact test by size found it.
 tested AS (
     SELECT * REPLACE (
         CASE
             WHEN statistic IS NULL THEN NULL
-            WHEN excess * direction <= 0 OR least(below, above, variance) <= 0 THEN 0e0
-            ELSE greatest({{ deviance() }}, 0)
-                / (design_effect + factors_noise * sqrt(joint * mean * factor) * mean * factor / variance)
+            WHEN ln(factor) * direction < -0.1e0 THEN deviance
+            WHEN base_direction = direction THEN least(deviance, statistic)
+            ELSE 0e0
         END AS statistic
     ),
 {% for name, count in (("middle", "expected"), ("lower", "expected * leeway"), ("upper", "expected / leeway")) %}
         odds_ratio * {{ odds_at("sized") }} / {{ odds_at(count) }} AS {{ name }}_odds,
 {% endfor %}
         variance_of_log * design_effect + factors_noise AS odds_variance
-    FROM moved
+    FROM deviances
 ),
 shown AS (
     SELECT * FROM (

@@ -65,7 +65,6 @@ chosen AS (
     SELECT pooled.test, pooled.count, pooled.lhs_count, pooled.rhs_count, pooled.n, pooled.lift, pooled.log_level,
         pooled.odds_ratio AS pooled_odds, pooled.direction AS pooled_direction, pooled.significant,
         pooled.significant OR (pooled.direction < 0 AND pooled.log_p <= pooled.log_level) AS beats_chance,
-        pooled.design_effect_up, pooled.design_effect_down,
         coalesce(one.strata, 0) AS strata, coalesce(one.strata_positive, 0) AS strata_positive,
         coalesce(one.strata_negative, 0) AS strata_negative, one.breslow_day / one.design_effect AS breslow_day,
         {{ by_either_size() if by_size else "1 AS design, FALSE AS disputed, TRUE AS also_mixed" }}
@@ -78,7 +77,7 @@ chosen AS (
 guarded AS (
     SELECT chosen.*, main.odds_ratio, main.variance_of_log, main.low, main.high, main.statistic, main.direction,
         main.log_p, main.design_effect, main.well_filled,
-        main.joint, main.excess, main.variance, main.skew, main.below, main.above,
+        main.joint, main.excess,
         main.mixed AND also_mixed AND coalesce(guard.mixed, TRUE) AS mixed,
         -- Observed over expected, without the part that each joint basket adds to its own stratum's expected count.
         {{ share("main.joint - main.own + main.joint / main.n", "main.coincidences + main.joint / main.n") | trim }}
@@ -107,7 +106,8 @@ guarded AS (
 -- In thin strata the events are few, so the step from the lift to the raw one may be luck. It has a Poisson
 -- deviance of its own: up to 6 none of the step is taken, and soon beyond that all of it.
 steps AS (
-    SELECT *, 2 * events * (1 - exp(-log_step) * (1 + log_step)) AS step_deviance
+    SELECT *, NOT (well_filled OR events > 200) AS is_thin,
+        2 * events * (1 - exp(-log_step) * (1 + log_step)) AS step_deviance
     FROM (
         SELECT *, CASE WHEN lift > 0 AND raw_lift > 0 THEN ln(raw_lift / lift) ELSE 0 END AS log_step FROM guarded
     ) AS stepped
@@ -115,7 +115,7 @@ steps AS (
 SELECT *, log_p <= log_level AND NOT doubted AND NOT refuted AS sure, 1 / events AS noise,
     {{ "FALSE" if by_size else "doubted AND pooled_direction < 0" }} AS artefact,
     CASE
-        WHEN well_filled OR events > 200 OR log_step = 0 THEN raw_lift
+        WHEN NOT is_thin OR log_step = 0 THEN raw_lift
         ELSE lift * exp(log_step * (1 - pow(6 / greatest(step_deviance, 6), 3)))
     END AS adjusted_lift
 FROM steps

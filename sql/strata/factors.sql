@@ -61,12 +61,10 @@ JOIN {{ strata }} AS other ON other.stratum = one.stratum
 GROUP BY one.part, one.grp, one.band, other.band
 {% endmacro %}
 
-{# Out: for each partition, the `share` of the baskets that are covered, and their mean pair weight. #}
-{% macro coverage(band_pairs, bands) %}
-SELECT part, grp, least(sum(covered * pow(4, band / 3e0)) / max(squares), 1) AS share,
-    sum(pair_weights * pow(4, band / 3e0)) / sum(covered * pow(4, band / 3e0)) AS mean_weight
-FROM {{ band_pairs }} AS band_pairs
-JOIN (SELECT grp, sum(n * pow(4, band / 3e0)) AS squares FROM {{ bands }} GROUP BY grp) AS totals USING (grp)
+{# Out: each partition's mean pair weight. #}
+{% macro mean_weights(band_pairs) %}
+SELECT part, grp, sum(pair_weights * pow(4, band / 3e0)) / sum(covered * pow(4, band / 3e0)) AS mean_weight
+FROM {{ band_pairs }}
 GROUP BY part, grp
 {% endmacro %}
 
@@ -104,13 +102,16 @@ GROUP BY test, rarer.part
 {% endmacro %}
 
 {# Out: for each test and partition, the meetings between different baskets that are `seen`, and that their sizes
-   alone make `expected`; both as so many Poisson events. Baskets with no company in a stratum, such as those with no
-   customer, are taken to behave like the covered ones, but for buying more or less of each side. The lift that comes
-   of that difference is `by_coverage`.
+   alone make `expected`; both as so many Poisson events.
+
+   Baskets with no company in a stratum, such as those with no customer, are taken to behave like the covered ones, but
+   for two things. They may buy more or less of each side, which gives a lift `by_coverage`. And where a side is
+   commoner in them, the same correlation is a smaller lift, so only some of the factor `carries` over.
 
    The test by size leaves the shorter side out of a basket's size, and the bands do not. So if the sides are `crowding`,
    the longer is expected less often in the strata where the shorter takes more than its usual part of a basket. #}
-{% macro lifts(tests, counts, meetings, pair_weights, bands, band_pairs, coverage, crowding) %}
+{% macro lifts(tests, counts, meetings, pair_weights, bands, band_pairs, crowding) %}
+{% set both = "sqrt(one.coverage * other.coverage)" %}
 WITH tests AS MATERIALIZED (SELECT *, -1 - total_node AS grp FROM {{ tests }}),
 shares AS MATERIALIZED (
     SELECT node, grp, band, count, count / n AS share
@@ -125,17 +126,23 @@ within AS MATERIALIZED (
     JOIN {{ pair_weights }} AS pair_weights USING (stratum)
     GROUP BY node, part
 ),
--- How much more often than its baskets' sizes suggest a side is in the covered baskets, and in the others.
+-- For the covered baskets and the others: a side's count as their sizes make it, and the same weighted by its share.
+split AS (
+    SELECT node, part, sum(share * covered) AS expected, sum(share * share * covered) AS squares
+    FROM shares
+    JOIN (SELECT * FROM {{ band_pairs }} WHERE band = other_band) AS band_pairs USING (grp, band)
+    GROUP BY node, part
+),
 leanings AS MATERIALIZED (
     SELECT node, part, (coalesce(covered, 0) + 0.5e0) / (expected + 0.5e0) AS inside,
-        (total - coalesce(covered, 0) + 0.5e0) / (total - expected + 0.5e0) AS outside
-    FROM (
-        SELECT node, part, sum(share * covered) AS expected
-        FROM shares
-        JOIN (SELECT * FROM {{ band_pairs }} WHERE band = other_band) AS band_pairs USING (grp, band)
-        GROUP BY node, part
-    ) AS expectations
-    JOIN (SELECT node, sum(count) AS total FROM shares GROUP BY node) AS totals USING (node)
+        (total - coalesce(covered, 0) + 0.5e0) / (total - expected + 0.5e0) AS outside,
+        least(squares / all_squares, 1) AS coverage,
+        CASE WHEN total - expected > 1e-6 THEN least(
+            squares / expected / greatest((all_squares - squares) / (total - expected), 1e-300), 1
+        ) ELSE 1e0 END AS rarity
+    FROM split
+    JOIN (SELECT node, sum(count) AS total, sum(count * share) AS all_squares FROM shares GROUP BY node) AS totals
+        USING (node)
     LEFT JOIN within USING (node, part)
 ),
 reach AS MATERIALIZED (
@@ -168,10 +175,11 @@ by_size AS (
 SELECT by_size.test, by_size.part, greatest(coalesce(meetings - within.own, meetings, 0), 0) / mean_weight AS seen,
     chance * one.inside * other.inside / mean_weight
         {{ "* coalesce((1 - crowds.local) / (1 - crowds.usual), 1)" if crowding }} AS expected,
-    share * one.inside * other.inside + (1 - share) * one.outside * other.outside AS by_coverage
+    {{ both }} * one.inside * other.inside + (1 - {{ both }}) * one.outside * other.outside AS by_coverage,
+    {{ both }} + (1 - {{ both }}) * sqrt(one.rarity * other.rarity) AS carries
 FROM by_size
 JOIN tests ON tests.test = by_size.test
-LEFT JOIN {{ coverage }} AS coverage ON coverage.part = by_size.part AND coverage.grp = tests.grp
+LEFT JOIN ({{ mean_weights(band_pairs) }}) AS weights ON weights.part = by_size.part AND weights.grp = tests.grp
 LEFT JOIN {{ meetings }} AS meetings ON meetings.test = by_size.test AND meetings.part = by_size.part
 LEFT JOIN within ON within.node = tests.joint_node AND within.part = by_size.part
 {% if crowding %}
@@ -195,6 +203,7 @@ sums AS (
     SELECT test, cause, coalesce(sum(CASE WHEN own THEN seen END), 0) + 0.5e0 AS seen,
         coalesce(sum(CASE WHEN own THEN expected END), 0) AS expected,
         exp(coalesce(sum(CASE WHEN NOT own THEN -power * ln((seen + 0.5e0) / (expected + 0.5e0)) END), 0)) AS coarser,
+        coalesce(sum(CASE WHEN own THEN carries END), 1) AS carries,
         exp(coalesce(sum(power * ln(by_coverage)), 0)) AS by_coverage
     FROM (SELECT test, terms.* FROM {{ tests }} AS tests CROSS JOIN terms) AS wanted
     LEFT JOIN (SELECT * FROM {{ lifts }} WHERE expected > 0) AS lifts USING (test, part)
@@ -204,7 +213,7 @@ tested AS (
     SELECT *, 2 * {{ divergence("mean", "seen - mean") }} >= {{ least_deviance | literal }} AS counts
     FROM (SELECT *, expected * coarser + 0.5e0 AS mean FROM sums) AS means
 )
-SELECT test, cause, by_coverage * CASE WHEN counts THEN seen / mean ELSE 1 END AS factor,
+SELECT test, cause, by_coverage * CASE WHEN counts THEN 1 + (seen / mean - 1) * carries ELSE 1 END AS factor,
     CASE WHEN counts THEN 1 / seen ELSE 0 END AS noise
 FROM tested
 {% endmacro %}

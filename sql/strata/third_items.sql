@@ -23,15 +23,18 @@ FROM (
     FROM (SELECT test, unnest(shorter) AS one, longer FROM {{ sides }} WHERE rule = test) AS halves
 ) AS couples
 WHERE test IN (
-    SELECT test FROM {{ expected }} WHERE count > expected AND pow(count - expected, 2) > 6 * variance * product
+    SELECT test
+    FROM {{ expected }}
+    WHERE count > expected AND pow(count - expected, 2) > 6 * expected * (1 - expected / least(lhs_count, rhs_count))
 )
 {% endmacro %}
 
-{# Out: node, grp, the keys, size and weight, of about `most` of the baskets that hold each couple. #}
+{# Out: node, grp, the keys, size and weight, of a sample of the baskets that hold each couple, with at `most`
+   so many lines between them. #}
 {% macro holders(couples, nodes, covers, slots, keys, most) %}
 WITH wanted AS MATERIALIZED (SELECT node FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ couples }})),
 rates AS (
-    SELECT node, CAST(ceil(sum(bit_count(word_0)) / {{ most }}) AS BIGINT) AS every
+    SELECT node, CAST(ceil(sum(bit_count(word_0)) / {{ most // 10 }}) AS BIGINT) AS every
     FROM {{ covers }} AS covers
     GROUP BY node
 )
@@ -40,10 +43,11 @@ FROM ({{ bits.unpack(covers, "wanted") }}) AS held
 JOIN {{ slots }} AS slots ON slots.chunk = held.chunk AND slots.place = held.place
 JOIN rates ON rates.node = held.node
 WHERE {{ code(*keys) }} % every = 0
+QUALIFY sum(size) OVER (PARTITION BY held.node ORDER BY {{ code(*keys) }} ASC) - size < {{ most }}
 {% endmacro %}
 
 {# Out: node, name, and the `excess` share of the couple's baskets that hold this item, beyond what their sizes give.
-   An item can account for no more of the couple's count than that. #}
+   An item can account for no more of the couple's count than that. `most_share` is the upper limit of its whole share. #}
 {% macro companions(holders, lines, frequencies, shape, least_excess) %}
 {% set basket = ("grp, " if shape.grouped else "") ~ shape.keys | join(", ") %}
 WITH held AS MATERIALIZED (
@@ -53,7 +57,7 @@ WITH held AS MATERIALIZED (
     WHERE item IS NOT NULL
 ),
 totals AS (
-    SELECT node, min(grp) AS grp, CAST(sum(weight) AS DOUBLE) AS baskets,
+    SELECT node, min(grp) AS grp, CAST(sum(weight) AS DOUBLE) AS baskets, CAST(count(*) AS DOUBLE) AS sampled,
         sum(weight * greatest(size - 2e0, 0)) / sum(weight) AS others
     FROM {{ holders }}
     GROUP BY node
@@ -66,13 +70,14 @@ counts AS (
     HAVING sum(weight) > 2
 ),
 shares AS (
-    SELECT node, name, baskets, count / baskets AS share, 1 - exp(-others * line_share) AS usual
+    SELECT node, name, baskets, sampled, count / baskets AS share, 1 - exp(-others * line_share) AS usual
     FROM counts
     JOIN totals USING (node)
     JOIN (SELECT grp, name, mentions / sum(mentions) OVER (PARTITION BY grp) AS line_share FROM {{ frequencies }})
         AS frequencies USING (grp, name)
 )
-SELECT node, name, (share - usual) / (1 - usual) AS excess
+SELECT node, name, (share - usual) / (1 - usual) AS excess,
+    share + 3 * sqrt((share * (1 - share) + 1 / sampled) / sampled) AS most_share
 FROM shares
 WHERE share - usual > {{ least_excess | literal }} * (1 - usual) AND usual < 1
     AND baskets * pow(share - usual, 2) > 6 * usual * (1 - usual)
@@ -86,9 +91,9 @@ WITH sided AS MATERIALIZED (
     FROM {{ rows }}
 ),
 likely AS (
-    SELECT test, name
+    SELECT test, name, CASE WHEN len(one) + len(other) = 2 THEN most_share ELSE 1e0 END AS most_share
     FROM (
-        SELECT test, name, min(excess) AS excess, count(*) AS couples
+        SELECT test, name, min(excess) AS excess, max(most_share) AS most_share, count(*) AS couples
         FROM {{ couples }} AS couples
         JOIN {{ nodes }} AS nodes USING (items)
         JOIN {{ companions }} AS companions USING (node)
@@ -98,7 +103,7 @@ likely AS (
     WHERE NOT list_contains(one, name) AND NOT list_contains(other, name)
     QUALIFY row_number() OVER (PARTITION BY test ORDER BY couples DESC, round(excess, 9) DESC, name ASC) <= {{ most }}
 )
-SELECT test, grp, name, unnest([1, 2]) AS side, unnest([sided.one, sided.other]) AS one
+SELECT test, grp, name, most_share, unnest([1, 2]) AS side, unnest([sided.one, sided.other]) AS one
 FROM likely
 JOIN sided USING (test)
 {% endmacro %}
@@ -134,14 +139,15 @@ FROM (
    reverse it. #}
 {% macro factors(trials, ties, expected, then) %}
 WITH links AS MATERIALIZED (
-    SELECT test, name, side, max(tie) AS tie, max(seen) AS seen, max(usual) AS usual, max(overall) AS overall
+    SELECT test, name, side, max(tie) AS tie, max(seen) AS seen, max(usual) AS usual, max(overall) AS overall,
+        max(most_share) AS most_share
     FROM {{ trials }} AS trials
     JOIN {{ ties }} AS ties ON ties.grp = trials.grp AND ties.one = trials.one AND ties.other = [trials.name]
     WHERE usual > 0
     GROUP BY test, name, side
 ),
 tried AS (
-    SELECT one.test, one.name, own.count / own.expected AS lift,
+    SELECT one.test, one.name, one.most_share, own.count / own.expected AS lift,
         one.seen * other.seen / (one.usual * other.usual) AS lift_with,
         (1 - one.seen) * (1 - other.seen) / ((1 - one.usual) * (1 - other.usual)) AS lift_without,
         -- The odds of the item where both sides are likely.
@@ -153,7 +159,10 @@ tried AS (
 )
 SELECT test, CAST({{ "tried.name.name" if then else "name" }} AS VARCHAR) AS name, full_factor,
     least(full_factor, lift) AS factor
-FROM (SELECT *, (odds * lift_with + lift_without) / (1 + odds) AS full_factor FROM tried) AS tried
+FROM (
+    -- The baskets with the item can account for no more of the count than they hold.
+    SELECT *, least(odds * lift_with / (1 + odds), most_share * lift) + lift_without / (1 + odds) AS full_factor FROM tried
+) AS tried
 WHERE full_factor > 1
 QUALIFY row_number() OVER (PARTITION BY test ORDER BY round(full_factor, 9) DESC, tried.name ASC) = 1
 {% endmacro %}
