@@ -123,7 +123,9 @@ class Disclosure:
         return Handed(table, columns, withheld)
 
     def shows_values(self, name: str) -> bool:
-        is_ours = name in ("basket_size", "nothing") or _PART_OF_A_TIME.fullmatch(name)
+        is_ours = name in ("basket_size", "nothing") or (
+            _PART_OF_A_TIME.fullmatch(name) and not name.lower().startswith(("day(", "week("))
+        )
         return bool(is_ours or name in self._record.public_values)
 
     def _recipe(self) -> dict[str, Any]:

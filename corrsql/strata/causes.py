@@ -7,7 +7,7 @@ from typing import Any
 
 from corrsql.columns.kinds import FEW_VALUES, is_number
 from corrsql.columns.names import names_a_code, names_a_setting
-from corrsql.columns.people import CROWD, is_impersonal
+from corrsql.columns.people import CROWD, is_impersonal, names_a_person
 from corrsql.engine import Run, Table
 from corrsql.notes import Name
 from corrsql.transactions.frequencies import Transactions
@@ -130,13 +130,16 @@ def _candidates(run: Run, transactions: Transactions) -> list[Cause]:
     if time := lines.source.time:
         names["time"] = time
         types["time"] = "DATE" if lines.source.source.columns.get(time) == "DATE" else "TIMESTAMP"
+    times = [column for column in names if "day" in _periods(types[column])]
     for column, name in names.items():
         is_column = name in lines.source.source.columns
         shown = run.engine.quoted(name) if is_column and not name.isidentifier() else name
         for period in _periods(types[column]):
             label = name if (period, types[column]) == ("day", "DATE") else f"{period}({shown})"
             run.record.public_names[label] = label if is_column else f"{period}(time)"
-            run.record.public_values.append(label)
+            # A further date, such as a birthday, may tell of one person.
+            is_sale = column == "time" or (times == [column] and not names_a_person(name))
+            run.record.public_values += [label] * (is_sale or period in ("weekday", "hour"))
             found.append(Cause(label, "", column, period))
         if not _periods(types[column]):
             kind = types[column]

@@ -4,6 +4,8 @@ import warnings
 
 import pandas as pd
 
+from benchmarks.whole_shop import whole_shop
+
 
 def shop(db, **options):
     return db.baskets("sales", basket="invoice", item="product", **options)
@@ -39,6 +41,18 @@ def refined(db):
     return [few, few.trend("month").df().astype({"period": str})]
 
 
+def accounted(db):
+    """Every kind of cause. The shop is so small that nothing is sampled, which engines do apart."""
+    made = whole_shop(1, baskets=2500, items=40)
+    columns = ["basket", "item", "store", "temperature", "total", made.customer, made.time]
+    baskets = db.baskets(
+        made.lines[columns], basket="basket", item="item", customer=made.customer, time=made.time
+    )
+    pairs = baskets.pairs(top=25, stratify="auto")
+    trend = pairs.top(2).trend("year").df().astype({"period": str})
+    return [pairs, pairs.breakdown(), pairs.strata(top=1).df().drop(columns="stratum"), trend]
+
+
 AISLES = {"p0": "fresh", "p1": "fresh", "p2": "frozen", "p3": "frozen"}
 
 TICKS = pd.DataFrame({"tea": [1, 0, 1, 1, 0], "jam": [1, 1, 0, 1, 0], "a b": [0, 1, 1, 1, 0]})
@@ -63,6 +77,7 @@ CASES = {
     ),
     "stratify": lambda db: with_strata(shop(db).pairs(top=10, stratify="store", value="price")),
     "basket_size": lambda db: shop(db).pairs(top=5, stratify="basket_size"),
+    "auto": accounted,
     "then": lambda db: shop(
         db, customer="times", time="DATE '2024-01-01' + CAST(invoice % 50 AS INT)"
     ).rules(0.1, max_len=2, then="next", within="store", top=9),
