@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import corrsql
+from corrsql.plans import findings, sifting
 from corrsql.synthetic.shop import shop
 from tests.macros.calls import assert_same, call
 from tests.notes import noted
@@ -56,6 +57,36 @@ def test_every_set_of_items_is_accounted_for(db):
     aside = sum(notes["set_aside"]["sets"].values())
     confounded = sum(number for _, number in notes["confounders"]["causes"])
     assert aside + confounded + 3 == candidates
+
+
+def accounted(found):
+    """The sets that the summary gives a fate."""
+    notes = noted(found)
+    confounded = sum(number for _, number in notes.get("confounders", {}).get("causes", []))
+    return sum(notes["set_aside"]["sets"].values()) + confounded + notes["sifted"]["found"]
+
+
+@pytest.mark.parametrize("top", [2, None])
+@pytest.mark.parametrize("two_passes", [False, True])
+def test_small_batches_change_neither_the_best_nor_the_account(db, monkeypatch, top, two_passes):
+    baskets = opened(db, grocer(4, baskets=8000, items=30))
+    whole = baskets.findings(top=top)
+    monkeypatch.setattr(sifting, "_FIRST_BUDGET", 2000)
+    monkeypatch.setattr(sifting, "_BUDGET", 20_000)
+    if two_passes:
+        monkeypatch.setattr(findings, "_IN_REACH", 500)
+        monkeypatch.setattr(findings, "_LONGER_CANDIDATES", 500)
+    found = baskets.findings(top=top)
+    pd.testing.assert_frame_equal(found.df(), whole.df())
+
+    sifted = noted(found)["sifted"]
+    assert bool(sifted["longer"]) == two_passes
+    least = sifted["least_count"]
+    longer = sifted["longer"].facts["least_count"] if two_passes else least
+    pairs = baskets.itemsets(min_count=least, min_len=2, max_len=2)
+    triples = baskets.itemsets(min_count=longer, min_len=3, max_len=3)
+    assert accounted(found) == sifted["sets"] == len(pairs) + len(triples)
+    assert noted(found)["set_aside"]["sets"].keys() & {"weak", "faint"}
 
 
 def test_an_item_that_only_marks_a_store_adds_nothing_to_a_true_rule(db):
