@@ -1,8 +1,9 @@
 """Seeded simulations: how often a search makes a false claim, and how often it finds a true one.
 
-    python -m benchmarks.verdicts [WORD ...]
+    python -m benchmarks.verdicts [--auto] [WORD ...]
 
 A WORD picks the kinds of data whose names hold it. The runs of a kind are the groups of one call.
+With --auto, the kinds that name their strata are checked by stratify="auto" instead.
 """
 
 import sys
@@ -226,7 +227,12 @@ KINDS = [
 
 def main(words: list[str]) -> None:
     print_row("data", "runs with a false claim", "runs that find the true one", header=True)
-    for kind in KINDS:
+    chosen = KINDS
+    if "--auto" in words:
+        words.remove("--auto")
+        named = [kind for kind in KINDS if kind.arguments.get("stratify", "auto") != "auto"]
+        chosen = [replace(kind, arguments=kind.arguments | _AUTO) for kind in named]
+    for kind in chosen:
         if not words or any(word in kind.name for word in words):
             print_row(kind.name, *(f"{kind.rate(real=real):.1%}" for real in (False, True)))
 

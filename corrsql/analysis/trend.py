@@ -9,7 +9,7 @@ from corrsql.engine import Output, Run, Table
 from corrsql.errors import InputError, LimitError
 from corrsql.notes import Public
 from corrsql.parameters import MIN_EFFECT
-from corrsql.strata.breakdown import breakdown_of
+from corrsql.strata.breakdown import breakdown_of, own_columns
 from corrsql.strata.check import Check
 from corrsql.transactions.frequencies import Transactions, count_transactions
 
@@ -99,16 +99,25 @@ def _adjusted(
         groups=periods.groups,
         by=source.by,
     )
-    check = Check(periods, MIN_EFFECT, steady=True)
+    check = Check(periods, MIN_EFFECT, for_comparison=True)
     estimates = check.estimates(counted, rules.kind)
     run.record = replace(record, notes=run.record.notes, public_names=run.record.public_names)
+    factors, fixed = None, []
+    if source.auto:
+        factors = run.table(
+            "strata/breakdown.by_rule",
+            rules=numbered_rows(run, rules.table),
+            breakdown=breakdown_of(run, rules, {}, None),
+            by=rules.by,
+            names=own_columns(rules.by),
+        )
+        causes = sorted(name for (name,) in run.rows("strata/breakdown.causes", factors=factors))
+        fixed = [name for name in causes if name in check.too_thin or source.is_third_item(name)]
     return run.table(
         f"{step}.adjusted",
         cells=cells,
         counted=counted,
         estimates=estimates,
-        rules=numbered_rows(run, rules.table),
-        breakdown=breakdown_of(run, rules, {}, None) if source.auto else None,
-        steady=check.too_thin,
-        by=rules.by,
+        factors=factors,
+        fixed=fixed,
     )

@@ -9,9 +9,8 @@ from corrsql.engine import Output, Run, Steps, Table
 from corrsql.engine.symbols import pick, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
-from corrsql.notes import Note
 from corrsql.plans.finishing import is_stratified, result
-from corrsql.plans.set_aside import account, tempting
+from corrsql.plans.set_aside import summary_notes
 from corrsql.plans.sifting import Sieve
 from corrsql.transactions.frequencies import Transactions, count_transactions
 from corrsql.transactions.lines import Lines
@@ -43,11 +42,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
     )
     output = result(replace(draft, rows=best))
 
-    def tell(run: Run) -> list[Note]:
-        output.extras |= tempting(run, draft)
-        return account(run, sieve, draft, output)
-
-    steps.tell(tell)
+    steps.tell(lambda run: summary_notes(run, sieve, draft, output))
     steps.report(findings=True, min_count=sieve.least_counts[0])
     return replace(output, sort=pick(stratified, "adjusted_p", output.sort))
 

@@ -48,7 +48,7 @@ class RankedRows:
 
 
 def is_stratified(source: Lines) -> Any:
-    return either(source.stratum_names, source.by_size)
+    return either(source.stratum_names, source.by_size, source.auto)
 
 
 def added_columns(source: Lines) -> Any:

@@ -1,7 +1,8 @@
-"""The account that `findings` gives of what it set aside, and why."""
+"""What `findings` tells of the sets that it set aside, and why."""
 
-from collections.abc import Sequence
+from collections import Counter
 
+from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 from corrsql.inference.verdicts import CONFOUNDED
@@ -14,58 +15,33 @@ from corrsql.strata.tables import renumbered, tables_to_save
 from corrsql.transactions.lines import BASKET_SIZE, Lines
 from corrsql.transactions.sequences import with_plain_names
 
+_STEP = "plans/sifting"
 _TEMPTING_SHOWN = 5
 # A factor nearer 1 than this is not worth a word.
 _LEAST_NOTABLE = 1.05
 
 
-def tempting(run: Run, judged: RankedRows) -> dict[str, Table]:
-    """The confounded rules that looked best, with their strata and factors."""
-    if not judged.strata:
-        return {}
-    source = judged.transactions.source
-    aside = run.table(
-        "plans/sifting.tempting",
-        limit=_TEMPTING_SHOWN,
-        judged=judged.rows,
-        confounded=list(CONFOUNDED),
-        cause=_named(source),
-    )
-    if not aside.rows:
-        return {}
-    table = run.table(
-        "plans/result.public",
-        rows=with_plain_names(run, aside, judged.kind) if source.unpaired else aside,
-        group_columns=source.group_columns,
-        sides=["lhs", "rhs"],
-        columns=[*judged.scoring.columns, *check.columns(source)],
-        placed=True,
-        ties=None,
-    )
-    strata = renumbered(run, judged.strata, aside)
-    rules = Output(judged.kind, table, by=tuple(source.by_names), strata=strata)
-    extras = {SET_ASIDE: table, f"{SET_ASIDE}_strata": tables_to_save(run, rules)}
-    if strata.factors:
-        extras[f"{SET_ASIDE}_{BREAKDOWN}"] = breakdown_of(run, rules, {}, None)
-    return extras
-
-
-def account(run: Run, sieve: Sieve, judged: RankedRows, output: Output) -> list[Note]:
+def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) -> list[Note]:
+    """The tables of the most tempting rules are added to the output's extras."""
     if not sieve.searches[0].found:
         return [sieve.searches[0].lattice.why_no_rules(run)]
-    source, fallen, causes = judged.transactions.source, sieve.fallen.copy(), []
+    source, fallen = judged.transactions.source, sieve.fallen.copy()
+    causes: Counter[tuple[str, ...]] = Counter()
     for fate, blamed, sets in run.rows(
-        "plans/sifting.fates", judged=judged.rows, confounded=list(CONFOUNDED), cause=_named(source)
+        f"{_STEP}.fates", judged=judged.rows, confounded=list(CONFOUNDED), cause=_named(source)
     ):
         fallen[fate] += sets
-        causes += [(_cause(source, blamed), sets)] * (fate == "confounded")
+        if fate == "confounded":
+            # There may be hundreds of third items, so they are counted as one cause.
+            is_item = source.auto and source.is_third_item(blamed)
+            causes[(Public("a third item"),) if is_item else (*_cause(source, blamed),)] += sets
     sets, found, shown = fallen.total(), fallen.pop("found", 0), output.table.rows
-    least, *further = sieve.least_counts
+    least, longer = sieve.least_counts[0], sieve.least_counts[-1]
     sifted = Note(
         "sifted",
         sets=sets,
         least_count=least,
-        longer=Note("longer_from", least_count=further[0]) if further > [least] else Public(),
+        longer=Note("longer_from", least_count=longer) if longer > least else Public(),
         found=found,
         best=Note("the_best", shown=shown) if shown < found else Public(),
         searched=sieve.searches[-1].test.searched(run),
@@ -73,29 +49,41 @@ def account(run: Run, sieve: Sieve, judged: RankedRows, output: Output) -> list[
     del fallen["confounded"]
     notes = [sifted, *[Note("set_aside", sets=dict(+fallen))] * bool(+fallen)]
     if causes:
-        notes += [Note("confounders", causes=_commonest(causes)), *_examples(run, source, output)]
+        tally = [(list(names), sets) for names, sets in causes.most_common()]
+        notes += [Note("confounders", causes=tally), *_tempting(run, judged, output.extras)]
     return notes
 
 
-def _commonest(causes: list[tuple[list[Name], int]]) -> list[tuple[Sequence[str], int]]:
-    """There may be hundreds of third items, so they are counted as one cause."""
-    thirds = [each for each in causes if each[0][0].startswith("item ")]
-    merged = (
-        [([Public("a third item")], sum(sets for _, sets in thirds))] if len(thirds) > 1 else thirds
+def _tempting(run: Run, judged: RankedRows, extras: dict[str, Table]) -> list[Note]:
+    """The confounded rules that looked best."""
+    source, named = judged.transactions.source, _named(judged.transactions.source)
+    assert judged.strata
+    aside = run.table(
+        f"{_STEP}.tempting",
+        limit=_TEMPTING_SHOWN,
+        judged=judged.rows,
+        confounded=list(CONFOUNDED),
+        cause=named,
     )
-    return sorted(
-        [*(each for each in causes if each not in thirds), *merged], key=lambda each: -each[1]
+    aside = with_plain_names(run, aside, judged.kind) if source.unpaired else aside
+    extras[SET_ASIDE] = run.table(
+        "plans/result.public",
+        rows=aside,
+        group_columns=source.group_columns,
+        sides=["lhs", "rhs"],
+        columns=[*judged.scoring.columns, *check.columns(source)],
+        placed=True,
+        ties=None,
     )
-
-
-def _examples(run: Run, source: Lines, output: Output) -> list[Note]:
-    aside, factors = output.extras[SET_ASIDE], output.extras.get(f"{SET_ASIDE}_{BREAKDOWN}")
-    step, by = "plans/sifting.notable", source.by_names
-    parts = (
-        run.rows(step, tempting=aside, factors=factors, by=by, least=_LEAST_NOTABLE)
-        if factors
-        else []
+    strata = renumbered(run, judged.strata, aside)
+    rules = Output(judged.kind, extras[SET_ASIDE], by=tuple(source.by_names), strata=strata)
+    extras[f"{SET_ASIDE}_strata"] = tables_to_save(run, rules)
+    if strata.factors:
+        extras[f"{SET_ASIDE}_{BREAKDOWN}"] = breakdown_of(run, rules, {}, None)
+    factors = strata.factors or run.view(
+        "strata/breakdown.single", rows=numbered_rows(run, rules.table), cause=named, blamed=False
     )
+    parts = run.rows(f"{_STEP}.notable", factors=factors, least=_LEAST_NOTABLE)
     return [
         Note(
             "tempting",
@@ -105,13 +93,13 @@ def _examples(run: Run, source: Lines, output: Output) -> list[Note]:
             cause=_cause(source, row.cause),
             lift=row.lift,
             adjusted_lift=row.adjusted_lift,
-            factors=[([Name(part.cause)], part.factor) for part in parts if part.place == row.place]
-            if factors
-            else [(_cause(source, row.cause), row.lift / row.adjusted_lift)]
-            if row.adjusted_lift
-            else [],
+            factors=[
+                (_cause(source, each.cause), each.factor)
+                for each in parts
+                if each.rule == row.place
+            ],
         )
-        for row in run.rows("plans/sifting.named", tempting=aside, cause=_named(source))
+        for row in run.rows(f"{_STEP}.named", tempting=aside, cause=named)
     ]
 
 
@@ -120,6 +108,7 @@ def _named(source: Lines) -> str | None:
     return None if source.auto else "named"
 
 
-def _cause(source: Lines, blamed: str) -> list[Name]:
-    named = [*source.stratum_names, *[BASKET_SIZE] * source.by_size]
-    return list(map(Name, [blamed] if source.auto else named))
+def _cause(source: Lines, blamed: str) -> list[str]:
+    if source.auto:
+        return [Public(blamed) if source.is_third_item(blamed) else Name(blamed)]
+    return list(map(Name, [*source.stratum_names, *[BASKET_SIZE] * source.by_size]))

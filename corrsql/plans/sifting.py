@@ -54,7 +54,7 @@ class Sieve:
             rules=rules,
             beating=beating,
             productive=beating if longest == 2 else search.test.productive(beating, edges),
-            company=steps.peek(lambda run: self._company(run, search)),
+            size_lift=steps.peek(lambda run: self._size_lift(run, search)),
             shortest=shortest,
             stratified=self._stratified,
         )
@@ -85,7 +85,7 @@ class Sieve:
         judged = self._steps.union(*(each.rows for each in self._batches))
         return self._steps.table(f"{_STEP}.floors", judged=judged, top=self._given.top)
 
-    def _company(self, run: Run, search: RuleSearch) -> Table | None:
+    def _size_lift(self, run: Run, search: RuleSearch) -> Table | None:
         """What the baskets' sizes make of each item's lifts, if they are a cause."""
         if self._stratified and not self._check:
             self._check = Check(self._counted, self._given.min_effect)
@@ -93,7 +93,7 @@ class Sieve:
             return None
         labels = self._check.layout.strata.labels
         return run.table(
-            f"{_STEP}.company", counts=counts, labels=labels, names=search.lattice.names
+            f"{_STEP}.size_lift", counts=counts, labels=labels, names=search.lattice.names
         )
 
     def _in_batches(

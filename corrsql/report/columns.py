@@ -56,7 +56,7 @@ _RESULT_COLUMNS = {
     "strata_negative": "The strata in which the sides avoid each other.",
     "all_strata_reverse": "Whether every stratum leans against the pooled table.",
     "verdict": "What becomes of the rule within the strata, such as holds, vanishes or reverses.",
-    "explained_by": "The cause with the greatest factor in a confounded rule's lift.",
+    "explained_by": "The cause that accounts for most of a confounded rule.",
     "adjusted_lift_low": "The lower 95% limit of the adjusted lift.",
     "cause": "A column, a period, basket_size, the customer or a third item.",
     "factor": "What this cause multiplies the lift by. The lift is adjusted_lift times them all.",

@@ -22,8 +22,8 @@ _REASONS = {
     "shorter": "added nothing to a shorter rule",
     "negligible": "had a negligible effect",
     "inconclusive": "could not be confirmed within the strata",
-    "weak": "ranked too low to be checked",
-    "faint": "could be chance over all baskets, and were not checked",
+    "unchecked": "ranked too low to be checked",
+    "unchecked_chance": "could be chance over all baskets, and were not checked",
 }
 
 
@@ -138,9 +138,13 @@ WORDING = {
     "untried_varies": "Not tried, for varying within a basket: {columns:commas}.",
     "untried_one_value": "Not tried, for having one value: {columns:commas}.",
     "untried_too_thin": "Not tried, since few baskets share a value: {columns:commas}.",
+    "untried_levels": "Not tried, across the levels of a taxonomy: {columns:commas}. To allow for "
+    "it, mine one level.",
     "untried_follow": "Not tried, for following from the items: {columns:commas}.",
-    "untried_size_says_little": "Not tried, since the sizes or the items are too few to tell of "
-    "appetite: {columns:commas}.",
+    "untried_size_says_little": "Not tried, since sizes hardly differ or items are under six: "
+    "{columns:commas}.",
+    "dominant_customer": "One customer has {share:.0%} of the baskets, and counts as one. If that "
+    "id stands for guests, make it NULL in a view, or true rules may be set aside.",
     "strata_saved": "The saved strata are those of {rules:,} rules: the confounded ones, then the "
     "best.",
     "sifted": "Of {sets:sets} of items in {least_count:,} or more baskets{longer}, {found:some} "

@@ -14,9 +14,11 @@ from corrsql.notes import HIDDEN, Label, Name, Note, Public, SavedNote
 from corrsql.recipe import Role, displayed, has_role
 from corrsql.report.notes import WORDING, Hidden
 from corrsql.sources.syntax import looks_like_expression, looks_like_query
+from corrsql.transactions.lines import AUTO, BASKET_SIZE, NOTHING, THIRD_ITEM
 
 # The columns whose values are names of other columns.
-_HOLDING_NAMES = ("explained_by", "cause", "candidate", "covariate", "outcome", "outcome_name")
+_HOLDING_CAUSES = ("explained_by", "cause", "breakdown_cause")
+_HOLDING_NAMES = (*_HOLDING_CAUSES, "candidate", "covariate", "outcome", "outcome_name")
 _PART_OF_A_TIME = re.compile(r"(year|quarter|month|week|weekday|day|hour)\(\w+\)", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d]+|[^\w\s.,:;()]")
 _OUR_WORDS = {*_WORD.findall(" ".join(WORDING.values())), "beat", "beats", "none", "set"} - {*"'{}"}
@@ -102,7 +104,11 @@ class Disclosure:
             if column in names and column not in self._by
         }
         renamed = {
-            column: {value: self.name(value) for value in values if self.name(value) != value}
+            column: {
+                value: self.name(value)
+                for value in values
+                if self.name(value) != value and not self._is_item(column, value)
+            }
             for column, values in naming.items()
         }
         # These rows each hold a value of the column that they name.
@@ -122,8 +128,13 @@ class Disclosure:
             )
         return Handed(table, columns, withheld)
 
+    def _is_item(self, column: str, value: str) -> bool:
+        """A third item's name may look like SQL, and is none."""
+        is_auto = self._record.recipe.get("stratify") == AUTO
+        return is_auto and column in _HOLDING_CAUSES and value.startswith(THIRD_ITEM)
+
     def shows_values(self, name: str) -> bool:
-        is_ours = name in ("basket_size", "nothing") or (
+        is_ours = name in (BASKET_SIZE, NOTHING) or (
             _PART_OF_A_TIME.fullmatch(name) and not name.lower().startswith(("day(", "week("))
         )
         return bool(is_ours or name in self._record.public_values)

@@ -8,15 +8,14 @@ from corrsql.engine import Run, Table
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.notes import Name
 from corrsql.strata import third_items
-from corrsql.strata.causes import CUSTOMER, find_causes
+from corrsql.strata.causes import find_causes
 from corrsql.strata.counts import Counts, Layout, Strata, Tests
 from corrsql.strata.estimates import estimate
 from corrsql.strata.factors import Factors
 from corrsql.strata.tables import Part
 from corrsql.transactions.frequencies import Transactions
-from corrsql.transactions.lines import BASKET_SIZE
+from corrsql.transactions.lines import BASKET_SIZE, NOTHING
 
-NOTHING = "nothing"
 # A cause with more strata than this is not looked at for strata that lean both ways.
 _FEW_STRATA = 100
 
@@ -35,22 +34,24 @@ class _Counted(NamedTuple):
 class Account:
     """It finds the causes and lays the baskets out once, for any number of rules.
 
-    Groups are compared by a `steady` account, which does not differ between them by chance. It
-    takes every factor as it is measured, and leaves out the thin causes and the third item.
+    One that is `for_comparison` must not differ between groups by chance. It takes every factor as
+    it is measured, and leaves out the thin causes and the third item.
     """
 
     def __init__(
-        self, run: Run, transactions: Transactions, min_effect: float, steady: bool
+        self, run: Run, transactions: Transactions, min_effect: float, for_comparison: bool
     ) -> None:
-        self._steady = steady
+        self._for_comparison = for_comparison
         self._run, self._transactions, self._min_effect = run, transactions, min_effect
         run.progress("Finding the causes")
-        causes = find_causes(run, transactions, ample=steady)
+        causes = find_causes(run, transactions, ample=for_comparison)
         self.too_thin = causes.too_thin
-        self._factors = Factors(run, transactions, causes, tested=not steady)
+        self._factors = Factors(run, transactions, causes, tested=not for_comparison)
         # With `then`, neighbouring baskets of a customer share their later items.
-        has_tastes = any(cause.column == CUSTOMER for cause in causes.tried)
+        has_tastes = any(cause.is_customer for cause in causes.tried)
         self._clustered = bool(transactions.source.unpaired) or not has_tastes
+        # The ties to third items that have been measured, for any batch of rules.
+        self._ties: list[Table] = []
         self._size = BASKET_SIZE if causes.by_size else NOTHING
         # With `then` the size is that of the later basket, in which the left side takes no room.
         is_plain = bool(transactions.source.unpaired)
@@ -59,7 +60,9 @@ class Account:
         self.layout = Layout.of(transactions, strata)
         tried = [*[BASKET_SIZE] * causes.by_size, *self._factors.names]
         run.note(
-            "tried" if tried else "nothing_tried", columns=list(map(Name, tried)), third=not steady
+            "tried" if tried else "nothing_tried",
+            columns=list(map(Name, tried)),
+            third=not for_comparison,
         )
 
     def check(self, rows: Table, kind: str) -> tuple[Table, Table, list[Part], Table]:
@@ -69,7 +72,7 @@ class Account:
             GivenRules(self._transactions, rows, kind, slots=self.layout.slots), rows
         )
         tests, expected = counted.tests, counted.expected
-        thirds = None if self._steady else self._third_items(counted, rows, kind)
+        thirds = None if self._for_comparison else self._third_items(counted, rows, kind)
         chosen, leading, parts = self._leading(counted)
         others = chosen and run.view("strata/leading.others", tests=tests.table, chosen=chosen)
         parts.append(
@@ -89,7 +92,7 @@ class Account:
         breakdown = run.table(
             "strata/account.breakdown",
             expected=expected,
-            size=self._size,
+            size=self._size if self._size == BASKET_SIZE or not names else None,
             factors=counted.factors,
             names=names,
             thirds=thirds,
@@ -115,13 +118,13 @@ class Account:
         base, by_size = estimate(tests, layout.strata, counts, self._min_effect)
         by_cause, factors = self._factors.of(tests, layout.slots)
         sized = run.table(
-            "strata/account.sized",
+            "strata/account.by_size",
             base=base,
             tests=tests.table,
             counts=counts if layout.strata.by_size else None,
             labels=layout.strata.labels,
         )
-        factors = factors and run.table("strata/account.possible", factors=factors, sized=sized)
+        factors = factors and run.table("strata/account.capped", factors=factors, sized=sized)
         expected = run.table("strata/account.expected", sized=sized, factors=factors)
         return _Counted(given, tests, by_size, by_cause, factors, expected)
 
@@ -131,17 +134,18 @@ class Account:
         own = rows, kind, counted.tests.sides, counted.expected
         if not (trials := third_items.trials(run, counted.given, *own)):
             return None
-        ties = third_items.ties(run, *own)
+        self._ties.append(third_items.ties(run, *own))
+        ties = run.union(*self._ties)
         if (links := run.table("strata/third_items.links", trials=trials, ties=ties)).rows:
             given = GivenRules(transactions, links, "rules", slots=self.layout.slots)
             links = run.view("strata/cells.untested", rows=given.recounted(links))
             more = self._count(given, links)
-            ties = run.union(
-                ties, third_items.ties(run, links, "rules", more.tests.sides, more.expected)
+            self._ties.append(
+                third_items.ties(run, links, "rules", more.tests.sides, more.expected)
             )
             run.drop(*filter(None, [more.by_cause]))
         then = bool(transactions.source.unpaired)
-        return third_items.factors(run, trials, ties, counted.expected, then=then)
+        return third_items.factors(run, trials, run.union(*self._ties), counted.expected, then=then)
 
     def _leading(self, counted: _Counted) -> tuple[Table | None, Table | None, list[Part]]:
         """Each test's leading cause, unless that is the size; and its estimate in those strata."""

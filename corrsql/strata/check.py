@@ -27,14 +27,14 @@ class Check:
     """It reads the baskets once, for any number of rules."""
 
     def __init__(
-        self, transactions: Transactions, min_effect: Any, *, steady: bool = False
+        self, transactions: Transactions, min_effect: Any, *, for_comparison: bool = False
     ) -> None:
-        """For `steady`, see `Account`."""
+        """For `for_comparison`, see `Account`."""
         self._transactions, self._min_effect, steps = transactions, min_effect, transactions.steps
         self._account = None
         if transactions.source.auto:
             assert isinstance(steps, Run)
-            self._account = Account(steps, transactions, min_effect, steady)
+            self._account = Account(steps, transactions, min_effect, for_comparison)
         self.layout = self._account.layout if self._account else _named_layout(transactions)
 
     @property

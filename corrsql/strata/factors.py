@@ -1,7 +1,7 @@
 """Measures each cause's factor in a rule's lift, as sql/strata/factors.sql describes."""
 
 from corrsql.engine import Run, Table
-from corrsql.strata.causes import AMPLE_COMPANY, CUSTOMER, Causes
+from corrsql.strata.causes import WELL_FILLED, Causes
 from corrsql.strata.counts import Tests
 from corrsql.strata.nesting import nest
 from corrsql.transactions.frequencies import Transactions
@@ -27,11 +27,11 @@ class Factors:
             each.name: " × ".join(public.get(cause.name, cause.name) for cause in each.own)
             for each in factors
         }
-        most = min(_MOST_SHOWN * causes.groups, baskets / AMPLE_COMPANY)
+        most = min(_MOST_SHOWN * causes.groups, baskets / WELL_FILLED)
         shown = {
             number: cause
             for number, cause in enumerate(causes.tried)
-            if cause.strata <= most and cause.unknown is None and cause.name != CUSTOMER
+            if cause.strata <= most and cause.unknown is None and not cause.is_customer
         }
         terms = [
             (number, partition, power, not place)

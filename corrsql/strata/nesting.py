@@ -8,12 +8,14 @@ factor is the lift by customer and store, over the store's.
 from collections import Counter
 from dataclasses import dataclass, field
 
+from corrsql.columns.names import names_a_setting
 from corrsql.engine import Run
-from corrsql.strata.causes import AMPLE_COMPANY, CUSTOMER, Cause, Causes
+from corrsql.strata.cause import Cause
+from corrsql.strata.causes import WELL_FILLED, Causes
 
 # Agreement beyond chance, from 0 to 1, at which one cause lies within another; and is tied to it.
 _WITHIN, _TIED = 0.99, 0.05
-_MOST_PLACES, _LEAST_BASKETS_A_WEEK = 3, 3
+_MOST_PLACES, _LEAST_IN_A_CROSSING = 3, 3
 
 Partition = tuple[Cause, ...]
 
@@ -47,46 +49,60 @@ class Factor:
 
 
 def nest(run: Run, causes: Causes, baskets: int) -> list[Factor]:
-    """A factor for each cause, and for each place in a week."""
+    """A factor for each cause, and for places and periods together."""
     tried, agree = causes.tried, {}
     if len(tried) > 1:
         rows = run.rows("strata/causes.agreement", baskets=causes.sample, causes=tried)
         agree = {(row.fine, row.coarse): row.agree for row in rows}
     factors: list[Factor] = []
     for fine, cause in enumerate(tried):
-        company, within, partners = baskets / cause.strata - 1, [], {}
+        neighbours, within, partners = baskets / cause.strata - 1, [], {}
         for coarse, factor in enumerate(factors):
             kept, by_chance = agree.get((fine, coarse), 0), agree.get((-1, coarse), 1)
             beyond = (kept - by_chance) / (1 - by_chance) if by_chance < 1 else 0
             if beyond >= _WITHIN:
                 within.append(factor)
-            # Taken with another, it must keep half of a basket's company, or still have plenty.
-            elif beyond >= _TIED and company * kept >= min(company / 2, AMPLE_COMPANY):
+            # Taken with another, it must keep half of a basket's neighbours, or still have plenty.
+            elif beyond >= _TIED and neighbours * kept >= min(neighbours / 2, WELL_FILLED):
                 partners[factor] = round(beyond, 9)
         partner = max(partners, key=partners.__getitem__, default=None)
         factors.append(Factor(cause.name, (cause,), partner, within))
-    return factors + _places_in_weeks(factors, baskets, causes.groups)
+    return factors + _crossed(factors, baskets, causes.groups)
 
 
-def _places_in_weeks(factors: list[Factor], baskets: int, groups: int) -> list[Factor]:
-    """A promotion may run in one store. The finest columns of codes are taken for places."""
-    weeks = [each for each in factors if each.own[0].period == "week"]
-    if not weeks:
-        return []
-    week = weeks[-1]
-    joint: dict[Factor, Factor] = {}
-    places = [
+def _crossed(factors: list[Factor], baskets: int, groups: int) -> list[Factor]:
+    """A promotion may run in one store, or on one morning. So places and periods are crossed."""
+    latest = {each.own[0].period: each for each in factors}
+    codes = [
         each
         for each in factors
         for cause in each.own
-        if not (cause.period or cause.in_ranges or cause.is_flag or cause.name == CUSTOMER)
-        and each not in week.within
-        and week not in each.within
-        and cause.strata * week.own[0].strata / groups * _LEAST_BASKETS_A_WEEK <= baskets
+        if not (cause.period or cause.in_ranges or cause.is_flag or cause.is_customer)
     ]
-    for place in places[-_MOST_PLACES:]:
-        within = [place, *place.within, week, *week.within]
-        within += [joint[each] for each in place.within if each in joint]
-        name = f"{place.name} × {week.name}"
-        joint[place] = Factor(name, (*place.own, *week.own), None, list(dict.fromkeys(within)))
-    return list(joint.values())
+    crossed: dict[tuple[Factor, Factor], Factor] = {}
+
+    def can_cross(one: Factor, other: Factor | None) -> bool:
+        if other is None or one in other.within or other in one.within:
+            return False
+        return one.own[0].strata * other.own[0].strata / groups * _LEAST_IN_A_CROSSING <= baskets
+
+    def cross(one: Factor, *periods: str) -> None:
+        """With the first of these periods that leaves enough baskets."""
+        for other in [latest[each] for each in periods if can_cross(one, latest.get(each))][:1]:
+            within = list(dict.fromkeys([one, *one.within, other, *other.within]))
+            within += [factor for pair, factor in crossed.items() if set(pair) <= set(within)]
+            name, own = f"{one.name} × {other.name}", (*one.own, *other.own)
+            crossed[one, other] = Factor(name, own, None, within)
+
+    # Any of the finest columns of codes may be a place. The likeliest is crossed with more periods.
+    for place in [each for each in codes if can_cross(each, latest.get("week"))][-_MOST_PLACES:]:
+        cross(place, "week")
+    usable = [
+        each for each in codes if any(can_cross(each, latest.get(p)) for p in ("weekday", "hour"))
+    ]
+    for place in sorted(usable, key=lambda each: names_a_setting(each.name))[-1:]:
+        cross(place, "day", "weekday")
+        cross(place, "hour")
+    if "hour" in latest:
+        cross(latest["hour"], "day", "weekday")
+    return list(crossed.values())

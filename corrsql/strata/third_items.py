@@ -1,8 +1,10 @@
 """Tries third items as causes, as sql/strata/third_items.sql describes."""
 
+from corrsql.arguments import as_list
 from corrsql.counting.rules import GivenRules, sides_of
 from corrsql.counting.support import support
 from corrsql.engine import Run, Table
+from corrsql.transactions.lines import THIRD_ITEM, Lines
 
 _STEP = "strata/third_items"
 # How many are tried for a rule, by how many of its lines they are chosen, and the least share of
@@ -35,6 +37,7 @@ def trials(
         lines=transactions.lines,
         frequencies=transactions.frequencies,
         shape=transactions.shape,
+        outcomes=_outcomes(run, transactions.source),
         least_excess=_LEAST_EXCESS,
     )
     found = run.table(
@@ -56,7 +59,17 @@ def ties(run: Run, rows: Table, kind: str, sides: Table, expected: Table) -> Tab
 
 
 def factors(run: Run, trials: Table, ties: Table, expected: Table, *, then: bool) -> Table:
-    thirds = run.table(f"{_STEP}.factors", trials=trials, ties=ties, expected=expected, then=then)
-    # An item's name may look like SQL, and is none.
-    run.record.public_names |= {name: name for (name,) in run.rows(f"{_STEP}.names", thirds=thirds)}
-    return thirds
+    return run.table(
+        f"{_STEP}.factors",
+        trials=trials,
+        ties=ties,
+        expected=expected,
+        prefix=THIRD_ITEM,
+        then=then,
+    )
+
+
+def _outcomes(run: Run, source: Lines) -> list[str]:
+    """A column that `rhs` names, such as a drug's reactions, holds effects and no causes."""
+    named = {f"{name}=".casefold() for name in as_list(run.record.recipe.get("rhs"))}
+    return [prefix for prefix in source.prefixes if prefix.casefold() in named]

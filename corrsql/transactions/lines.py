@@ -15,6 +15,8 @@ from corrsql.sources import BasketSource
 from corrsql.transactions.taxonomy import Taxonomy
 
 BASKET_SIZE, AUTO = "basket_size", "auto"
+# The name of the cause where there is none, and the start of that of a third item.
+NOTHING, THIRD_ITEM = "nothing", "item "
 
 
 class Shape(NamedTuple):
@@ -70,6 +72,11 @@ class Lines:
     @property
     def shape(self) -> Shape:
         return Shape(self.keys, self.by, either(self.weight), either(self.by_names))
+
+    def is_third_item(self, cause: str) -> bool:
+        return cause.startswith(THIRD_ITEM) and not cause.startswith(
+            tuple(name for name in self.stratum_names if name.startswith(THIRD_ITEM))
+        )
 
     @property
     def failure(self) -> str:

@@ -61,26 +61,19 @@ WHERE lhs_count > 0 AND rhs_count > 0
 {% endmacro %}
 
 {# Out: the cells, with the count that the causes make `expected`, and the variance of its log as `noise`. A third item,
-   and the causes that are too thin to measure in one period, keep the `steady` factors that they have overall. #}
-{% macro adjusted(cells, counted, estimates, rules, breakdown, steady, by) %}
-{% if breakdown %}
+   and the causes that are too thin to measure in one period, are `fixed`: they keep their overall `factors`. #}
+{% macro adjusted(cells, counted, estimates, factors, fixed) %}
+{% if fixed %}
 WITH constants AS (
-    SELECT result.corrsql_rule AS rule, exp(sum(ln(factors.factor))) AS factor
-    FROM {{ rules }} AS result
-    JOIN {{ breakdown }} AS factors ON factors.lhs = result.lhs AND factors.rhs = result.rhs
-{% for column in by %}
-        AND factors.{{ column | identifier }} IS NOT DISTINCT FROM result.{{ column | identifier }}
-{% endfor %}
-    WHERE starts_with(factors.cause, 'item '){{ " OR factors.cause IN %s" % steady | literal if steady }}
-    GROUP BY result.corrsql_rule
+    SELECT rule, exp(sum(ln(factor))) AS factor FROM {{ factors }} WHERE cause IN {{ fixed | literal }} GROUP BY rule
 )
 {% endif %}
-SELECT cells.*, coalesce(corrsql_expected, 0){{ " * coalesce(constants.factor, 1)" if breakdown }} AS expected,
+SELECT cells.*, coalesce(corrsql_expected, 0){{ " * coalesce(constants.factor, 1)" if fixed }} AS expected,
     coalesce(corrsql_noise, 0) AS noise
 FROM {{ cells }} AS cells
 LEFT JOIN {{ counted }} AS counted ON counted.corrsql_whole = cells.rule AND counted.corrsql_period = cells.period
 LEFT JOIN {{ estimates }} AS estimates ON estimates.rule = counted.corrsql_rule
-{% if breakdown %}
+{% if fixed %}
 LEFT JOIN constants ON constants.rule = cells.rule
 {% endif %}
 {% endmacro %}

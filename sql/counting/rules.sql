@@ -4,10 +4,11 @@
 {% from "transactions/lookup.sql" import key %}
 
 {# In: grouped lines. Out: grp, the keys, the `strata` columns and weight, for each basket; in several
-   rows if one of those columns varies in it. If `sized`, also its `size`: how many items it has. #}
+   rows if one of those columns varies in it. If `sized`, also its `size`: how many items it has;
+   and whether it `repeats` one. #}
 {% macro baskets(lines, shape, strata=[], sized=false) %}
 SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, {{ (shape.keys + strata) | join(", ") }},
-    {{ "count(DISTINCT item) AS size, " if sized }}
+    {{ "count(DISTINCT item) AS size, count(item) > count(DISTINCT item) AS repeats, " if sized }}
     {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight
 FROM {{ lines }}
 GROUP BY {{ "grp, " if shape.grouped }}{{ (shape.keys + strata) | join(", ") }}

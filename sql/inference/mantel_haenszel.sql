@@ -9,9 +9,10 @@
 (({{ mean }} + {{ gap }}) * ln(greatest(1 + ({{ gap }}) / {{ mean }}, 1e-300)) - ({{ gap }}))
 {%- endmacro %}
 
-{# The deviance, G², of a rule's table (count, lhs_count, rhs_count, n) from that with its margins and this joint count. #}
+{# The deviance, G², of a table (count, lhs_count, rhs_count, n) from that with its margins and this joint count. #}
 {% macro table_deviance(joint) -%}
-{% set mean = "least(greatest(%s, lhs_count + rhs_count - n + 1e-9, 1e-9), least(lhs_count, rhs_count) - 1e-9)" % joint %}
+{% set mean = "least(greatest(%s, lhs_count + rhs_count - n + 1e-9, 1e-9), least(lhs_count, rhs_count) - 1e-9)"
+    % joint %}
 2 * (
     {{ divergence(mean, "count - " ~ mean) }}
     + {{ divergence("(lhs_count - %s)" % mean, mean ~ " - count") }}

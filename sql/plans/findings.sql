@@ -7,13 +7,13 @@
 CASE WHEN count > {{ mean }} AND greatest(lhs_count, rhs_count) < n THEN {{ table_deviance(mean) }} / 2 ELSE 0e0 END
 {%- endmacro %}
 
-{# Out: each item's `company`: the other items in its baskets, over the mean size. It is near the lift that the size of
-   its baskets gives it with any other item. In: the `counts` of each item by the size of its baskets. #}
-{% macro company(counts, labels, names) %}
+{# Out: each item's `size_lift`: the other items in its baskets, over the mean size. It is near the lift that the size
+   of its baskets gives it with any other item. In: the `counts` of each item by the size of its baskets. #}
+{% macro size_lift(counts, labels, names) %}
 WITH items AS (
     SELECT grp, item, sum(count * (size - 1e0)) / sum(count) AS others FROM {{ counts }} GROUP BY grp, item
 )
-SELECT items.grp, member, greatest(others / mean, 1e-3) AS company
+SELECT items.grp, member, greatest(others / mean, 1e-3) AS size_lift
 FROM items
 JOIN (SELECT grp, sum(1e0 * n * size) / sum(n) AS mean FROM {{ labels }} GROUP BY grp) AS means ON means.grp = items.grp
 JOIN (SELECT member, name[1] AS item FROM {{ names }} WHERE len(name) = 1) AS names ON names.item = items.item
@@ -23,13 +23,13 @@ JOIN (SELECT member, name[1] AS item FROM {{ names }} WHERE len(name) = 1) AS na
    Out: their sets of items, each with its number of rules, its `promise` of evidence, the `work` of checking it, and
    the `fate` of one that needs no check. Like baskets may show a pair that all baskets hide, so if the rules are to be
    `stratified`, a pair need not beat chance yet. #}
-{% macro sets(rules, beating, productive, company, shortest, stratified) %}
+{% macro sets(rules, beating, productive, size_lift, shortest, stratified) %}
 WITH promising AS (
-    SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / n{{ " * pow(coalesce(company, 1), lhs_length)" if company }}
+    SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / n{{ " * pow(coalesce(size_lift, 1), lhs_length)" if size_lift }}
         AS corrsql_expected
     FROM {{ rules }} AS rules
-{% if company %}
-    LEFT JOIN (SELECT member AS rhs, grp, company FROM {{ company }}) AS company USING (grp, rhs)
+{% if size_lift %}
+    LEFT JOIN (SELECT member AS rhs, grp, size_lift FROM {{ size_lift }}) AS size_lift USING (grp, rhs)
 {% endif %}
     WHERE lhs_length >= {{ shortest - 1 }}
 ),
@@ -116,7 +116,10 @@ WITH checked AS MATERIALIZED (
 ),
 {% if stratified %}
 rivals AS (
-    SELECT longer.corrsql_rule, max(shorter.adjusted_lift) AS corrsql_rival
+    -- A third item that was found for the shorter rule alone must not leave the longer one looking better.
+    SELECT longer.corrsql_rule,
+        max(shorter.adjusted_lift * greatest(shorter.corrsql_by_third_item / longer.corrsql_by_third_item, 1))
+            AS corrsql_rival
     FROM checked AS longer
     JOIN {{ edges }} AS edges ON edges.whole = longer.lhs
     JOIN checked AS shorter ON shorter.lhs = edges.rest AND shorter.rhs = longer.rhs
@@ -126,7 +129,8 @@ fates AS (
     SELECT *, corrsql_evidence AS corrsql_strength, CASE
         WHEN NOT corrsql_sound AND corrsql_beats_chance AND (lhs_length > 1 OR verdict = 'none') THEN 'habit'
         -- A pair that only looked like chance must be shown to go together.
-        WHEN verdict = 'none' OR NOT (corrsql_beats_chance OR (corrsql_evidence > 0 AND verdict IN ('appears', 'reverses')))
+        WHEN verdict = 'none'
+            OR NOT (corrsql_beats_chance OR (corrsql_evidence > 0 AND verdict IN ('appears', 'reverses')))
             THEN 'chance'
         WHEN corrsql_beats_chance AND coalesce(verdict, '') NOT IN ('holds', 'weakens', 'appears')
             THEN coalesce(verdict, 'inconclusive')

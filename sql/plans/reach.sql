@@ -46,8 +46,8 @@ WITH partners AS (
     SELECT grp, count, row_number() OVER (PARTITION BY grp, item ORDER BY count DESC) - 1 AS earlier
     FROM (
         SELECT DISTINCT grp, itemset, count,
-            {{ "unnest([lhs, rhs])" if anchored else "CASE WHEN (lhs_count, lhs) < (rhs_count, rhs) THEN lhs ELSE rhs END" }}
-                AS item
+            {{ "unnest([lhs, rhs])" if anchored
+                else "CASE WHEN (lhs_count, lhs) < (rhs_count, rhs) THEN lhs ELSE rhs END" }} AS item
         FROM {{ pairs }}
     ) AS pairs
 ),

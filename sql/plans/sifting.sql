@@ -7,7 +7,9 @@ UNION ALL
 SELECT fate, count(*)
 FROM (
     SELECT CASE
-        WHEN itemset IN (SELECT itemset FROM {{ checked }}) THEN 'few' WHEN is_hopeful THEN 'weak' ELSE 'faint'
+        WHEN itemset IN (SELECT itemset FROM {{ checked }}) THEN 'few'
+        WHEN is_hopeful THEN 'unchecked'
+        ELSE 'unchecked_chance'
     END AS fate
     FROM {{ queue }}
     WHERE itemset NOT IN (SELECT itemset FROM {{ judged }})
@@ -41,20 +43,16 @@ FROM (
 {% endmacro %}
 
 {% macro named(tempting, cause) %}
-SELECT rowid AS place, CAST(lhs AS VARCHAR[]) AS lhs, CAST(rhs AS VARCHAR[]) AS rhs, lift, adjusted_lift, verdict,
-    {{ cause | literal if cause else "explained_by" }} AS cause
+SELECT corrsql_place AS place, CAST(corrsql_lhs AS VARCHAR[]) AS lhs, CAST(corrsql_rhs AS VARCHAR[]) AS rhs, lift,
+    adjusted_lift, verdict, {{ cause | literal if cause else "explained_by" }} AS cause
 FROM {{ tempting }}
-ORDER BY rowid ASC
+ORDER BY corrsql_place ASC
 {% endmacro %}
 
-{# Out: the place of each of those rules, with each of its factors that is as far from 1 as the `least`. #}
-{% macro notable(tempting, factors, by, least) %}
-SELECT tempting.corrsql_place AS place, factors.cause, factors.factor
-FROM (SELECT *, rowid AS corrsql_place FROM {{ tempting }}) AS tempting
-JOIN {{ factors }} AS factors ON factors.lhs = tempting.lhs AND factors.rhs = tempting.rhs
-{% for column in by %}
-    AND factors.{{ column | identifier }} IS NOT DISTINCT FROM tempting.{{ column | identifier }}
-{% endfor %}
-WHERE abs(ln(factors.factor)) >= ln({{ least | literal }})
-ORDER BY round(factors.factor, 9) DESC, factors.cause ASC
+{# Out: those rules' factors that are as far from 1 as the `least`, the greatest first. #}
+{% macro notable(factors, least) %}
+SELECT rule, cause, factor
+FROM {{ factors }}
+WHERE abs(ln(factor)) >= ln({{ least | literal }})
+ORDER BY round(factor, 9) DESC, place ASC
 {% endmacro %}

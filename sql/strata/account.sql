@@ -5,13 +5,13 @@
 {% from "inference/chi_square.sql" import log_tail %}
 {% from "inference/mantel_haenszel.sql" import table_deviance %}
 {% from "strata/causes.sql" import band %}
-{# As a share of the log of the factors' product. #}
-{% set leeway = 0.07 %}
+{# How far the factors' product may be out, as a share of its log; and the factor by which causes hide a lean. #}
+{% set leeway_share, hiding = 0.07, 1.1 %}
 
 {# Out: the base estimates, with the count that the margins give `by_chance`, and that which the size makes `sized`.
    Rare items in long baskets seldom have baskets of one exact size. Such a test takes its count from bands of sizes, if
    it has its `counts` by size: the meetings between different baskets, less the room that the shorter side takes. #}
-{% macro sized(base, tests, counts, labels) %}
+{% macro by_size(base, tests, counts, labels) %}
 {% if counts %}
 WITH strata AS MATERIALIZED (SELECT *, {{ band("size") }} AS band FROM {{ labels }}),
 bands AS (SELECT grp, band, sum(n) AS n, sum(1e0 * n * size) / sum(n) AS size FROM strata GROUP BY grp, band),
@@ -27,12 +27,13 @@ banded AS (
     JOIN counts AS one ON one.node = tests.longer_node
     JOIN counts AS other ON other.node = tests.shorter_node AND other.band = one.band
     LEFT JOIN counts AS joint ON joint.node = tests.joint_node AND joint.band = one.band
-    JOIN bands ON bands.grp = -1 - tests.total_node AND bands.band = one.band AND bands.n > 1
+    JOIN bands ON bands.grp = tests.grp AND bands.band = one.band AND bands.n > 1
     GROUP BY test
 )
 {% endif %}
-SELECT base.*, coalesce(
-    {{ "nullif(meetings + count / n, 0), " if counts }}count / nullif(adjusted_lift, 0), nullif(joint - excess, 0), by_chance
+SELECT base.*{{ " REPLACE (CASE WHEN meetings IS NULL THEN noise END AS noise)" if counts }}, coalesce(
+    {{ "nullif(meetings + count / n, 0)," if counts }}
+    count / nullif(adjusted_lift, 0), nullif(joint - excess, 0), by_chance
 ) AS sized
 FROM (SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / greatest(n, 1) AS by_chance FROM {{ base }}) AS base
 {{ "LEFT JOIN banded ON banded.test = base.test" if counts }}
@@ -40,10 +41,11 @@ FROM (SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / greatest(n, 1) AS by_cha
 
 {# One evening's sale is an hour, a day and a week at once, and their factors multiply beyond reason. Out: the factors,
    with those above 1 all raised to the power at which no more baskets are expected than the rarer side has. #}
-{% macro possible(factors, sized) %}
+{% macro capped(factors, sized) %}
 SELECT test, cause, factors.noise, CASE
     WHEN factor > 1 AND sized > 0 THEN pow(factor, least(greatest(1 - (
-        sum(ln(factor)) OVER (PARTITION BY test) - ln(greatest(least(lhs_count, rhs_count), 1) / greatest(sized, 1e-300))
+        sum(ln(factor)) OVER (PARTITION BY test)
+        - ln(greatest(least(lhs_count, rhs_count), 1) / greatest(sized, 1e-300))
     ) / greatest(sum(ln(greatest(factor, 1))) OVER (PARTITION BY test), 1e-300), 0), 1))
     ELSE factor
 END AS factor
@@ -51,37 +53,37 @@ FROM {{ factors }} AS factors
 JOIN (SELECT test, sized, lhs_count, rhs_count FROM {{ sized }}) AS sized USING (test)
 {% endmacro %}
 
-{# Out: the sized estimates, with the count that all causes make `expected`.
-   Causes that overlap can count one thing twice, so a claim may lean on only one of the factors that help it:
-   `most` and `fewest` are the products of the factors by which a positive and a negative claim are tested. #}
+{# Out: the sized estimates, with the count that all causes make `expected`. Causes that overlap can count one thing
+   twice, so a claim may lean on only one of the factors that help it: `if_positive` and `if_negative` are the products
+   of the factors by which a positive and a negative claim are tested. #}
 {% macro expected(sized, factors) %}
 WITH products AS (
 {% if factors %}
     SELECT test, exp(sum(ln(factor))) AS product, sum(noise) AS noise,
-        exp(sum(ln(greatest(factor, 1)))) * least(min(factor), 1) AS most,
-        exp(sum(ln(least(factor, 1)))) * greatest(max(factor), 1) AS fewest
+        exp(sum(ln(greatest(factor, 1)))) * least(min(factor), 1) AS if_positive,
+        exp(sum(ln(least(factor, 1)))) * greatest(max(factor), 1) AS if_negative
     FROM {{ factors }}
     GROUP BY test
 {% else %}
-    SELECT test, 1e0 AS product, 0e0 AS noise, 1e0 AS most, 1e0 AS fewest FROM {{ sized }}
+    SELECT test, 1e0 AS product, 0e0 AS noise, 1e0 AS if_positive, 1e0 AS if_negative FROM {{ sized }}
 {% endif %}
 )
-SELECT sized.* REPLACE (coalesce(sized.noise, 0) + products.noise AS noise), product, most, fewest,
+SELECT sized.* REPLACE (coalesce(sized.noise, 0) + products.noise AS noise), product, if_positive, if_negative,
     sized.sized * product AS expected, products.noise AS factors_noise
 FROM {{ sized }} AS sized
 JOIN products USING (test)
 {% endmacro %}
 
-{# Out: test, place, cause, factor: what the lift is divided by. The `names` are those of the size, if it is a cause,
-   and of the further causes. #}
+{# Out: test, place, cause, factor: what the lift is divided by. The `size` has a name unless it is no cause
+   and others are. #}
 {% macro breakdown(expected, size, factors, names, thirds) %}
 SELECT test, -1 AS place, {{ size | literal }} AS cause, coalesce(sized / nullif(by_chance, 0), 1) AS factor
-FROM {{ expected }}{{ " WHERE FALSE" if factors and size == "nothing" }}
+FROM {{ expected }}{{ " WHERE FALSE" if not size }}
 {% if factors %}
 UNION ALL SELECT test, cause, {{ names | literal }}[cause + 1], factor FROM {{ factors }} AS factors
 {% endif %}
 {% if thirds %}
-UNION ALL SELECT test, {{ names | length }}, concat('item ', name), factor FROM {{ thirds }}
+UNION ALL SELECT test, {{ names | length }}, cause, factor FROM {{ thirds }}
 {% endif %}
 {% endmacro %}
 
@@ -101,33 +103,34 @@ WITH multiplied AS (
 {% if thirds %}
     SELECT expected.* REPLACE (
         expected * coalesce(factor, 1) AS expected, product * coalesce(factor, 1) AS product,
-        most * coalesce(full_factor, 1) AS most, fewest * coalesce(factor, 1) AS fewest
-    )
+        if_positive * coalesce(full_factor, 1) AS if_positive, if_negative * coalesce(factor, 1) AS if_negative
+    ), coalesce(factor, 1) AS by_third_item
     FROM {{ expected }} AS expected
     LEFT JOIN {{ thirds }} AS thirds USING (test)
 {% else %}
-    SELECT * FROM {{ expected }}
+    SELECT *, 1e0 AS by_third_item FROM {{ expected }}
 {% endif %}
 ),
--- Causes multiply only nearly, which a large count would expose. So a claim must allow their product some leeway.
+-- The adjusted lift is by the product, but the test is by a `cautious` one. Causes multiply only nearly, which a
+-- large count would expose, so it has some leeway too.
 leaning AS (
     SELECT * REPLACE (sign(round(count - expected, 6)) AS direction), direction AS base_direction,
-        CASE WHEN count > expected THEN most * leeway ELSE fewest / leeway END AS factor
-    FROM (SELECT *, exp({{ leeway | literal }} * abs(ln(product))) AS leeway FROM multiplied) AS allowed
+        CASE WHEN count > expected THEN if_positive * leeway ELSE if_negative / leeway END AS cautious
+    FROM (SELECT *, exp({{ leeway_share | literal }} * abs(ln(product))) AS leeway FROM multiplied) AS allowed
 ),
 -- The G-test of the count against its mean. The factors were measured too, and their noise adds to its variance.
 deviances AS (
     SELECT *, CASE WHEN (count - mean) * direction > 0 AND statistic IS NOT NULL
         THEN {{ table_deviance("mean") }} ELSE 0e0 END
         / ({{ "design_effect" if clustered else 1 }} + factors_noise * sqrt(count * mean)) AS deviance
-    FROM (SELECT *, sized * factor AS mean FROM leaning) AS means
+    FROM (SELECT *, sized * cautious AS mean FROM leaning) AS means
 ),
--- Unless the causes hide a lean, it is no surer than the exact test by size found it.
+-- The statistic is capped at that of the exact test by size, unless the other causes hide the lean from that.
 tested AS (
     SELECT * REPLACE (
         CASE
             WHEN statistic IS NULL THEN NULL
-            WHEN ln(factor) * direction < -0.1e0 THEN deviance
+            WHEN -direction * ln(cautious) > ln({{ hiding | literal }}) THEN deviance
             WHEN base_direction = direction THEN least(deviance, statistic)
             ELSE 0e0
         END AS statistic
@@ -151,7 +154,7 @@ shown AS (
 ),
 judged AS (
     SELECT tested.test, count, lift, pooled_odds, pooled_direction, significant, beats_chance, design_effect, noise,
-        count / nullif(expected, 0) AS adjusted_lift, count AS joint, count - expected AS excess,
+        by_third_item, count / nullif(expected, 0) AS adjusted_lift, count AS joint, count - expected AS excess,
         middle_odds AS odds_ratio,
         {{ formulas.wald("lower_odds", "odds_variance", "-") | trim | indent(8) }} AS low,
         {{ formulas.wald("upper_odds", "odds_variance", "+") | trim | indent(8) }} AS high,
@@ -177,9 +180,9 @@ WITH greatest_factors AS (
     QUALIFY row_number() OVER (PARTITION BY test ORDER BY round(pooled_direction * factor, 9) DESC, place ASC) = 1
 )
 SELECT verdicts.*, CASE
-    WHEN verdict <> 'mixed' THEN greatest_factors.cause
     WHEN verdict = 'mixed'
         THEN coalesce({{ "%s[leaders.cause + 1], " % names | literal if leading }}{{ size | literal }})
+    ELSE greatest_factors.cause
 END AS explained_by
 FROM {{ verdicts }} AS verdicts
 LEFT JOIN greatest_factors ON greatest_factors.test = verdicts.test

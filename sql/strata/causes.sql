@@ -4,25 +4,39 @@
 
 {# Sizes come in bands, three to each doubling. #}
 {% macro band(size) %}CAST(floor(3 * log2(greatest({{ size }}, 0.5e0)) + 1e-9) AS INTEGER){% endmacro %}
+{% macro size_of(band) %}pow(2, {{ band }} / 3e0){% endmacro %}
 
 {# A number that stands for some values together, NULL included. #}
 {% macro code() %}CAST(hash({{ varargs | join(", ") }}) >> 1 AS BIGINT){% endmacro %}
 
 {# In: grouped lines, and the `candidates`. Out: grp, the keys, size, band and weight of each basket; its value of each
-   candidate; and whether that varies among its lines. With `then`, the size is that of the later part. #}
+   candidate; and as `varies`, 2 if its lines have several values and 1 if some have none.
+   With `then`, the size is that of the later part. #}
 {% macro baskets(lines, shape, candidates, then) %}
-SELECT grp, {{ shape.keys | join(", ") }}, weight, lines, size, {{ band("size") }} AS band
+SELECT grp, {{ shape.keys | join(", ") }}, weight, lines, lines > size AS repeats, size, {{ band("size") }} AS band
 {% for each in candidates %}
     , {{ label(each.column ~ "_least", each.period) if each.period else each.column ~ "_least" }} AS {{ each.alias }}
-    , {{ "FALSE" if each.period else each.column ~ "_varies" }} AS {{ each.alias }}_varies
+    , {{ each.column }}_varies AS {{ each.alias }}_varies
 {% endfor %}
 FROM (
     SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, {{ shape.keys | join(", ") }}, count(*) AS lines,
-{% for column in candidates | map(attribute="column") | unique %}
-        min({{ column | identifier }}) AS {{ column }}_least,
-        min(hash({{ column | identifier }})) <> max(hash({{ column | identifier }})) AS {{ column }}_varies,
+{% for each in candidates | unique(attribute="column") %}
+    {% set column = each.column | identifier %}
+        min({{ column }}) AS {{ each.column }}_least,
+    {% if each.column in ("time", "customer") or each.period == "hour" %}
+        0
+    {% elif each.period %}
+        -- A basket's lines may be rung up minutes apart, so a time varies only if its day does.
+        CASE WHEN {{ label("min(%s)" % column, "day") }} <> {{ label("max(%s)" % column, "day") }} THEN 2 ELSE 0 END
+    {% else %}
+        CASE WHEN min({{ column }}) <> max({{ column }}) THEN 2
+            WHEN count({{ column }}) BETWEEN 1 AND count(*) - 1 THEN 1 ELSE 0 END
+    {% endif %}
+        AS {{ each.column }}_varies,
 {% endfor %}
-        count(DISTINCT {{ "CASE WHEN item.later THEN item END" if then else "item" }}) AS size,
+        -- This is three times as quick as count(DISTINCT item).
+        len(list_distinct(list(CASE WHEN {{ "item.later" if then else "item IS NOT NULL" }} THEN hash(item) END)))
+            AS size,
         {{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight
     FROM {{ lines }}
     GROUP BY {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}
@@ -30,20 +44,27 @@ FROM (
 {% endmacro %}
 
 {# Out: for each candidate, its `strata`, which are its values in each group; and as shares of the baskets, those that
-   have `company` in their stratum, those in the `largest`, and those of several lines in which it `varies`.
+   have a `shared` value, those in the `largest`, and those of several lines in which it `varies`.
    The code of its `commonest` value, and whether it has `fractions`. #}
 {% macro profiles(baskets, candidates) %}
 {% for each in candidates %}
 {{ "UNION ALL" if not loop.first }}
 SELECT {{ loop.index0 }} AS place, sum(strata) AS strata, count(*) AS different,
-    sum(company) / sum(n) AS company, max(n) / sum(n) AS largest, sum(varying) / greatest(sum(several), 1) AS varies,
-    min_by(code, -n) AS commonest, bool_or(fraction) AS fractions
+    sum(shared) / sum(n) AS shared, max(n) / sum(n) AS largest,
+    -- An export may give a basket's value on its first line alone. Then next to no basket is without one.
+    (sum(varying) + CASE WHEN sum(blank) * 20 > sum(n) THEN sum(gappy) ELSE 0 END)
+        / greatest(sum(several), 1) AS varies,
+    min(CASE WHEN n = most THEN code END) AS commonest, bool_or(fraction) AS fractions
 FROM (
-    SELECT {{ code(each.alias) }} AS code, count(*) AS strata, CAST(sum(n) AS DOUBLE) AS n,
-        sum(CASE WHEN n > 1 THEN n ELSE 0 END) AS company, sum(varying) AS varying, sum(several) AS several,
+    SELECT {{ code(each.alias) }} AS code, count(*) AS strata, CAST(sum(baskets) AS DOUBLE) AS n,
+        max(sum(baskets)) OVER () AS most, sum(CASE WHEN baskets > 1 THEN baskets ELSE 0 END) AS shared,
+        sum(CASE WHEN {{ each.alias }} IS NULL THEN baskets ELSE 0 END) AS blank, sum(gappy) AS gappy,
+        sum(varying) AS varying, sum(several) AS several,
         {{ "bool_or(%s <> round(%s))" % (each.alias, each.alias) if each.is_number else "FALSE" }} AS fraction
     FROM (
-        SELECT {{ each.alias }}, sum(weight) AS n, count(CASE WHEN {{ each.alias }}_varies THEN 1 END) AS varying,
+        SELECT {{ each.alias }}, sum(weight) AS baskets,
+            count(CASE WHEN {{ each.alias }}_varies = 2 THEN 1 END) AS varying,
+            count(CASE WHEN {{ each.alias }}_varies = 1 THEN 1 END) AS gappy,
             count(CASE WHEN lines > 1 THEN 1 END) AS several
         FROM {{ baskets }}
         GROUP BY grp, {{ each.alias }}

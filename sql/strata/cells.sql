@@ -56,7 +56,7 @@ WHERE size IN (SELECT len(shorter) FROM {{ sides }})
 {% macro tests(sides, nodes, last_item) %}
 SELECT test, shorter_set.node AS shorter_node, longer_set.node AS longer_node, joint.node AS joint_node,
     bare.node AS bare_node,
-    -1 - grp AS total_node, len(shorter) AS shorter_length, len(longer) AS longer_length
+    grp, -1 - grp AS total_node, len(shorter) AS shorter_length, len(longer) AS longer_length
 FROM (SELECT * FROM {{ sides }} WHERE rule = test) AS sides
 -- Every set has its node. Given inner joins, DuckDB 1.4 crosses these tables.
 LEFT JOIN {{ nodes }} AS shorter_set ON shorter_set.items = sides.shorter
@@ -182,6 +182,7 @@ JOIN {{ tests }} AS tests USING (test)
    of that, and as evidence minus the log of the p of a positive lean. #}
 {% macro by_rule(sides, checks, columns) %}
 SELECT rule, {{ columns | join(", ") }}, corrsql_evidence, checks.noise AS corrsql_noise,
+    by_third_item AS corrsql_by_third_item,
     coalesce(count / nullif(adjusted_lift, 0), joint - excess) AS corrsql_expected
 FROM {{ sides }} AS sides
 JOIN {{ checks }} AS checks USING (test)

@@ -110,3 +110,23 @@ FROM sums
 LEFT JOIN (SELECT cause, sum(expected) AS expected FROM independent GROUP BY cause) AS expectations USING (cause)
 LEFT JOIN (SELECT cause, max(alone) AS alone FROM {{ slopes }} GROUP BY cause) AS singles USING (cause)
 {% endmacro %}
+
+{# Out: the causes whose few values are thresholds on one of the `totals`. Each threshold splits at most one range. #}
+{% macro thresholds(sample, totals, causes) %}
+WITH ranges AS (
+{% for total in totals %}
+{% set which = loop.index0 %}
+{% for cause in causes %}
+    {{ "UNION ALL" if which or not loop.first }}
+    SELECT {{ which }} AS total, {{ loop.index0 }} AS cause, {{ total.alias }} AS start,
+        {{ code(cause.alias) }} AS class
+    FROM {{ sample }}
+    GROUP BY {{ total.alias }}, {{ cause.alias }}
+{% endfor %}
+{% endfor %}
+)
+SELECT DISTINCT cause
+FROM ranges
+GROUP BY total, cause
+HAVING count(DISTINCT class) < count(DISTINCT start) / 3 AND count(*) < count(DISTINCT start) + count(DISTINCT class)
+{% endmacro %}

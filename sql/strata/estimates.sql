@@ -112,7 +112,7 @@ steps AS (
         SELECT *, CASE WHEN lift > 0 AND raw_lift > 0 THEN ln(raw_lift / lift) ELSE 0 END AS log_step FROM guarded
     ) AS stepped
 )
-SELECT *, log_p <= log_level AND NOT doubted AND NOT refuted AS sure, 1 / events AS noise,
+SELECT *, log_p <= log_level AND NOT doubted AND NOT refuted AS sure, 1 / events AS noise, 1e0 AS by_third_item,
     {{ "FALSE" if by_size else "doubted AND pooled_direction < 0" }} AS artefact,
     CASE
         WHEN NOT is_thin OR log_step = 0 THEN raw_lift

@@ -7,11 +7,12 @@
    A `partition` parts the baskets by one cause, or by two together. #}
 {% import "counting/words.sql" as bits %}
 {% from "inference/mantel_haenszel.sql" import divergence %}
-{% from "strata/causes.sql" import stratum %}
+{% from "strata/causes.sql" import size_of, stratum %}
+{% set weight = "pow(%s, 2)" % size_of("band") %}
 
 {# Out: the baskets with their stratum in each partition: part_0 and so on. Unless `sized`, all have one band. #}
 {% macro placed(baskets, keys, partitions, sized) %}
-SELECT grp, {{ keys | join(", ") }}, size, weight, {{ "band" if sized else "0 AS band" }}
+SELECT grp, {{ keys | join(", ") }}, size, repeats, weight, {{ "band" if sized else "0 AS band" }}
 {% for causes in partitions %}
     , {{ stratum(loop.index0, causes) }} AS part_{{ loop.index0 }}
 {% endfor %}
@@ -19,7 +20,8 @@ FROM {{ baskets }}
 {% endmacro %}
 
 {# Out: part, stratum, grp, band, n; and the stratum's `pair_weight`, at which its pairs of different baskets together
-   weigh as much as its baskets do each with itself. A basket weighs its size. A stratum of one basket is left out. #}
+   weigh as much as its baskets do each with itself. A pair weighs the product of its sizes. A stratum of one basket is
+   left out. #}
 {% macro strata(placed, partitions) %}
 WITH cells AS MATERIALIZED (
 {% for part in range(partitions) %}
@@ -31,7 +33,7 @@ WITH cells AS MATERIALIZED (
 {% endfor %}
 ),
 sums AS (
-    SELECT stratum, sum(n * pow(2, band / 3e0)) AS sizes, sum(n * pow(4, band / 3e0)) AS squares
+    SELECT stratum, sum(n * {{ size_of("band") }}) AS sizes, sum(n * {{ weight }}) AS squares
     FROM cells
     GROUP BY stratum
     HAVING sum(n) > 1
@@ -63,7 +65,7 @@ GROUP BY one.part, one.grp, one.band, other.band
 
 {# Out: each partition's mean pair weight. #}
 {% macro mean_weights(band_pairs) %}
-SELECT part, grp, sum(pair_weights * pow(4, band / 3e0)) / sum(covered * pow(4, band / 3e0)) AS mean_weight
+SELECT part, grp, sum(pair_weights * {{ weight }}) / sum(covered * {{ weight }}) AS mean_weight
 FROM {{ band_pairs }}
 GROUP BY part, grp
 {% endmacro %}
@@ -90,15 +92,15 @@ WITH sides AS MATERIALIZED (
     JOIN {{ pair_weights }} AS pair_weights USING (stratum)
     WHERE node IN (SELECT unnest([shorter_node, longer_node]) FROM {{ tests }})
 )
-SELECT test, rarer.part, sum(rarer.weighted * commoner.count) AS meetings
+SELECT test, longer.part, sum(longer.weighted * shorter.count) AS meetings
 FROM (
     SELECT test, shorter_node, stratum, part, weighted
     FROM sides
     JOIN {{ tests }} AS tests ON tests.longer_node = sides.node
-) AS rarer
-JOIN (SELECT node, stratum, count FROM sides WHERE node IN (SELECT shorter_node FROM {{ tests }})) AS commoner
-    ON commoner.node = rarer.shorter_node AND commoner.stratum = rarer.stratum
-GROUP BY test, rarer.part
+) AS longer
+JOIN (SELECT node, stratum, count FROM sides WHERE node IN (SELECT shorter_node FROM {{ tests }})) AS shorter
+    ON shorter.node = longer.shorter_node AND shorter.stratum = longer.stratum
+GROUP BY test, longer.part
 {% endmacro %}
 
 {# Out: for each test and partition, the meetings between different baskets that are `seen`, and that their sizes
@@ -108,11 +110,12 @@ GROUP BY test, rarer.part
    for two things. They may buy more or less of each side, which gives a lift `by_coverage`. And where a side is
    commoner in them, the same correlation is a smaller lift, so only some of the factor `carries` over.
 
-   The test by size leaves the shorter side out of a basket's size, and the bands do not. So if the sides are `crowding`,
-   the longer is expected less often in the strata where the shorter takes more than its usual part of a basket. #}
+   The test by size leaves the shorter side out of a basket's size, and the bands do not. So if the sides are
+   `crowding`, the longer is expected less often in the strata where the shorter takes more than its usual part of a
+   basket. #}
 {% macro lifts(tests, counts, meetings, pair_weights, bands, band_pairs, crowding) %}
 {% set both = "sqrt(one.coverage * other.coverage)" %}
-WITH tests AS MATERIALIZED (SELECT *, -1 - total_node AS grp FROM {{ tests }}),
+WITH tests AS (SELECT * FROM {{ tests }}),
 shares AS MATERIALIZED (
     SELECT node, grp, band, count, count / n AS share
     FROM {{ counts }} AS counts
@@ -133,6 +136,8 @@ split AS (
     JOIN (SELECT * FROM {{ band_pairs }} WHERE band = other_band) AS band_pairs USING (grp, band)
     GROUP BY node, part
 ),
+-- A side's count over that, `inside` the covered baskets and `outside` them. The `coverage` is their share of its
+-- chance meetings, and the `rarity` is its usual share in them over that in the others, up to 1.
 leanings AS MATERIALIZED (
     SELECT node, part, (coalesce(covered, 0) + 0.5e0) / (expected + 0.5e0) AS inside,
         (total - coalesce(covered, 0) + 0.5e0) / (total - expected + 0.5e0) AS outside,
@@ -157,7 +162,7 @@ crowds AS MATERIALIZED (
         least(usual * (coalesce(repeats, 0) + 1) / (chance * inside * inside + 1), 0.5e0) AS local
     FROM (
         SELECT reach.node, part, sum(share * pairs) AS chance,
-            sum(count * share) / sum(count * pow(2, band / 3e0)) AS usual
+            sum(count * share) / sum(count * {{ size_of("band") }}) AS usual
         FROM reach
         JOIN shares ON shares.node = reach.node AND shares.band = reach.other_band
         GROUP BY reach.node, part
@@ -210,10 +215,10 @@ sums AS (
     GROUP BY test, cause
 ),
 tested AS (
-    SELECT *, 2 * {{ divergence("mean", "seen - mean") }} >= {{ least_deviance | literal }} AS counts
+    SELECT *, 2 * {{ divergence("mean", "seen - mean") }} >= {{ least_deviance | literal }} AS beats_chance
     FROM (SELECT *, expected * coarser + 0.5e0 AS mean FROM sums) AS means
 )
-SELECT test, cause, by_coverage * CASE WHEN counts THEN 1 + (seen / mean - 1) * carries ELSE 1 END AS factor,
-    CASE WHEN counts THEN 1 / seen ELSE 0 END AS noise
+SELECT test, cause, by_coverage * CASE WHEN beats_chance THEN 1 + (seen / mean - 1) * carries ELSE 1 END AS factor,
+    CASE WHEN beats_chance THEN 1 / seen ELSE 0 END AS noise
 FROM tested
 {% endmacro %}

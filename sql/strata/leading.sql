@@ -55,7 +55,7 @@ QUALIFY row_number() OVER (PARTITION BY test ORDER BY round(merit, 9) DESC, caus
 
 {# Out: the chosen tests, with the nodes of their causes. #}
 {% macro tests(tests, chosen, causes) %}
-SELECT test, cause, -1 - (CAST(-1 - total_node AS BIGINT) * {{ causes }} + cause) AS total_node
+SELECT test, cause, -1 - (CAST(grp AS BIGINT) * {{ causes }} + cause) AS total_node
 {% for name in ("shorter", "longer", "joint", "bare") %}
     , CAST({{ name }}_node AS BIGINT) * {{ causes }} + cause AS {{ name }}_node
 {% endfor %}

@@ -98,12 +98,18 @@ SELECT * FROM {{ counts }} WHERE node IN (SELECT node FROM {{ parts }} WHERE len
 
 {# In: lines, and their baskets. Out: grp, size, item, and the item's count in the baskets of that size. #}
 {% macro item_counts(lines, baskets, shape) %}
-WITH held AS (SELECT DISTINCT {{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }}, item FROM {{ lines }}
-    WHERE item IS NOT NULL)
-SELECT baskets.grp, size, item, CAST(sum(weight) AS DOUBLE) AS count
-FROM held
-JOIN {{ baskets }} AS baskets USING ({{ "grp, " if shape.grouped }}{{ shape.keys | join(", ") }})
-GROUP BY baskets.grp, size, item
+{% set basket = ("grp, " if shape.grouped else "") ~ shape.keys | join(", ") %}
+-- DISTINCT is slow, and most baskets repeat no item.
+SELECT grp, size, item, CAST(sum(weight) AS DOUBLE) AS count
+FROM (
+{% for repeats in (false, true) %}
+    {{ "UNION ALL SELECT DISTINCT" if repeats else "SELECT" }} baskets.grp, {{ shape.keys | join(", ") }}, size,
+        baskets.weight, item
+    FROM (SELECT {{ basket }}, item FROM {{ lines }} WHERE item IS NOT NULL) AS held
+    JOIN (SELECT * FROM {{ baskets }} WHERE {{ "NOT " if not repeats }}repeats) AS baskets USING ({{ basket }})
+{% endfor %}
+) AS mentions
+GROUP BY grp, size, item
 {% endmacro %}
 
 {# In: those counts. Out: grp, size, and the `overlap`: how many items two baskets of that size share on average,

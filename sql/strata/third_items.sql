@@ -47,14 +47,16 @@ QUALIFY sum(size) OVER (PARTITION BY held.node ORDER BY {{ code(*keys) }} ASC) -
 {% endmacro %}
 
 {# Out: node, name, and the `excess` share of the couple's baskets that hold this item, beyond what their sizes give.
-   An item can account for no more of the couple's count than that. `most_share` is the upper limit of its whole share. #}
-{% macro companions(holders, lines, frequencies, shape, least_excess) %}
+   An item can account for no more of the couple's count than that. `most_share` is the upper limit of its whole share.
+   Items with a prefix of the `outcomes` are no causes. #}
+{% macro companions(holders, lines, frequencies, shape, outcomes, least_excess) %}
 {% set basket = ("grp, " if shape.grouped else "") ~ shape.keys | join(", ") %}
 WITH held AS MATERIALIZED (
     SELECT DISTINCT {{ basket }}, item AS name
     FROM {{ lines }} AS lines
     SEMI JOIN {{ holders }} AS holders USING ({{ basket }})
-    WHERE item IS NOT NULL
+    WHERE item IS NOT NULL{% for prefix in outcomes %} AND NOT starts_with(item, {{ prefix | literal }}){% endfor %}
+
 ),
 totals AS (
     SELECT node, min(grp) AS grp, CAST(sum(weight) AS DOUBLE) AS baskets, CAST(count(*) AS DOUBLE) AS sampled,
@@ -109,11 +111,13 @@ JOIN sided USING (test)
 {% endmacro %}
 
 {# Out: how closely the sides of each of some rows are tied, as they stand and the other way round; with the share of
-   the left side's baskets that is `seen` to hold the right side, the `usual` one by the other causes, and the `overall`. #}
+   the left side's baskets that is `seen` to hold the right side, the `usual` one by the other causes, and the
+   `overall`. #}
 {% macro ties(rows, of_lists, sides, expected) %}
 {% for left, right in (("lhs", "rhs"), ("rhs", "lhs")) %}
 {{ "UNION ALL" if not loop.first }}
-SELECT result.grp, {{ listed("corrsql_" ~ left, of_lists) }} AS one, {{ listed("corrsql_" ~ right, of_lists) }} AS other,
+SELECT result.grp, {{ listed("corrsql_" ~ left, of_lists) }} AS one,
+    {{ listed("corrsql_" ~ right, of_lists) }} AS other,
     {{ tie("tests") }} AS tie, CAST(tests.count AS DOUBLE) / nullif(result.{{ left }}_count, 0) AS seen,
     least(tests.expected / nullif(result.{{ left }}_count, 0), 0.999e0) AS usual,
     least(CAST(result.{{ right }}_count AS DOUBLE) / nullif(result.n, 0), 0.999e0) AS overall
@@ -134,10 +138,10 @@ FROM (
 ) AS missing
 {% endmacro %}
 
-{# Out: test, name, and the `full_factor` of the third item that accounts for most. It parts the baskets in two, and
+{# Out: test, cause, and the `full_factor` of the third item that accounts for most. It parts the baskets in two, and
    in each part the sides' lifts multiply. It may be an effect of both, so its `factor` can take a lift away but not
    reverse it. #}
-{% macro factors(trials, ties, expected, then) %}
+{% macro factors(trials, ties, expected, prefix, then) %}
 WITH links AS MATERIALIZED (
     SELECT test, name, side, max(tie) AS tie, max(seen) AS seen, max(usual) AS usual, max(overall) AS overall,
         max(most_share) AS most_share
@@ -157,16 +161,17 @@ tried AS (
     JOIN {{ expected }} AS own ON own.test = one.test
     WHERE round(least(one.tie, other.tie), 9) > round({{ tie("own") }}, 9)
 )
-SELECT test, CAST({{ "tried.name.name" if then else "name" }} AS VARCHAR) AS name, full_factor,
+SELECT test, concat({{ prefix | literal }}, CAST(tried.name{{ ".name" if then }} AS VARCHAR)) AS cause, full_factor,
     least(full_factor, lift) AS factor
 FROM (
-    -- The baskets with the item can account for no more of the count than they hold.
-    SELECT *, least(odds * lift_with / (1 + odds), most_share * lift) + lift_without / (1 + odds) AS full_factor FROM tried
+    -- The baskets with the item can account for no more of the count than they hold. And where the sides surely meet
+    -- in the others over twice as often as expected, the item does not stand between them, and that much is left.
+    SELECT *, least(
+        least(odds * lift_with / (1 + odds), most_share * lift) + lift_without / (1 + odds),
+        CASE WHEN most_share < 1 THEN 2 * lift_without / (1 + odds) / (1 - most_share) END
+    ) AS full_factor
+    FROM tried
 ) AS tried
 WHERE full_factor > 1
 QUALIFY row_number() OVER (PARTITION BY test ORDER BY round(full_factor, 9) DESC, tried.name ASC) = 1
-{% endmacro %}
-
-{% macro names(thirds) %}
-SELECT DISTINCT concat('item ', name) AS name FROM {{ thirds }} ORDER BY name ASC
 {% endmacro %}

@@ -36,8 +36,11 @@ SELECT *, odds_ratio AS adjusted_odds_ratio, low AS adjusted_odds_ratio_low, hig
         artefact="artefact",
         despite_artefact="significant",
     ) }} AS verdict,
-    -- The log of a Poisson count has the variance 1 / count.
-    adjusted_lift * exp(-{{ corrections.z }} * sqrt(design_effect / greatest(count, 1) + noise)) AS adjusted_lift_low,
+    -- The closer of the limit of a Poisson count, and of that which the test implies.
+    greatest(
+        adjusted_lift * exp(-{{ corrections.z }} * sqrt(design_effect / greatest(count, 1) + noise)),
+        CASE WHEN sure AND adjusted_lift > 1 THEN pow(adjusted_lift, 1 - {{ corrections.z }} / sqrt(statistic)) END
+    ) AS adjusted_lift_low,
     CASE WHEN direction > 0 THEN -log_p ELSE 0 END AS corrsql_evidence
 FROM {{ estimates }} AS estimates
 {% endmacro %}

@@ -86,7 +86,7 @@ def test_small_batches_change_neither_the_best_nor_the_account(db, monkeypatch, 
     pairs = baskets.itemsets(min_count=least, min_len=2, max_len=2)
     triples = baskets.itemsets(min_count=longer, min_len=3, max_len=3)
     assert accounted(found) == sifted["sets"] == len(pairs) + len(triples)
-    assert noted(found)["set_aside"]["sets"].keys() & {"weak", "faint"}
+    assert noted(found)["set_aside"]["sets"].keys() & {"unchecked", "unchecked_chance"}
 
 
 def test_an_item_that_only_marks_a_store_adds_nothing_to_a_true_rule(db):

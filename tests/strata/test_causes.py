@@ -67,7 +67,8 @@ def test_the_demo_keeps_its_story(db):
     assert by_store.verdict.equals(named.verdict[by_store.index])
     assert np.allclose(by_store.adjusted_lift, named.adjusted_lift[by_store.index], rtol=0.15)
     assert set(noted(pairs)["tried"]["columns"]) == {
-        *("basket_size", "store", "weekday(day)", "week(day)", "day", "store × week(day)")
+        *("basket_size", "store", "weekday(day)", "week(day)", "day", "store × week(day)"),
+        "store × day",
     }
 
 
@@ -243,7 +244,11 @@ def test_shoppers_without_a_card_have_tastes_too(db, rng, unknown, named):
     known = opened(db, long_table(held, card=customer), **named).findings()
     card = np.where(rng.random(BASKETS) < 0.4, unknown, np.char.add("c", customer.astype(str)))
     found = opened(db, long_table(held, card=card), **named).findings()
-    assert_only_the_link_is_left(found, known.df().adjusted_lift[0], within=0.1)
+    if unknown == "guest" and named:
+        # It could be one heavy customer, whose habits must not pass for a pattern.
+        assert noted(found)["dominant_customer"]["share"] == pytest.approx(0.4, abs=0.02)
+    else:
+        assert_only_the_link_is_left(found, known.df().adjusted_lift[0], within=0.1)
 
 
 def test_a_promotion_in_one_store_is_a_cause(db, rng):

@@ -40,7 +40,10 @@ function plainly(rows, row) {
 // What is left of the lift, and what the check allowed for.
 function afterTheCheck(rows, row, cause = rows.value("explained_by", row) ?? settings.stratify) {
   const adjusted = rows.value("adjusted_lift", row);
-  const allowing = cause ? [" allowing for ", make("b", {}, label(cause))] : " among like baskets";
+  const all = settings.stratify ? "" : "its causes, most of all ";
+  const allowing = cause
+    ? [" allowing for ", all, make("b", {}, label(cause))]
+    : " among like baskets";
   return adjusted !== null && [make("b", {}, `${figure(adjusted)} times`), allowing];
 }
 
