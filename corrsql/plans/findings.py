@@ -22,6 +22,8 @@ _LEAST_COUNT = 5
 _IN_REACH, _IN_REACH_OF_A_MACRO = 1_000_000, 10_000_000
 # Once the pairs are known, longer sets are searched as far as this many candidates.
 _LONGER_CANDIDATES = 400_000
+# In large data, the common sets often fill the top with more evidence than a rare one can have.
+_LINES_WORTH_A_TRIAL = 4_000_000
 
 
 def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
@@ -33,9 +35,9 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
 
     def at_once() -> None:
         groups = _within_reach(counted, given, given.max_len, _IN_REACH_OF_A_MACRO)
-        sieve.sift(counted.with_groups(groups))
+        sieve.sift(sieve.search(groups))
 
-    steps.strategy(lambda run: _pairs_first(run, counted, sieve, given), at_once)
+    steps.strategy(lambda run: _as_far_as_needed(run, counted, sieve, given), at_once)
     draft = sieve.judged()
     best = steps.table(
         "plans/findings.best", judged=draft.rows, top=given.top, stratified=stratified
@@ -43,32 +45,45 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
     output = result(replace(draft, rows=best))
 
     steps.tell(lambda run: summary_notes(run, sieve, draft, output))
-    steps.report(findings=True, min_count=sieve.least_counts[0])
+    steps.report(findings=True, min_count=sieve.sifted[0].least_count)
     return replace(output, sort=pick(stratified, "adjusted_p", output.sort))
 
 
-def _pairs_first(run: Run, counted: Transactions, sieve: Sieve, given: parameters.Findings) -> None:
-    """Unless the data is small, the pairs show how far the longer sets are worth counting."""
+def _as_far_as_needed(
+    run: Run, counted: Transactions, sieve: Sieve, given: parameters.Findings
+) -> None:
+    """One search does, if it starts low enough. Else the pairs tell how far to count the rest."""
     groups = _within_reach(counted, given, given.max_len, _IN_REACH)
-    if given.max_len == 2 or not run.scalar(
-        "plans/reach.raised", groups=groups, lowest=counted.groups
-    ):
-        sieve.sift(counted.with_groups(groups))
+
+    def misses_none(floors: Table | None) -> bool:
+        """Whether no rarer set could reach these floors."""
+        needed = floors and run.view("plans/reach.by_floor", groups=counted.groups, floors=floors)
+        return not run.scalar("plans/reach.raised", groups=groups, lowest=needed or counted.groups)
+
+    if given.max_len == 2 or misses_none(None):
+        sieve.sift(sieve.search(groups))
         return
+    if given.top and counted.totals.lines > _LINES_WORTH_A_TRIAL:
+        found = sieve.search(groups)
+        if misses_none(run.view("plans/findings.promised", queue=found.queue, top=given.top)):
+            sieve.sift(found)
+            if misses_none(sieve.floors()):
+                return
+            sieve.start_again()
     lowest = _within_reach(counted, given, 2, _IN_REACH)
-    pairs = sieve.sift(counted.with_groups(lowest), longest=2)
+    sieve.sift(pairs := sieve.search(lowest, longest=2))
     groups = run.table(
         "plans/reach.by_candidates",
         groups=groups,
         lowest=lowest,
-        pairs=pairs,
+        pairs=pairs.search.rules,
         anchored=bool(given.lhs or given.rhs or given.then),
         max_len=given.max_len,
         most=_LONGER_CANDIDATES,
     )
     if floors := sieve.floors():
         groups = run.table("plans/reach.by_floor", groups=groups, floors=floors)
-    sieve.sift(counted.with_groups(groups), shortest=3)
+    sieve.sift(sieve.search(groups, shortest=3))
 
 
 def _within_reach(

@@ -23,8 +23,9 @@ _LEAST_NOTABLE = 1.05
 
 def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) -> list[Note]:
     """The tables of the most tempting rules are added to the output's extras."""
-    if not sieve.searches[0].found:
-        return [sieve.searches[0].lattice.why_no_rules(run)]
+    first, last = sieve.sifted[0], sieve.sifted[-1]
+    if not first.search.found:
+        return [first.search.lattice.why_no_rules(run)]
     source, fallen = judged.transactions.source, sieve.fallen.copy()
     causes: Counter[tuple[str, ...]] = Counter()
     for fate, blamed, sets in run.rows(
@@ -36,7 +37,7 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
             is_item = source.auto and source.is_third_item(blamed)
             causes[(Public("a third item"),) if is_item else (*_cause(source, blamed),)] += sets
     sets, found, shown = fallen.total(), fallen.pop("found", 0), output.table.rows
-    least, longer = sieve.least_counts[0], sieve.least_counts[-1]
+    least, longer = first.least_count, last.least_count
     sifted = Note(
         "sifted",
         sets=sets,
@@ -44,7 +45,7 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
         longer=Note("longer_from", least_count=longer) if longer > least else Public(),
         found=found,
         best=Note("the_best", shown=shown) if shown < found else Public(),
-        searched=sieve.searches[-1].test.searched(run),
+        searched=last.search.test.searched(run),
     )
     del fallen["confounded"]
     notes = [sifted, *[Note("set_aside", sets=dict(+fallen))] * bool(+fallen)]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from corrsql import parameters
 from corrsql.engine import Run, Table
@@ -16,9 +16,19 @@ from corrsql.transactions.frequencies import Transactions
 
 _STEP = "plans/findings"
 # A rule's work is about the number of baskets that its check reads. These budgets are for a first
-# batch of pairs, and for all. They grow with the data, and longer sets get a third as much again.
+# batch of pairs, and for all. The second grows with the data. Longer sets get a third more.
 _FIRST_BUDGET, _BUDGET, _LINES_A_BUDGET = 1_000_000, 4_000_000, 8_000_000
 _BUDGET_OF_A_MACRO = 20_000_000
+
+
+class Candidates(NamedTuple):
+    """What one search found. The tables are those of sql/plans/findings.sql."""
+
+    search: RuleSearch
+    least_count: Any
+    edges: Table
+    sets: Table
+    queue: Table
 
 
 class Sieve:
@@ -26,26 +36,25 @@ class Sieve:
         self._counted, self._ranking, self._given = counted, ranking, given
         self._steps, self._stratified = counted.steps, is_stratified(counted.source)
         self._check: Check | None = None
+        self.start_again()
+
+    def start_again(self) -> None:
         # Each batch's judged rules, one for a set.
         self._batches: list[RankedRows] = []
         self._numbered = 0
-        # For the account: the searches, their least counts, and the sets with no verdict.
-        self.searches: list[RuleSearch] = []
-        self.least_counts: list[Any] = []
+        # For the account: what was sifted, and the sets that got no verdict.
+        self.sifted: list[Candidates] = []
         self.fallen: Counter[str] = Counter()
 
-    def sift(
-        self, transactions: Transactions, *, shortest: int = 2, longest: int | None = None
-    ) -> Table:
-        """Search, and judge the sets of these lengths. Gives all the rules."""
+    def search(self, groups: Table, *, shortest: int = 2, longest: int | None = None) -> Candidates:
+        """The sets of these lengths, at these groups' least counts."""
+        transactions = self._counted.with_groups(groups)
         steps, given = self._steps, self._given
         names = ("lhs", "rhs", "min_customers", "max_itemsets")
         asked = {name: getattr(given, name) for name in names}
         search = RuleSearch(
             transactions, parameters.Rules(max_rhs=1, max_len=longest or given.max_len, **asked)
         )
-        self.searches.append(search)
-        self.least_counts.append(transactions.least_count)
         edges = search.lattice.all_edges()
         rules = Constraints(transactions, search.lattice.names, of_lists=True).keep(search.rules)
         beating = search.test.productive(rules, None)
@@ -59,15 +68,19 @@ class Sieve:
             stratified=self._stratified,
         )
         queue = steps.table(f"{_STEP}.queue", sets=sets)
+        return Candidates(search, transactions.least_count, edges, sets, queue)
+
+    def sift(self, found: Candidates) -> None:
+        steps, top = self._steps, self._given.top
+        self.sifted.append(found)
 
         def at_once() -> None:
             batch = steps.table(
-                f"{_STEP}.batch", queue=queue, top=given.top, budget=_BUDGET_OF_A_MACRO
+                f"{_STEP}.batch", queue=found.queue, top=top, budget=_BUDGET_OF_A_MACRO
             )
-            self._judge(search, edges, batch)
+            self._judge(found.search, found.edges, batch)
 
-        steps.strategy(lambda run: self._in_batches(run, search, edges, sets, queue), at_once)
-        return search.rules
+        steps.strategy(lambda run: self._in_batches(run, found), at_once)
 
     def judged(self) -> RankedRows:
         first, *others = self._batches
@@ -96,19 +109,18 @@ class Sieve:
             f"{_STEP}.size_lift", counts=counts, labels=labels, names=search.lattice.names
         )
 
-    def _in_batches(
-        self, run: Run, search: RuleSearch, edges: Table, sets: Table, queue: Table
-    ) -> None:
+    def _in_batches(self, run: Run, found: Candidates) -> None:
         """A first batch gives the floor that the rest must be able to reach."""
+        search, _, edges, sets, queue = found
         top, earlier = self._given.top, len(self._batches)
-        scale = max(self._counted.totals.lines / _LINES_A_BUDGET, 1)
+        whole = int(_BUDGET * max(self._counted.totals.lines / _LINES_A_BUDGET, 1))
         done = run.view(f"{_STEP}.nothing", queue=queue)
-        for budget in (_FIRST_BUDGET, _BUDGET) if top else (_BUDGET,):
+        for budget in (_FIRST_BUDGET, whole) if top else (whole,):
             batch = run.table(
                 f"{_STEP}.batch",
                 queue=queue,
                 top=top,
-                budget=int(budget * scale),
+                budget=budget,
                 done=done,
                 floors=self.floors(),
             )

@@ -89,6 +89,8 @@ WORDING = {
     "a next one are counted.",
     "then_within": "The right side follows the left within {window}, for the same customer. Only "
     "the baskets with that much data after them are counted.",
+    "then_unchecked": "Customers' tastes alone make items follow each other. To allow for them, "
+    "pass stratify='auto'.",
     # What was kept.
     "kept_per_item": "Kept each item's best {top:,}; raise per_item for more.",
     "kept_of_found": "Kept the best {top:,}{grouped:? of each group|}, of {found:,} found.",

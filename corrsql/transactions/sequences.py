@@ -63,6 +63,8 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
             else "No customer has two baskets with a time. Is `customer` the right column?"
         )
     run.note("then_within" if window else "then_next", window=Public(text))
+    if not lines.auto:
+        run.note("then_unchecked")
 
     def twice(rows: Table | None, *names: str) -> Table | None:
         return rows and run.table(f"{_STEP}.twice", rows=rows, names=names)

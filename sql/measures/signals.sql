@@ -52,7 +52,9 @@ SELECT * REPLACE (1 AS min_count) FROM {{ groups }}
 
 {# Out: grp, count, expected, pairs. Pairs whose expected counts are within 2% are fitted as one. #}
 {% macro bins(pairs) %}
-SELECT grp, count, avg(corrsql_expected) AS expected, count(*) AS pairs
+-- A sum of decimals is the same in any order. The fit would magnify a difference in the last digit.
+SELECT grp, count, CAST(sum(CAST(corrsql_expected AS DECIMAL(36, 20))) AS DOUBLE) / count(*) AS expected,
+    count(*) AS pairs
 FROM {{ pairs }}
 WHERE corrsql_expected > 0
 GROUP BY grp, count, round(50 * ln(corrsql_expected))

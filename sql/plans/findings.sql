@@ -173,6 +173,11 @@ WHERE corrsql_fate = 'found'
 QUALIFY row_number() OVER (PARTITION BY grp ORDER BY corrsql_strength DESC) = {{ top }}
 {% endmacro %}
 
+{# Out: the same as the queue promises it, if half of its pairs pass. #}
+{% macro promised(queue, top) %}
+SELECT grp, promise AS floor FROM {{ queue }} WHERE NOT is_longer AND turn = 2e0 * {{ top }}
+{% endmacro %}
+
 {% macro best(judged, top, stratified) %}
 SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ order(stratified) }}) AS corrsql_place)
 FROM (

@@ -103,12 +103,13 @@ WITH multiplied AS (
 {% if thirds %}
     SELECT expected.* REPLACE (
         expected * coalesce(factor, 1) AS expected, product * coalesce(factor, 1) AS product,
-        if_positive * coalesce(full_factor, 1) AS if_positive, if_negative * coalesce(factor, 1) AS if_negative
-    ), coalesce(factor, 1) AS by_third_item
+        if_positive * coalesce(full_factor, 1) AS if_positive, if_negative * coalesce(factor, 1) AS if_negative,
+        coalesce(factor, 1) AS by_third_item
+    )
     FROM {{ expected }} AS expected
     LEFT JOIN {{ thirds }} AS thirds USING (test)
 {% else %}
-    SELECT *, 1e0 AS by_third_item FROM {{ expected }}
+    SELECT * FROM {{ expected }}
 {% endif %}
 ),
 -- The adjusted lift is by the product, but the test is by a `cautious` one. Causes multiply only nearly, which a

@@ -89,6 +89,19 @@ def test_small_batches_change_neither_the_best_nor_the_account(db, monkeypatch, 
     assert noted(found)["set_aside"]["sets"].keys() & {"unchecked", "unchecked_chance"}
 
 
+@pytest.mark.parametrize(("top", "is_enough"), [(1, True), (4, False)])
+def test_the_common_sets_are_enough_only_if_they_fill_the_top(db, monkeypatch, top, is_enough):
+    baskets = opened(db, grocer(4, baskets=8000, items=30))
+    whole = baskets.findings(top=top)
+    monkeypatch.setattr(findings, "_LINES_WORTH_A_TRIAL", 0)
+    monkeypatch.setattr(findings, "_IN_REACH", 2000)
+    found = baskets.findings(top=top)
+    pd.testing.assert_frame_equal(found.df(), whole.df())
+    sifted = noted(found)["sifted"]
+    assert (sifted["least_count"] > 20) == is_enough
+    assert accounted(found) == sifted["sets"]
+
+
 def test_an_item_that_only_marks_a_store_adds_nothing_to_a_true_rule(db):
     chance = np.random.default_rng(4)
     store = chance.random(60_000) < 0.3

@@ -361,11 +361,11 @@ def test_a_cause_of_few_values_or_a_named_one_is_whole(
             assert str(copy.summary.notes).count(column) == str(result.summary.notes).count(column)
 
 
-def test_a_month_is_handed_on_without_the_expression_of_its_time(
+def test_a_week_is_handed_on_without_the_expression_of_its_time(
     db, connection, tmp_path, no_charts
 ):
     fill(connection, "DATE '2024-01-01' + (n // 20)::INT AS day", "n // 20 < 60")
-    results = checked_by(db, "month", customer="card", time="day + (card = 'zq_time')::INT")
+    results = checked_by(db, "week", customer="card", time="day + (card = 'zq_time')::INT")
     assert leaks(handed_on(db, results, tmp_path)) == {}
     with corrsql.connect(tmp_path / "handed on 0" / "copy.duckdb", read_only=True) as published:
         strata = published.result("pairs").strata().df()

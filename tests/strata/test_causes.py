@@ -316,3 +316,46 @@ def test_a_pair_that_leans_both_ways_is_mixed_and_no_finding(db, rng):
     pair = baskets.pairs(top=1, stratify="auto").df().iloc[0]
     assert (pair.lhs, pair.rhs, pair.verdict, pair.explained_by) == (0, 1, "mixed", "store")
     assert len(baskets.findings()) == 0
+
+
+def test_a_date_that_belongs_to_the_item_is_no_cause(db, rng):
+    held, lift = dealt(rng, np.ones(BASKETS))
+    lines = long_table(held)
+    found = opened(db, lines.assign(launched=dates(lines.item.to_numpy(int) * 9))).findings()
+    assert noted(found)["untried_varies"]["columns"] == ["launched"]
+    assert_only_the_link_is_left(found, lift)
+
+
+def test_an_export_with_text_times_and_the_store_on_the_first_line(db, rng):
+    store, day = rng.integers(5, size=BASKETS), rng.integers(70, size=BASKETS)
+    held, lift = dealt(rng, np.where(day % 7 == store, 10, 1))
+    lines = long_table(held, store=store, day=dates(day))
+    lines = lines.assign(
+        day=lines.day.astype(str), store=lines.store.mask(lines.basket.duplicated())
+    )
+    found = opened(db, lines).findings()
+    assert_only_the_link_is_left(found, lift, within=0.3)
+    assert "store × day" in blamed(found)
+
+
+def test_a_birthday_is_not_handed_on(db, rng):
+    customer = rng.integers(100, size=BASKETS)
+    held, _ = dealt(rng, np.where(customer < 15, 10, 1))
+    found = opened(db, long_table(held, born=dates(customer * 137))).findings()
+    assert "week(born)" in blamed(found)
+    assert {"week(born)", "born"}.isdisjoint(found.output.record.public_values)
+
+
+def test_groups_and_columns_may_be_named_like_our_own(db, rng):
+    store, half = rng.integers(5, size=BASKETS), rng.integers(2, size=BASKETS)
+    held, _ = dealt(rng, np.where(store, 1, 10))
+    found = opened(db, long_table(held, cause=half, **{"item source": store})).findings(by="cause")
+    assert blamed(found) >= {"item source"}
+    assert list(found.breakdown().df()) == ["cause", "lhs", "rhs", "breakdown_cause", "factor"]
+
+
+def test_the_levels_of_a_taxonomy_are_checked_without_the_size(db, rng):
+    held, _ = dealt(rng, np.ones(BASKETS))
+    aisles = {item: f"aisle {item % 10}" for item in range(30)}
+    pairs = opened(db, long_table(held)).pairs(top=3, taxonomy=aisles, stratify="auto")
+    assert "untried_levels" in noted(pairs) and pairs.df().verdict[0] == "holds"

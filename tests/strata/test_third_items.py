@@ -1,6 +1,7 @@
 """Items that meet only through a third are put down to it, and direct links are not."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.plans.test_chance import long_table, opened
@@ -25,6 +26,29 @@ def assert_just_the_links(baskets, links):
 
 def pairs_of(baskets):
     return baskets.pairs(top=10, stratify="auto").df().set_index(["lhs", "rhs"])
+
+
+def test_three_items_of_one_errand_all_go_together(db):
+    rng = np.random.default_rng(1)
+    held = rng.random((20_000, 40)) < 0.05
+    held[:, :3] |= (rng.random((20_000, 1)) < 0.1) & (rng.random((20_000, 3)) < 0.6)
+    found = sets(opened(db, long_table(held)).findings(max_len=2))
+    assert set(found) == {frozenset(pair) for pair in ((0, 1), (0, 2), (1, 2))}
+
+
+def test_one_reaction_is_no_cause_of_another(db):
+    rng = np.random.default_rng(2)
+    drug = rng.random(8000) < 0.1
+    rash = rng.random(8000) < np.where(drug, 0.7, 0.02)
+    itch = rng.random(8000) < np.where(rash, 0.7, 0.02)
+    reports = pd.DataFrame({"drug": np.where(drug, "new", "old")})
+    reports["event"] = [
+        ["pain", *["rash"] * a, *["itch"] * b]
+        for a, b in zip(rash.tolist(), itch.tolist(), strict=True)
+    ]
+    baskets, pair = db.baskets(reports, item=["drug", "event"]), {"drug=new", "event=itch"}
+    assert pair not in sets(baskets.findings(max_len=2))
+    assert pair in sets(baskets.findings(max_len=2, lhs="drug", rhs="event"))
 
 
 def test_the_followers_of_a_hub_meet_only_through_it(db):
