@@ -75,7 +75,7 @@ def find_causes(run: Run, transactions: Transactions, *, ample: bool) -> Causes:
         if cause.in_ranges:
             found = run.rows(f"{_STEP}.starts", baskets=sample, column=cause.alias, count=_RANGES)
             starts[cause.alias] = [value for (value,) in found] or [0.0]
-        if cause.is_customer and cause.unknown is not None:
+        if cause.is_customer and cause.unknown is not None and not profile.mostly_null:
             run.note("dominant_customer", share=profile.largest)
         if not why_not:
             tried.append(cause)

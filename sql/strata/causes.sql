@@ -50,7 +50,7 @@ FROM (
 {% for each in candidates %}
 {{ "UNION ALL" if not loop.first }}
 SELECT {{ loop.index0 }} AS place, sum(strata) AS strata, count(*) AS different,
-    sum(shared) / sum(n) AS shared, max(n) / sum(n) AS largest,
+    sum(shared) / sum(n) AS shared, max(n) / sum(n) AS largest, max(blank) = max(n) AS mostly_null,
     -- An export may give a basket's value on its first line alone. Then next to no basket is without one.
     (sum(varying) + CASE WHEN sum(blank) * 20 > sum(n) THEN sum(gappy) ELSE 0 END)
         / greatest(sum(several), 1) AS varies,

@@ -248,6 +248,7 @@ def test_shoppers_without_a_card_have_tastes_too(db, rng, unknown, named):
         # It could be one heavy customer, whose habits must not pass for a pattern.
         assert noted(found)["dominant_customer"]["share"] == pytest.approx(0.4, abs=0.02)
     else:
+        assert "dominant_customer" not in noted(found)
         assert_only_the_link_is_left(found, known.df().adjusted_lift[0], within=0.1)
 
 
