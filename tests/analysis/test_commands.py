@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
@@ -57,7 +58,8 @@ def test_a_command_equals_its_method(folder, monkeypatch, command, call):
         expected = call(db, db.result("may"))
         assert len(expected)
         expected.export("expected.csv")
-    assert (folder / "found.csv").read_text() == (folder / "expected.csv").read_text()
+    # Threads add up a sum of floats in any order, which shows in its last digit.
+    pd.testing.assert_frame_equal(pd.read_csv("found.csv"), pd.read_csv("expected.csv"), rtol=1e-12)
 
 
 def test_itemsets_recommend_nothing(folder):
