@@ -364,8 +364,9 @@ def test_a_cause_of_few_values_or_a_named_one_is_whole(
 def test_a_week_is_handed_on_without_the_expression_of_its_time(
     db, connection, tmp_path, no_charts
 ):
-    fill(connection, "DATE '2024-01-01' + (n // 20)::INT AS day", "n // 20 < 60")
-    results = checked_by(db, "week", customer="card", time="day + (card = 'zq_time')::INT")
+    fill(connection, "1 AS till", "n // 20 < 60")
+    day = "DATE '2024-01-01' + (invoice[11:]::INT // 20 + (card = 'zq_time')::INT)"
+    results = checked_by(db, "week", customer="card", time=day)
     assert leaks(handed_on(db, results, tmp_path)) == {}
     with corrsql.connect(tmp_path / "handed on 0" / "copy.duckdb", read_only=True) as published:
         strata = published.result("pairs").strata().df()
