@@ -12,6 +12,7 @@ PARQUET = {
     "online_retail": ("online_retail", "InvoiceNo", "StockCode", "true"),
     "groceries": ("groceries", "#1", "#2", "true"),
     "movielens": ("movielens_small", "userId", "title", "rating >= 4"),
+    "movielens_watched": ("movielens_small", "userId", "title", "true"),
 }
 # 20M rows, 10,000 items of skewed popularity.
 QUEST_20M = "T10.I4.D2M"
@@ -22,6 +23,17 @@ CHAIN = "chain"
 GROCER = "grocer"
 # The same lines, with each product as one of 300 categories of skewed popularity.
 GROCER_CATEGORIES = "grocer_categories"
+
+# Shops of 2M and 20M lines, with 20,000 items of skewed popularity and 8,000 planted patterns.
+SHOPS = {"shop_2M": "T10.I4.D200K", "shop_20M": "T10.I4.D2M"}
+# Tables whose rows are baskets of `column=value`: the file, its columns, and how many of its rows.
+RECORDS = {
+    "adult": ("adult", "* EXCLUDE (fnlwgt, split)", 10**6),
+    "alarm": ("alarm_2m", "*", 300_000),
+    "flights": ("flights", "month, day, carrier, origin, dest, hour, minute, distance", 10**6),
+}
+# Adult, resampled to a million rows, with 15% of the cells taken from other rows.
+MILLION_RECORDS = "records"
 
 
 class Shape(NamedTuple):
@@ -99,6 +111,21 @@ def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
             FROM read_parquet(?) WHERE {where}""",
             [str(data_folder() / "baskets" / f"{file}.parquet")],
         )
+    elif name in RECORDS:
+        file, columns, most = RECORDS[name]
+        connection.execute(
+            f"""CREATE TABLE lines AS SELECT basket, name || '=' || value AS item
+            FROM (UNPIVOT (SELECT row_number() OVER () AS basket, COLUMNS(*)::VARCHAR
+                           FROM (SELECT {columns} FROM read_parquet(?) LIMIT {most}))
+                  ON COLUMNS(* EXCLUDE basket))
+            ORDER BY basket""",
+            [str(data_folder() / "confounding" / f"{file}.parquet")],
+        )
+    elif name == MILLION_RECORDS:
+        _fill(connection, "adult")
+        connection.execute(Path(__file__).with_name("records.sql").read_text())
+    elif name in SHOPS:
+        _generate(connection, SHOPS[name], items=20_000, patterns=8000, skew=0.7)
     elif name == CHAIN:
         _fill(connection, QUEST_20M)
         connection.execute(Path(__file__).with_name("chain.sql").read_text())

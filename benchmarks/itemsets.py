@@ -31,10 +31,12 @@ def _baskets(name: str) -> tuple[Any, Any]:
     return connection, lambda: connect(connection).baskets("lines", basket="basket", item="item")
 
 
-def corrsql(clock: Clock, name: str, support: float, algorithm: str = "auto") -> Any:
+def corrsql(
+    clock: Clock, name: str, support: float, algorithm: str = "auto", kind: str = "all"
+) -> Any:
     connection, baskets = _baskets(name)
     with clock:
-        found = baskets().itemsets(support, algorithm=algorithm)
+        found = baskets().itemsets(support, algorithm=algorithm, kind=kind)
     # The result is already a table, with names and in order. This only names it for the check.
     found.relation.create("found")
     return peers.fingerprint(connection)

@@ -10,7 +10,7 @@ from benchmarks.harness import Clock, geometric_mean, print_row, race
 DENSE = ("mushroom", "chess", "connect")
 
 
-def macro(clock: Clock, name: str, support: float) -> Any:
+def macro(clock: Clock, name: str, support: float, kind: str = "all") -> Any:
     import corrsql
 
     connection = in_memory(name)
@@ -18,7 +18,8 @@ def macro(clock: Clock, name: str, support: float) -> Any:
     with clock:
         connection.execute(
             f"""CREATE TABLE found AS FROM corrsql_itemsets(
-                    'lines', basket := 'basket', item := 'item', min_support := {support}
+                    'lines', basket := 'basket', item := 'item', min_support := {support},
+                    kind := '{kind}'
                 )"""
         )
     return peers.fingerprint(connection)

@@ -43,7 +43,7 @@ def store(connection: duckdb.DuckDBPyConnection, itemsets: Any, counts: Any) -> 
     connection.from_arrow(table).create("found")
 
 
-def pyfim(clock: Clock, name: str, support: float, method: str) -> Any:
+def pyfim(clock: Clock, name: str, support: float, method: str, kind: str = "all") -> Any:
     import fim
 
     connection = in_memory(name)
@@ -52,7 +52,8 @@ def pyfim(clock: Clock, name: str, support: float, method: str) -> Any:
         baskets = basket_lists(connection)
         with clock.part("mining"):
             least = least_count(support, len(baskets))
-            found = getattr(fim, method)(baskets, target="s", supp=-least, report="a")
+            target = {"all": "s", "closed": "c", "maximal": "m"}[kind]
+            found = getattr(fim, method)(baskets, target=target, supp=-least, report="a")
         store(connection, [row[0] for row in found], [row[1] for row in found])
     return fingerprint(connection)
 
