@@ -18,6 +18,8 @@ class Ability(Enum):
     LONG_LISTS = auto()
     # To hold an itemset as the bits of one integer of 64 or 128 bits.
     WIDE_INTEGERS = auto()
+    # To make the character of any code point.
+    WIDE_CHARACTERS = auto()
     # To number a table's rows alike in every scan.
     STEADY_ROW_NUMBERS = auto()
 

@@ -14,9 +14,9 @@ from corrsql.measures import GENERAL
 from corrsql.measures.margins import with_margins
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.bounds import Floors
-from corrsql.mining.eclat import eclat
 from corrsql.mining.itemsets import Itemsets, mine
 from corrsql.mining.limits import Limit
+from corrsql.mining.miners import grow
 from corrsql.mining.tree import Goal, Tree
 from corrsql.transactions.ancestors import without_relatives
 from corrsql.transactions.encoding import encode
@@ -167,8 +167,8 @@ class _BoundedSearch:
         self._joins = 0
 
     def grow(self) -> Itemsets:
-        run, gathered = self._run, self._encoding.gather()
-        eclat(Tree(self._encoding, replace(self._goal, prune=self._prune), carry=False), gathered)
+        run = self._run
+        gathered = grow(Tree(self._encoding, replace(self._goal, prune=self._prune), carry=False))
         none = self._rate(run.view(f"{_STEP}.survivors", nodes=self._above[1]))
         found = self._reaching(run.union(*(self._possible or self._sure or [none])))
         return Itemsets(found, self._encoding, gathered)

@@ -1,18 +1,18 @@
-"""The tuned miner: Eclat on tid bitsets, behind a projection.
+"""Eclat on tid bitsets, behind a projection: the miner for any number of items.
 
 Dense data is packed as it stands. Sparse data would leave the bitsets nearly empty, so its pairs
 are counted first, and each item gets its own baskets, cut down to its frequent partners.
 """
 
-from math import ceil, inf, log, sqrt
+from math import ceil, inf, log
 from typing import Any, NamedTuple
 
 from corrsql.counting.pairs import BUCKETS_PER_FULL_ONE, PairCounter, Work
 from corrsql.engine import Ability, Run, Table, macros
 from corrsql.engine.strategies import choose
 from corrsql.engine.symbols import both, pick, unless
+from corrsql.mining.forecast import itemsets_led
 from corrsql.mining.tree import Generation, Tree
-from corrsql.parameters import MAX_ITEMSETS
 from corrsql.transactions.encoding import Gathered, basket_sizes
 
 # Measured costs in nanoseconds: to join two bitsets, and to project one pair of a list's items.
@@ -23,8 +23,9 @@ _COST_OF_COPY, _MEAN_DIGIT = 60, 3.5
 _COST_OF_STEP = 40_000_000
 # Where a barely frequent itemset fills less of a bitset than this, deep levels repay a projection.
 _LEAST_FILL = 0.003
-# The levels from the third on, as a multiple of the third's likely work.
-_DEEP_WORK = 2
+# Items go together more than independent ones would, and not every candidate is frequent.
+_CANDIDATES_A_FORECAST = 3
+_GROUPS_FORECAST = 5
 _PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
 _BITS_TO_SPARE, _SHORT_BITSET = 2**28, 2**10
 _BASKETS_WORTH_MERGING = 2000
@@ -32,12 +33,11 @@ _BASKETS_WORTH_MERGING = 2000
 _LINES_TO_A_STRAY = 20
 # Between statements, progress is shown and the limit is checked.
 _NODES_A_STATEMENT = 1_000_000
-_SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
 # A recursion joins a level of so few nodes on one core, so if it is this heavy it is joined apart.
 _FEW_NODES, _HEAVY_BYTES = 4096, 2**25
-# The candidates that each allowed itemset may take. One with a shorter bitset counts for less, and
-# one with a longer for no more, so that no search is refused for the number of its baskets.
-_CANDIDATES_AN_ITEMSET, _BYTES_OF_A_WHOLE_CANDIDATE = 2, 256
+# Against the limit, a candidate with a shorter bitset counts for less, and one with a longer for no
+# more, so that no search is refused for the number of its baskets.
+_BYTES_OF_A_WHOLE_CANDIDATE = 256
 
 # A macro's bitsets have one of these lengths, and enough planes for the heaviest basket.
 _FIXED_SIZES, _FIXED_PLANES = [2**power for power in range(8, 30, 3)], 14
@@ -62,8 +62,7 @@ class Join(NamedTuple):
     slice: int = 0
 
 
-def eclat(tree: Tree, gathered: Gathered) -> None:
-    singles = tree.start(gathered.counts, "lists")
+def eclat(tree: Tree, singles: Generation, gathered: Gathered) -> None:
     tree.steps.strategy(
         lambda run: _Adaptive(run, tree).grow(singles, gathered.baskets, gathered.sizes),
         lambda: _fixed(tree, singles, gathered.baskets),
@@ -91,9 +90,7 @@ def _planes(sizes: Any) -> int:
 
 def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
     """Count the pairs, project, and grow all the longer sets in one recursion."""
-    steps, limit = tree.steps, tree.limit.max_itemsets
-    # A low limit is meant for the rows, and not for the work of finding them.
-    effort = pick(limit > MAX_ITEMSETS, limit, MAX_ITEMSETS)
+    steps, limit, effort = tree.steps, tree.limit.max_itemsets, tree.effort
     load = steps.scalar("mining/eclat/level.pair_load", baskets=baskets)
     few = tree.check(
         tree.look_ahead(singles, baskets), load, "pairs to count", effort * _PAIRS_AN_ITEMSET
@@ -129,11 +126,7 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
 
     weighted = tree.encoding.transactions.shape.weighted
     light = steps.branch(unless(weighted), lambda: grown(_PLANES_UNWEIGHTED))
-    longer = steps.branch(weighted, lambda: grown(_FIXED_PLANES), light)
-    # A macro cannot go on from a level that was parked.
-    unfinished = steps.scalar("mining/eclat/level.unfinished", grown=longer, deepest=tree.deepest)
-    nodes = steps.view("mining/eclat/level.grown_nodes", grown=longer)
-    tree.tables.append(tree.check(nodes, unfinished, "candidates", 0))
+    tree.add_grown(steps.branch(weighted, lambda: grown(_FIXED_PLANES), light))
 
 
 class _Adaptive:
@@ -143,10 +136,7 @@ class _Adaptive:
         self._run, self._tree = run, tree
         # Of the bitsets that were last packed: their planes, and the most bytes that a node takes.
         self._planes = self._bytes = 1
-        # The candidates that the search has tried, or is bound to try.
-        self._effort = 0.0
-        share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
-        self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
+        self._most_bytes = tree.room(run)
 
     def grow(self, level: Generation, baskets: Table, sizes: Any, strays: int = 0) -> None:
         """Grow all that lies below `level`, from its parents' baskets."""
@@ -193,15 +183,25 @@ class _Adaptive:
         lines = sizes.lines * min(level.candidates / sizes.parents, 1)
         pack = level.candidates * join + lines * (copies - 1) * _COST_OF_COPY
         project = sizes.pairs * pair + _COST_OF_STEP
-        # There are under n³ / 6 triples of n items, which mostly settles it without a look.
-        most_triples = level.candidates * sqrt(2 * level.candidates / sizes.parents) / 3
-        deep_levels_matter = pack <= project < pack + _DEEP_WORK * most_triples * join
-        if level.depth == 1 and self._tree.reaches(3) and deep_levels_matter:
-            step = "mining/eclat/level.likely_triples"
-            pack += (
-                _DEEP_WORK * self._run.scalar(step, nodes=level.nodes, roots=level.parents) * join
-            )
+        if level.depth == 1 and self._tree.reaches(3) and pack <= project:
+            pack += self._deep_candidates(level) * _COST_OF_BIT * baskets * copies
         return {"pack": pack, "project": project}
+
+    def _deep_candidates(self, singles: Generation) -> float:
+        """The likely candidates, each by the share of its bitset that a projection would save."""
+        step, longest = "mining/eclat/level.supports", self._tree.deepest
+        groups = self._run.rows(step, nodes=singles.nodes, roots=singles.parents)
+        sample = groups[:: len(groups) // _GROUPS_FORECAST + 1]
+        saved = sum(
+            itemsets * (1 - support)
+            for least, supports in sample
+            for itemsets, support in zip(
+                itemsets_led(supports, least, longest if longest and longest < 6 else None),
+                supports,
+                strict=True,
+            )
+        )
+        return _CANDIDATES_A_FORECAST * saved * len(groups) / len(sample)
 
     def _pack(self, level: Generation, baskets: Table, sizes: Any, strings: int) -> Table:
         self._planes = _planes(sizes)
@@ -235,7 +235,7 @@ class _Adaptive:
             load = run.scalar(
                 "mining/eclat/level.load", nodes=level.nodes, bitsets=bitsets, planes=self._planes
             )
-        self._check_effort(level, load)
+        tree.spend(level, min(level.candidates, load / _BYTES_OF_A_WHOLE_CANDIDATE))
         needed = min(ceil(load / self._most_bytes), level.nodes.rows)
         if load > self._most_bytes / 8:
             tree.look_ahead(level, bitsets)
@@ -249,12 +249,6 @@ class _Adaptive:
                 self._one_level(level, join, run.engine.parts if heavy else 1)
             else:
                 self._by_recursion(level, join)
-
-    def _check_effort(self, level: Generation, load: float) -> None:
-        """Refuse a search that has very many candidates to try, before it tries them."""
-        self._effort += min(level.candidates, load / _BYTES_OF_A_WHOLE_CANDIDATE)
-        most = max(self._tree.limit.max_itemsets, MAX_ITEMSETS) * _CANDIDATES_AN_ITEMSET
-        self._tree.check(level.nodes, self._effort, "candidates", most)
 
     def _one_level(self, level: Generation, join: Join, parts: int) -> None:
         """Only the nodes that are kept, and will be joined in their turn, get bitsets."""
@@ -288,14 +282,14 @@ class _Adaptive:
         if finished := levels[: len(levels) - parked]:
             # A table with bitsets in it will not be kept.
             step = run.table if parked else run.view
-            parents = step("mining/eclat/level.grown_nodes", grown=grown, parked=False)
+            parents = step("mining/tree.grown_nodes", grown=grown, parked=False)
             tree.tables.append(parents)
         for each in finished:
             tree.last_node += each.survivors
             tree.record(run, each.depth, "bitmaps", candidates, each.survivors, each.clock / 1000)
             depth, candidates = each.depth, each.candidates
         if parked:
-            nodes = run.table("mining/eclat/level.grown_nodes", grown=grown, parked=True)
+            nodes = run.table("mining/tree.grown_nodes", grown=grown, parked=True)
             self._descend(tree.add(nodes, parents, depth + 1, "bitmaps", candidates), grown)
             run.drop(grown)
         elif candidates and tree.reaches(depth + 1):

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from corrsql.engine import Run, Table
 from corrsql.engine.symbols import either, unless
 from corrsql.mining.apriori import apriori
-from corrsql.mining.eclat import eclat
 from corrsql.mining.limits import Limit
+from corrsql.mining.miners import grow
+from corrsql.mining.outermost import outermost
 from corrsql.mining.tree import Goal, Tree
 from corrsql.notes import Note
 from corrsql.parameters import MAX_ITEMSETS
@@ -30,13 +31,14 @@ class Itemsets(NamedTuple):
 def mine(
     encoding: Encoding, goal: Goal, algorithm: str = "auto", gathered: Gathered | None = None
 ) -> Itemsets:
-    steps, gathered = encoding.steps, gathered or encoding.gather()
+    steps = encoding.steps
     goal = replace(goal, prune=without_relatives(encoding))
     tree = Tree(encoding, goal, carry=either(algorithm == "auto", unless(goal.kind == "all")))
     if algorithm == "auto":
-        eclat(tree, gathered)
+        gathered = grow(tree, gathered)
     else:
-        steps.peek(lambda run: apriori(run, tree, gathered, algorithm))
+        gathered = listed = gathered or encoding.gather()
+        steps.peek(lambda run: apriori(run, tree, listed, algorithm))
 
     steps.progress("Listing the itemsets")
     nodes = steps.named(steps.union(*tree.tables))
@@ -54,11 +56,13 @@ def mine(
             "mining/itemsets.total", paths=paths, sets=encoding.form.sets, max_len=goal.max_len
         )
         few = steps.spread(steps.stored(tree.check(paths, total, "itemsets")))
-        return steps.table(
-            "mining/itemsets.frequent", paths=few, sets=encoding.form.sets, max_len=goal.max_len
-        )
+        step, sets = "mining/itemsets.frequent", encoding.form.sets
+        if steps.peek(lambda _: goal.read_once and not goal.max_len):
+            view = steps.view(step, paths=few, sets=sets, max_len=None)
+            return Table(view.sql, int(total), (paths,))
+        return steps.table(step, paths=few, sets=sets, max_len=goal.max_len)
 
-    def outermost() -> Table:
+    def closed_or_maximal() -> Table:
         closures = steps.table(
             "mining/itemsets.closures",
             paths=paths,
@@ -66,17 +70,12 @@ def mine(
             sets=encoding.form.sets,
             closed=goal.kind == "closed",
         )
-        return steps.table(
-            "mining/itemsets.outermost",
-            itemsets=closures,
-            sets=encoding.form.sets,
-            dictionary=encoding.form.dictionary,
-            closed=goal.kind == "closed",
-            max_len=goal.max_len,
-        )
+        return outermost(tree, closures)
 
-    table = steps.branch(unless(tree.of_all), outermost, steps.branch(tree.of_all, frequent))
-    steps.drop(paths)
+    table = steps.branch(
+        unless(tree.of_all), closed_or_maximal, steps.branch(tree.of_all, frequent)
+    )
+    steps.tell(lambda run: None if table.parts else run.drop(paths))
     return Itemsets(table, encoding, gathered)
 
 

@@ -31,7 +31,7 @@ def frequent(
         if found:
             return found
     encoding = replace(encode(transactions, focus), with_customers=customers)
-    found = mine(encoding, goal, algorithm)
+    found = mine(encoding, replace(goal, read_once=False) if shelf else goal, algorithm)
     if shelf and focus == Focus() and found.table.rows <= _MOST_KEPT:
         tables = encoding.items, encoding.catalogue, encoding.form.dictionary
         counted = _Counted(found, transactions.groups, goal.max_len)

@@ -8,11 +8,14 @@ from typing import Any
 from corrsql.engine import Level, Run, Table
 from corrsql.engine.symbols import both, either, is_given, pick, unless
 from corrsql.mining.limits import Limit
+from corrsql.parameters import MAX_ITEMSETS
 from corrsql.transactions.encoding import Encoding
 
 _FEW_BASKETS = 10
 # Node numbers are 32-bit.
 _MOST_NODES = 2_000_000_000
+_SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
+_CANDIDATES_AN_ITEMSET = 2
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Goal:
     min_len: Any = 1
     # Whether each item of each itemset is to be tested as the right side of a rule.
     for_rules: Any = False
+    # Whether the itemsets will be read only once, so that they need not be stored.
+    read_once: Any = False
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,13 @@ class Tree:
             self.limit = replace(goal.limit, remedies=advice + goal.limit.remedies)
         self.tables: list[Table] = []
         self._passes = Passes()
+        # A low limit is meant for the rows, and not for the work of finding them.
+        most = self.limit.max_itemsets
+        self.effort = pick(most > MAX_ITEMSETS, most, MAX_ITEMSETS)
+        self.most_candidates = self.effort * _CANDIDATES_AN_ITEMSET
+        self._spent, self._room = 0.0, 0
+        # False, or a condition in SQL, if the miner leaves only closed sets for `closures` to read.
+        self.may_be_within_others: Any = True
 
     def reaches(self, depth: int) -> bool:
         return self.deepest is None or depth <= self.deepest
@@ -130,15 +142,20 @@ class Tree:
         level = self.add(nodes, self.roots, 1, method, totals and totals.items)
         return replace(level, span=(0, level.span[0]))
 
-    def extend(self, above: Generation, counted: Table, method: str, candidates: int) -> Generation:
-        """Add the frequent ones of the counted candidates (parent, item, count)."""
+    def extend(
+        self, above: Generation, counted: Table, method: str, candidates: int, sifted: bool = False
+    ) -> Generation:
+        """Add the frequent ones of the counted candidates (parent, item, count).
+
+        If they are `sifted`, those that lead to no closed set are gone already.
+        """
         nodes = self.steps.table(
             "mining/tree.next_level",
             counted=counted,
             nodes=above.nodes,
             last_node=self.last_node,
             carry=self.carry,
-            only_closed=self.only_closed,
+            only_closed=False if sifted else self.only_closed,
         )
         return self.add(nodes, above.nodes, above.depth + 1, method, candidates)
 
@@ -153,6 +170,25 @@ class Tree:
         joins = steps.peek(lambda run: run.scalar("mining/tree.joins", nodes=self.branching(nodes)))
         steps.tell(lambda run: self.record(run, depth, method, candidates, nodes.rows))
         return Generation(depth, nodes, parents, (first, self.last_node), joins or 0)
+
+    def add_grown(self, grown: Table) -> None:
+        """In a macro: add all that a recursion made, which must not have stopped at a level."""
+        steps = self.steps
+        unfinished = steps.scalar("mining/tree.unfinished", grown=grown, deepest=self.deepest)
+        nodes = steps.view("mining/tree.grown_nodes", grown=grown)
+        self.tables.append(self.check(nodes, unfinished, "candidates", 0))
+
+    def room(self, run: Run) -> int:
+        """The bytes that the work on one level may take."""
+        if not self._room:
+            share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
+            self._room = min(share, _MOST_BYTES_A_LEVEL)
+        return self._room
+
+    def spend(self, level: Generation, candidates: float) -> None:
+        """Refuse a search that has very many candidates to try, before it tries them."""
+        self._spent += candidates
+        self.check(level.nodes, self._spent, "candidates", self.most_candidates)
 
     def branching(self, nodes: Table, among: Table | None = None) -> Table:
         return self.steps.view("mining/tree.branching", nodes=nodes, among=among)

@@ -2,7 +2,7 @@
 
 from corrsql import parameters
 from corrsql.engine import Output, Run, Steps
-from corrsql.engine.symbols import both, pick, size, unless
+from corrsql.engine.symbols import both, either, pick, size, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import check_lengths
@@ -28,7 +28,11 @@ def plan(steps: Steps, lines: Lines, given: parameters.Itemsets) -> Output:
     check_lengths(steps, given.min_len, given.max_len)
     of_all = given.kind == "all"
     remedies = f"{REMEDIES}{pick(of_all, ', ask for closed or maximal itemsets', '')}"
-    goal = Goal(Limit(steps, given.max_itemsets, remedies), given.max_len, given.kind)
+    limit, once = (
+        Limit(steps, given.max_itemsets, remedies),
+        unless(either(scoring.needs(), given.top)),
+    )
+    goal = Goal(limit, given.max_len, given.kind, read_once=once)
 
     transactions = count_frequent(steps, lines, given.min_support, given.min_count)
     steps.tell(lambda _: scoring.warn_of_coincidences(transactions.least_count))

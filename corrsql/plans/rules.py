@@ -42,7 +42,8 @@ class RuleSearch:
     def __init__(self, transactions: Transactions, given: parameters.Rules) -> None:
         sides = Sides.of(transactions, given.lhs, given.rhs)
         limit = Limit(transactions.steps, given.max_itemsets, REMEDIES)
-        goal = Goal(limit, given.max_len, for_rules=unless(either(sides.left, sides.right)))
+        any_sides = unless(either(sides.left, sides.right))
+        goal = Goal(limit, given.max_len, for_rules=any_sides, read_once=any_sides)
         customers = transactions.source.customer
         self._itemsets = frequent(transactions, sides.focus, goal, given.algorithm, customers)
         self._min_customers = given.min_customers

@@ -6,9 +6,10 @@ from typing import Any, Literal, NamedTuple
 from corrsql.engine import Ability, Run, Steps, Table, macros
 from corrsql.engine.memory import Shelf
 from corrsql.engine.strategies import choose
+from corrsql.transactions.basket_masks import PLACES_A_WORD, BasketMasks
 from corrsql.transactions.frequencies import Transactions
 
-_BITS_IN_BIGINT, _BITS_IN_HUGEINT = 62, 126
+_BITS_IN_HUGEINT = 126
 # Masks repay their lookup tables only when baskets hold a good share of the catalogue.
 _LEAST_DENSITY_FOR_MASKS = 0.2
 
@@ -43,8 +44,8 @@ class _Gathering(NamedTuple):
     items: Table
     lowest: int
     with_customers: Any
-    # The number of items, if they are so few that equal baskets are merged.
-    few_items: Any
+    # Whether the items are so few that equal baskets are merged.
+    merged: Any
 
 
 class Form(NamedTuple):
@@ -91,24 +92,13 @@ class Encoding:
         """The baskets, with the items from number `lowest` on."""
         steps, items = self.steps, self.items
         steps.progress("Gathering baskets")
-        merges = steps.peek(lambda _: items.rows <= _BITS_IN_BIGINT and not self.with_customers)
-        wanted = _Gathering(items, lowest, self.with_customers, merges and items.rows)
+        merged = steps.peek(lambda _: items.rows <= PLACES_A_WORD and not self.with_customers)
+        wanted = _Gathering(items, lowest, self.with_customers, merged)
         shelf = self.transactions.source.shelf
         shelf = None if shelf and self.focus.required else shelf
         if not (baskets := shelf and steps.peek(lambda run: _renumbered(run, shelf, wanted))):
-            coded = steps.view(
-                "transactions/encoding.coded_lines",
-                lines=self.lines,
-                items=items,
-                grouped=self.transactions.shape.grouped,
-                lowest=lowest,
-            )
-            baskets = steps.table(
-                "transactions/encoding.baskets",
-                lines=coded,
-                shape=self.transactions.shape,
-                few_items=wanted.few_items,
-                with_customers=self.with_customers,
+            baskets = self._baskets(
+                self.items_where(f"item >= {lowest}") if lowest > 1 else items, merged
             )
             if shelf:
                 shelf.put(steps, "baskets", (wanted, baskets), baskets, items)
@@ -119,6 +109,28 @@ class Encoding:
             exact=items if sizes and sizes.lines == self.sizes.lines else None,
         )
         return Gathered(baskets, steps.named(counts, "counts", stored=True), sizes)
+
+    def items_where(self, condition: str) -> Table:
+        step = "transactions/encoding.items_where"
+        return self.steps.view(step, items=self.items, condition=condition)
+
+    def _baskets(self, items: Table, merged: Any) -> Table:
+        steps, shape = self.steps, self.transactions.shape
+        if merged:
+            masks = BasketMasks.of(steps, self.lines, shape, items, 1)
+            return steps.table("transactions/basket_masks.baskets_as_lists", **masks._asdict())
+        coded = steps.view(
+            "transactions/encoding.coded_lines",
+            lines=self.lines,
+            items=items,
+            grouped=shape.grouped,
+        )
+        return steps.table(
+            "transactions/encoding.baskets",
+            lines=coded,
+            shape=shape,
+            with_customers=self.with_customers,
+        )
 
 
 def encode(
@@ -149,7 +161,8 @@ def encode(
     )
     sizes = steps.peek(lambda run: run.row("transactions/encoding.sizes", items=items))
     masks = form == "any" and steps.peek(lambda run: _masks(run, transactions, focus, sizes))
-    sets = masks or macros("transactions/sets/lists")
+    is_narrow = steps.peek(lambda run: not run.engine.can(Ability.WIDE_CHARACTERS))
+    sets = masks or macros("transactions/sets/lists", has_wide_characters=not is_narrow)
     catalogue = steps.table(
         "transactions/encoding.catalogue",
         items=items,

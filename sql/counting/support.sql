@@ -61,13 +61,13 @@ GROUP BY node, {{ bits.stratum("chunk") }}
 {% endmacro %}
 
 {# The covers of sets (node, items) in one step, which shares no prefix. With `of_any`, the baskets
-   that hold any of a set's items. With `within`, only those of the set's own `stratum`. #}
-{% macro covers_at_once(sets, words, width=1, of_any=false, within=false) %}
+   that hold any of a set's items. #}
+{% macro covers_at_once(sets, words, width=1, of_any=false) %}
 SELECT node, chunk{% for slot in range(width) %},
     bit_{{ "or" if of_any else "and" }}(word_{{ slot }}) AS word_{{ slot }}{% endfor %}
 
-FROM (SELECT node, {{ "stratum, " if within }}unnest(items) AS item, len(items) AS length FROM {{ sets }}) AS mentions
-JOIN {{ words }} AS words ON words.item = mentions.item{{ " AND %s = stratum" % bits.stratum("chunk") if within }}
+FROM (SELECT node, unnest(items) AS item, len(items) AS length FROM {{ sets }}) AS mentions
+JOIN {{ words }} AS words ON words.item = mentions.item
 GROUP BY node, chunk
 {% if not of_any %}
 HAVING count(*) = max(length)

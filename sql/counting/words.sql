@@ -17,13 +17,14 @@ CAST(
 {%- endmacro %}
 
 {# In: baskets with stratum and weight. Out: the same, with the chunk and the place of each one's bits. #}
-{% macro slots(baskets, weighted=true, width=1) %}
+{% macro slots(baskets, weighted=true, width=1, order=none) %}
 WITH planes AS (
     SELECT *, {{ "unnest(range(CAST(floor(log2(weight + 0.5)) AS INTEGER) + 1))" if weighted else "0" }} AS plane
     FROM {{ baskets }}
 ),
 numbered AS (
-    SELECT *, row_number() OVER (PARTITION BY stratum{{ ", plane" if weighted }}) - 1 AS tid
+    SELECT *, row_number() OVER (PARTITION BY stratum{{ ", plane" if weighted }}{{ " ORDER BY " ~ order if order }}) - 1
+        AS tid
     FROM planes
     WHERE (weight >> plane) & 1 = 1
 )

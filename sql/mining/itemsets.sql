@@ -1,6 +1,4 @@
 {# Reads the frequent, closed or maximal itemsets off the prefix tree: grp, members, count. #}
-{% import "counting/support.sql" as support %}
-{% import "counting/words.sql" as bits %}
 {% from "mining/limits.sql" import subsets %}
 
 {# Out: each branching node's own `members`, and the perfect extensions that it has `carried`.
@@ -48,20 +46,27 @@ FROM (SELECT {{ sets.length("members") }} AS length, {{ sets.length("carried") }
 {% endmacro %}
 
 {# Sorting lists is slow, so each path's is sorted once. A bit of the `choice` then stands for each carried
-   item, and the lowest for the path's own. #}
+   item, and the lowest for the path's own. A marked member has the number of its bit in its last six. #}
 {% macro at_once(paths) %}
-WITH whole AS (SELECT grp, count, carried, list_sort(list_concat(members, carried), 'ASC') AS members FROM {{ paths }}),
-marked AS (
-    SELECT *, list_transform(members, lambda member: CAST(1 AS BIGINT) << coalesce(list_position(carried, member),
-        0)) AS marks FROM whole
+WITH marked AS (
+    SELECT grp, count, len(members) AS own, len(carried) AS free, list_transform(
+        list_sort(list_concat(members, carried), 'ASC'),
+        lambda member: CAST(member AS BIGINT) * 64 + coalesce(list_position(carried, member), 0)
+    ) AS marked
+    FROM {{ paths }}
+    WHERE len(carried) > 0
 ),
 chosen AS (
-    SELECT grp, count, members, marks,
-        unnest(range(CASE WHEN len(members) > len(carried) THEN 1 ELSE 3 END, CAST(2 AS BIGINT) << len(carried),
-            2)) AS choice
+    SELECT grp, count, marked,
+        unnest(range(CASE WHEN own > 0 THEN 1 ELSE 3 END, CAST(2 AS BIGINT) << free, 2)) AS choice
     FROM marked
 )
-SELECT grp, list_filter(members, lambda member, place: marks[place] & choice <> 0) AS members, count FROM chosen
+SELECT grp, list_transform(
+    list_filter(marked, lambda member: (choice >> (member & 63)) & 1 = 1), lambda member: CAST(member >> 6 AS INTEGER)
+) AS members, count
+FROM chosen
+UNION ALL
+SELECT grp, list_sort(members, 'ASC'), count FROM {{ paths }} WHERE len(carried) = 0 AND len(members) > 0
 {% endmacro %}
 
 {# This makes no set that is too long, and is the quicker where sets are integers. #}
@@ -103,47 +108,10 @@ WITH extended AS (
     SELECT sibling FROM {{ nodes }}
 {% endif %}
 )
-SELECT node, grp, {{ sets.tidy(sets.union("members", "carried")) }} AS members, count
+SELECT node, grp, {{ sets.tidy(sets.union("members", "carried")) }} AS members, paths.members AS own, count
 FROM {{ paths }} AS paths
 ANTI JOIN extended USING (node)
 WHERE {{ sets.length("members") }} + {{ sets.length("carried") }} > 0
-{% endmacro %}
-
-{# Out: the itemsets that lie within no other; if `closed`, no other of the same count. They serve as
-   baskets here, and each is counted among those that hold its rarest item. One whose support is 1
-   is held by itself alone. #}
-{% macro outermost(itemsets, sets, dictionary, closed, max_len) %}
-{% set family = "grp, count" if closed else "grp" %}
-WITH listed AS MATERIALIZED (
-    SELECT node, {{ family }}, {{ sets.members("members") }} AS items
-    FROM {{ itemsets }}, {{ dictionary }} AS dictionary
-),
-mentions AS NOT MATERIALIZED (SELECT *, unnest(items) AS item FROM listed),
-popularity AS MATERIALIZED (
-    SELECT row_number() OVER () AS stratum, *
-    FROM (SELECT {{ family }}, item, count(*) AS sets FROM mentions GROUP BY ALL)
-),
-doubtful AS MATERIALIZED (
-    SELECT node, arg_min(stratum, sets) AS stratum
-    FROM mentions
-    JOIN popularity USING ({{ family }}, item)
-    GROUP BY node
-    HAVING min(sets) > 1
-),
-supersets AS (
-    SELECT stratum, items, 1 AS weight
-    FROM mentions
-    JOIN (SELECT * FROM popularity WHERE stratum IN (SELECT stratum FROM doubtful)) AS rarest USING ({{ family }}, item)
-),
-words AS ({{ bits.pack_lists("supersets", "stratum", weighted=false) }}),
-wanted AS (SELECT node, stratum, items FROM listed JOIN doubtful USING (node)),
-covers AS ({{ support.covers_at_once("wanted", "words", within=true) }})
-SELECT grp, members, count
-FROM {{ itemsets }} AS itemsets
-ANTI JOIN (SELECT node FROM covers GROUP BY node HAVING sum(bit_count(word_0)) > 1) AS inner_sets USING (node)
-{% if max_len %}
-WHERE {{ sets.length("members") }} <= {{ max_len }}
-{% endif %}
 {% endmacro %}
 
 {# Out: the itemset of this length that is nearest to its group's min_count. #}

@@ -39,7 +39,9 @@ WITH frequent AS (
             counted.count = siblings.count AS absorbs_sibling
     FROM {{ counted }} AS counted
     JOIN {{ nodes }} AS parents ON parents.node = counted.parent
-    JOIN {{ nodes }} AS siblings ON siblings.parent = parents.parent AND siblings.item = counted.item
+    -- With two conditions, the optimiser might first join every two siblings.
+    JOIN {{ nodes }} AS siblings ON CAST(siblings.parent AS BIGINT) * {{ 2 ** 31 }} + siblings.item
+        = CAST(parents.parent AS BIGINT) * {{ 2 ** 31 }} + counted.item
     WHERE counted.count >= parents.min_count AND NOT parents.perfect AND NOT siblings.perfect
 )
 SELECT CAST({{ last_node }} + row_number() OVER () AS INTEGER) AS node, parent, item, count, min_count, perfect, sibling
@@ -80,4 +82,16 @@ WITH losses AS (
 families AS (SELECT count(*) AS free FROM losses WHERE lost <= slack GROUP BY parent)
 SELECT coalesce(sum(parents * ({{ subsets("free", room) }} - 1)), 0)
 FROM (SELECT free, count(*) AS parents FROM families GROUP BY free) AS shapes
+{% endmacro %}
+
+{# These two read the levels that a miner's recursion has `grown`. #}
+{% macro grown_nodes(grown, parked=none) %}
+SELECT node, parent, item, count, min_count, perfect, sibling
+FROM {{ grown }}{{ " WHERE parked = %s" % parked | literal if parked is not none }}
+{% endmacro %}
+
+{# Out: the nodes and candidates that a parked level had come to, if it had more to grow. #}
+{% macro unfinished(grown, deepest) %}
+SELECT max(node + candidates) FROM {{ grown }}
+WHERE parked AND candidates > 0{{ " AND depth < %s" % deepest if deepest }}
 {% endmacro %}

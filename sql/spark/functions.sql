@@ -27,6 +27,7 @@ if(
 {% macro list_has_any(one, other) %}arrays_overlap({{ one }}, {{ other }}){% endmacro %}
 {% macro list_distinct(list) %}array_distinct(array_compact({{ list }})){% endmacro %}
 {% macro list_filter(list, lambda) %}filter({{ list }}, {{ lambda }}){% endmacro %}
+{% macro list_select(list, places) %}transform({{ places }}, place -> element_at({{ list }}, place)){% endmacro %}
 {% macro list_where(list, wanted) -%}
 array_compact(zip_with({{ list }}, {{ wanted }}, (element, is_wanted) -> if(is_wanted, element, NULL)))
 {%- endmacro %}

@@ -77,12 +77,15 @@ FROM {{ catalogue }}
 WHERE name IN (SELECT name FROM {{ names }})
 {% endmacro %}
 
-{# Out: the lines of the items from number `lowest` on, with those numbers. #}
-{% macro coded_lines(lines, items, grouped, lowest=1) %}
+{% macro items_where(items, condition) %}
+SELECT * FROM {{ items }} WHERE {{ condition }}
+{% endmacro %}
+
+{# Out: the lines of the items, with their numbers. #}
+{% macro coded_lines(lines, items, grouped) %}
 SELECT lines.* REPLACE (items.item AS item)
 FROM {{ lines }} AS lines
-JOIN {{ items }} AS items ON items.name
-    = lines.item{{ " AND items.grp = lines.grp" if grouped }}{{ " AND items.item >= %d" % lowest if lowest > 1 }}
+JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.grp" if grouped }}
 {% endmacro %}
 
 {# A basket's customer, and its id if it is `torn` between two. #}
@@ -92,22 +95,15 @@ JOIN {{ items }} AS items ON items.name
 {%- endmacro %}
 
 {# In: coded lines. Out: grp, weight, and `items`: a basket's items, sorted, without repeats. #}
-{% macro baskets(lines, shape, few_items, with_customers) %}
+{% macro baskets(lines, shape, with_customers) %}
 {% set group = "grp, " if shape.grouped else "" %}
 WITH gathered AS (
     SELECT {{ group }}{{ "CAST(max(weight) AS BIGINT)" if shape.weighted else "1" }} AS weight,
         {{ customer_columns(shape.keys) ~ "," if with_customers }}
-        {{ "bit_or(CAST(1 AS BIGINT) << (item - 1)) AS mask" if few_items else "list(item) AS mentioned" }}
+        list(item) AS mentioned
     FROM {{ lines }}
     GROUP BY {{ group }}{{ shape.keys | join(", ") }}
 )
-{% if few_items %}
--- Equal baskets merge while they are still single integers.
-SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, CAST(sum(weight) AS BIGINT) AS weight,
-    list_filter({{ range(1, few_items + 1) | list }}, lambda item: (mask >> (item - 1)) & 1 = 1) AS items
-FROM gathered
-GROUP BY {{ group }}mask
-{% else %}
 -- list_distinct is slow, and so is a search of a long list.
 SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, weight,{{ " customer, torn," if with_customers }}
     list_sort(CASE
@@ -115,7 +111,6 @@ SELECT {{ "grp" if shape.grouped else "0 AS grp" }}, weight,{{ " customer, torn,
         ELSE list_filter(mentioned, lambda item, place: list_position(mentioned, item) = place)
     END, 'ASC') AS items
 FROM gathered
-{% endif %}
 {% endmacro %}
 
 {# Out: `old` and `new`, each item's numbers in an `earlier` gathering and in this one, where it is in them. #}
@@ -135,7 +130,7 @@ FROM ({{ numbers(earlier, wanted) }}) AS numbers
 
 {# Out: the earlier baskets, with only these items, by their new numbers. #}
 {% macro renumbered(earlier, wanted, baskets, reordered) %}
-{% set _, _, with_customers, few_items = wanted %}
+{% set _, _, with_customers, merged = wanted %}
 {% set kept = "list_filter(list_transform(items, lambda item: numbers[item - %d]), lambda item: item IS NOT NULL)"
     % (earlier.lowest - 1) %}
 WITH lookup AS (SELECT list(new ORDER BY old ASC) AS numbers FROM ({{ numbers(earlier, wanted) }}) AS numbers),
@@ -144,7 +139,7 @@ changed AS (
         {{ "list_sort(%s, 'ASC')" % kept if reordered else kept }} AS items
     FROM {{ baskets }} AS baskets, lookup
 )
-{% if few_items %}
+{% if merged %}
 SELECT grp, CAST(sum(weight) AS BIGINT) AS weight, items FROM changed GROUP BY grp, items HAVING len(items) > 0
 {% else %}
 -- But for the unnest, the test would move into the join, and each list be made twice.

@@ -24,6 +24,7 @@ def steps_run(caplog):
 @pytest.mark.parametrize(
     ("ways", "step"),
     [
+        ({"miner": "fp_growth"}, "mining/fp_growth/level.project"),
         ({"tree": "pack", "bitsets": "recursion"}, "mining/eclat/recursion"),
         ({"tree": "pack", "bitsets": "levels"}, "mining/eclat/level.intersect"),
         ({"tree": "project", "pairs": "array"}, "counting/pairs.count_in_array"),
@@ -37,7 +38,7 @@ def steps_run(caplog):
 def test_the_miner(db, steps_run, ways, step, form, seed):
     baskets, least = oracle.random_baskets(seed)
     kind = ["all", "closed", "maximal"][SEEDS.index(seed) % 3]
-    with forcing(itemsets=form, **ways):
+    with forcing(**{"itemsets": form, "miner": "eclat", **ways}):
         found = db.baskets(baskets).itemsets(min_count=least, kind=kind)
     assert oracle.itemsets_of(found) == oracle.of_kind(oracle.frequent(baskets, least), kind)
     assert step in steps_run()
@@ -49,7 +50,7 @@ def test_the_miner(db, steps_run, ways, step, form, seed):
 def test_a_level_too_large_for_memory_is_taken_in_slices(db, monkeypatch, bitsets, seed):
     monkeypatch.setattr(db.engine, "memory", lambda: 4000)
     baskets, least = oracle.random_baskets(seed)
-    with forcing(tree="pack", bitsets=bitsets):
+    with forcing(miner="eclat", tree="pack", bitsets=bitsets):
         found = db.baskets(baskets).itemsets(min_count=least, max_len=4)
     assert oracle.itemsets_of(found) == oracle.frequent(baskets, least, 4)
     assert "= 1" in "".join(line for line in found.sql.splitlines() if "one.node %" in line)

@@ -62,6 +62,7 @@ class SparkEngine(Engine):
         Ability.RECURSION: "Spark has no recursive queries.",
         Ability.LONG_LISTS: "On Spark, a long list would travel with every row.",
         Ability.WIDE_INTEGERS: "Spark has no unsigned or 128-bit integers.",
+        Ability.WIDE_CHARACTERS: "Spark's chr knows only Latin-1.",
         Ability.STEADY_ROW_NUMBERS: "Spark may number the rows anew in each scan.",
     }
 

@@ -49,17 +49,14 @@ SELECT coalesce(sum(CAST(size AS DOUBLE) * (size - 1) / 2 * bytes), 0) FROM fami
 SELECT -1 - grp AS parent, items, weight FROM {{ baskets }}
 {% endmacro %}
 
-{# In: the first level. Out: how many candidates the third would have, if the items were independent. #}
-{% macro likely_triples(nodes, roots) %}
-WITH families AS (
-    SELECT count(*) AS size
-    FROM {{ nodes }} AS one
-    JOIN {{ roots }} AS roots ON roots.node = one.parent
-    JOIN {{ nodes }} AS other ON other.parent = one.parent AND one.item < other.item
-    WHERE CAST(one.count AS DOUBLE) * other.count / roots.count >= one.min_count AND NOT other.perfect
-    GROUP BY one.node
-)
-SELECT CAST(coalesce(sum(size * (size - 1) // 2), 0) AS BIGINT) FROM families
+{# In: the first level. Out: for each group, its least support, and its items' supports from the last on. #}
+{% macro supports(nodes, roots) %}
+SELECT max(CAST(roots.min_count AS DOUBLE) / roots.count) AS least,
+    list(CAST(nodes.count AS DOUBLE) / roots.count ORDER BY item DESC) AS supports
+FROM {{ nodes }} AS nodes
+JOIN {{ roots }} AS roots ON roots.node = nodes.parent
+WHERE NOT perfect
+GROUP BY roots.node
 {% endmacro %}
 
 {# Out: the pairs in the baskets. Those of a single one must be held together, and weigh the more. #}
@@ -68,21 +65,10 @@ SELECT greatest(sum(pairs), 50 * max(pairs))
 FROM (SELECT len(items) * (len(items) - 1) // 2 AS pairs FROM {{ baskets }})
 {% endmacro %}
 
-{# The rest read what recursion.sql has `grown`. #}
+{# Out: the levels that recursion.sql has `grown`. #}
 {% macro grown_levels(grown) %}
 SELECT depth, count(*) AS survivors, max(candidates) AS candidates, max(clock) AS clock, bool_or(parked) AS parked
 FROM {{ grown }}
 GROUP BY depth
 ORDER BY depth ASC
-{% endmacro %}
-
-{% macro grown_nodes(grown, parked=none) %}
-SELECT node, parent, item, count, min_count, perfect, sibling
-FROM {{ grown }}{{ " WHERE parked = %s" % parked | literal if parked is not none }}
-{% endmacro %}
-
-{# Out: the nodes and candidates that a parked level had come to, if it had more to grow. #}
-{% macro unfinished(grown, deepest) %}
-SELECT max(node + candidates) FROM {{ grown }}
-WHERE parked AND candidates > 0{{ " AND depth < %s" % deepest if deepest }}
 {% endmacro %}

@@ -1,6 +1,6 @@
 {# Spark's own array_distinct is quick. #}
 {% from "transactions/encoding.sql" import customer_columns %}
-{% macro baskets(lines, shape, few_items, with_customers) %}
+{% macro baskets(lines, shape, with_customers) %}
 SELECT {{ "grp" if shape.grouped else "0 AS grp" }},
     CAST({{ "max(weight)" if shape.weighted else "1" }} AS BIGINT) AS weight,
     {{ customer_columns(shape.keys) ~ "," if with_customers }}

@@ -15,10 +15,20 @@
 {% macro length(set) %}len({{ set }}){% endmacro %}
 {% macro holds(set, subset) %}len({{ minus(subset, set) }}) = 0{% endmacro %}
 {% macro members(set) %}{{ set }}{% endmacro %}
-{% macro sort_key(set) %}{{ set }}{% endmacro %}
+
+{# A text with a character for each code sorts as the list does, and far quicker. A large code takes two,
+   of which the first lies beyond the surrogates, and so after all the single ones. #}
+{% macro sort_key(set) -%}
+{% if has_wide_characters %}
+array_to_string(list_transform({{ set }}, lambda code: CASE WHEN code < 55296 THEN chr(code)
+    ELSE chr(57344 + (code >> 15)) || chr(1 + (code & 32767)) END), '')
+{%- else %}
+{{ set }}
+{%- endif %}
+{%- endmacro %}
 
 {# The items' names. Needs the one row of `dictionary` in scope. #}
-{% macro names(set) %}list_transform({{ set }}, lambda code: dictionary.names[code]){% endmacro %}
+{% macro names(set) %}list_select(dictionary.names, {{ set }}){% endmacro %}
 
 {% macro dictionary(catalogue) %}
 SELECT list(name ORDER BY member ASC) AS names FROM {{ catalogue }}
