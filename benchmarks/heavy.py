@@ -51,6 +51,12 @@ KEPT_ASIDE = [
     Job("adult", 0.03, 0.9),
 ]
 JOBS = TUNED + KEPT_ASIDE
+WAYS = {
+    "FP-growth": {"miner": "fp_growth"},
+    "Eclat": {"miner": "eclat"},
+    "Packed at once": {"miner": "eclat", "tree": "pack"},
+    "Only projected": {"miner": "eclat", "tree": "project"},
+}
 
 
 def corrsql(job: Job) -> Contender:
@@ -103,9 +109,25 @@ def beside_peers(jobs: list[Job], rounds: int) -> None:
     print(f"\nGeometric mean {geometric_mean(ratios):.2f}x, least {min(ratios):.2f}x.")
 
 
+def every_way(jobs: list[Job], rounds: int) -> None:
+    print("Seconds. A way that is not open to a job falls back on the chosen one.\n")
+    print_row("Job", "Chosen", *WAYS, "Chosen, over the best", header=True)
+    for job in jobs:
+        database(job.data)
+        chosen = corrsql(job)
+        limit = 3 * race({"chosen": chosen}, *job[:2], rounds=1)["chosen"].seconds + 4
+        others = {name: partial(forced, contender=chosen, ways=ways) for name, ways in WAYS.items()}
+        clocks = race({"chosen": chosen, **others}, *job[:2], rounds=rounds, timeout=limit)
+        cells = (f"{clocks[name].seconds:.2f}" if name in clocks else "slow" for name in WAYS)
+        best, ours = min(clock.seconds for clock in clocks.values()), clocks["chosen"].seconds
+        print_row(job, f"{ours:.2f}", *cells, f"{ours / best:.2f}")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, nargs="*", default=range(len(JOBS)))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--ways", action="store_true", help="time corrsql's own strategies")
     options = parser.parse_args()
-    beside_peers([JOBS[number] for number in options.jobs], options.rounds)
+    run = every_way if options.ways else beside_peers
+    run([JOBS[number] for number in options.jobs], options.rounds)

@@ -5,6 +5,7 @@ import warnings
 import pandas as pd
 
 from benchmarks.whole_shop import whole_shop
+from corrsql.engine.strategies import forcing
 
 
 def shop(db, **options):
@@ -53,12 +54,18 @@ def accounted(db):
     return [pairs, pairs.breakdown(), pairs.strata(top=1).df().drop(columns="stratum"), trend]
 
 
+def by_fp_growth(db):
+    with forcing(miner="fp_growth"):
+        return [shop(db, weight="times").itemsets(0.03, by="season", kind="maximal")]
+
+
 AISLES = {"p0": "fresh", "p1": "fresh", "p2": "frozen", "p3": "frozen"}
 
 TICKS = pd.DataFrame({"tea": [1, 0, 1, 1, 0], "jam": [1, 1, 0, 1, 0], "a b": [0, 1, 1, 1, 0]})
 ONEHOTS = [TICKS.assign(id=range(5)), TICKS > 0, TICKS.replace({0: "n", 1: "y"}).astype(str)]
 
 CASES = {
+    "fp_growth": by_fp_growth,
     "closed": lambda db: shop(db).itemsets(0.15, kind="closed", contains="p0", measures="all"),
     "classic": lambda db: shop(db).itemsets(0.1, algorithm="apriori_tid", contains=["p0"]),
     "nothing_frequent": lambda db: shop(db).itemsets(0.99).summary.notes,
