@@ -25,7 +25,8 @@ _COST_OF_STEP = 40_000_000
 _LEAST_FILL = 0.003
 # Items go together more than independent ones would, and not every candidate is frequent.
 _CANDIDATES_A_FORECAST = 3
-_GROUPS_FORECAST = 5
+# A forecast's time grows with the groups that it looks at, and the lengths that it tells apart.
+_GROUPS_FORECAST = _LONGEST_FORECAST = 5
 _PAIRS_WORTH_A_LOOK_AHEAD = 20_000_000
 _BITS_TO_SPARE, _SHORT_BITSET = 2**28, 2**10
 _BASKETS_WORTH_MERGING = 2000
@@ -189,18 +190,14 @@ class _Adaptive:
 
     def _deep_candidates(self, singles: Generation) -> float:
         """The likely candidates, each by the share of its bitset that a projection would save."""
-        step, longest = "mining/eclat/level.supports", self._tree.deepest
+        step, deepest = "mining/eclat/level.supports", self._tree.deepest
         groups = self._run.rows(step, nodes=singles.nodes, roots=singles.parents)
-        sample = groups[:: len(groups) // _GROUPS_FORECAST + 1]
-        saved = sum(
-            itemsets * (1 - support)
-            for least, supports in sample
-            for itemsets, support in zip(
-                itemsets_led(supports, least, longest if longest and longest < 6 else None),
-                supports,
-                strict=True,
-            )
-        )
+        sample, saved = groups[:: len(groups) // _GROUPS_FORECAST + 1], 0.0
+        longest = deepest if deepest and deepest <= _LONGEST_FORECAST else None
+        for least, supports in sample:
+            last_first = supports[::-1]
+            led = zip(itemsets_led(last_first, least, longest), last_first, strict=True)
+            saved += sum(itemsets * (1 - support) for itemsets, support in led)
         return _CANDIDATES_A_FORECAST * saved * len(groups) / len(sample)
 
     def _pack(self, level: Generation, baskets: Table, sizes: Any, strings: int) -> Table:

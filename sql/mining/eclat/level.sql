@@ -49,10 +49,10 @@ SELECT coalesce(sum(CAST(size AS DOUBLE) * (size - 1) / 2 * bytes), 0) FROM fami
 SELECT -1 - grp AS parent, items, weight FROM {{ baskets }}
 {% endmacro %}
 
-{# In: the first level. Out: for each group, its least support, and its items' supports from the last on. #}
+{# In: the first level. Out: for each group, its least support, and its items' supports in their order. #}
 {% macro supports(nodes, roots) %}
 SELECT max(CAST(roots.min_count AS DOUBLE) / roots.count) AS least,
-    list(CAST(nodes.count AS DOUBLE) / roots.count ORDER BY item DESC) AS supports
+    list(CAST(nodes.count AS DOUBLE) / roots.count ORDER BY item ASC) AS supports
 FROM {{ nodes }} AS nodes
 JOIN {{ roots }} AS roots ON roots.node = nodes.parent
 WHERE NOT perfect
