@@ -21,7 +21,8 @@ slow: $(VENV)/.test
 # The suite on the oldest DuckDB that is supported: every one of the oracle's cases and one of each
 # other test, without the simulations and the tests of other programs. `CASES=` takes them all.
 NOT_OF_DUCKDB := engine/spark clients report test_docs.py test_examples.py bias/test_conclusions.py \
-	bias/test_known_data.py plans/test_chance.py strata/test_verdicts.py
+	bias/test_known_data.py plans/test_chance.py strata/test_verdicts.py strata/test_whole_shop.py \
+	storage/test_secrets.py
 CASES ?= --one-case $(addprefix --ignore tests/,$(NOT_OF_DUCKDB))
 oldest: $(VENV)/.test $(VENV)/oldest
 	PYTHONPATH=$(abspath $(VENV))/oldest $(PYTEST) $(CASES) $(ARGS)

@@ -12,7 +12,7 @@ from corrsql.engine import Ability, Run, Table, macros
 from corrsql.engine.strategies import choose
 from corrsql.engine.symbols import both, pick, unless
 from corrsql.mining.forecast import itemsets_led
-from corrsql.mining.tree import Generation, Tree
+from corrsql.mining.tree import BYTES_AN_ITEMSET, Generation, Tree
 from corrsql.transactions.encoding import Gathered, basket_sizes
 
 # Measured costs in nanoseconds: to join two bitsets, and to project one pair of a list's items.
@@ -46,8 +46,8 @@ _FIXED_SIZES, _FIXED_PLANES = [2**power for power in range(8, 30, 3)], 14
 _FIXED_WIDTH, _FIXED_WIDTH_IN_GROUPS = 2**12, 2**9
 # Equal baskets merge, so on dense data even those without weights are heavy.
 _PLANES_UNWEIGHTED = 3
-# The work that each allowed itemset may take there: bytes of one level's joins, and pairs.
-_BYTES_AN_ITEMSET = _PAIRS_AN_ITEMSET = 200
+# The pairs that each allowed itemset lets a macro count.
+_PAIRS_AN_ITEMSET = 200
 
 
 class Join(NamedTuple):
@@ -100,7 +100,7 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
 
     reaches = pick(tree.goal.max_len, f"{tree.deepest} > 2", "TRUE")
     growing = steps.named(steps.view("mining/tree.growing", nodes=pairs.nodes, reaches=reaches))
-    most = effort * (_BYTES_AN_ITEMSET // macros("mining/eclat/bitsets").row_bytes)
+    most = effort * (BYTES_AN_ITEMSET // macros("mining/eclat/bitsets").row_bytes)
     joins = steps.scalar("mining/tree.joins", nodes=growing)
     growing = tree.check(tree.look_ahead(pairs, growing), joins, "candidates", most)
     width = pick(tree.encoding.transactions.grouped, _FIXED_WIDTH_IN_GROUPS, _FIXED_WIDTH)
@@ -120,7 +120,7 @@ def _fixed(tree: Tree, singles: Generation, baskets: Table) -> None:
             join=Join(pairs.nodes, bitsets, planes, depth=2),
             tree=tree,
             look_ahead=both(tree.of_all, unless(tree.goal.max_len)),
-            most_bytes=effort * _BYTES_AN_ITEMSET,
+            most_bytes=effort * BYTES_AN_ITEMSET,
             most_nodes=limit,
             top_heavy=None,
         )
@@ -137,7 +137,7 @@ class _Adaptive:
         self._run, self._tree = run, tree
         # Of the bitsets that were last packed: their planes, and the most bytes that a node takes.
         self._planes = self._bytes = 1
-        self._most_bytes = tree.room(run)
+        self._most_bytes = tree.most_bytes(run)
 
     def grow(self, level: Generation, baskets: Table, sizes: Any, strays: int = 0) -> None:
         """Grow all that lies below `level`, from its parents' baskets."""

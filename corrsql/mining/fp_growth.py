@@ -5,39 +5,34 @@ from typing import Any, NamedTuple
 
 from corrsql.engine import Run, Table
 from corrsql.engine.symbols import both, pick
-from corrsql.mining.tree import Generation, Tree
-from corrsql.transactions.basket_masks import PLACES_A_WORD, BasketMasks
+from corrsql.mining.tree import BYTES_AN_ITEMSET, Generation, Tree
+from corrsql.transactions.basket_masks import BasketMasks
 
 _STEP = "mining/fp_growth/level"
-# Every word is a column of every row, so with more than these, lists are the quicker.
-MOST_WORDS = 4
 _BYTES_A_ROW = 50
-# One statement prunes and projects on one core only.
-_ROWS_WORTH_TWO_STATEMENTS = 20_000
+# DuckDB projects on one core only, unless the pruned rows are stored first.
+_ROWS_WORTH_STORING = 20_000
+_CANDIDATES_WORTH_A_LOOK_AHEAD = 1_000_000
 
 
 class _Layout(NamedTuple):
     places: Table
     lookup: Table
-    # The most places that a group has, and the words that they take.
-    size: Any
+    # The most items that a group has, and the words that they take.
+    most_items: Any
     width: int
 
 
 class FpGrowth:
-    def __init__(self, tree: Tree, items: Table, size: Any) -> None:
-        """Gathers the baskets of these items, of which no group has more than `size`."""
-        steps, encoding = tree.steps, tree.encoding
-        self._tree = tree
+    def __init__(self, tree: Tree, masks: BasketMasks, most_items: Any) -> None:
+        self._tree, self._baskets = tree, masks.baskets
         self._maximal = both(tree.only_closed, tree.goal.kind == "maximal")
-        width = steps.peek(lambda _: ceil(size / PLACES_A_WORD)) or MOST_WORDS
-        masks = BasketMasks.of(steps, encoding.lines, encoding.transactions.shape, items, width)
-        self.masks = masks._replace(baskets=steps.stored(masks.baskets))
-        lookup = steps.table("transactions/basket_masks.lookup", width=width)
-        self._layout = _Layout(masks.places, lookup, size, width)
+        lookup = tree.steps.table("transactions/basket_masks.lookup", width=masks.width)
+        self._layout = _Layout(masks.places, lookup, most_items, masks.width)
 
     def item_counts(self) -> Table:
-        return self._counted(self._of_roots(), closed=False)
+        counted = self._counted(self._of_roots(), closed=False)
+        return self._tree.steps.view(f"{_STEP}.item_counts", counted=counted)
 
     def grow(self, singles: Generation) -> None:
         tree = self._tree
@@ -48,7 +43,7 @@ class FpGrowth:
         )
 
     def _of_roots(self) -> Table:
-        steps, baskets = self._tree.steps, self.masks.baskets
+        steps, baskets = self._tree.steps, self._baskets
         step = f"{_STEP}.of_roots"
         view = steps.view(step, baskets=steps.spread(baskets), width=self._layout.width)
         return Table(view.sql, baskets.rows, (baskets,))
@@ -62,14 +57,14 @@ class FpGrowth:
         if not tree.grows(level):
             return
         tree.spend(level, level.candidates)
-        load = baskets.rows * layout.size * _BYTES_A_ROW
-        if load > tree.room(run) / 8:
+        load = baskets.rows * layout.most_items * _BYTES_A_ROW
+        if load > tree.most_bytes(run) / 8:
             load = run.scalar(f"{_STEP}.load", baskets=baskets, width=layout.width) * _BYTES_A_ROW
-        if load > tree.room(run) / 8 or level.candidates > _ROWS_WORTH_TWO_STATEMENTS * 50:
+        if load > tree.most_bytes(run) / 8 or level.candidates > _CANDIDATES_WORTH_A_LOOK_AHEAD:
             tree.look_ahead(level, baskets)
-        slices = min(max(ceil(load / tree.room(run)), 1), level.nodes.rows)
+        slices = min(max(ceil(load / tree.most_bytes(run)), 1), level.nodes.rows)
         for number in range(slices):
-            pruned = (run.table if baskets.rows > _ROWS_WORTH_TWO_STATEMENTS else run.view)(
+            pruned = (run.table if baskets.rows > _ROWS_WORTH_STORING else run.view)(
                 f"{_STEP}.prune",
                 nodes=level.nodes,
                 baskets=run.spread(baskets),
@@ -103,7 +98,8 @@ class FpGrowth:
                 maximal=self._maximal,
                 leads=leads,
                 most_nodes=tree.limit.max_itemsets,
-                most_work=tree.most_candidates,
+                most_candidates=tree.most_candidates,
+                most_rows=tree.effort * (BYTES_AN_ITEMSET // _BYTES_A_ROW),
             )
         )
 

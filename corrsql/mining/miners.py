@@ -1,19 +1,21 @@
 """Chooses between the two tuned miners, and grows the prefix tree with it."""
 
 from dataclasses import replace
-from math import inf
+from math import ceil, inf
 from typing import Any
 
-from corrsql.engine import Run
+from corrsql.engine import Run, Table
 from corrsql.engine.strategies import choose
-from corrsql.engine.symbols import pick
+from corrsql.engine.symbols import both, pick
 from corrsql.mining.eclat import eclat
-from corrsql.mining.fp_growth import MOST_WORDS, FpGrowth
+from corrsql.mining.fp_growth import FpGrowth
 from corrsql.mining.tree import Tree
-from corrsql.transactions.basket_masks import PLACES_A_WORD
-from corrsql.transactions.encoding import Gathered
+from corrsql.transactions.basket_masks import PLACES_A_WORD, BasketMasks
+from corrsql.transactions.encoding import Gathered, basket_sizes
 
 _STEP = "mining/miners"
+# Every word of a mask is a column of every row, so with more than these, lists are the quicker.
+_MOST_WORDS = 4
 
 
 def grow(tree: Tree, gathered: Gathered | None = None) -> Gathered:
@@ -23,57 +25,82 @@ def grow(tree: Tree, gathered: Gathered | None = None) -> Gathered:
     )
 
 
-def _costs(tree: Tree) -> dict[str, Any]:
-    encoding = tree.encoding
-    return {
-        "items": encoding.items,
-        "groups": encoding.transactions.groups,
-        "closed": tree.only_closed,
-        "most_places": MOST_WORDS * PLACES_A_WORD,
-    }
-
-
 def _by_one(run: Run, tree: Tree, gathered: Gathered | None) -> Gathered:
-    encoding = tree.encoding
-    size, suits = run.row(f"{_STEP}.choice", **_costs(tree))
-    costs = {"fp_growth": 0 if suits else inf} if size else {}
-    if choose("miner", eclat=1, **costs) == "eclat":
-        gathered = gathered or encoding.gather()
-        eclat(tree, tree.start(gathered.counts, "lists"), gathered)
-        return gathered
+    encoding, first_look = tree.encoding, _first_look(tree)
+    most_items, _, may_suit = run.row("engine/rows", table=first_look)
+    if not (most_items and _is_chosen(may_suit)):
+        return _by_eclat(tree, gathered or encoding.gather())
     run.progress("Gathering baskets")
-    miner = FpGrowth(tree, encoding.items, size)
+    masks = _masks(tree, encoding.items, ceil(most_items / PLACES_A_WORD))
+    miner = FpGrowth(tree, masks, most_items)
     counts = run.stored(miner.item_counts())
-    miner.grow(tree.start(counts, "masks"))
-    tree.may_be_within_others = not (tree.only_closed and tree.goal.kind == "closed")
+    # Customers are not in the masks, and a shelf keeps lists for the next question.
     if encoding.with_customers or encoding.transactions.source.shelf:
         gathered = gathered or encoding.gather()
-    return gathered or Gathered(miner.masks.as_lists(run), counts, None)
+    if _is_chosen(run.scalar("engine/rows", table=_second_look(tree, first_look, masks))):
+        miner.grow(tree.start(counts, "masks"))
+        tree.leaves_inner_sets = not _prunes_exactly(tree)
+        return gathered or Gathered(masks.as_lists(run), counts, None)
+    if not gathered:
+        lists = run.stored(masks.as_lists(run))
+        gathered = Gathered(lists, counts, basket_sizes(run, lists, "grp"))
+    return _by_eclat(tree, gathered)
 
 
 def _by_both(tree: Tree, gathered: Gathered | None) -> Gathered:
-    """A macro cannot choose its steps by the data. It has both miners, and gives one no items."""
-    steps, encoding = tree.steps, tree.encoding
+    """A macro cannot choose its steps by the data. It has both miners, and gives one no baskets."""
     if gathered:
-        eclat(tree, tree.start(gathered.counts, "lists"), gathered)
-        return gathered
-    choice = steps.table(f"{_STEP}.choice", **_costs(tree))
-    suits = pick(encoding.with_customers, "FALSE", f"(SELECT suits FROM {choice})")
-    size = f"(SELECT size FROM {choice})"
-    miner = FpGrowth(tree, encoding.items_where(suits), size)
+        return _by_eclat(tree, gathered)
+    steps, encoding = tree.steps, tree.encoding
+    first_look = steps.stored(_first_look(tree))
+    may_suit = pick(encoding.with_customers, "FALSE", f"(SELECT may_suit FROM {first_look})")
+    masks = _masks(tree, encoding.items_where(may_suit), _MOST_WORDS)
+    second_look = steps.stored(_second_look(tree, first_look, masks))
+    suits = pick(encoding.with_customers, "FALSE", f"(SELECT suits FROM {second_look})")
+    step = "transactions/encoding.rows_where"
+    masks = masks._replace(baskets=steps.table(step, rows=masks.baskets, condition=suits))
+    miner = FpGrowth(tree, masks, f"(SELECT most_items FROM {first_look})")
     listed = replace(encoding, items=encoding.items_where(f"NOT {suits}")).gather()
-    counts = steps.stored(
-        steps.union(listed.counts, steps.view(f"{_STEP}.counts", counted=miner.item_counts()))
-    )
+
+    counts = steps.stored(steps.union(listed.counts, miner.item_counts()))
     singles = tree.start(counts, "lists")
     miner.grow(singles)
     eclat(tree, singles, listed)
-    tree.may_be_within_others = pick(
-        tree.only_closed, pick(tree.goal.kind == "closed", f"NOT {suits}", True), True
+    tree.leaves_inner_sets = pick(_prunes_exactly(tree), f"NOT {suits}", True)
+    either_kind = steps.named(steps.union(listed.baskets, masks.as_lists(steps)))
+    return Gathered(pick(encoding.with_customers, listed.baskets, either_kind), counts, None)
+
+
+def _by_eclat(tree: Tree, gathered: Gathered) -> Gathered:
+    eclat(tree, tree.start(gathered.counts, "lists"), gathered)
+    return gathered
+
+
+def _is_chosen(suits: bool) -> bool:
+    return choose("miner", eclat=1, fp_growth=0 if suits else inf) == "fp_growth"
+
+
+def _prunes_exactly(tree: Tree) -> Any:
+    """Whether FP-growth leaves just the sets that are asked for."""
+    return both(tree.only_closed, tree.goal.kind == "closed")
+
+
+def _first_look(tree: Tree) -> Table:
+    return tree.steps.view(
+        f"{_STEP}.first_look",
+        items=tree.encoding.items,
+        groups=tree.encoding.transactions.groups,
+        closed=tree.only_closed,
+        most_places=_MOST_WORDS * PLACES_A_WORD,
     )
-    baskets = pick(
-        encoding.with_customers,
-        listed.baskets,
-        steps.named(steps.union(listed.baskets, miner.masks.as_lists(steps))),
-    )
-    return Gathered(baskets, counts, None)
+
+
+def _second_look(tree: Tree, first_look: Table, masks: BasketMasks) -> Table:
+    step, items = f"{_STEP}.second_look", tree.encoding.items
+    return tree.steps.view(step, first_look=first_look, masks=masks, items=items)
+
+
+def _masks(tree: Tree, items: Table, width: int) -> BasketMasks:
+    steps, encoding = tree.steps, tree.encoding
+    masks = BasketMasks.of(steps, encoding.lines, encoding.transactions.shape, items, width)
+    return masks._replace(baskets=steps.stored(masks.baskets))

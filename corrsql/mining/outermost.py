@@ -10,11 +10,11 @@ _STEP = "mining/outermost"
 def outermost(tree: Tree, candidates: Table) -> Table:
     steps, (sets, dictionary) = tree.steps, tree.encoding.form
     doubtful = nodes = covers = None
-    if tree.may_be_within_others is not False:
+    if tree.leaves_inner_sets is not False:
         listed = steps.table(
             f"{_STEP}.listed",
             candidates=candidates,
-            in_doubt=tree.may_be_within_others,
+            in_doubt=tree.leaves_inner_sets,
             sets=sets,
             dictionary=dictionary,
             closed=tree.goal.kind == "closed",

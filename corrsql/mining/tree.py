@@ -16,6 +16,8 @@ _FEW_BASKETS = 10
 _MOST_NODES = 2_000_000_000
 _SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
 _CANDIDATES_AN_ITEMSET = 2
+# A macro cannot take a level in slices. Each allowed itemset lets one have so many bytes.
+BYTES_AN_ITEMSET = 200
 
 
 @dataclass(frozen=True)
@@ -118,9 +120,9 @@ class Tree:
         most = self.limit.max_itemsets
         self.effort = pick(most > MAX_ITEMSETS, most, MAX_ITEMSETS)
         self.most_candidates = self.effort * _CANDIDATES_AN_ITEMSET
-        self._spent, self._room = 0.0, 0
-        # False, or a condition in SQL, if the miner leaves only closed sets for `closures` to read.
-        self.may_be_within_others: Any = True
+        self._spent, self._most_bytes = 0.0, 0
+        # Whether the miner's closed or maximal candidates may lie within others. In a macro, SQL.
+        self.leaves_inner_sets: Any = True
 
     def reaches(self, depth: int) -> bool:
         return self.deepest is None or depth <= self.deepest
@@ -178,12 +180,12 @@ class Tree:
         nodes = steps.view("mining/tree.grown_nodes", grown=grown)
         self.tables.append(self.check(nodes, unfinished, "candidates", 0))
 
-    def room(self, run: Run) -> int:
+    def most_bytes(self, run: Run) -> int:
         """The bytes that the work on one level may take."""
-        if not self._room:
+        if not self._most_bytes:
             share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
-            self._room = min(share, _MOST_BYTES_A_LEVEL)
-        return self._room
+            self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
+        return self._most_bytes
 
     def spend(self, level: Generation, candidates: float) -> None:
         """Refuse a search that has very many candidates to try, before it tries them."""

@@ -111,8 +111,8 @@ class Encoding:
         return Gathered(baskets, steps.named(counts, "counts", stored=True), sizes)
 
     def items_where(self, condition: str) -> Table:
-        step = "transactions/encoding.items_where"
-        return self.steps.view(step, items=self.items, condition=condition)
+        step = "transactions/encoding.rows_where"
+        return self.steps.view(step, rows=self.items, condition=condition)
 
     def _baskets(self, items: Table, merged: Any) -> Table:
         steps, shape = self.steps, self.transactions.shape

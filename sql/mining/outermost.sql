@@ -4,7 +4,8 @@
    A node's `own` items stand for it, since those that it carries come with them in every basket. #}
 {% import "counting/words.sql" as bits %}
 
-{# Out: node, `family`, `length`, and its `items` and its `own` as lists of members. #}
+{# Out: node, `length`, and its `items` and its `own` as lists of members. Only those of one `family` are
+   compared: for closed sets, it is their count. #}
 {% macro listed(candidates, in_doubt, sets, dictionary, closed) %}
 SELECT node, grp, {{ "count" if closed else "0" }} AS family, {{ sets.length("members") }} AS length, members,
     {{ sets.members("members") }} AS items, {{ sets.members("own") }} AS own
@@ -43,7 +44,7 @@ GROUP BY node
 HAVING count(*) = max(owned)
 {% endmacro %}
 
-{# In: the `covers` of the doubtful ones' `nodes`. Out: the candidates that no longer one holds. #}
+{# In: the `covers` of the doubtful ones' `nodes`. Out: the candidates that lie within none of a greater length. #}
 {% macro kept(candidates, doubtful, nodes, covers, sets, max_len) %}
 SELECT grp, members, count
 FROM {{ candidates }} AS candidates

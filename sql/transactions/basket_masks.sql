@@ -73,7 +73,7 @@ FROM (
         SELECT *, (CASE word {{ words(layout.width, "WHEN # THEN " ~ mask, " ") }} END >> shift) & 127 AS bits
         FROM {{ rows }} AS masks, (
             SELECT digit, digit // 9 AS word, digit % 9 * 7 AS shift
-            FROM (SELECT unnest(range(({{ layout.size }} + 6) // 7)) AS digit) AS numbers
+            FROM (SELECT unnest(range(({{ layout.most_items }} + 6) // 7)) AS digit) AS numbers
         ) AS digits
     ) AS digits
     WHERE bits <> 0

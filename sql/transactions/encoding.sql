@@ -77,8 +77,8 @@ FROM {{ catalogue }}
 WHERE name IN (SELECT name FROM {{ names }})
 {% endmacro %}
 
-{% macro items_where(items, condition) %}
-SELECT * FROM {{ items }} WHERE {{ condition }}
+{% macro rows_where(rows, condition) %}
+SELECT * FROM {{ rows }} WHERE {{ condition }}
 {% endmacro %}
 
 {# Out: the lines of the items, with their numbers. #}

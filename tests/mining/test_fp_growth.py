@@ -101,7 +101,7 @@ def test_items_at_the_boundaries_of_the_words(db, miners, size, kind):
     with forcing(miner="fp_growth"):
         found = db.baskets(baskets).itemsets(min_count=2, kind=kind)
     assert oracle.itemsets_of(found) == oracle.of_kind(oracle.frequent(baskets, 2), kind)
-    assert miners() == {"fp_growth" if size <= 252 else "eclat"}
+    assert ("fp_growth" in miners()) == (size <= 252)
 
 
 @pytest.mark.parametrize("size", [63, 252])

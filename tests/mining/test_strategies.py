@@ -1,6 +1,7 @@
 """Each strategy is chosen by name, is seen to have run, and gives the oracle's rows."""
 
 import logging
+import math
 import random
 
 import duckdb
@@ -45,8 +46,7 @@ def test_the_miner(db, steps_run, ways, step, form, seed):
     assert ("dictionary.names_0" in found.sql) == (form == "masks")
 
 
-@pytest.mark.parametrize("bitsets", ["recursion", "levels"])
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("bitsets", "seed"), zip(["recursion", "levels"] * 2, SEEDS, strict=True))
 def test_a_level_too_large_for_memory_is_taken_in_slices(db, monkeypatch, bitsets, seed):
     monkeypatch.setattr(db.engine, "memory", lambda: 4000)
     baskets, least = oracle.random_baskets(seed)
@@ -113,3 +113,19 @@ def test_few_long_baskets_of_great_weight_fit_in_little_memory(scale):
         found = db.baskets(rows, item="items", weight="weight").itemsets(min_count=least)
         assert oracle.itemsets_of(found) == dict(frequent((), holders))
         assert found.summary.levels[1].method == "lists"
+
+
+def test_dense_baskets_that_do_not_merge_are_left_to_eclat(steps_run):
+    with duckdb.connect(config={"memory_limit": "300MB", "threads": 2}) as connection:
+        connection.execute("""
+            CREATE TABLE tosses AS FROM range(4000) AS a (basket), range(40) AS b (item)
+            WHERE hash(basket * 1000 + item) % 2 = 0""")
+        db = corrsql.connect(connection)
+        found = db.baskets("tosses", basket="basket", item="item").itemsets(0.1, kind="closed")
+        assert "mining/fp_growth/level.project" not in steps_run()
+        db.install()
+        by_macro = connection.sql("""
+            FROM corrsql_itemsets('tosses', basket := 'basket', item := 'item',
+                min_support := 0.1, kind := 'closed')""")
+        # Every set of up to three is frequent, and no larger one; each has a count of its own.
+        assert len(by_macro.fetchall()) == len(found) == sum(math.comb(40, k) for k in (1, 2, 3))

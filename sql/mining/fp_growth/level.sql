@@ -80,6 +80,10 @@ WITH counted AS (
 SELECT parent, item, count FROM counted JOIN {{ layout.places }} AS places USING (grp, place)
 {% endmacro %}
 
+{% macro item_counts(counted) %}
+SELECT item, count FROM {{ counted }}
+{% endmacro %}
+
 {# Out: the most rows that the next projections can have. #}
 {% macro load(baskets, width) %}
 SELECT coalesce(sum({{ length(width, "items_#") }} - 1), 0) FROM {{ baskets }}

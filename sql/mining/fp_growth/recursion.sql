@@ -1,7 +1,7 @@
 {% import "mining/fp_growth/level.sql" as level %}
 {% import "mining/tree.sql" as prefixes %}
 {% from "transactions/basket_masks.sql" import words %}
-{% macro recursion(nodes, baskets, layout, tree, maximal, leads, most_nodes, most_work) %}
+{% macro recursion(nodes, baskets, layout, tree, maximal, leads, most_nodes, most_candidates, most_rows) %}
 {% set width, closed, deepest = layout.width, tree.only_closed, tree.deepest %}
 {% set room = deepest and "(%s - (SELECT max(depth) FROM nodes))" % deepest %}
 {% set of_a_node = "node, item, count, min_count, perfect, sibling" %}
@@ -26,11 +26,13 @@ WITH RECURSIVE held AS (
         outlook AS (
             SELECT max(depth) + 1 AS depth, max(last_node) + (SELECT count(*) FROM born) AS last_node,
                 ({{ prefixes.joins("(%s)" % prefixes.branching("born")) }}) AS joins,
+                ({{ level.load("projected", width) }}) AS next_rows,
                 ({{ prefixes.sure_itemsets("born", "nodes", room) if tree.of_all else 0 }}) AS sure
             FROM nodes
         )
         SELECT parent, {{ of_a_node }}, depth, last_node, CAST(least(greatest(joins, sure), 1e18) AS BIGINT),
-            greatest(last_node, sure) > {{ most_nodes }} OR joins > {{ most_work }},
+            greatest(last_node, sure) > {{ most_nodes }} OR joins > {{ most_candidates }}
+                OR next_rows > {{ most_rows }},
             grp, weight, {{ level.masks(width, closed) }}
         FROM (SELECT * FROM born UNION ALL BY NAME SELECT * FROM projected), outlook
     )
