@@ -4,7 +4,8 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
 
 # Two processes fill two cores, on which NumPy's threads would only wait for each other.
-PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+# Many tests start a further one, which should not have to compile the package again.
+PYTEST := OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 .PHONY: demo test slow oldest lint bench clients spark clean
 
@@ -19,11 +20,14 @@ slow: $(VENV)/.test
 	$(PYTEST) -m slow $(ARGS)
 
 # The suite on the oldest DuckDB that is supported: every one of the oracle's cases and one of each
-# other test, without the simulations and the tests of other programs. `CASES=` takes them all.
+# other test, without the simulations, the long sweeps and the tests of other programs.
+# `CASES=` takes them all.
 NOT_OF_DUCKDB := engine/spark clients report test_docs.py test_examples.py bias/test_conclusions.py \
 	bias/test_known_data.py plans/test_chance.py strata/test_verdicts.py strata/test_whole_shop.py \
-	storage/test_secrets.py
-CASES ?= --one-case $(addprefix --ignore tests/,$(NOT_OF_DUCKDB))
+	strata/test_causes.py strata/test_factors.py mining/test_shapes.py mining/test_heavy_jobs.py \
+	storage/test_secrets.py storage/test_replacing.py cli bias/test_command.py
+CASES ?= --one-case $(addprefix --ignore tests/,$(NOT_OF_DUCKDB)) \
+	--deselect tests/plans/test_findings.py::test_the_least_count_rises
 oldest: $(VENV)/.test $(VENV)/oldest
 	PYTHONPATH=$(abspath $(VENV))/oldest $(PYTEST) $(CASES) $(ARGS)
 

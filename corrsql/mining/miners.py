@@ -6,7 +6,7 @@ from typing import Any
 
 from corrsql.engine import Run, Table
 from corrsql.engine.strategies import choose
-from corrsql.engine.symbols import both, pick
+from corrsql.engine.symbols import both, pick, unless
 from corrsql.mining.eclat import eclat
 from corrsql.mining.fp_growth import FpGrowth
 from corrsql.mining.tree import Tree
@@ -16,6 +16,8 @@ from corrsql.transactions.encoding import Gathered, basket_sizes
 _STEP = "mining/miners"
 # Every word of a mask is a column of every row, so with more than these, lists are the quicker.
 _MOST_WORDS = 4
+# A macro's masks have one width, and every call pays for planning it.
+_WORDS_IN_A_MACRO = 2
 
 
 def grow(tree: Tree, gathered: Gathered | None = None) -> Gathered:
@@ -26,7 +28,7 @@ def grow(tree: Tree, gathered: Gathered | None = None) -> Gathered:
 
 
 def _by_one(run: Run, tree: Tree, gathered: Gathered | None) -> Gathered:
-    encoding, first_look = tree.encoding, _first_look(tree)
+    encoding, first_look = tree.encoding, _first_look(tree, _MOST_WORDS)
     most_items, _, may_suit = run.row("engine/rows", table=first_look)
     if not (most_items and _is_chosen(may_suit)):
         return _by_eclat(tree, gathered or encoding.gather())
@@ -52,9 +54,9 @@ def _by_both(tree: Tree, gathered: Gathered | None) -> Gathered:
     if gathered:
         return _by_eclat(tree, gathered)
     steps, encoding = tree.steps, tree.encoding
-    first_look = steps.stored(_first_look(tree))
+    first_look = steps.stored(_first_look(tree, _WORDS_IN_A_MACRO))
     may_suit = pick(encoding.with_customers, "FALSE", f"(SELECT may_suit FROM {first_look})")
-    masks = _masks(tree, encoding.items_where(may_suit), _MOST_WORDS)
+    masks = _masks(tree, encoding.items_where(may_suit), _WORDS_IN_A_MACRO)
     second_look = steps.stored(_second_look(tree, first_look, masks))
     suits = pick(encoding.with_customers, "FALSE", f"(SELECT suits FROM {second_look})")
     step = "transactions/encoding.rows_where"
@@ -67,8 +69,12 @@ def _by_both(tree: Tree, gathered: Gathered | None) -> Gathered:
     miner.grow(singles)
     eclat(tree, singles, listed)
     tree.leaves_inner_sets = pick(_prunes_exactly(tree), f"NOT {suits}", True)
-    either_kind = steps.named(steps.union(listed.baskets, masks.as_lists(steps)))
-    return Gathered(pick(encoding.with_customers, listed.baskets, either_kind), counts, None)
+    baskets = steps.branch(
+        unless(encoding.with_customers),
+        lambda: steps.named(steps.union(listed.baskets, masks.as_lists(steps))),
+        listed.baskets,
+    )
+    return Gathered(baskets, counts, None)
 
 
 def _by_eclat(tree: Tree, gathered: Gathered) -> Gathered:
@@ -85,13 +91,13 @@ def _prunes_exactly(tree: Tree) -> Any:
     return both(tree.only_closed, tree.goal.kind == "closed")
 
 
-def _first_look(tree: Tree) -> Table:
+def _first_look(tree: Tree, words: int) -> Table:
     return tree.steps.view(
         f"{_STEP}.first_look",
         items=tree.encoding.items,
         groups=tree.encoding.transactions.groups,
         closed=tree.only_closed,
-        most_places=_MOST_WORDS * PLACES_A_WORD,
+        most_places=words * PLACES_A_WORD,
     )
 
 

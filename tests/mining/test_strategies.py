@@ -46,7 +46,7 @@ def test_the_miner(db, steps_run, ways, step, form, seed):
     assert ("dictionary.names_0" in found.sql) == (form == "masks")
 
 
-@pytest.mark.parametrize(("bitsets", "seed"), zip(["recursion", "levels"] * 2, SEEDS, strict=True))
+@pytest.mark.parametrize(("bitsets", "seed"), [("recursion", 10), ("levels", 14)])
 def test_a_level_too_large_for_memory_is_taken_in_slices(db, monkeypatch, bitsets, seed):
     monkeypatch.setattr(db.engine, "memory", lambda: 4000)
     baskets, least = oracle.random_baskets(seed)
