@@ -37,9 +37,6 @@ TUNED = [
     Job(MILLION_RECORDS, 0.03, 0.8),
     Job("shop_2M", 0.0004, 0.5),
     Job("movielens_watched", 0.1, 0.9),
-]
-# Nothing was tuned on these, so they show what other data can expect.
-KEPT_ASIDE = [
     Job("flights", 0.0001),
     Job("online_retail", 0.005),
     Job("T40.I10.D100K", 0.002),
@@ -49,6 +46,16 @@ KEPT_ASIDE = [
     Job("chess", 0.35, "maximal"),
     Job("T10I4D100K", 0.00005, "maximal"),
     Job("adult", 0.03, 0.9),
+]
+# Nothing was tuned on these, so they show what other data can expect.
+KEPT_ASIDE = [
+    Job("connect", 0.8),
+    Job("movielens", 0.04),
+    Job("T40.I10.D100K", 0.005),
+    Job("flights", 0.0002, "closed"),
+    Job(MILLION_RECORDS, 0.02, "closed"),
+    Job("online_retail", 0.004, "maximal"),
+    Job("retail", 0.0001, 0.5),
 ]
 JOBS = TUNED + KEPT_ASIDE
 WAYS = {

@@ -137,7 +137,6 @@ class _Adaptive:
         self._run, self._tree = run, tree
         # Of the bitsets that were last packed: their planes, and the most bytes that a node takes.
         self._planes = self._bytes = 1
-        self._most_bytes = tree.most_bytes(run)
 
     def grow(self, level: Generation, baskets: Table, sizes: Any, strays: int = 0) -> None:
         """Grow all that lies below `level`, from its parents' baskets."""
@@ -219,24 +218,18 @@ class _Adaptive:
         )
 
     def _descend(self, level: Generation, bitsets: Table) -> None:
-        """Grow all that lies below `level`, from its bitsets.
-
-        A join too large for memory is made in slices, each down to its leaves before the next.
-        """
+        """Grow all that lies below `level`, from its bitsets."""
         tree, run = self._tree, self._run
         if not tree.grows(level):
             return
         anchors = tree.encoding.sizes.anchors if tree.anchors and level.depth == 1 else None
         load = level.candidates * self._bytes
-        if load > min(_HEAVY_BYTES, self._most_bytes / 8):
+        if load > _HEAVY_BYTES or tree.is_large(run, load):
             load = run.scalar(
                 "mining/eclat/level.load", nodes=level.nodes, bitsets=bitsets, planes=self._planes
             )
         tree.spend(level, min(level.candidates, load / _BYTES_OF_A_WHOLE_CANDIDATE))
-        needed = min(ceil(load / self._most_bytes), level.nodes.rows)
-        if load > self._most_bytes / 8:
-            tree.look_ahead(level, bitsets)
-        heavy = load > _HEAVY_BYTES
+        needed, heavy = tree.slices(run, level, load), load > _HEAVY_BYTES
         costs = {"levels": 1.0}
         if run.engine.can(Ability.RECURSION) and not tree.goal.prune:
             costs["recursion"] = inf if heavy and level.nodes.rows < _FEW_NODES else 0
@@ -270,7 +263,7 @@ class _Adaptive:
             tree=tree,
             look_ahead=False,
             top_heavy=(_FEW_NODES, _HEAVY_BYTES),
-            most_bytes=self._most_bytes // 4,
+            most_bytes=tree.most_bytes(run) // 4,
             most_nodes=tree.last_node + _NODES_A_STATEMENT,
         )
         depth, parents, candidates = level.depth, level.nodes, level.candidates // join.slices

@@ -1,10 +1,9 @@
 """FP-growth on bit masks: the miner for many baskets of few items, and for their closed sets."""
 
-from math import ceil
 from typing import Any, NamedTuple
 
 from corrsql.engine import Run, Table
-from corrsql.engine.symbols import both, pick
+from corrsql.engine.symbols import pick
 from corrsql.mining.tree import BYTES_AN_ITEMSET, Generation, Tree
 from corrsql.transactions.basket_masks import BasketMasks
 
@@ -12,7 +11,6 @@ _STEP = "mining/fp_growth/level"
 _BYTES_A_ROW = 50
 # DuckDB projects on one core only, unless the pruned rows are stored first.
 _ROWS_WORTH_STORING = 20_000
-_CANDIDATES_WORTH_A_LOOK_AHEAD = 1_000_000
 
 
 class _Layout(NamedTuple):
@@ -26,7 +24,6 @@ class _Layout(NamedTuple):
 class FpGrowth:
     def __init__(self, tree: Tree, masks: BasketMasks, most_items: Any) -> None:
         self._tree, self._baskets = tree, masks.baskets
-        self._maximal = both(tree.only_closed, tree.goal.kind == "maximal")
         lookup = tree.steps.table("transactions/basket_masks.lookup", width=masks.width)
         self._layout = _Layout(masks.places, lookup, most_items, masks.width)
 
@@ -49,20 +46,15 @@ class FpGrowth:
         return Table(view.sql, baskets.rows, (baskets,))
 
     def _by_levels(self, run: Run, level: Generation, baskets: Table, leads: str = "TRUE") -> None:
-        """Grow all that lies below `level`, from its parents' projections.
-
-        A level too large for memory is made in slices, each down to its leaves before the next.
-        """
+        """Grow all that lies below `level`, from its parents' projections."""
         tree, layout, closed = self._tree, self._layout, self._tree.only_closed
         if not tree.grows(level):
             return
         tree.spend(level, level.candidates)
         load = baskets.rows * layout.most_items * _BYTES_A_ROW
-        if load > tree.most_bytes(run) / 8:
+        if tree.is_large(run, load):
             load = run.scalar(f"{_STEP}.load", baskets=baskets, width=layout.width) * _BYTES_A_ROW
-        if load > tree.most_bytes(run) / 8 or level.candidates > _CANDIDATES_WORTH_A_LOOK_AHEAD:
-            tree.look_ahead(level, baskets)
-        slices = min(max(ceil(load / tree.most_bytes(run)), 1), level.nodes.rows)
+        slices = tree.slices(run, level, load)
         for number in range(slices):
             pruned = (run.table if baskets.rows > _ROWS_WORTH_STORING else run.view)(
                 f"{_STEP}.prune",
@@ -70,7 +62,7 @@ class FpGrowth:
                 baskets=run.spread(baskets),
                 layout=layout,
                 closed=closed,
-                maximal=self._maximal,
+                maximal=tree.only_maximal,
                 leads=f"{leads} AND node % {slices} = {number}" if slices > 1 else leads,
             )
             projection = run.table(
@@ -95,7 +87,7 @@ class FpGrowth:
                 baskets=self._of_roots(),
                 layout=self._layout,
                 tree=tree,
-                maximal=self._maximal,
+                maximal=tree.only_maximal,
                 leads=leads,
                 most_nodes=tree.limit.max_itemsets,
                 most_candidates=tree.most_candidates,

@@ -102,8 +102,13 @@ def _first_look(tree: Tree, words: int) -> Table:
 
 
 def _second_look(tree: Tree, first_look: Table, masks: BasketMasks) -> Table:
-    step, items = f"{_STEP}.second_look", tree.encoding.items
-    return tree.steps.view(step, first_look=first_look, masks=masks, items=items)
+    return tree.steps.view(
+        f"{_STEP}.second_look",
+        first_look=first_look,
+        masks=masks,
+        items=tree.encoding.items,
+        maximal=tree.only_maximal,
+    )
 
 
 def _masks(tree: Tree, items: Table, width: int) -> BasketMasks:

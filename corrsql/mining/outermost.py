@@ -11,14 +11,16 @@ def outermost(tree: Tree, candidates: Table) -> Table:
     steps, (sets, dictionary) = tree.steps, tree.encoding.form
     doubtful = nodes = covers = None
     if tree.leaves_inner_sets is not False:
-        listed = steps.table(
-            f"{_STEP}.listed",
-            candidates=candidates,
-            in_doubt=tree.leaves_inner_sets,
-            sets=sets,
-            dictionary=dictionary,
-            closed=tree.goal.kind == "closed",
+        shared = {
+            "in_doubt": tree.leaves_inner_sets,
+            "sets": sets,
+            "dictionary": dictionary,
+            "closed": tree.goal.kind == "closed",
+        }
+        candidates = steps.table(
+            f"{_STEP}.unshadowed", candidates=steps.spread(candidates), **shared
         )
+        listed = steps.table(f"{_STEP}.listed", candidates=candidates, **shared)
         items = steps.table(f"{_STEP}.items", listed=listed)
         words = steps.table(f"{_STEP}.words", listed=listed, items=items, sets=sets)
         doubtful = steps.table(f"{_STEP}.doubtful", listed=steps.spread(listed), items=items)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from math import ceil
 from typing import Any
 
 from corrsql.engine import Level, Run, Table
@@ -16,6 +17,7 @@ _FEW_BASKETS = 10
 _MOST_NODES = 2_000_000_000
 _SHARE_OF_MEMORY_A_LEVEL, _MOST_BYTES_A_LEVEL = 1 / 8, 2**30
 _CANDIDATES_AN_ITEMSET = 2
+_CANDIDATES_WORTH_A_LOOK_AHEAD = 1_000_000
 # A macro cannot take a level in slices. Each allowed itemset lets one have so many bytes.
 BYTES_AN_ITEMSET = 200
 
@@ -86,6 +88,7 @@ class Tree:
         )
         # A search that stops early may not reach the closed set that makes a branch needless.
         self.only_closed = both(self.carry, unless(self.of_all), unless(goal.max_len))
+        self.only_maximal = both(self.only_closed, goal.kind == "maximal")
         self.roots = steps.branch(
             focus.required,
             lambda: steps.table(
@@ -186,6 +189,16 @@ class Tree:
             share = int(run.engine.memory() * _SHARE_OF_MEMORY_A_LEVEL)
             self._most_bytes = min(share, _MOST_BYTES_A_LEVEL)
         return self._most_bytes
+
+    def is_large(self, run: Run, load: float) -> bool:
+        """Whether a level of so many bytes is worth a statement to measure it, or to look ahead."""
+        return load > self.most_bytes(run) / 8
+
+    def slices(self, run: Run, level: Generation, load: float) -> int:
+        """A level too large for memory is made in slices, each down to its leaves in turn."""
+        if self.is_large(run, load) or level.candidates > _CANDIDATES_WORTH_A_LOOK_AHEAD:
+            self.look_ahead(level, level.nodes)
+        return min(max(ceil(load / self.most_bytes(run)), 1), level.nodes.rows)
 
     def spend(self, level: Generation, candidates: float) -> None:
         """Refuse a search that has very many candidates to try, before it tries them."""

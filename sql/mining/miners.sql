@@ -28,8 +28,9 @@ FROM sized
 {% endmacro %}
 
 {# What the gathered masks tell. Out: whether FP-growth `suits`: they merge to a third of the baskets, when cut
-   down to the commonest items that make three quarters of the lines. #}
-{% macro second_look(first_look, masks, items) %}
+   down to the commonest items that make three quarters of the lines. For `maximal` sets they need not, since it
+   alone can look ahead to a branch's longest set. #}
+{% macro second_look(first_look, masks, items, maximal) %}
 WITH ranked AS (
     SELECT item, sum(lines) OVER (PARTITION BY grp ORDER BY lines DESC, item DESC ROWS UNBOUNDED PRECEDING)
         / sum(lines) OVER (PARTITION BY grp) AS share_so_far
@@ -47,6 +48,6 @@ cut AS (
     FROM {{ masks.baskets }} AS baskets
     JOIN commonest USING (grp)
 )
-SELECT may_suit AND 3 * different <= baskets AS suits
+SELECT may_suit{{ " AND 3 * different <= baskets" if not maximal }} AS suits
 FROM {{ first_look }} AS first_look, (SELECT count(*) AS different FROM cut) AS counted
 {% endmacro %}

@@ -4,6 +4,21 @@
    A node's `own` items stand for it, since those that it carries come with them in every basket. #}
 {% import "counting/words.sql" as bits %}
 
+{# Out: the candidates, less those that are just one item short of another. Most inner ones are, and this is far
+   cheaper than counting them. #}
+{% macro unshadowed(candidates, in_doubt, sets, dictionary, closed) %}
+SELECT *
+FROM {{ candidates }} AS candidates
+ANTI JOIN (
+    SELECT grp, count, {{ sets.remove("members", "member") }} AS members
+    FROM (
+        SELECT grp, count, members, unnest({{ sets.members("members") }}) AS member
+        FROM {{ candidates }} AS candidates, {{ dictionary }} AS dictionary
+        WHERE {{ in_doubt }}
+    ) AS mentions
+) AS shadows USING (grp, members{{ ", count" if closed }})
+{% endmacro %}
+
 {# Out: node, `length`, and its `items` and its `own` as lists of members. Only those of one `family` are
    compared: for closed sets, it is their count. #}
 {% macro listed(candidates, in_doubt, sets, dictionary, closed) %}
