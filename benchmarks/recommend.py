@@ -42,7 +42,8 @@ def prepared(name: str, support: float, max_len: int | None) -> tuple[Any, Any, 
     )
     db = connect(connection)
     baskets = db.baskets("lines", basket="basket", item="item")
-    return connection, db, baskets.rules(support, max_len=max_len, sort="lift")
+    # corrsql would pass over the others, and rusket would not.
+    return connection, db, baskets.rules(support, max_len=max_len, sort="lift").filter("lift > 1")
 
 
 def fingerprint(connection: duckdb.DuckDBPyConnection) -> dict[str, int]:
