@@ -15,6 +15,7 @@ class _Default(int):
 
 
 DEFAULT_TOP: int = _Default(100)
+DEFAULT_FINDINGS: int = _Default(20)
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Option:
 
     def checked(self, name: str, value: Any) -> Any:
         match self.kind:
-            case "top" if value is DEFAULT_TOP:
+            case "top" if isinstance(value, _Default):
                 return 0
             case "whole" | "top":
                 return arguments.whole_number(name, value, self.least)

@@ -1,7 +1,7 @@
 """The one table of parameters, from which the methods, the commands and the macros are made.
 
 A field's `Option` says how it is checked and described. Its place among the fields is its place
-in the macro, so a new one goes last.
+in the macro, so a new one goes last, and is listed in `macros/definitions.py`.
 """
 
 from collections.abc import Iterable, Mapping
@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
 from corrsql.arguments import Names
-from corrsql.option import DEFAULT_TOP, Option
+from corrsql.option import DEFAULT_FINDINGS, DEFAULT_TOP, Option
 
 MAX_ITEMSETS = 25_000_000
 MIN_EFFECT = 1.1
@@ -70,6 +70,8 @@ More = Annotated[Measures, _ranking("measures", "NAMES", "More columns: names, a
 Cc = Annotated[float | None, _ranking("amount", "VALUE", "The continuity correction; 0.5 / n.")]
 Top = Annotated[int | None, _ranking("whole", "N", "Keep the best N, in each group.")]
 Best = Annotated[int | None, _ranking("top", "N", "Keep the best N; 100.", nullable=True)]
+PerItem = Annotated[int | None, _ranking("whole", "N", "Keep each item's best N partners.")]
+_DIRECTIONS = ("positive", "negative")
 Threshold = Annotated[
     float | None, _ranking("number", "VALUE", "Keep all that score this well, in place of the top.")
 ]
@@ -110,9 +112,7 @@ class Reading:
         None
     )
     exclude: Annotated[Any, Option("items", "Baskets", "ITEM", "An item to leave out.")] = None
-    time: Annotated[
-        str | None, Option("name", "Baskets", "COLUMN", "The basket's date.", in_macros=False)
-    ] = None
+    time: Annotated[str | None, Option("name", "Baskets", "COLUMN", "The basket's date.")] = None
     time_zone: Annotated[
         str | None,
         Option("name", "Baskets", "ZONE", "Where days are counted; Europe/Paris.", in_macros=False),
@@ -131,6 +131,9 @@ class Reading:
             in_macros=False,
         ),
     ] = None
+    label: Annotated[
+        str | None, Option("name", "Baskets", "COLUMN", "The item's name, if the item is a code.")
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,8 +149,7 @@ class Mining:
         _search("names", "NAME", "A level of the taxonomy to mine.", in_macros=False),
     ] = None
     value: Annotated[
-        Names,
-        _ranking("names", "COLUMN", "Sum this over the items; several multiply.", in_macros=False),
+        Names, _ranking("names", "COLUMN", "Sum this over the items; several multiply.")
     ] = None
 
 
@@ -221,12 +223,16 @@ class Findings(Mining):
 
     Each beats chance and every shorter rule once all its causes are allowed for: the basket's size,
     each column, the time, the customer and a third item. There is one rule for each set of items,
-    the best attested first. The summary says what was set aside, and why.
+    the best attested first, and with a `top`, one for each family of items that all go together.
+    The summary says what was set aside, and why.
+
+    Negative findings are substitutes: pairs that the same customers buy, but seldom in one basket.
+    `per_item` gives pairs, both ways round, and replaces the default `top`.
     """
 
     top: Annotated[
-        int | None, _ranking("whole", "N", "Keep the best N, in each group.", nullable=True)
-    ] = 20
+        int | None, _ranking("top", "N", "Keep the best N, in each group; 20.", nullable=True)
+    ] = DEFAULT_FINDINGS
     _: KW_ONLY
     stratify: Annotated[
         Names, _check("names", "COLUMN", "What might confound; auto tries all.", nullable=True)
@@ -245,6 +251,13 @@ class Findings(Mining):
     cc: Cc = None
     max_itemsets: Limit = MAX_ITEMSETS
     then: Then = None
+    sort: Annotated[
+        Measures, _ranking("measure", "NAME", "A measure or column to rank by, as excess_value.")
+    ] = None
+    per_item: PerItem = None
+    direction: Annotated[
+        str, _search("choice", "WAY", "What goes together, or substitutes:", choices=_DIRECTIONS)
+    ] = "positive"
 
 
 @dataclass(frozen=True)
@@ -261,14 +274,12 @@ class Pairs(Mining):
     top: Best = DEFAULT_TOP
     threshold: Threshold = None
     min_count: Annotated[int | None, _search("whole", "N", _FEWEST, least=0)] = None
-    direction: Annotated[
-        str, _search("choice", "WAY", "Which pairs:", choices=("positive", "negative"))
-    ] = "positive"
+    direction: Annotated[str, _search("choice", "WAY", "Which pairs:", choices=_DIRECTIONS)] = (
+        "positive"
+    )
     lhs: Lhs = None
     rhs: Rhs = None
-    per_item: Annotated[int | None, _ranking("whole", "N", "Keep each item's best N partners.")] = (
-        None
-    )
+    per_item: PerItem = None
     measures: More = None
     cc: Cc = None
     alpha: Alpha = None

@@ -46,6 +46,7 @@ _ROLES = {
     "where": Role.OPENS | Role.NEUTRAL,
     "weight customer": Role.OPENS | Role.CARRIED | Role.COLUMNS,
     "time": Role.OPENS | Role.CARRIED | Role.NEUTRAL | Role.COLUMNS,
+    "label": Role.OPENS | Role.CARRIED | Role.NEUTRAL | Role.COLUMNS | Role.UNSAID,
     "time_zone": Role.OPENS | Role.CARRIED | Role.PUBLIC,
     "item_where": Role.OPENS | Role.CARRIED | Role.MEANING,
     "exclude": Role.OPENS | Role.CARRIED | Role.MEANING | Role.ITEMS,

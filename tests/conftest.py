@@ -11,7 +11,7 @@ SLOW = (
     *("engine/spark/", "clients/", "test_docs.py", "test_examples.py"),
     *("strata/test_verdicts.py", "plans/test_chance.py", "mining/test_shapes.py"),
     *("mining/test_known_answers.py", "bias/test_known_data.py", "mining/test_heavy_jobs.py"),
-    "strata/test_whole_shop.py",
+    *("strata/test_whole_shop.py", "plans/test_trips.py"),
     "mining/test_strategies.py::test_a_level_too_large_for_memory",
     *("report/test_exploring.py", "report/test_anywhere.py", "report/test_page.py"),
     *("sources/test_databases.py", "sources/test_exact_values.py", "sources/test_locks.py"),

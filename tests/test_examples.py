@@ -20,8 +20,10 @@ def test_the_shop(data, tmp_path):
     assert "TEACUP" in run("shop.py", data / "baskets" / "online_retail.parquet", tmp_path)
     with duckdb.connect(tmp_path / "dashboard.duckdb", read_only=True) as dashboard:
         assert dashboard.sql("SELECT count(*) FROM trend").fetchall() == [(20 * 5,)]
-        assert dashboard.sql("SELECT count(*) FROM next_orders").fetchall() == [(5,)]
-        assert dashboard.sql("SELECT min(value) > 0 FROM findings").fetchall() == [(True,)]
+        summary = "SELECT min(excess_value) > 0, max(json_array_length(family_label)) FROM findings"
+        ((is_worth_something, largest_family),) = dashboard.sql(summary).fetchall()
+        assert is_worth_something
+        assert largest_family > 4
     assert (tmp_path / "findings.html").exists()
 
 

@@ -2,27 +2,29 @@
 
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Table
+from corrsql.transactions.frequencies import Transactions
 
 
-def values(given: GivenRules) -> Table:
-    """rule, value. A rule that no basket holds has no row."""
-    steps, factors = given.steps, given.transactions.source.factors
+def worths(transactions: Transactions) -> Table:
+    """name, and the mean and the total value of its lines. It refuses a value that is no number."""
+    steps, source, lines = transactions.steps, transactions.source, transactions.lines
+    with steps.blame(f"value must be numbers, and {steps.peek(lambda _: source.value)} is not"):
+        found = steps.table("analysis/value.worths", lines=lines, factors=source.factors)
+        fault = "analysis/value.fault"
+        return steps.named(steps.require(found, fault, worths=found, names=source.value))
+
+
+def values(given: GivenRules, known: Table) -> Table:
+    """rule, value, rhs_value, given the items' `worths`. A rule that no basket holds has no row."""
+    steps = given.steps
     steps.progress("Adding up the values")
-    product = " * ".join(factors.values())
-    with steps.blame(f"value must be numbers, and {product} is not"):
-        rules = steps.require(
-            given.rules,
-            "analysis/value.fault",
-            lines=given.transactions.lines,
-            factors=list(factors),
-            names=product,
-        )
-        nodes, covers, _ = given.support("items")
-        return steps.table(
-            "analysis/value.values",
-            rules=rules,
-            nodes=nodes,
-            covers=covers,
-            lines=given.lines,
-            factors=list(factors),
-        )
+    nodes, covers, _ = given.support("items")
+    return steps.table(
+        "analysis/value.values",
+        rules=given.rules,
+        nodes=nodes,
+        covers=covers,
+        lines=given.lines,
+        factors=given.transactions.source.factors,
+        worths=known,
+    )

@@ -13,7 +13,7 @@ from corrsql.api.guide import ADVISED
 from corrsql.api.outputs import delivered
 from corrsql.api.result import Result
 from corrsql.api.rules import Rules
-from corrsql.arguments import optional_whole_number, refuse_unknown, strict
+from corrsql.arguments import item_texts, optional_whole_number, refuse_unknown, strict
 from corrsql.engine import Engine, Output, Run, Steps
 from corrsql.engine.memory import Memory
 from corrsql.errors import InputError, LimitError
@@ -21,6 +21,7 @@ from corrsql.measures.scoring import each_measure
 from corrsql.notes import Name, Note, Public
 from corrsql.plans import correlated, findings, fully_correlated, itemsets, pairs, rules
 from corrsql.sources import BasketSource
+from corrsql.transactions.labels import as_codes
 from corrsql.transactions.lines import Lines, read_lines
 from corrsql.transactions.sequences import with_sequels
 from corrsql.transactions.taxonomy import Taxonomy, read_taxonomy
@@ -53,6 +54,14 @@ def _lines(
     return lines if then is None else with_sequels(run, lines, then)
 
 
+def _by_codes(run: Run, lines: Lines, given: _Given) -> _Given:
+    """The arguments, with the items that they name by their labels."""
+    listing = [name for name in ("lhs", "rhs", "contains") if getattr(given, name, None)]
+    coded = {name: as_codes(run, lines.labels, getattr(given, name)) for name in listing}
+    run.report(**{name: item_texts(items) for name, items in coded.items()})
+    return replace(given, **coded)
+
+
 def _verb(
     table: Callable[_P, _Given],
     plan: Callable[[Steps, Lines, _Given], Output],
@@ -66,6 +75,7 @@ def _verb(
             run.most_rows = max(run.most_rows, getattr(given, "max_itemsets", 0))
             run.report(where=source.where, weight=source.weight, **option.reported(given))
             lines = _lines(run, source, given, self.memory)
+            given = _by_codes(run, lines, given)
             return result(self.engine, delivered(run, plan(run, lines, given), lines))
 
     verb.__name__ = plan.__module__.rpartition(".")[2]

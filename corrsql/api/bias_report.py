@@ -9,6 +9,7 @@ from corrsql.engine import Engine
 from corrsql.errors import InputError
 from corrsql.passwords import without_passwords
 from corrsql.report import page
+from corrsql.report.blocks import Heading
 from corrsql.report.html import as_html
 from corrsql.storage.files import FilePath, destination, replacing
 from corrsql.storage.overwriting import check_replaceable
@@ -94,6 +95,7 @@ class BiasReport:
         The page holds no condition, constant or path of the query, unless `include_sql`. A file
         that is there already is replaced only if it is empty or an earlier page, unless `replace`.
         """
+        from corrsql.report.bias.account import Account
         from corrsql.storage.bias_privacy import handed_on, public_query
 
         target, query = destination(path), self._analysis.study.request.query
@@ -103,16 +105,18 @@ class BiasReport:
         query = without_passwords(
             query if include_sql else public_query(query, self._engine.dialect)
         )
-        kinds = [None, "balance", "responsibility"][: 1 + len(self.covariates)]
+        kinds = ["balance", "responsibility"][: len(self.covariates)]
         with self._engine.run() as run, replacing(run, target) as draft:
             shown = handed_on(run, self._analysis, self._details, include_sql=include_sql)
             public = BiasReport(self._engine, *shown)
-            page.write_account(
-                draft,
-                "Is this query biased?",
-                [query, *public.blocks],
-                lambda: map(public.plot, kinds),
-            )
+            answer, figures, reasons, grounds = Account(*shown).page()
+            sections = [
+                page.Section("The figures", figures, lambda: [public.plot()]),
+                page.Section("How the groups differ", reasons, lambda: map(public.plot, kinds)),
+                page.Section("What this rests on", [*grounds, Heading("The query"), query]),
+            ]
+            told = [section for section in sections if section.blocks]
+            page.write_account(draft, "Is this query biased?", answer, told)
 
     def __repr__(self) -> str:
         from corrsql.report.terminal import as_text

@@ -35,6 +35,7 @@ class Database(CausalVerbs):
         item_where: str | None = None,
         exclude: Any = None,
         bins: Bins = None,
+        label: str | None = None,
         **options: Unpack[FileOptions],
     ) -> Baskets:
         """Read a table, SELECT, file, folder, database, frame, matrix or list of lists as baskets.
@@ -44,11 +45,11 @@ class Database(CausalVerbs):
         for items such as `sex=female`, with numbers cut into `bins` ranges of equal count, or at
         the points of `bins={"age": [18, 65]}`.
 
-        `where` is a SQL condition on the rows, and `weight` a column
-        that says how many times a basket counts. `customer` names whoever made a basket, and
-        `time` its date, which for instants is that in `time_zone`, or else in the connection's
-        zone. A row that fails `item_where` loses its item, as do the items in `exclude`, and their
-        baskets still count. `encoding`, `separator`, `decimal`,
+        `label` is a column of names for items that are codes. `where` is a SQL condition on the
+        rows, and `weight` a column that says how many times a basket counts. `customer` names
+        whoever made a basket, and `time` its date, which for instants is that in `time_zone`, or
+        else in the connection's zone. A row that fails `item_where` loses its item, as do the
+        items in `exclude`, and their baskets still count. `encoding`, `separator`, `decimal`,
         `date_order` and `sheet` overrule what is detected of a file.
         """
         with self.engine.run() as run:
@@ -66,6 +67,7 @@ class Database(CausalVerbs):
                 item_where=item_where,
                 exclude=exclude,
                 bins=bins,
+                label=label,
                 **options,
             )
         return Baskets(self.engine, opened)

@@ -101,8 +101,7 @@ class Result:
                     WRITERS[ending](run, self.output.table, draft)
                 else:
                     whole = dataclasses.replace(self.output, extras=self._extras())
-                    public = Result(self.engine, public_output(run, whole, include_sql=include_sql))
-                    page.write_page(run, public.output, public._charts, draft)
+                    page.write_page(run, public_output(run, whole, include_sql=include_sql), draft)
 
     @strict
     def plot(
@@ -153,12 +152,6 @@ class Result:
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         """A table that has this rule's strata among its rows. The items come as text."""
         return self._extras()["strata"]
-
-    def _charts(self) -> list[Any]:
-        from corrsql.report.charts import kinds_for
-
-        with self.engine.run() as run:
-            return [self.plot(kind) for kind in kinds_for(run, self.output) if len(self)]
 
     def _blocks(self, rows: int = ROWS_SHOWN) -> list[Block]:
         try:

@@ -29,6 +29,8 @@ from corrsql.sources import BasketSource
 from corrsql.storage import load
 from corrsql.strata.breakdown import BREAKDOWN, breakdown_of
 from corrsql.strata.tables import note_on_saving, tables_of, tables_to_save
+from corrsql.transactions.labels import as_codes, labels_of, with_labels
+from corrsql.transactions.lines import Lines
 
 
 class Rules(Result):
@@ -64,7 +66,7 @@ class Rules(Result):
             common = common_items(run, self.output) if fill else None
             counted = count_alike(run, self.output, self._read(run, baskets))
             output = recommend(run, self.output, counted, top, common)
-            return Result(self.engine, delivered(run, output, counted.source))
+            return Result(self.engine, self._delivered(run, output, counted.source))
 
     @strict
     def evaluate(self, baskets: object, top: int = 10, seed: int = 0) -> Result:
@@ -84,7 +86,7 @@ class Rules(Result):
     def supporting(self, lhs: Any, rhs: Any, *, source: object = None) -> Result:
         """The source's rows for the baskets that hold the rule; or those of another `source`."""
         self._check_one_basket("supporting")
-        sides = _sides(lhs, rhs)
+        sides = self._sides(lhs, rhs)
         if not all(sides.values()):
             raise InputError("Name the rule by the items of both its lhs and its rhs.")
         with self.engine.run() as run:
@@ -101,7 +103,7 @@ class Rules(Result):
         with self.engine.run() as run:
             counted = count_alike(run, self.output, self._read(run, baskets), stratify, value)
             output = score.plan(run, counted, self.output)
-            return Rules(self.engine, delivered(run, output, counted.source))
+            return Rules(self.engine, self._delivered(run, output, counted.source))
 
     @strict
     def changes(
@@ -127,7 +129,8 @@ class Rules(Result):
                 earlier = old.output
             else:
                 earlier = _copied(run, old)
-            return Result(self.engine, changes(run, self.output, earlier, tolerance, alpha))
+            output = changes(run, self.output, earlier, tolerance, alpha)
+            return Result(self.engine, with_labels(run, output, self.output, earlier))
 
     @strict
     def trend(self, period: str = "month", *, source: object = None) -> Result:
@@ -142,7 +145,7 @@ class Rules(Result):
             baskets = self._source(run, source)
             counted = count_alike(run, self.output, baskets, strata_of(self.output))
             output = trend(run, self.output, counted, period)
-            return Result(self.engine, delivered(run, output, counted.source))
+            return Result(self.engine, self._delivered(run, output, counted.source))
 
     @strict
     def save(self, name: str, replace: bool = False) -> None:
@@ -164,14 +167,24 @@ class Rules(Result):
         return self.output.extras | details
 
     def _details(self, make: Callable[..., Table], lhs: Any, rhs: Any, top: int | None) -> Result:
-        sides = {side: items for side, items in _sides(lhs, rhs).items() if items}
+        sides = {side: items for side, items in self._sides(lhs, rhs).items() if items}
         top, output = optional_whole_number("top", top), self.output
         with self.engine.run() as run:
             table = make(run, output, sides, top)
             run.keep(table)
-        recipe = {"stratify": output.record.recipe["stratify"], **sides, "top": top}
-        record = output.record.derived(recipe=recipe, seconds=run.seconds)
-        return Result(self.engine, Output("table", table, record, output.by, None, run.statements))
+            recipe = {"stratify": output.record.recipe["stratify"], **sides, "top": top}
+            record = output.record.derived(recipe=recipe, seconds=run.seconds)
+            details = Output("table", table, record, output.by, None, run.statements)
+            return Result(self.engine, with_labels(run, details, output))
+
+    def _sides(self, lhs: Any, rhs: Any) -> dict[str, list[str]]:
+        with self.engine.run() as run:
+            labels = labels_of(run, self.output)
+            sides = {"lhs": lhs, "rhs": rhs}
+            return {side: item_texts(as_codes(run, labels, asked)) for side, asked in sides.items()}
+
+    def _delivered(self, run: Run, output: Output, lines: Lines) -> Output:
+        return with_labels(run, delivered(run, output, lines), self.output, more=lines.labels)
 
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         return self.strata(lhs, rhs).output.table
@@ -210,7 +223,3 @@ def _copied(run: Run, other: Result) -> Output:
     )
     copied = dict(zip(output.extras, extras, strict=True))
     return replace(output, table=table, extras=copied, baskets=None)
-
-
-def _sides(lhs: Any, rhs: Any) -> dict[str, list[str]]:
-    return {"lhs": item_texts(lhs), "rhs": item_texts(rhs)}

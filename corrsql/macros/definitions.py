@@ -17,7 +17,7 @@ from corrsql.macros.source import read_lines, read_source
 from corrsql.measures import GENERAL, MEASURES
 from corrsql.measures.registry import formula_sql
 from corrsql.option import options
-from corrsql.plans.rules import LATE_COLUMNS
+from corrsql.plans.ordering import LATE_COLUMNS
 
 # Ends each macro's comment. A macro that a user has made, or made anew, lacks it.
 MARK = "Installed by corrsql"
@@ -28,6 +28,9 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("names", "items", "side", "measures"), "list"),
     "flag": "flag",
 }
+# An argument may be given by its place, so these follow the others, in the order of their coming.
+_LATER = ("customer", "exclude", "value", "time", "label")
+_LATER_OF = {"findings": ("sort", "per_item", "direction")}
 
 
 @dataclass(frozen=True)
@@ -59,19 +62,26 @@ def all_macros() -> list[Macro]:
 
 def _planned(verb: str) -> Callable[[Recorder, Table, Any], Table]:
     plan = import_module(f"corrsql.plans.{verb}").plan
-    return lambda steps, source, given: plan(steps, read_lines(steps, source, given), given).table
+
+    def record(steps: Recorder, source: Table, given: Any) -> Table:
+        # Each call of a macro pays for all the steps that it holds.
+        lines = read_lines(steps, source, given, tries_causes=verb == "findings")
+        table: Table = plan(steps, lines, given).table
+        return table
+
+    return record
 
 
 def _table_macro(verb: str, record: Callable[[Recorder, Table, Any], Table], *tables: Any) -> Macro:
     defaults, given = {}, SimpleNamespace()
     readings = [("source", render("macros/arguments.source", name="source"))]
-    # The released parameters keep their places, so the newer ones of `Reading` go last.
+    later = {name: place for place, name in enumerate((*_LATER, *_LATER_OF.get(verb, ())), 1)}
     taken = [each for table in tables for each in options(table)]
-    for field, option in sorted(taken, key=lambda each: each[0].name in ("customer", "exclude")):
+    for field, option in sorted(taken, key=lambda each: later.get(each[0].name, 0)):
         name, value = field.name, field.default
         if option.in_macros:
             defaults[name] = "auto" if option.kind == "top" else value
-            late = LATE_COLUMNS * (verb == "rules")
+            late = LATE_COLUMNS * (verb in ("rules", "findings"))
             ranks = {"measure": [*MEASURES, "count", *late], "measures": list(MEASURES)}
             choices = ranks.get(option.kind, list(option.choices))
             reading = render(

@@ -23,9 +23,9 @@ RULE_TIES = [
 ]
 
 
-def best_top(steps: Steps, top: Any, otherwise_limited: Any) -> Any:
+def best_top(steps: Steps, top: Any, otherwise_limited: Any, default: int = DEFAULT_TOP) -> Any:
     """`top`, where 0 stands for the default, which gives way to another limit on the rows."""
-    top = pick(top == 0, pick(otherwise_limited, None, int(DEFAULT_TOP)), top)
+    top = pick(top == 0, pick(otherwise_limited, None, int(default)), top)
     steps.report(top=top)
     return top
 

@@ -6,12 +6,18 @@ from typing import Any
 from corrsql import parameters
 from corrsql.counting.customers import check_customers
 from corrsql.engine import Output, Run, Steps, Table
-from corrsql.engine.symbols import pick, unless
+from corrsql.engine.symbols import both, either, otherwise, pick, unless
 from corrsql.measures import Scoring
-from corrsql.measures.ranking import Ranking
-from corrsql.plans.finishing import is_stratified, result
+from corrsql.measures.ranking import Ranking, best_top
+from corrsql.notes import Note
+from corrsql.option import DEFAULT_FINDINGS
+from corrsql.plans.categories import across_hint
+from corrsql.plans.choosing import Choice, Wanted
+from corrsql.plans.finishing import RankedRows, result, valued
+from corrsql.plans.ordering import Order
 from corrsql.plans.set_aside import summary_notes
 from corrsql.plans.sifting import Sieve
+from corrsql.plans.substitutes import Substitutes
 from corrsql.transactions.frequencies import Transactions, count_transactions
 from corrsql.transactions.lines import Lines
 
@@ -27,45 +33,106 @@ _LINES_WORTH_A_TRIAL = 4_000_000
 
 
 def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
-    scoring = Scoring.for_rules(given.measures, "likelihood_ratio", given.cc, tested=False)
-    ranking, stratified = Ranking(steps, scoring.checked(steps)), is_stratified(lines)
-    check_customers(steps, lines, given.min_customers)
+    negative, order = given.direction == "negative", Order.of(steps, lines, given)
+    measure = pick(order.by_measure, given.sort, "likelihood_ratio")
+    scoring = Scoring.for_rules(given.measures, measure, given.cc, negative=negative)
+    ranking = Ranking(steps, scoring.checked(steps))
+    top = best_top(steps, given.top, given.per_item, DEFAULT_FINDINGS)
+    _check_arguments(steps, lines, given)
     counted = count_transactions(steps, lines, pick(given.min_count, given.min_count, _LEAST_COUNT))
-    sieve = Sieve(counted, ranking, given)
+    wanted = Wanted.of(counted, order, top, given.per_item)
+    sieve = Sieve(counted, ranking, given, wanted)
+    substitutes = Substitutes(counted, ranking, given, wanted)
 
-    def at_once() -> None:
-        groups = _within_reach(counted, given, given.max_len, _IN_REACH_OF_A_MACRO)
-        sieve.sift(sieve.search(groups))
+    def sifted() -> Table:
+        def at_once() -> None:
+            groups = _within_reach(counted, given, sieve.max_len, _IN_REACH_OF_A_MACRO)
+            sieve.sift(sieve.search(groups))
 
-    steps.strategy(lambda run: _as_far_as_needed(run, counted, sieve, given), at_once)
-    draft = sieve.judged()
-    best = steps.table(
-        "plans/findings.best", judged=draft.rows, top=given.top, stratified=stratified
+        steps.strategy(lambda run: _as_far_as_needed(run, counted, sieve, given, wanted), at_once)
+        return sieve.judged().rows
+
+    together = steps.branch(unless(negative), sifted)
+    rows = steps.named(steps.union(otherwise(together, steps.branch(negative, substitutes.judge))))
+    # In a macro the two differ only in their rows.
+    search = substitutes if negative is True else sieve
+    judged = search.judged()
+    choice = steps.peek(lambda _: search.choice()) or Choice(counted, rows, wanted)
+    draft = replace(judged, rows=choice.listed())
+    with_values = steps.branch(
+        unless(order.by_value), lambda: valued(draft, wanted.worths, search.slots).rows, draft.rows
     )
-    output = result(replace(draft, rows=best))
+    output = result(replace(draft, rows=with_values))
 
-    steps.tell(lambda run: summary_notes(run, sieve, draft, output))
-    steps.report(findings=True, min_count=sieve.sifted[0].least_count)
-    return replace(output, sort=pick(stratified, "adjusted_p", output.sort))
+    if isinstance(search, Substitutes):
+        steps.tell(lambda run: search.notes(run, output))
+    else:
+        steps.tell(lambda run: summary_notes(run, sieve, judged, output))
+    steps.tell(lambda run: _guidance(run, draft, choice, given))
+    least = steps.peek(lambda _: given.min_count if negative else sieve.sifted[0].least_count)
+    steps.report(findings=True, min_count=least, direction=pick(negative, "negative"))
+    by_evidence = both(order.by_evidence, order.stratified)
+    return replace(
+        output, sort=otherwise(order.column, pick(by_evidence, "adjusted_p", output.sort))
+    )
+
+
+def _check_arguments(steps: Steps, lines: Lines, given: parameters.Findings) -> None:
+    negative = given.direction == "negative"
+    check_customers(steps, lines, given.min_customers)
+    steps.refuse(
+        both(negative, unless(lines.customer)),
+        "Substitutes are what the same customers buy on different trips. Name the column that says "
+        "who made each basket, with customer.",
+    )
+    steps.refuse(
+        both(negative, given.then),
+        "Substitutes are kept out of one basket, and with then a rule spans two. Drop then.",
+    )
+
+
+def _guidance(
+    run: Run, listed: RankedRows, choice: Choice, given: parameters.Findings
+) -> list[Note]:
+    """How to read the list, and how to see more."""
+    source, (folded, _) = listed.transactions.source, choice.folded
+    notes = [Note("folded", rules=folded)] * bool(folded)
+    notes += [Note("kept_per_item", top=given.per_item)] * bool(given.per_item)
+    if listed.rows.rows and "excess" in listed.added:
+        notes.append(Note("excess", valued=bool(source.value)))
+    if not either(given.across, given.within, given.direction == "negative"):
+        notes += across_hint(run, listed, given)
+    return notes
 
 
 def _as_far_as_needed(
-    run: Run, counted: Transactions, sieve: Sieve, given: parameters.Findings
+    run: Run, counted: Transactions, sieve: Sieve, given: parameters.Findings, wanted: Wanted
 ) -> None:
     """One search does, if it starts low enough. Else the pairs tell how far to count the rest."""
-    groups = _within_reach(counted, given, given.max_len, _IN_REACH)
+    order, top, max_len = wanted.order, sieve.top, sieve.max_len
+    groups = _within_reach(counted, given, max_len, _IN_REACH)
+
+    def needing(groups: Table, floors: Table) -> Table:
+        """The groups, with the least counts at which a set could reach these floors."""
+        return run.table(
+            "plans/reach.by_floor",
+            groups=groups,
+            floors=floors,
+            by_evidence=order.by_evidence,
+            worths=wanted.worths if order.by_value else None,
+        )
 
     def misses_none(floors: Table | None) -> bool:
         """Whether no rarer set could reach these floors."""
-        needed = floors and run.view("plans/reach.by_floor", groups=counted.groups, floors=floors)
+        needed = floors and needing(counted.groups, floors)
         return not run.scalar("plans/reach.raised", groups=groups, lowest=needed or counted.groups)
 
-    if given.max_len == 2 or misses_none(None):
+    if max_len == 2 or misses_none(None):
         sieve.sift(sieve.search(groups))
         return
-    if given.top and counted.totals.lines > _LINES_WORTH_A_TRIAL:
+    if top and order.bounds_count and counted.totals.lines > _LINES_WORTH_A_TRIAL:
         found = sieve.search(groups)
-        if misses_none(run.view("plans/findings.promised", queue=found.queue, top=given.top)):
+        if misses_none(run.view("plans/findings.promised", queue=found.queue, top=top)):
             sieve.sift(found)
             if misses_none(sieve.floors()):
                 return
@@ -78,11 +145,11 @@ def _as_far_as_needed(
         lowest=lowest,
         pairs=pairs.search.rules,
         anchored=bool(given.lhs or given.rhs or given.then),
-        max_len=given.max_len,
+        max_len=max_len,
         most=_LONGER_CANDIDATES,
     )
-    if floors := sieve.floors():
-        groups = run.table("plans/reach.by_floor", groups=groups, floors=floors)
+    if order.bounds_count and (floors := sieve.floors()):
+        groups = needing(groups, floors)
     sieve.sift(sieve.search(groups, shortest=3))
 
 

@@ -1,9 +1,9 @@
-"""The last steps, which every plan calls in this order: rank and name, check, choose, result."""
+"""The last steps, which every plan calls in this order: rank, check, value, choose, result."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corrsql.analysis.value import values
+from corrsql.analysis.value import values, worths
 from corrsql.counting.naming import names_late, with_names
 from corrsql.counting.rules import GivenRules, sides_of
 from corrsql.engine import Ability, Output, Run, Table
@@ -17,6 +17,7 @@ from corrsql.parameters import MIN_EFFECT
 from corrsql.strata import check
 from corrsql.strata.tables import StrataCounts, renumbered
 from corrsql.transactions.frequencies import Transactions
+from corrsql.transactions.labels import LABELS, Labelled
 from corrsql.transactions.lines import Lines
 from corrsql.transactions.sequences import with_plain_names
 
@@ -41,10 +42,29 @@ class RankedRows:
     # What `checked` adds: further columns, and the counts behind a stratified check.
     added: Any = ()
     strata: StrataCounts | None = None
+    has_families: bool = False
 
     @property
     def has_places(self) -> Any:
-        return either(added_columns(self.transactions.source), self.to_choose)
+        source = self.transactions.source
+        return either(added_columns(source), self.to_choose, source.labels)
+
+    @property
+    def item_columns(self) -> list[Labelled]:
+        sides = sides_of(self.kind).items()
+        columns = [Labelled(f"corrsql_{side}", LABELS[side], is_list) for side, is_list in sides]
+        return columns + [Labelled("family", LABELS["family"], True)] * self.has_families
+
+    @property
+    def columns(self) -> Any:
+        """The public ones, after the group and the sides."""
+        labels = [each.labels_name for each in self.item_columns]
+        return merged(
+            self.scoring.columns,
+            self.added,
+            ["family"] * self.has_families,
+            pick(self.transactions.source.labels, labels),
+        )
 
 
 def is_stratified(source: Lines) -> Any:
@@ -53,8 +73,11 @@ def is_stratified(source: Lines) -> Any:
 
 def added_columns(source: Lines) -> Any:
     """Those of rules that come from another look at the baskets."""
+    stratified = is_stratified(source)
     return merged(
-        ["value"] * bool(source.factors), pick(is_stratified(source), check.columns(source))
+        pick(source.value, ["value"]),
+        pick(stratified, check.columns(source)),
+        pick(both(source.value, stratified), ["excess_value"]),
     )
 
 
@@ -80,7 +103,7 @@ def finish_itemsets(
     draft = RankedRows(
         kind, transactions, ranking.scoring, rows, None if steps.keeps_order else ties
     )
-    output = result(checked(draft, test))
+    output = result(valued(checked(draft, test)))
     if test:
         test.tell_what_beat_chance(output.table)
     return output
@@ -104,6 +127,7 @@ def ranked(
     # Looking the names up in one list keeps the rows in order, and so saves sorting again.
     listable = steps.keeps_order and steps.peek(lambda run: run.engine.can(Ability.LONG_LISTS))
     needs_names = either(added_columns(source), to_choose, source.customer, source.unpaired)
+    needs_names = either(needs_names, source.labels)
     late = bool(listable and not needs_names and names_late(best.rows, names.rows))
     by_place = late or (listable and best.rows * _NAMES_A_ROW + _FEW_NAMES > names.rows)
     scored = steps.named(ranking.scoring.score(steps, best, rated=True))
@@ -122,7 +146,7 @@ def checked(
     prepared: check.Check | None = None,
     after: int = 0,
 ) -> RankedRows:
-    """With `significant`, and what a second look at the baskets adds: values and verdicts.
+    """With `significant`, and the verdicts of a second look at the baskets.
 
     A plan that checks several batches has its check `prepared`, and numbers each `after` the last.
     """
@@ -133,34 +157,72 @@ def checked(
         ["significant"] * bool(test),
         added_columns(source),
     )
-    _refuse_clashes(draft, added)
+    _refuse_clashes(replace(draft, added=added))
     marked = steps.named(test.marked(draft.rows) if test else draft.rows)
 
-    def with_additions() -> tuple[Table, StrataCounts | None]:
+    def with_checks() -> tuple[Table, StrataCounts | None]:
         rows = steps.table("plans/result.numbered", rows=marked, ties=draft.ties, after=after)
         checks, strata = steps.branch(
             is_stratified(source),
             lambda: (prepared or check.Check(transactions, min_effect)).of(rows, kind),
             (None, None),
         )
-        amounts = values(GivenRules(transactions, rows, kind)) if source.factors else None
-        step = "plans/result.with_additions"
-        return steps.view(step, rows=rows, checks=checks, values=amounts), strata
+        return steps.view("plans/result.with_checks", rows=rows, checks=checks), strata
 
-    rows, strata = steps.branch(draft.has_places, with_additions, (marked, None))
+    rows, strata = steps.branch(draft.has_places, with_checks, (marked, None))
     return replace(draft, rows=rows, added=added, strata=steps.peek(lambda _: strata))
+
+
+def valued(
+    draft: RankedRows,
+    known: Table | None = None,
+    slots: Table | None = None,
+    among: Table | None = None,
+) -> RankedRows:
+    """The checked rows with their values, if the lines have any; or only those `among` some.
+
+    The items' worths may be `known`, and the baskets' `slots` too.
+    """
+    transactions = draft.transactions
+    steps, source = transactions.steps, transactions.source
+
+    def with_values() -> Table:
+        rows = steps.stored(draft.rows)
+        items = worths(transactions) if known is None else known
+        given = GivenRules(transactions, among or rows, draft.kind, slots=slots)
+        step, amounts = "plans/result.with_values", values(given, items)
+        return steps.view(step, rows=rows, values=amounts, checked=is_stratified(source))
+
+    return replace(draft, rows=steps.branch(source.value, with_values, draft.rows))
+
+
+def shown(draft: RankedRows) -> Table:
+    """The rows with their items as the source has them, and with any labels."""
+    steps, source = draft.transactions.steps, draft.transactions.source
+    rows = with_plain_names(steps, draft.rows, draft.kind) if source.unpaired else draft.rows
+    labelled: Table = steps.branch(
+        source.labels,
+        lambda: steps.view(
+            "transactions/labels.labelled",
+            rows=steps.stored(rows),
+            labels=source.labels,
+            columns=draft.item_columns,
+        ),
+        rows,
+    )
+    return labelled
 
 
 def result(draft: RankedRows) -> Output:
     """The public columns, in their order."""
     steps, source = draft.transactions.steps, draft.transactions.source
-    rows = with_plain_names(steps, draft.rows, draft.kind) if source.unpaired else draft.rows
+    rows = shown(draft)
     table = steps.table(
         "plans/result.public",
         rows=rows,
         group_columns=source.group_columns,
         sides=list(sides_of(draft.kind)),
-        columns=merged(draft.scoring.columns, draft.added),
+        columns=draft.columns,
         placed=draft.has_places,
         ties=draft.ties,
     )
@@ -187,10 +249,10 @@ def _has_customers(draft: RankedRows) -> Any:
     return both(draft.transactions.source.customer, len(sides_of(draft.kind)) == 2)
 
 
-def _refuse_clashes(draft: RankedRows, added: Any) -> None:
-    columns = merged(list(sides_of(draft.kind)), merged(draft.scoring.columns, added))
+def _refuse_clashes(draft: RankedRows) -> None:
+    columns = merged(list(sides_of(draft.kind)), draft.columns)
     with_groups = first_shared(columns, draft.transactions.source.by_names)
-    for clash in with_groups, first_shared(added, list(draft.scoring.own)):
+    for clash in with_groups, first_shared(draft.added, list(draft.scoring.own)):
         draft.transactions.steps.refuse(
             clash,
             f"The result has a column {clash!r} of its own, so a group or a measure cannot be "

@@ -14,7 +14,7 @@ from corrsql.mining.constraints import Constraints
 from corrsql.mining.pair_search import PairSearch
 from corrsql.mining.rules import Sides
 from corrsql.notes import Note, Public
-from corrsql.plans.finishing import checked, ranked, result
+from corrsql.plans.finishing import checked, ranked, result, valued
 from corrsql.plans.signals import ranks_within_strata, with_signals, within_strata
 from corrsql.transactions.frequencies import count_transactions
 from corrsql.transactions.lines import Lines
@@ -122,7 +122,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Pairs) -> Output:
     pairs = steps.branch(lines.customer, by_customer, pairs)
 
     draft = ranked("pairs", transactions, ranking, pairs, encoding.catalogue)
-    output = result(checked(draft, test, given.min_effect))
+    output = result(valued(checked(draft, test, given.min_effect)))
     test.tell_what_beat_chance(output.table)
     steps.tell(lambda _: None if output.table.rows else [_why_none(given)])
     return output

@@ -6,7 +6,7 @@ from typing import Any
 from corrsql import parameters
 from corrsql.counting.customers import check_customers, with_customers
 from corrsql.engine import Output, Steps, Table
-from corrsql.engine.symbols import Symbol, both, either, first_shared, merged, pick, unless
+from corrsql.engine.symbols import both, either, pick, unless
 from corrsql.measures import Scoring
 from corrsql.measures.ranking import RULE_TIES, Ranking
 from corrsql.measures.significance import Significance, asks_for_a_test
@@ -17,22 +17,11 @@ from corrsql.mining.recall import frequent
 from corrsql.mining.rules import Lattice, Sides
 from corrsql.mining.tree import Goal
 from corrsql.notes import Note, Public
-from corrsql.plans.finishing import added_columns, checked, ranked, result
-from corrsql.strata.check import COLUMNS
+from corrsql.plans.finishing import checked, ranked, result, valued
+from corrsql.plans.ordering import is_low_first, late_column
 from corrsql.transactions.frequencies import Transactions, count_frequent
 from corrsql.transactions.lines import Lines
 
-# The columns that are no measures. Rules are sorted by one after it is made for all of them.
-LATE_COLUMNS = [
-    "lhs_count",
-    "rhs_count",
-    "customers",
-    "corrected_p",
-    "significant",
-    "value",
-    *COLUMNS,
-]
-_LOW_FIRST = ["corrected_p", "adjusted_p", "homogeneity_p", "verdict"]
 _LIMITS = ("min_len", "min_lift", "min_customers", "across", "within", "productive", "alpha")
 
 
@@ -63,7 +52,7 @@ class RuleSearch:
 
 def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
     tested = asks_for_a_test(given.alpha, given.correction)
-    late = _late_sort(steps, lines, given, tested)
+    late = late_column(steps, lines, given.sort, given.measures, tested)
     scoring = Scoring.for_rules(
         given.measures, pick(late, "likelihood_ratio", given.sort), given.cc, tested=tested
     )
@@ -99,7 +88,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
     rules = steps.branch(lines.customer, by_customer, rules)
 
     draft = ranked("rules", transactions, ranking, rules, lattice.names, to_choose=late)
-    draft = checked(draft, test, given.min_effect)
+    draft = valued(checked(draft, test, given.min_effect))
     chosen = steps.branch(late, lambda: _best_by(steps, draft.rows, late, given.top), draft.rows)
     output = result(replace(draft, rows=chosen))
     test.tell_what_beat_chance(output.table)
@@ -114,33 +103,12 @@ def plan(steps: Steps, lines: Lines, given: parameters.Rules) -> Output:
 
 
 def _best_by(steps: Steps, rows: Table, column: Any, top: Any) -> Table:
-    ascending = either(first_shared([column], _LOW_FIRST))
     best = steps.table(
-        "plans/result.sorted", rows=rows, column=column, ascending=ascending, top=top
+        "plans/result.sorted", rows=rows, column=column, ascending=is_low_first(column), top=top
     )
     cut = Note("kept_by", top=top, column=Public(column))
     steps.tell(lambda run: [cut] if best.rows < run.count(rows) else None)
     return best
-
-
-def _late_sort(steps: Steps, lines: Lines, given: parameters.Rules, tested: Any) -> Any:
-    """The column that `sort` names, if it is not a measure."""
-    own = given.measures if isinstance(given.measures, dict) else ()
-    if not isinstance(given.sort, str | Symbol) or (own and given.sort in own):
-        return None
-    late = first_shared(LATE_COLUMNS, [given.sort])
-    present = merged(
-        ["lhs_count", "rhs_count", "significant"],
-        pick(lines.customer, ["customers"]),
-        pick(tested, ["corrected_p"]),
-        added_columns(lines),
-    )
-    steps.refuse(
-        both(late, steps.branch(late, lambda: unless(first_shared([late], present)))),
-        f"These rules have no column {late!r} to sort them by. It comes with stratify, customer, "
-        "alpha or value.",
-    )
-    return late
 
 
 def _why_none(given: parameters.Rules) -> Note:

@@ -8,7 +8,7 @@ from corrsql.measures.significance import Significance
 from corrsql.mining.rules import Sides
 from corrsql.notes import Label
 from corrsql.parameters import MIN_EFFECT
-from corrsql.plans.finishing import RankedRows, checked, result
+from corrsql.plans.finishing import RankedRows, checked, result, valued
 from corrsql.plans.signals import with_signals, within_strata
 from corrsql.recipe import Role, with_role
 from corrsql.transactions.frequencies import Transactions
@@ -48,6 +48,6 @@ def plan(run: Run, transactions: Transactions, rules: Output) -> Output:
     if unplaced := rules.table.rows - given.rules.rows:
         run.note("groups_absent", rules=unplaced)
     draft = RankedRows(rules.kind, transactions, scoring, scored, None)
-    output = result(checked(draft, test, recipe.get("min_effect", MIN_EFFECT)))
+    output = result(valued(checked(draft, test, recipe.get("min_effect", MIN_EFFECT))))
     test.tell_what_beat_chance(output.table)
     return output

@@ -1,19 +1,19 @@
 """What `findings` tells of the sets that it set aside, and why."""
 
 from collections import Counter
+from dataclasses import replace
 
 from corrsql.counting.rules import numbered_rows
 from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.notes import Name, Note, Public
-from corrsql.plans.finishing import RankedRows
+from corrsql.plans.finishing import RankedRows, shown
 from corrsql.plans.sifting import Sieve
 from corrsql.strata import check
 from corrsql.strata.breakdown import BREAKDOWN, breakdown_of
 from corrsql.strata.tables import renumbered, tables_to_save
 from corrsql.transactions.lines import BASKET_SIZE, Lines
-from corrsql.transactions.sequences import with_plain_names
 
 _STEP = "plans/sifting"
 _TEMPTING_SHOWN = 5
@@ -36,7 +36,7 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
             # There may be hundreds of third items, so they are counted as one cause.
             is_item = source.auto and source.is_third_item(blamed)
             causes[(Public("a third item"),) if is_item else (*_cause(source, blamed),)] += sets
-    sets, found, shown = fallen.total(), fallen.pop("found", 0), output.table.rows
+    sets, found, listed = fallen.total(), fallen.pop("found", 0), output.table.rows
     least, longer = first.least_count, last.least_count
     sifted = Note(
         "sifted",
@@ -44,7 +44,9 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
         least_count=least,
         longer=Note("longer_from", least_count=longer) if longer > least else Public(),
         found=found,
-        best=Note("the_best", shown=shown) if shown < found else Public(),
+        best=Note("the_best", shown=listed)
+        if listed < found - sieve.choice().folded[0]
+        else Public(),
         searched=last.search.test.searched(run),
     )
     del fallen["confounded"]
@@ -66,13 +68,14 @@ def _tempting(run: Run, judged: RankedRows, extras: dict[str, Table]) -> list[No
         confounded=list(CONFOUNDED),
         cause=named,
     )
-    aside = with_plain_names(run, aside, judged.kind) if source.unpaired else aside
+    draft = replace(judged, rows=aside, added=check.columns(source), has_families=False)
+    aside = run.stored(shown(draft))
     extras[SET_ASIDE] = run.table(
         "plans/result.public",
         rows=aside,
         group_columns=source.group_columns,
         sides=["lhs", "rhs"],
-        columns=[*judged.scoring.columns, *check.columns(source)],
+        columns=draft.columns,
         placed=True,
         ties=None,
     )
@@ -100,7 +103,9 @@ def _tempting(run: Run, judged: RankedRows, extras: dict[str, Table]) -> list[No
                 if each.rule == row.place
             ],
         )
-        for row in run.rows(f"{_STEP}.named", tempting=aside, cause=named)
+        for row in run.rows(
+            f"{_STEP}.named", tempting=aside, cause=named, labelled=bool(source.labels)
+        )
     ]
 
 

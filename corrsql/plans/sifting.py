@@ -5,16 +5,19 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from corrsql import parameters
+from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
+from corrsql.engine.symbols import pick
 from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import Constraints
+from corrsql.plans.choosing import Choice, Wanted
 from corrsql.plans.finishing import RankedRows, checked, is_stratified, ranked
 from corrsql.plans.rules import RuleSearch
 from corrsql.strata.check import Check
 from corrsql.strata.tables import together
 from corrsql.transactions.frequencies import Transactions
 
-_STEP = "plans/findings"
+_STEP, _SEQUENCES = "plans/findings", "transactions/sequences"
 # A rule's work is about the number of baskets that its check reads. These budgets are for a first
 # batch of pairs, and for all. The second grows with the data. Longer sets get a third more.
 _FIRST_BUDGET, _BUDGET, _LINES_A_BUDGET = 1_000_000, 4_000_000, 8_000_000
@@ -32,15 +35,20 @@ class Candidates(NamedTuple):
 
 
 class Sieve:
-    def __init__(self, counted: Transactions, ranking: Ranking, given: parameters.Findings) -> None:
-        self._counted, self._ranking, self._given = counted, ranking, given
+    def __init__(
+        self, counted: Transactions, ranking: Ranking, given: parameters.Findings, wanted: Wanted
+    ) -> None:
+        self._counted, self._ranking, self._given, self._wanted = counted, ranking, given, wanted
         self._steps, self._stratified = counted.steps, is_stratified(counted.source)
-        self._check: Check | None = None
+        self._check = Check(counted, given.min_effect)
+        # Each item's best partners may come anywhere in the order, so every set is checked.
+        self.top = pick(wanted.per_item, None, wanted.top)
+        self.max_len = pick(wanted.per_item, 2, given.max_len)
         self.start_again()
 
     def start_again(self) -> None:
-        # Each batch's judged rules, one for a set.
         self._batches: list[RankedRows] = []
+        self._choice: Choice | None = None
         self._numbered = 0
         # For the account: what was sifted, and the sets that got no verdict.
         self.sifted: list[Candidates] = []
@@ -50,28 +58,35 @@ class Sieve:
         """The sets of these lengths, at these groups' least counts."""
         transactions = self._counted.with_groups(groups)
         steps, given = self._steps, self._given
-        names = ("lhs", "rhs", "min_customers", "max_itemsets")
-        asked = {name: getattr(given, name) for name in names}
+        limits = ("lhs", "rhs", "min_customers", "max_itemsets")
+        asked = {name: getattr(given, name) for name in limits}
         search = RuleSearch(
-            transactions, parameters.Rules(max_rhs=1, max_len=longest or given.max_len, **asked)
+            transactions, parameters.Rules(max_rhs=1, max_len=longest or self.max_len, **asked)
         )
         edges = search.lattice.all_edges()
-        rules = Constraints(transactions, search.lattice.names, of_lists=True).keep(search.rules)
+        names, (order, _, _, worths) = search.lattice.names, self._wanted
+        rules = Constraints(transactions, names, of_lists=True).keep(search.rules)
+        if transactions.source.unpaired:
+            rules = steps.table(f"{_SEQUENCES}.without_repeats", rules=rules, names=names)
         beating = search.test.productive(rules, None)
         sets = steps.table(
             f"{_STEP}.sets",
-            rules=rules,
+            rules=steps.branch(order.by_measure, lambda: self._ranking.rate(rules), rules),
             beating=beating,
             productive=beating if longest == 2 else search.test.productive(beating, edges),
             size_lift=steps.peek(lambda run: self._size_lift(run, search)),
+            worths=steps.branch(
+                order.by_value,
+                lambda: steps.table(f"{_STEP}.side_worths", names=names, worths=worths),
+            ),
             shortest=shortest,
-            stratified=self._stratified,
+            order=order,
         )
         queue = steps.table(f"{_STEP}.queue", sets=sets)
         return Candidates(search, transactions.least_count, edges, sets, queue)
 
     def sift(self, found: Candidates) -> None:
-        steps, top = self._steps, self._given.top
+        steps, top = self._steps, self.top
         self.sifted.append(found)
 
         def at_once() -> None:
@@ -91,18 +106,26 @@ class Sieve:
         rows = self._steps.stored(self._steps.union(*(each.rows for each in self._batches)))
         return replace(first, rows=rows, strata=together(self._steps, checks) if checks else None)
 
+    def choice(self) -> Choice:
+        """Among the rules that have been judged so far."""
+        if not self._choice:
+            judged = self._steps.union(*(each.rows for each in self._batches))
+            self._choice = Choice(self._counted, judged, self._wanted)
+        return self._choice
+
     def floors(self) -> Table | None:
-        """grp, and the evidence that a further set needs to be among the `top`."""
-        if not (self._given.top and self._batches):
-            return None
-        judged = self._steps.union(*(each.rows for each in self._batches))
-        return self._steps.table(f"{_STEP}.floors", judged=judged, top=self._given.top)
+        """grp, and the promise that a further set needs to be among the `top`."""
+        is_known = self.top and self._batches and self._wanted.order.is_foreseeable
+        return self.choice().floors() if is_known else None
+
+    @property
+    def slots(self) -> Table | None:
+        """The baskets' slots, if a run's check has laid them out."""
+        return self._steps.peek(lambda _: self._check.layout.slots if self._stratified else None)
 
     def _size_lift(self, run: Run, search: RuleSearch) -> Table | None:
         """What the baskets' sizes make of each item's lifts, if they are a cause."""
-        if self._stratified and not self._check:
-            self._check = Check(self._counted, self._given.min_effect)
-        if not (self._check and (counts := self._check.layout.item_counts)):
+        if not (self._stratified and (counts := self._check.layout.item_counts)):
             return None
         labels = self._check.layout.strata.labels
         return run.table(
@@ -110,23 +133,31 @@ class Sieve:
         )
 
     def _in_batches(self, run: Run, found: Candidates) -> None:
-        """A first batch gives the floor that the rest must be able to reach."""
+        """A first batch gives the floor that the rest must be able to reach.
+
+        The rules that are folded into families leave room for further ones.
+        """
         search, _, edges, sets, queue = found
-        top, earlier = self._given.top, len(self._batches)
+        top, earlier = self.top, len(self._batches)
         whole = int(_BUDGET * max(self._counted.totals.lines / _LINES_A_BUDGET, 1))
         done = run.view(f"{_STEP}.nothing", queue=queue)
-        for budget in (_FIRST_BUDGET, whole) if top else (whole,):
+        budgets, room = [_FIRST_BUDGET, whole] if top else [whole], 0
+        for budget in budgets:
+            so_far = self.choice() if top and self._batches else None
+            room = max(room, so_far.folded[1] if so_far else 0)
             batch = run.table(
                 f"{_STEP}.batch",
                 queue=queue,
-                top=top,
+                top=top and top + room,
                 budget=budget,
                 done=done,
                 floors=self.floors(),
+                bridges=so_far.bridges(search.lattice.names) if so_far and not earlier else None,
             )
             if batch.rows or not self._batches:
                 self._judge(search, edges, batch)
                 done = run.union(done, batch)
+                budgets += [whole] * bool(top and self.choice().folded[1] > room)
         judged = [each.rows for each in self._batches[earlier:]]
         fates = run.rows(
             "plans/sifting.unjudged",
@@ -149,6 +180,7 @@ class Sieve:
         draft = ranked(
             "rules", transactions, self._ranking, rules, search.lattice.names, to_choose=True
         )
+        draft = replace(draft, has_families=True)
         draft = checked(draft, search.test, given.min_effect, self._check, self._numbered)
         self._numbered += steps.peek(lambda _: rules.rows) or 0
         judged = steps.table(
@@ -159,4 +191,9 @@ class Sieve:
             stratified=self._stratified,
             min_effect=given.min_effect,
         )
-        self._batches.append(replace(draft, rows=judged))
+        if transactions.source.unpaired:
+            turned = steps.table(f"{_SEQUENCES}.turned", judged=judged)
+            turned = GivenRules(transactions, turned, "rules", slots=self.slots).recounted(turned)
+            judged = steps.table(f"{_SEQUENCES}.ordered", judged=judged, turned=turned)
+        self._batches.append(self._wanted.with_standing(replace(draft, rows=judged), self.slots))
+        self._choice = None

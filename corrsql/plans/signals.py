@@ -23,7 +23,7 @@ _PERCENTILES = {"eb05": 0.05, "eb95": 0.95}
 def within_strata(scoring: Scoring, lines: Lines) -> Scoring:
     """`scoring`, with the stratified expected count for the measures that take it."""
     wanted = first_shared(scoring.names, ["ic025", *SHRUNK])
-    return replace(scoring, stratified=both(wanted, lines.stratum_names, not lines.auto))
+    return replace(scoring, stratified=both(wanted, lines.stratum_names, unless(lines.auto)))
 
 
 def with_signals(sides: Sides, scoring: Scoring, pairs: Table, names: Table | None) -> Table:

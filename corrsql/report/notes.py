@@ -14,12 +14,15 @@ _CORRECTIONS = {
     "bh": "Benjamini and Hochberg's correction",
     "none": "no correction",
 }
-_CAUSES = {"basket_size": "the baskets' size", "customer": "the same customers"}
+CAUSES = {"basket_size": "the baskets' size", "customer": "the same customers"}
 _REASONS = {
     "chance": "could be chance",
     "habit": "could be chance once each customer counts as one",
     "few": "had too few customers",
     "shorter": "added nothing to a shorter rule",
+    "unordered": "came about as often the other way round",
+    "other_cause": "could be kept apart by another cause, such as the season",
+    "mild": "keep apart only a little",
     "negligible": "had a negligible effect",
     "inconclusive": "could not be confirmed within the strata",
     "unchecked": "ranked too low to be checked",
@@ -41,7 +44,7 @@ def _factor(number: float | None) -> str:
 
 
 def _source(causes: list[str]) -> str:
-    return " and ".join(_CAUSES.get(cause, cause) for cause in causes)
+    return " and ".join(CAUSES.get(cause, cause) for cause in causes)
 
 
 # A fact is written as Python would, or in one of these ways. `{fact:?yes|no}` chooses by its truth.
@@ -151,6 +154,14 @@ WORDING = {
     "best.",
     "sifted": "Of {sets:sets} of items in {least_count:,} or more baskets{longer}, {found:some} "
     "passed every test{best}. Chance is judged at 0.05, corrected for {searched}.",
+    "substitutes": "Of {pairs:,} pairs that the same customers buy{among:among}, {found:some} "
+    "passed every test as substitutes{best}. Chance is judged at 0.05, corrected for {searched}.",
+    "folded": "{rules:,} more lie within the families of these. To list every one, pass top=None.",
+    "excess": "excess is the baskets beyond what the causes lead one to expect"
+    "{valued:?, and excess_value what the right side is worth in so many|}. That describes this "
+    "data, and is no forecast of what a promotion would bring.",
+    "mostly_within": "{within:,} of the {rules:,} stay within one {category}. For those that "
+    "cross from one to another, pass across={category!r}.",
     "longer_from": " ({least_count:,} or more for three items and up)",
     "the_best": "; these are the best {shown:,}",
     "set_aside": "Set aside: {sets:reasons}.",
@@ -159,6 +170,10 @@ WORDING = {
     "overall: {factors:factors}{adjusted_lift:factor} left.",
     "signals_by_named_strata": "ic025, ebgm and its limits allow only for strata that are named "
     "columns.",
+    "signals": "Signals by {name} ({condition}): {signals:,} of these {rows:,}. A signal is a "
+    "reason to read the reports, and no proof of harm.",
+    "stricter": "A second, stricter test allows for every pair that was searched, and {passing:,} "
+    "of the {rows:,} pass it. One that does not may still be a signal by {name}.",
     "prior": "The prior, {prior}, was fitted to the {pairs:,} pairs that meet.",
     "priors": "Each group's prior was fitted to the {pairs:,} pairs that meet.",
     "rough_prior": "A prior from under {least} pairs is rough; prefer ic025.",

@@ -1,42 +1,51 @@
 """One HTML file that works offline: an account, and any rows to explore with their charts."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from corrsql.engine import Output, Run
 from corrsql.engine.output import SET_ASIDE
-from corrsql.report.blocks import Block, Heading, harmless
+from corrsql.report.blocks import Block, Heading, counted, harmless
 from corrsql.report.explorer import Explorer
 from corrsql.report.html import as_html, asset, render_asset
 from corrsql.report.notes import sentences
 from corrsql.report.preview import preview
+from corrsql.report.screens import notes_of
 from corrsql.report.summary import summary_blocks
 
 Charts = Callable[[], Iterable[Any]]
+
+
+class Section(NamedTuple):
+    heading: str
+    blocks: list[Block]
+    charts: Charts = list
+
 
 ENDING = ".html"
 _ROWS_WITHOUT_SCRIPTS = 50
 # They run as one module, in this order.
 _SCRIPTS = (
-    *("text", "rows", "view", "filters", "table", "answer"),
-    *("drawing", "charts", "parts", "panel", "explorer"),
+    *("text", "rows", "view", "filters", "table", "sentences", "answer", "changes"),
+    *("drawing", "charts", "parts", "breakdown", "panel", "explorer"),
 )
 _VEGA = "// Vega, Vega-Lite and Vega-Embed: © UW Interactive Data Lab, BSD-3-Clause licence.\n"
 
 
-def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
+def write_page(run: Run, output: Output, path: Path) -> None:
     title, *blocks = summary_blocks(run, output)
     if not output.table.rows:
-        write_account(path, str(title), blocks, list)
+        write_account(path, str(title), blocks)
         return
     explorer = Explorer(run, output)
-    noted = list(map(harmless, sentences(output.record.notes)))
+    noted = list(map(harmless, sentences(notes_of(run, output))))
     method = [block for block in blocks if block not in noted]
-    notes = _notes(output)
+    notes = _notes(run, output)
     if explorer.size < output.table.rows:
         cut = f"This page lists the first {explorer.size:,}. A CSV or Parquet export has all."
         notes.append(Heading(cut))
@@ -46,21 +55,22 @@ def write_page(run: Run, output: Output, charts: Charts, path: Path) -> None:
         "method": as_html(method),
         "fallback": as_html(preview(run, output, _ROWS_WITHOUT_SCRIPTS)),
     }
-    # The charts of what was mined are drawn in the browser, where they follow the filters.
-    write_account(path, str(title), notes, charts if output.kind == "table" else list, shown)
+    if (screen := explorer.settings["screen"]) and screen["signals"] is not None:
+        title = f"{counted(screen['signals'], 'signal')} by {screen['name']}"
+    write_account(path, str(title), notes, explorer=shown)
 
 
-def _notes(output: Output) -> list[Block]:
+def _notes(run: Run, output: Output) -> list[Block]:
     """All but those that name the rules set aside, which the page tells of itself."""
     drawn = ("tempting",) if SET_ASIDE in output.extras else ()
-    return [*map(harmless, sentences([n for n in output.record.notes if n.kind not in drawn]))]
+    return [*map(harmless, sentences([n for n in notes_of(run, output) if n.kind not in drawn]))]
 
 
 def write_account(
     path: Path,
     title: str,
     blocks: list[Block],
-    charts: Charts,
+    sections: Sequence[Section] = (),
     explorer: dict[str, Any] | None = None,
 ) -> None:
     drawable = all(map(find_spec, ("altair", "vl_convert")))
@@ -68,12 +78,21 @@ def write_account(
     scripts = ["\n".join(asset(f"scripts/{name}.js") for name in names)]
     if drawable and explorer and explorer["settings"]["charted"]:
         scripts.insert(0, _vega())
+    numbers = count()
+    written = [
+        (
+            heading,
+            as_html(blocks),
+            [_svg(each, next(numbers)) for each in charts()] if drawable else [],
+        )
+        for heading, blocks, charts in sections
+    ]
     page = render_asset(
         "page.html",
         title=title,
         account=as_html(blocks) if blocks else None,
         drawable=drawable,
-        drawn=[_svg(chart, number) for number, chart in enumerate(charts())] if drawable else [],
+        sections=written,
         explorer=explorer,
         scripts=scripts,
     )

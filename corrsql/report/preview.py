@@ -6,7 +6,9 @@ from typing import Any
 from corrsql.engine import Output, Run
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.report.blocks import CHANCE, Block, Grid, Heading, counted
+from corrsql.report.screens import screen_of
 from corrsql.report.summary import has_verdicts, noun
+from corrsql.transactions.labels import label_columns, shown_labels
 
 Row = dict[str, Any]
 
@@ -21,6 +23,17 @@ _DETAILS = (
 _MINOR = ("leverage", "adjusted_p", "adjusted_odds_ratio")
 _SPARE = (*_MINOR, "support", "expected")
 _VITAL = ("count", "lift", "adjusted_lift", "adjusted_lift_low", "verdict", "explained_by")
+# A list of findings is for acting on, and every one has passed.
+_VITAL_TO_FINDINGS = (
+    "count",
+    "adjusted_lift",
+    "adjusted_lift_low",
+    "excess",
+    "excess_value",
+    "family",
+)
+_DETAILS_OF_FINDINGS = ("support", "likelihood_ratio", "value", *_MINOR)
+_RELATIVES_NAMED = 2
 _READ_FOR_EACH_SHOWN = 30
 _LEAST_OF_A_GROUP = 3
 _CONFOUNDED_SHOWN = 5
@@ -56,9 +69,18 @@ def grid_of(run: Run, output: Output, rows: int) -> Grid:
 
 
 def read_rows(
-    run: Run, output: Output, limit: int, *, start: int = 0, verdicts: Iterable[str] = ()
+    run: Run,
+    output: Output,
+    limit: int,
+    *,
+    start: int = 0,
+    verdicts: Iterable[str] = (),
+    by_codes: bool = False,
 ) -> list[Row]:
-    """Rows whose values are numbers, booleans, text or lists of text. Names are always text."""
+    """Rows whose values are numbers, booleans, text or lists of text. Names are always text.
+
+    Items that have labels are given by those, unless `by_codes`.
+    """
     columns = run.columns(output.table)
     found = run.rows(
         "report/rows.first_rows",
@@ -69,15 +91,33 @@ def read_rows(
         limit=limit,
         verdicts=list(verdicts),
     )
-    return [dict(zip(columns, row, strict=True)) for row in found]
+    rows = [dict(zip(columns, row, strict=True)) for row in found]
+    if by_codes or not (labelled := label_columns(run, output)):
+        return rows
+    labels = shown_labels(run, output)
+    for row in rows:
+        for name, labels_name, is_list in labelled:
+            if row.pop(labels_name) is not None:
+                row[name] = [*map(labels.get, row[name])] if is_list else labels.get(str(row[name]))
+    return rows
 
 
 def details(output: Output, *, cramped: bool = False) -> set[str]:
     """The columns that a first look can do without."""
     minor = {*_DETAILS, *(_MINOR if cramped else ())}
     # Findings were chosen for their lifts, which flatters those. So they show a lower limit too.
-    minor |= set() if output.record.recipe.get("findings") else {"adjusted_lift_low"}
+    of_findings = output.record.recipe.get("findings")
+    minor |= {*_DETAILS_OF_FINDINGS} if of_findings else {"adjusted_lift_low", "excess"}
     return set() if output.kind == "table" else minor - _wanted(output) - set(_asked(output))
+
+
+def spare_columns(output: Output, names: list[str]) -> list[str]:
+    """Those that give way where there is no room, the first to go first."""
+    vital = _VITAL_TO_FINDINGS if output.record.recipe.get("findings") else _VITAL
+    kept = _wanted(output) | set(vital)
+    later = sorted(names, key=lambda name: (name == "customers", -names.index(name)))
+    order = [name for name in dict.fromkeys([*_SPARE, *later]) if name in names]
+    return sorted((name for name in order if name not in kept), key=_asked(output).__contains__)
 
 
 def folds_mirrors(output: Output) -> bool:
@@ -88,7 +128,9 @@ def folds_mirrors(output: Output) -> bool:
 
 
 def _wanted(output: Output) -> set[str | None]:
-    return {*output.by, *ITEM_COLUMNS, output.sort}
+    screen = screen_of(output)
+    of_a_screen = (screen.estimate, screen.low, screen.high) if screen else ()
+    return {*output.by, *ITEM_COLUMNS, output.sort, *of_a_screen}
 
 
 def _asked(output: Output) -> list[str]:
@@ -141,23 +183,28 @@ def _fold(
 def _grid(output: Output, rows: list[Row]) -> Grid:
     names = list(rows[0])
     spare: list[str] = []
+    if output.record.recipe.get("findings") and "family" in names:
+        rows = [row | {"family": _relatives(row)} for row in rows]
     if output.kind != "table":
         # A mark stands for that column.
         hidden = details(output) | ({"significant"} - _wanted(output))
-        if not any(row.get("explained_by") for row in rows):
-            hidden |= {"explained_by"} - _wanted(output)
+        blank = {name for name in ("explained_by", "family") if not any(r.get(name) for r in rows)}
+        hidden |= blank - _wanted(output)
         names = [name for name in names if name not in hidden]
         if "adjusted_lift_low" in names and "adjusted_lift" in names:
             names.remove("adjusted_lift_low")
             names.insert(names.index("adjusted_lift") + 1, "adjusted_lift_low")
-        kept = _wanted(output) | set(_VITAL)
-        later = sorted(names, key=lambda name: (name == "customers", -names.index(name)))
-        order = [name for name in dict.fromkeys([*_SPARE, *later]) if name in names]
-        spare = sorted(
-            (name for name in order if name not in kept), key=_asked(output).__contains__
-        )
+        spare = spare_columns(output, names)
     marks = [_mark(output, row) for row in rows]
     return Grid(names, [[row[name] for name in names] for row in rows], spare, marks)
+
+
+def _relatives(row: Row) -> str | None:
+    """The rest of a finding's family."""
+    others = [item for item in row["family"] if item not in (*row["lhs"], *row["rhs"])]
+    more = len(others) - _RELATIVES_NAMED
+    named = ", ".join(others[:_RELATIVES_NAMED]) + f" and {more:,} more" * (more > 0)
+    return f"+ {named}" if others else None
 
 
 def _mark(output: Output, row: Row) -> str | None:
@@ -169,5 +216,5 @@ def _mark(output: Output, row: Row) -> str | None:
     if verdict in CONFOUNDED:
         return verdict
     # Such a verdict has beaten chance by a test of its own.
-    is_claim = verdict in ("holds", "appears")
+    is_claim = verdict in ("holds", "appears") or screen_of(output)
     return CHANCE if ours.get("significant") is False and not is_claim else None

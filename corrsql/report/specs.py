@@ -61,6 +61,20 @@ _BY_VERDICT = {
     "scale": {"domain": "$verdicts", "range": "$colours"},
     "legend": {"symbolOpacity": 1},
 }
+_BY_GROUP = {
+    "field": "group",
+    "title": None,
+    "scale": {"domain": "$groups", "scheme": "tableau10"},
+    "legend": {"symbolOpacity": 1},
+}
+_BY_KIND = {
+    "field": "kind",
+    "scale": {
+        "domain": ["pooled", "adjusted", "part"],
+        "range": [COLOURS[name] for name in ("below", "above", "other")],
+    },
+    "legend": None,
+}
 # A line at a lift of 1, along "$encoding".
 _CHANCE = {
     "data": {"values": [{}]},
@@ -133,12 +147,28 @@ _MATRIX = {
 
 # Marks: name, value, text.
 _FIGURE = {"type": "text", "color": _INK, "fontSize": 11, "aria": False}
+_AT_THE_END = {
+    "mark": {**_FIGURE, "align": "left", "dx": 4},
+    "encoding": {"text": {"field": "text"}},
+}
 _BARS = {
     "encoding": {"x": "$x", "y": _names("name")},
     "layer": [
         {"mark": {"type": "bar", "color": COLOURS["above"]}, "encoding": _ABOUT},
-        {"mark": {**_FIGURE, "align": "left", "dx": 4}, "encoding": {"text": {"field": "text"}}},
+        _AT_THE_END,
     ],
+}
+# What is left of a lift as each cause is allowed for. Marks: name, value, text, and kind.
+_ACROSS = {"x": "$x", "y": _names("name")}
+_STEPS = {
+    "layer": [
+        {
+            "mark": {"type": "bar", "cursor": "default"},
+            "encoding": {**_ACROSS, "color": _BY_KIND, **_ABOUT},
+        },
+        "$chance",
+        {**_AT_THE_END, "encoding": {**_ACROSS, "text": {"field": "text"}}},
+    ]
 }
 
 # A figure in each stratum or group, under those of the whole.
@@ -151,14 +181,7 @@ _DOTS = {
             "encoding": {
                 "x": "$x",
                 "y": _names("name", grid=True),
-                "color": {
-                    "field": "kind",
-                    "scale": {
-                        "domain": ["pooled", "adjusted", "part"],
-                        "range": [COLOURS[name] for name in ("below", "above", "other")],
-                    },
-                    "legend": None,
-                },
+                "color": _BY_KIND,
                 "size": {
                     "field": "weight",
                     "type": "quantitative",
@@ -209,10 +232,10 @@ _BAND = {
 
 SPECS: dict[str, Spec] = {
     **{"scatter": _SCATTER, "network": _NETWORK, "matrix": _MATRIX},
-    **{"bars": _BARS, "dots": _DOTS, "trend": _TREND},
+    **{"bars": _BARS, "steps": _STEPS, "dots": _DOTS, "trend": _TREND},
     # Parts of those.
     **{"amounts": _AMOUNTS, "by_lift": _BY_LIFT, "by_verdict": _BY_VERDICT},
-    **{"chance": _CHANCE, "diagonal": _DIAGONAL, "band": _BAND},
+    **{"chance": _CHANCE, "diagonal": _DIAGONAL, "band": _BAND, "by_group": _BY_GROUP},
 }
 
 

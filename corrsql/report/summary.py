@@ -8,6 +8,7 @@ from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.recipe import Role, displayed, has_role
 from corrsql.report.blocks import Block, Grid, Heading, cell, counted, harmless
 from corrsql.report.notes import sentences
+from corrsql.report.screens import notes_of
 
 _NOUNS = {
     "itemsets": "itemset",
@@ -47,7 +48,9 @@ class Summary:
 
 
 def noun(output: Output) -> str:
-    return "finding" if _is_findings(output) else _NOUNS.get(output.kind, "row")
+    if _is_findings(output):
+        return "substitute" if output.record.recipe.get("direction") == "negative" else "finding"
+    return _NOUNS.get(output.kind, "row")
 
 
 def _is_findings(output: Output) -> bool:
@@ -80,7 +83,8 @@ def summary_blocks(run: Run, output: Output) -> list[Block]:
         and value is not False
         and value not in (None, [], (), {})
     ]
-    lines = [", ".join(facts), ", ".join(arguments), *summary.notes, *_verdicts(run, output)]
+    notes = sentences(notes_of(run, output))
+    lines = [", ".join(facts), ", ".join(arguments), *notes, *_verdicts(run, output)]
     return [headline(output), *(harmless(line) for line in lines if line)]
 
 
@@ -118,7 +122,8 @@ def _verdicts(run: Run, output: Output) -> list[str]:
 
 def _unproven_reversals(run: Run, output: Output) -> list[str]:
     ordered, columns = run.engine.in_order(output.table), run.columns(output.table)
-    first = run.row("report/rows.unproven_reversal", rows=ordered, columns=columns)
+    sides = [f"{side}_label" if f"{side}_label" in columns else side for side in ("lhs", "rhs")]
+    first = run.row("report/rows.unproven_reversal", rows=ordered, columns=columns, sides=sides)
     if not first:
         return []
     return [

@@ -64,6 +64,7 @@ def handed_on(
     details = replace(
         details,
         averages=grid_of(run, analysis.outputs["averages"], MOST_ROWS),
+        balance=grid_of(run, analysis.outputs["covariate_balance"], MOST_ROWS),
         examples=[row for row in details.examples if shown[row.covariate_number - 1]],
     )
     if details.main and not disclosure.shows_values(details.main.name):

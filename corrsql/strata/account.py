@@ -1,18 +1,21 @@
 """stratify="auto": checks rules by all their causes together."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
+from corrsql.engine.symbols import both, either, pick
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.notes import Name
 from corrsql.strata import third_items
-from corrsql.strata.causes import find_causes
+from corrsql.strata.causes import Causes, find_causes
 from corrsql.strata.counts import Counts, Layout, Strata, Tests
 from corrsql.strata.estimates import estimate
 from corrsql.strata.factors import Factors
+from corrsql.strata.nesting import Factor, nest
 from corrsql.strata.tables import Part
+from corrsql.strata.told import told_causes
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import BASKET_SIZE, NOTHING
 
@@ -35,69 +38,87 @@ class Account:
     """It finds the causes and lays the baskets out once, for any number of rules.
 
     One that is `for_comparison` must not differ between groups by chance. It takes every factor as
-    it is measured, and leaves out the thin causes and the third item.
+    it is measured, and leaves out the thin causes and the third item. If the rules are known to be
+    `apart` within customers, that bears out a negative lean. A macro tries fewer causes.
     """
 
     def __init__(
-        self, run: Run, transactions: Transactions, min_effect: float, for_comparison: bool
+        self, transactions: Transactions, min_effect: Any, *, for_comparison: bool, apart: bool
     ) -> None:
-        self._for_comparison = for_comparison
-        self._run, self._transactions, self._min_effect = run, transactions, min_effect
-        run.progress("Finding the causes")
-        causes = find_causes(run, transactions, ample=for_comparison)
+        self._for_comparison, self._apart = for_comparison, apart
+        self._transactions, self._min_effect = transactions, min_effect
+        steps = self._steps = transactions.steps
+        causes, factors = steps.strategy(self._find, lambda: told_causes(transactions))
         self.too_thin = causes.too_thin
-        self._factors = Factors(run, transactions, causes, tested=not for_comparison)
+        self._factors = Factors(transactions, causes, factors, tested=not for_comparison)
         # With `then`, neighbouring baskets of a customer share their later items.
         has_tastes = any(cause.is_customer for cause in causes.tried)
         self._clustered = bool(transactions.source.unpaired) or not has_tastes
         # The ties to third items that have been measured, for any batch of rules.
         self._ties: list[Table] = []
-        self._size = BASKET_SIZE if causes.by_size else NOTHING
+        self._size = pick(causes.by_size, BASKET_SIZE, NOTHING)
         # With `then` the size is that of the later basket, in which the left side takes no room.
         is_plain = bool(transactions.source.unpaired)
-        columns = ["band"] * (causes.by_size and is_plain)
-        strata = Strata.of(run, self._factors.placed, columns, causes.by_size and not is_plain)
-        self.layout = Layout.of(transactions, strata)
-        tried = [*[BASKET_SIZE] * causes.by_size, *self._factors.names]
+        columns, by_size = (
+            ["band"] * (is_plain and causes.by_size),
+            both(causes.by_size, not is_plain),
+        )
+        self.layout = Layout.of(
+            transactions, Strata.of(steps, self._factors.placed, columns, by_size)
+        )
+
+    def _find(self, run: Run) -> tuple[Causes, list[Factor]]:
+        run.progress("Finding the causes")
+        causes = find_causes(run, self._transactions, ample=self._for_comparison)
+        factors = nest(run, causes, self._transactions.totals.baskets)
+        public = run.record.public_names
+        public |= {
+            each.name: " × ".join(public.get(cause.name, cause.name) for cause in each.own)
+            for each in factors
+        }
+        tried = [*[BASKET_SIZE] * causes.by_size, *(factor.name for factor in factors)]
         run.note(
             "tried" if tried else "nothing_tried",
             columns=list(map(Name, tried)),
-            third=not for_comparison,
+            third=not (self._for_comparison or self._apart),
         )
+        return causes, factors
 
     def check(self, rows: Table, kind: str) -> tuple[Table, Table, list[Part], Table]:
         """The rules' sides; each test's verdict; the counts to show; and each rule's factors."""
-        run, names, strata = self._run, self._factors.names, self.layout.strata
+        steps, names = self._steps, self._factors.names
         counted = self._count(
             GivenRules(self._transactions, rows, kind, slots=self.layout.slots), rows
         )
         tests, expected = counted.tests, counted.expected
-        thirds = None if self._for_comparison else self._third_items(counted, rows, kind)
-        chosen, leading, parts = self._leading(counted)
-        others = chosen and run.view("strata/leading.others", tests=tests.table, chosen=chosen)
-        parts.append(
-            Part.of(run, tests.sides, others or tests.table, strata, counted.by_size, [self._size])
+        thirds = steps.peek(lambda run: self._third_items(run, counted, rows, kind))
+        chosen, leading, parts = steps.peek(lambda run: self._shown(run, counted)) or (
+            None,
+            None,
+            [],
         )
 
-        estimates = run.view(
+        estimates = steps.view(
             "strata/account.estimates",
             expected=expected,
             thirds=thirds,
             leading=leading,
             clustered=self._clustered,
+            apart=self._apart,
         )
-        verdicts = run.table(
-            "strata/verdicts", estimates=run.stored(estimates), min_effect=self._min_effect
+        verdicts = steps.table(
+            "strata/verdicts", estimates=steps.stored(estimates), min_effect=self._min_effect
         )
-        breakdown = run.table(
+        breakdown = steps.table(
             "strata/account.breakdown",
             expected=expected,
-            size=self._size if self._size == BASKET_SIZE or not names else None,
+            size=self._size,
+            is_listed=either(self._size == BASKET_SIZE, not names),
             factors=counted.factors,
             names=names,
             thirds=thirds,
         )
-        blamed = run.view(
+        blamed = steps.view(
             "strata/account.blamed",
             verdicts=verdicts,
             breakdown=breakdown,
@@ -106,31 +127,33 @@ class Account:
             size=self._size,
             confounded=list(CONFOUNDED),
         )
-        run.drop(*filter(None, [counted.by_cause]))
-        factors = run.table("strata/account.by_rule", sides=tests.sides, breakdown=breakdown)
+        steps.drop(*filter(None, [counted.by_cause]))
+        factors = steps.table("strata/account.by_rule", sides=tests.sides, breakdown=breakdown)
         return tests.sides, blamed, parts, factors
 
     def _count(self, given: GivenRules, rows: Table) -> _Counted:
-        run, layout = self._run, self.layout
+        steps, layout = self._steps, self.layout
         # The customer's own factor allows for habits, so the items' design effects are not needed.
         tests = Tests.of(given, rows, layout, clustered=False)
-        counts = run.stored(tests.support.counts)
+        counts = steps.stored(tests.support.counts)
         base, by_size = estimate(tests, layout.strata, counts, self._min_effect)
         by_cause, factors = self._factors.of(tests, layout.slots)
-        sized = run.table(
+        sized = steps.table(
             "strata/account.by_size",
             base=base,
             tests=tests.table,
-            counts=counts if layout.strata.by_size else None,
+            counts=pick(layout.strata.by_size, counts),
             labels=layout.strata.labels,
         )
-        factors = factors and run.table("strata/account.capped", factors=factors, sized=sized)
-        expected = run.table("strata/account.expected", sized=sized, factors=factors)
+        factors = factors and steps.table("strata/account.capped", factors=factors, sized=sized)
+        expected = steps.table("strata/account.expected", sized=sized, factors=factors)
         return _Counted(given, tests, by_size, by_cause, factors, expected)
 
-    def _third_items(self, counted: _Counted, rows: Table, kind: str) -> Table | None:
+    def _third_items(self, run: Run, counted: _Counted, rows: Table, kind: str) -> Table | None:
         """A rule's ties to a third item are measured as its own is, beyond the other causes."""
-        run, transactions = self._run, self._transactions
+        if self._for_comparison or self._apart:
+            return None
+        transactions = self._transactions
         own = rows, kind, counted.tests.sides, counted.expected
         if not (trials := third_items.trials(run, counted.given, *own)):
             return None
@@ -144,17 +167,21 @@ class Account:
                 third_items.ties(run, links, "rules", more.tests.sides, more.expected)
             )
             run.drop(*filter(None, [more.by_cause]))
-        then = bool(transactions.source.unpaired)
-        return third_items.factors(run, trials, run.union(*self._ties), counted.expected, then=then)
+        ties = run.union(*self._ties)
+        return third_items.factors(run, trials, ties, counted.expected, transactions.source)
 
-    def _leading(self, counted: _Counted) -> tuple[Table | None, Table | None, list[Part]]:
+    def _shown(self, run: Run, counted: _Counted) -> tuple[Table | None, Table | None, list[Part]]:
+        """As `_leading`, with the counts by size of the other tests."""
+        tests, (chosen, leading, parts) = counted.tests, self._leading(run, counted)
+        others = chosen and run.view("strata/leading.others", tests=tests.table, chosen=chosen)
+        sized = others or tests.table, self.layout.strata, counted.by_size, [self._size]
+        return chosen, leading, [*parts, Part.of(run, tests.sides, *sized)]
+
+    def _leading(
+        self, run: Run, counted: _Counted
+    ) -> tuple[Table | None, Table | None, list[Part]]:
         """Each test's leading cause, unless that is the size; and its estimate in those strata."""
-        run, step, labels, names = (
-            self._run,
-            "strata/leading",
-            self._factors.labels,
-            self._factors.names,
-        )
+        step, labels, names = "strata/leading", self._factors.labels, self._factors.names
         if not labels:
             return None, None, []
         chosen = run.table(

@@ -21,7 +21,7 @@ class Cause:
     in_ranges: bool = False
     # The codes of its commonest value, and of one that stands for "unknown".
     commonest: int | None = None
-    unknown: int | None = None
+    unknown: int | str | None = None
 
     @property
     def is_customer(self) -> bool:

@@ -35,7 +35,7 @@ class Causes:
     # grp, the keys, size, band, weight, and each cause's value; and a sample, with `draw`.
     baskets: Table
     sample: Table
-    by_size: bool
+    by_size: Any
     # From the coarsest to the finest.
     tried: list[Cause]
     groups: int
@@ -97,9 +97,7 @@ def find_causes(run: Run, transactions: Transactions, *, ample: bool) -> Causes:
 
     # Records differ in size only by their missing values, which tells of no appetite.
     by_size = bool(
-        source.by_size
-        and sizes.variance > max(sizes.mean - 1, 1e-9) / 4
-        and (sizes.items >= _LEAST_ITEMS_FOR_SIZE or not tried)
+        source.by_size and sizes.differ and (sizes.items >= _LEAST_ITEMS_FOR_SIZE or not tried)
     )
     if source.by_size and not by_size:
         untried["size_says_little"] = [BASKET_SIZE]

@@ -1,10 +1,11 @@
 """The check of a result's rules: within the strata that were named, or by all causes together."""
 
+from functools import cached_property
 from typing import Any
 
 from corrsql.counting.rules import GivenRules
-from corrsql.engine import Run, Table
-from corrsql.engine.symbols import both
+from corrsql.engine import Table
+from corrsql.engine.symbols import both, pick, unless
 from corrsql.strata.account import Account
 from corrsql.strata.counts import Layout, Strata, Tests
 from corrsql.strata.estimates import estimate
@@ -12,34 +13,49 @@ from corrsql.strata.tables import Part, StrataCounts
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.lines import Lines
 
+_BY_RULE = "strata/cells.by_rule"
 COLUMNS = (
     *("adjusted_lift", "adjusted_odds_ratio", "adjusted_odds_ratio_low"),
     *("adjusted_odds_ratio_high", "adjusted_p", "homogeneity_p", "strata", "strata_positive"),
     *("strata_negative", "all_strata_reverse", "verdict", "adjusted_lift_low"),
 )
+_OF_AN_ACCOUNT = (*COLUMNS[:-1], "explained_by", COLUMNS[-1])
 
 
-def columns(source: Lines) -> tuple[str, ...]:
-    return (*COLUMNS[:-1], "explained_by", COLUMNS[-1]) if source.auto else COLUMNS
+def columns(source: Lines) -> Any:
+    return pick(source.auto, [*_OF_AN_ACCOUNT, "excess"], [*COLUMNS, "excess"])
 
 
 class Check:
     """It reads the baskets once, for any number of rules."""
 
     def __init__(
-        self, transactions: Transactions, min_effect: Any, *, for_comparison: bool = False
+        self,
+        transactions: Transactions,
+        min_effect: Any,
+        *,
+        for_comparison: bool = False,
+        apart: bool = False,
     ) -> None:
-        """For `for_comparison`, see `Account`."""
-        self._transactions, self._min_effect, steps = transactions, min_effect, transactions.steps
-        self._account = None
-        if transactions.source.auto:
-            assert isinstance(steps, Run)
-            self._account = Account(steps, transactions, min_effect, for_comparison)
-        self.layout = self._account.layout if self._account else _named_layout(transactions)
+        """For `for_comparison` and `apart`, see `Account`."""
+        self._transactions, self._min_effect = transactions, min_effect
+        self._purpose = {"for_comparison": for_comparison, "apart": apart}
+
+    @cached_property
+    def _account(self) -> Account:
+        return Account(self._transactions, self._min_effect, **self._purpose)
+
+    @cached_property
+    def _named(self) -> Layout:
+        return _named_layout(self._transactions)
+
+    @property
+    def layout(self) -> Layout:
+        return self._account.layout if self._transactions.source.auto else self._named
 
     @property
     def too_thin(self) -> list[str]:
-        return self._account.too_thin if self._account else []
+        return self._account.too_thin if self._transactions.source.auto else []
 
     def estimates(self, counted: Table, kind: str) -> Table:
         """The same as `of`, for rules that were only counted. Their verdicts mean nothing."""
@@ -53,24 +69,28 @@ class Check:
         The numbered `rows` have their 2x2 table, `significant`, corrsql_log_level and
         corrsql_design_effect.
         """
-        transactions, layout = self._transactions, self.layout
-        steps, source, factors = transactions.steps, transactions.source, None
+        steps, auto = self._transactions.steps, self._transactions.source.auto
         steps.progress("Checking the strata")
-        if self._account:
-            sides, checks, parts, factors = self._account.check(rows, kind)
-        else:
-            tests = Tests.of(GivenRules(transactions, rows, kind, slots=layout.slots), rows, layout)
-            counts, sides = steps.stored(tests.support.counts), tests.sides
-            estimates, counted = estimate(tests, layout.strata, counts, self._min_effect)
-            checks = steps.view("strata/verdicts", estimates=estimates, min_effect=self._min_effect)
-            parts = (
-                steps.peek(lambda run: [Part.of(run, sides, tests.table, layout.strata, counted)])
-                or []
-            )
-        table = steps.view(
-            "strata/cells.by_rule", sides=sides, checks=checks, columns=columns(source)
-        )
+        accounted = steps.branch(auto, lambda: self._by_causes(rows, kind), (None, None))
+        table, counts = steps.branch(unless(auto), lambda: self._by_strata(rows, kind), accounted)
+        return table, counts
+
+    def _by_causes(self, rows: Table, kind: str) -> tuple[Table, StrataCounts | None]:
+        steps, source = self._transactions.steps, self._transactions.source
+        sides, checks, parts, factors = self._account.check(rows, kind)
+        table = steps.view(_BY_RULE, sides=sides, checks=checks, columns=_OF_AN_ACCOUNT)
         return table, steps.peek(lambda _: StrataCounts(parts, factors, source))
+
+    def _by_strata(self, rows: Table, kind: str) -> tuple[Table, StrataCounts | None]:
+        transactions, layout = self._transactions, self._named
+        steps, source = transactions.steps, transactions.source
+        tests = Tests.of(GivenRules(transactions, rows, kind, slots=layout.slots), rows, layout)
+        counts, sides = steps.stored(tests.support.counts), tests.sides
+        estimates, counted = estimate(tests, layout.strata, counts, self._min_effect)
+        checks = steps.view("strata/verdicts", estimates=estimates, min_effect=self._min_effect)
+        table = steps.view(_BY_RULE, sides=sides, checks=checks, columns=COLUMNS)
+        part = steps.peek(lambda run: Part.of(run, sides, tests.table, layout.strata, counted))
+        return table, part and StrataCounts([part], None, source)
 
 
 def _named_layout(transactions: Transactions) -> Layout:

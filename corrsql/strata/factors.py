@@ -1,9 +1,9 @@
 """Measures each cause's factor in a rule's lift, as sql/strata/factors.sql describes."""
 
-from corrsql.engine import Run, Table
+from corrsql.engine import Table
 from corrsql.strata.causes import WELL_FILLED, Causes
 from corrsql.strata.counts import Tests
-from corrsql.strata.nesting import nest
+from corrsql.strata.nesting import Factor
 from corrsql.transactions.frequencies import Transactions
 
 _STEP = "strata/factors"
@@ -15,18 +15,13 @@ _MOST_SHOWN = 2000
 
 class Factors:
     def __init__(
-        self, run: Run, transactions: Transactions, causes: Causes, *, tested: bool
+        self, transactions: Transactions, causes: Causes, factors: list[Factor], *, tested: bool
     ) -> None:
         """If they are `tested`, a factor that could be chance is taken as 1."""
         self._least_deviance = _LEAST_DEVIANCE * tested
-        self._run, baskets = run, transactions.totals.baskets
-        factors = nest(run, causes, baskets)
+        steps = self._steps = transactions.steps
         self.names = [factor.name for factor in factors]
-        public = run.record.public_names
-        public |= {
-            each.name: " × ".join(public.get(cause.name, cause.name) for cause in each.own)
-            for each in factors
-        }
+        baskets = steps.peek(lambda _: transactions.totals.baskets) or 0
         most = min(_MOST_SHOWN * causes.groups, baskets / WELL_FILLED)
         shown = {
             number: cause
@@ -45,7 +40,7 @@ class Factors:
         self._terms = [(number, partitions.index(part), *rest) for number, part, *rest in terms]
         self._partitions = len(partitions)
         # grp, the keys, size, weight, band, and each basket's stratum in each partition.
-        self.placed = run.table(
+        self.placed = steps.table(
             f"{_STEP}.placed",
             baskets=causes.baskets,
             keys=transactions.source.keys,
@@ -55,7 +50,7 @@ class Factors:
         # The strata that can be shown, as in sql/strata/leading.sql.
         self.labels: Table | None = None
         if shown:
-            self.labels = run.table(
+            self.labels = steps.table(
                 "strata/leading.labels",
                 baskets=causes.baskets,
                 shown=[
@@ -64,29 +59,29 @@ class Factors:
                 causes=len(factors),
             )
         if factors:
-            strata = run.table(f"{_STEP}.strata", placed=self.placed, partitions=len(partitions))
-            self._weights = run.table(f"{_STEP}.pair_weights", strata=strata)
-            self._bands = run.table(f"{_STEP}.bands", placed=self.placed)
-            self._pairs = run.table(f"{_STEP}.band_pairs", strata=strata)
-            run.drop(strata)
+            strata = steps.table(f"{_STEP}.strata", placed=self.placed, partitions=len(partitions))
+            self._weights = steps.table(f"{_STEP}.pair_weights", strata=strata)
+            self._bands = steps.table(f"{_STEP}.bands", placed=self.placed)
+            self._pairs = steps.table(f"{_STEP}.band_pairs", strata=strata)
+            steps.drop(strata)
 
     def of(self, tests: Tests, slots: Table) -> tuple[Table | None, Table | None]:
         """The tests' counts in every stratum, and their factors; or None if there is no cause."""
         if not self.names:
             return None, None
-        run = self._run
-        run.progress("Measuring the causes")
-        counts = run.table(
+        steps = self._steps
+        steps.progress("Measuring the causes")
+        counts = steps.table(
             f"{_STEP}.counts",
             covers=tests.support.covers,
             tests=tests.table,
             slots=slots,
             partitions=self._partitions,
         )
-        meetings = run.table(
+        meetings = steps.table(
             f"{_STEP}.meetings", tests=tests.table, counts=counts, pair_weights=self._weights
         )
-        lifts = run.table(
+        lifts = steps.table(
             f"{_STEP}.lifts",
             tests=tests.table,
             counts=counts,
@@ -96,12 +91,12 @@ class Factors:
             band_pairs=self._pairs,
             crowding=tests.overlaps is not None,
         )
-        factors = run.table(
+        factors = steps.table(
             f"{_STEP}.factors",
             tests=tests.table,
             lifts=lifts,
             terms=self._terms,
             least_deviance=self._least_deviance,
         )
-        run.drop(meetings, lifts)
+        steps.drop(meetings, lifts)
         return counts, factors

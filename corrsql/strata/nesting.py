@@ -7,6 +7,7 @@ factor is the lift by customer and store, over the store's.
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from corrsql.columns.names import names_a_setting
 from corrsql.engine import Run
@@ -22,7 +23,7 @@ Partition = tuple[Cause, ...]
 
 @dataclass(frozen=True, eq=False)
 class Factor:
-    name: str
+    name: Any
     # The causes that part the baskets for it, and a coarser one that is taken with them.
     own: Partition
     partner: "Factor | None" = None

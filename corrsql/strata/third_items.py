@@ -50,7 +50,18 @@ def trials(
         most=_MOST_TRIED,
     )
     run.drop(holders, companions)
-    return found if found.rows else None
+    if not found.rows:
+        return None
+    triples = run.table(f"{_STEP}.triples", trials=found, sides=sides, items=given.items)
+    nodes, _, counts = support(run, triples, given.words)
+    return run.table(
+        f"{_STEP}.counted",
+        trials=found,
+        triples=triples,
+        nodes=nodes,
+        counts=counts,
+        expected=expected,
+    )
 
 
 def ties(run: Run, rows: Table, kind: str, sides: Table, expected: Table) -> Table:
@@ -58,14 +69,15 @@ def ties(run: Run, rows: Table, kind: str, sides: Table, expected: Table) -> Tab
     return run.table(f"{_STEP}.ties", rows=rows, of_lists=of_lists, sides=sides, expected=expected)
 
 
-def factors(run: Run, trials: Table, ties: Table, expected: Table, *, then: bool) -> Table:
+def factors(run: Run, trials: Table, ties: Table, expected: Table, source: Lines) -> Table:
     return run.table(
         f"{_STEP}.factors",
         trials=trials,
         ties=ties,
         expected=expected,
         prefix=THIRD_ITEM,
-        then=then,
+        then=bool(source.unpaired),
+        labels=source.labels and run.view("transactions/labels.shown", labels=source.labels),
     )
 
 

@@ -57,9 +57,12 @@ class Lines:
     across: Table | None = None
     within: Table | None = None
     # Whether the strata's columns and the size are candidates for the causes of a rule.
-    auto: bool = False
-    # The columns whose product is a line's value, with their names in the source.
-    factors: dict[str, str] = field(default_factory=dict)
+    auto: Any = False
+    # The columns whose product is a line's value, and that product as the source names it.
+    factors: list[str] = field(default_factory=list)
+    value: Any = None
+    # item, as text, and its label.
+    labels: Table | None = None
     taxonomy: Taxonomy | None = None
     # What was opened, and the SQL type of its items. A macro knows neither.
     source: BasketSource | None = None
@@ -68,6 +71,8 @@ class Lines:
     unpaired: "Lines | None" = None
     # What earlier questions have left, of these same baskets in these same groups.
     shelf: Shelf | None = None
+    # In a macro, the source's name for the lines' `time`.
+    time: Any = None
 
     @property
     def shape(self) -> Shape:
@@ -116,7 +121,7 @@ def read_lines(
     factors = _aliased("value", _value_columns(source, value))
     carried = dict(strata)
     carried |= {f"{name}_1": each for name, each in categories.items() if isinstance(each, str)}
-    carried = groups | carried | factors
+    carried = groups | carried | factors | _aliased("label", as_list(source.label))
     # An expression or a taxonomy may read something that has changed since.
     is_steady = not taxonomy and {*groups.values()} <= source.source.columns.keys()
     shelf = memory.shelf(tuple(groups.values())) if memory and is_steady else None
@@ -132,6 +137,7 @@ def read_lines(
         kept = without_items(
             run, lines.table, source.exclude, item_type, list(source.prefixes.values()), strict
         )
+        labels = run.table("transactions/labels.commonest", lines=kept) if source.label else None
 
     def extended(table: Table) -> Table:
         step = "transactions/ancestors.extended_lines"
@@ -155,11 +161,12 @@ def read_lines(
     used -= {*item_texts(source.exclude)}
     run.record.public_names |= {name: name for name in source.source.columns if name in used}
     run.record.public_names |= {name: name for name in filter(None, [source.weight])}
+    value = " * ".join(factors.values()) or None
     run.report(
         time_zone=source.time_zone,
         by=list(groups.values()),
         stratify=AUTO if auto else [*strata.values(), *[BASKET_SIZE] * by_size],
-        value=" * ".join(factors.values()) or None,
+        value=value,
         taxonomy=taxonomy and taxonomy.label,
         level=taxonomy and taxonomy.levels,
     )
@@ -179,7 +186,9 @@ def read_lines(
         of_items("across"),
         of_items("within"),
         auto,
-        factors,
+        list(factors),
+        value,
+        labels,
         taxonomy,
         source,
         "VARCHAR" if taxonomy else item_type,

@@ -29,7 +29,7 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
             f"then needs to know who made each basket, and when. Name the {' and '.join(missing)} "
             "when you open the baskets."
         )
-    if lines.factors:
+    if lines.value:
         raise InputError("value sums over one basket, and with then a rule spans two. Drop value.")
     run.report(then=text)
     source, length = lines.source, window and (int(window[1]), window[2])

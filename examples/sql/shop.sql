@@ -4,6 +4,12 @@
 --   corrsql install shop.duckdb
 --   duckdb -readonly shop.duckdb < shop.sql
 
+-- The patterns that can be trusted, by the sales that go beyond what the baskets' size, the time and chance explain.
+SELECT family, round(adjusted_lift, 1) AS adjusted_lift, round(excess) AS excess, round(excess_value) AS excess_value
+FROM corrsql_findings(
+    'sales', basket := 'invoice', item := 'product', time := 'day', value := 'price', sort := 'excess_value', top := 5
+);
+
 -- What sells together, and whether the stores alone explain it.
 SELECT lhs, rhs, count, round(lift, 2) AS lift, round(adjusted_lift, 2) AS adjusted_lift, verdict
 FROM corrsql_rules(

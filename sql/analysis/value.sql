@@ -10,20 +10,27 @@ TRY_CAST(
 AS DECIMAL(38, 9))
 {%- endmacro %}
 
-{# Out: a fault, if a line's value is no number. A cast that failed would abort the user's transaction. #}
-{% macro fault(lines, factors, names) %}
-SELECT concat(
-    'value must be numbers under 10^29, and ', {{ names | literal }}, ' is not: a line has ''',
-        concat_ws(' * ', {{ factors | join(", ") }}), '''.'
-) AS fault
-FROM {{ lines }}
-WHERE {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND {{ amount(factors) }} IS NULL
-LIMIT 1
+{# Out: name, the mean `worth` of its lines and their `total`; and a value of one that is `no_number`. A cast that
+   failed would abort the user's transaction. #}
+{% macro worths(lines, factors) %}
+SELECT item AS name, CAST(avg(amount) AS DOUBLE) AS worth, CAST(sum(amount) AS DOUBLE) AS total,
+    min(CASE WHEN {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND amount IS NULL
+        THEN concat_ws(' * ', {{ factors | join(", ") }}) END) AS no_number
+FROM (SELECT item, {{ factors | join(", ") }}, {{ amount(factors) }} AS amount FROM {{ lines }}) AS amounts
+GROUP BY item
 {% endmacro %}
 
-{# In: rules, their prefix tree with its covers, and the lines of their items. Out: rule, value.
+{% macro fault(worths, names) %}
+SELECT concat(
+    'value must be numbers under 10^29, and ', {{ names | literal }}, ' is not: a line has ''', min(no_number), '''.'
+) AS fault
+FROM {{ worths }}
+HAVING count(no_number) > 0
+{% endmacro %}
+
+{# In: rules, their prefix tree with its covers, and the lines of their items. Out: rule, value, rhs_value.
    Covers and amounts meet a word at a time: a join of single baskets would hold them all in memory. #}
-{% macro values(rules, nodes, covers, lines, factors) %}
+{% macro values(rules, nodes, covers, lines, factors, worths) %}
 WITH wanted AS MATERIALIZED (SELECT node, items FROM {{ nodes }} WHERE items IN (SELECT items FROM {{ rules }})),
 amounts AS (
     SELECT item, chunk, CAST(1 AS BIGINT) << place AS mask,
@@ -38,7 +45,14 @@ words AS MATERIALIZED (
     FROM {{ covers }} AS covers
     JOIN (SELECT node, unnest(items) AS item FROM wanted) AS mentions USING (node)
 ),
-held AS (SELECT node, word_0, unnest(sales) AS sale FROM words JOIN sales USING (item, chunk)),
-totals AS (SELECT node, CAST(sum(sale.amount) AS DOUBLE) AS value FROM held WHERE word_0 & sale.mask <> 0 GROUP BY node)
-SELECT rule, value FROM {{ rules }} AS rules JOIN wanted USING (items) JOIN totals USING (node)
+held AS (SELECT node, item, word_0, unnest(sales) AS sale FROM words JOIN sales USING (item, chunk)),
+totals AS (SELECT node, item, sum(sale.amount) AS amount FROM held WHERE word_0 & sale.mask <> 0 GROUP BY node, item)
+SELECT rule, CAST(sum(amount) AS DOUBLE) AS value,
+    CAST(sum(CASE WHEN list_contains(rules.rhs, totals.item) THEN amount END) AS DOUBLE) AS rhs_value
+FROM {{ rules }} AS rules
+JOIN wanted USING (items)
+JOIN totals USING (node)
+-- A macro looks for a fault only in a table that it reads.
+WHERE EXISTS (SELECT 1 FROM {{ worths }})
+GROUP BY rule
 {% endmacro %}

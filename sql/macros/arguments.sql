@@ -93,8 +93,13 @@ END))
 CASE WHEN regexp_full_match({{ name }}, '\w+\(.*\)|".*"') THEN '(' || {{ name }} || ')' END
 {%- endmacro %}
 
-{% macro without(names, name) -%}
-list_filter({{ names }}, lambda corrsql_name: lower(corrsql_name) <> {{ name | literal }})
+{% macro without(names, words) -%}
+list_filter({{ names }}, lambda corrsql_name: NOT list_contains({{ words | literal }}, lower(corrsql_name)))
+{%- endmacro %}
+
+{# The columns of a value, which may be written as 'quantity * price'. #}
+{% macro factors(names) -%}
+list_transform(string_split(array_to_string({{ names }}, '*'), '*'), lambda corrsql_name: trim(corrsql_name))
 {%- endmacro %}
 
 {# The expression that reads and checks one argument, by the kind of its option. #}

@@ -29,8 +29,10 @@ struct_pack({% call(name) each(names, ", ") %}{% set value = written(name) or ce
 SELECT * FROM {{ "query" if is_select else "query_table" }}({{ source | literal }})
 {% endmacro %}
 
-{# Out: the columns in use, under our names, with the item columns in `cells`. #}
-{% macro rows(source, basket, several_keys, item, weight, by, strata, customer, across, within, written) %}
+{# Out: the columns in use, under our names, with the item columns in `cells`. For `auto`, a cause that was not named
+   is NULL. #}
+{% macro rows(source, basket, several_keys, item, weight, by, strata, customer, across, within, written, factors,
+    label, time, auto) %}
 SELECT
 {% if not basket %}
     row_number() OVER () AS basket_1,
@@ -46,6 +48,17 @@ SELECT
 {% if customer %}
     CASE WHEN {% call(column) each(customer, " AND ") %}{{ plain(cell(column)) }} IS NOT NULL
     {% endcall %} THEN CAST(hash({{ packed(customer) }}) >> 1 AS BIGINT) END AS customer,
+{% elif auto %}
+    CAST(NULL AS BIGINT) AS customer,
+{% endif %}
+{% if auto or time %}
+    CAST({{ (written(time) or cell(time)) if time else "NULL" }} AS TIMESTAMP) AS "time",
+{% endif %}
+{% if factors %}
+    {% call(column) each(factors, " * ") %}CAST({{ cell(column) }} AS DOUBLE){% endcall %} AS value_1,
+{% endif %}
+{% if label %}
+    {{ cell(label) }} AS label_1,
 {% endif %}
 {% if across %}
     {{ cell(across) }} AS across_1,
@@ -85,10 +98,13 @@ SELECT list(column_name || '=') FROM {{ columns(source) }}
 WHERE lower(column_name) IN (SELECT lower(unnest({{ item | literal }})))
 {% endmacro %}
 
-{% macro basket_fault(source, item) %}
-SELECT 'Name the column that tells the baskets apart, as basket := ''invoice''.' AS fault
+{# Out: the `fault`, if the items `are` lists; or if they are not. #}
+{% macro list_fault(source, item, fault, are=true) %}
+SELECT {{ fault | literal }} AS fault
 FROM (SELECT * FROM {{ source }} LIMIT 1) AS source
-WHERE NOT ends_with(typeof({% call(column) each(item, "") %}{{ cell(column) }}{% endcall %}), ']')
+WHERE {{ "NOT " if not are }}ends_with(
+    typeof({% call(column) each(item, "") %}{{ cell(column) }}{% endcall %}), ']'
+)
 {% endmacro %}
 
 {% macro json_fault(source, item) %}

@@ -1,6 +1,9 @@
 {# The steps by which `findings` goes from all rules to a few. It judges sets of items, each by all of its rules. #}
 {% import "inference/corrections.sql" as corrections %}
 {% from "inference/mantel_haenszel.sql" import table_deviance %}
+{% from "plans/choosing.sql" import by_evidence %}
+{# An item may be worth more in a rule's baskets than it usually is. A rule is checked if this much more would do. #}
+{% set leeway = 2 %}
 
 {# Near minus the log of the p of a rule's count, if this is its mean. #}
 {% macro surprise(mean) -%}
@@ -19,11 +22,30 @@ JOIN (SELECT grp, sum(1e0 * n * size) / sum(n) AS mean FROM {{ labels }} GROUP B
 JOIN (SELECT member, name[1] AS item FROM {{ names }} WHERE len(name) = 1) AS names ON names.item = items.item
 {% endmacro %}
 
+{# Where a rule is likely to stand in the `order`, at best, once it is checked. #}
+{% macro promise(order) -%}
+{% if order.by_measure %}corrsql_merit
+{% elif order.column == "excess" %}count - corrsql_expected
+{% elif order.column == "excess_value" %}{{ leeway }} * (count - corrsql_expected) * rhs_worth
+{% elif order.column == "value" %}{{ leeway }} * count * (lhs_worth + rhs_worth)
+{% elif order.column == "adjusted_lift" or order.column == "adjusted_lift_low" %}count / corrsql_expected
+{% else %}{{ surprise("corrsql_expected") }}
+{% endif %}
+{%- endmacro %}
+
+{# Out: member, and the usual `worth` of the items of that side. #}
+{% macro side_worths(names, worths) %}
+SELECT member, coalesce(sum(worth), 0) AS worth
+FROM (SELECT member, unnest(name) AS item FROM {{ names }}) AS mentions
+JOIN {{ worths }} AS worths ON worths.name = mentions.item
+GROUP BY member
+{% endmacro %}
+
 {# In: `rules` of at least `shortest` items; those `beating` chance; and those that are `productive` too.
-   Out: their sets of items, each with its number of rules, its `promise` of evidence, the `work` of checking it, and
-   the `fate` of one that needs no check. Like baskets may show a pair that all baskets hide, so if the rules are to be
-   `stratified`, a pair need not beat chance yet. #}
-{% macro sets(rules, beating, productive, size_lift, shortest, stratified) %}
+   Out: their sets of items, each with its number of rules, its likely `evidence` and `promise`, the `work` of checking
+   it, and the `fate` of one that needs no check. Like baskets may show a pair that all baskets hide, so if the rules
+   are to be stratified, a pair need not beat chance yet. #}
+{% macro sets(rules, beating, productive, size_lift, worths, shortest, order) %}
 WITH promising AS (
     SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / n{{ " * pow(coalesce(size_lift, 1), lhs_length)" if size_lift }}
         AS corrsql_expected
@@ -31,18 +53,22 @@ WITH promising AS (
 {% if size_lift %}
     LEFT JOIN (SELECT member AS rhs, grp, size_lift FROM {{ size_lift }}) AS size_lift USING (grp, rhs)
 {% endif %}
+{% if worths %}
+    LEFT JOIN (SELECT member AS lhs, worth AS lhs_worth FROM {{ worths }}) AS lhs_worths USING (lhs)
+    LEFT JOIN (SELECT member AS rhs, worth AS rhs_worth FROM {{ worths }}) AS rhs_worths USING (rhs)
+{% endif %}
     WHERE lhs_length >= {{ shortest - 1 }}
 ),
 sets AS (
     SELECT grp, itemset, max(lhs_length) > 1 AS is_longer, count(*) AS rules, max(corrsql_log_level) AS log_level,
-        max({{ surprise("corrsql_expected") }}) AS promise,
+        max({{ surprise("corrsql_expected") }}) AS evidence, max({{ promise(order) }}) AS promise,
         -- A rule is checked with those that are one item shorter.
         sum((100 + count + least(lhs_count, rhs_count)) * lhs_length / 2e0) AS work
     FROM promising
     GROUP BY grp, itemset
 )
 SELECT sets.*, beating.itemset IS NOT NULL AS beats_chance, CASE
-    WHEN beating.itemset IS NULL AND (is_longer OR NOT {{ stratified | literal }}) THEN 'chance'
+    WHEN beating.itemset IS NULL AND (is_longer OR NOT {{ order.stratified | literal }}) THEN 'chance'
     WHEN is_longer AND coalesce(productive.rules, 0) < sets.rules THEN 'shorter'
 END AS fate
 FROM sets
@@ -58,10 +84,11 @@ SELECT *, sum(work) OVER (
     PARTITION BY is_longer ORDER BY is_hopeful DESC, turn ASC, grp ASC ROWS UNBOUNDED PRECEDING
 ) AS spent
 FROM (
-    SELECT *,
-        row_number() OVER (PARTITION BY grp, is_longer ORDER BY is_hopeful DESC, round(promise, 6) DESC, itemset ASC)
-            AS turn
-    FROM (SELECT *, beats_chance OR promise > -log_level AS is_hopeful FROM {{ sets }} WHERE fate IS NULL) AS waiting
+    SELECT *, row_number() OVER (
+        PARTITION BY grp, is_longer
+        ORDER BY is_hopeful DESC, evidence > -log_level DESC, round(promise, 6) DESC NULLS LAST, itemset ASC
+    ) AS turn
+    FROM (SELECT *, beats_chance OR evidence > -log_level AS is_hopeful FROM {{ sets }} WHERE fate IS NULL) AS waiting
 ) AS turns
 {% endmacro %}
 
@@ -70,18 +97,20 @@ SELECT * FROM {{ queue }} WHERE FALSE
 {% endmacro %}
 
 {# Out: the sets that are checked next: a few times the `top`, or with none all the hopeful; and any within the
-   `budget`. Of a later batch, only those that are not `done` and that promise to reach their group's floor. #}
-{% macro batch(queue, top, budget, done=none, floors=none) %}
+   `budget`. Of a later batch, only those that are not `done` and that promise to reach their group's floor; and
+   the likely `bridges` between families. #}
+{% macro batch(queue, top, budget, done=none, floors=none, bridges=none) %}
 SELECT queue.*
 FROM {{ queue }} AS queue
 {% if floors %}
 LEFT JOIN {{ floors }} AS floors ON floors.grp = queue.grp
 {% endif %}
-WHERE (spent <= {{ budget }} / CASE WHEN is_longer THEN 3 ELSE 1 END
-    OR {{ "turn <= %s * CASE WHEN is_longer THEN 1e0 ELSE 4e0 END" % top if top else "is_hopeful" }})
-{% if done %}
-    AND itemset NOT IN (SELECT itemset FROM {{ done }}){{ " AND promise >= coalesce(floor, 0)" if floors }}
-{% endif %}
+WHERE (
+    (spent <= {{ budget }} / CASE WHEN is_longer THEN 3 ELSE 1 END
+        OR {{ "turn <= %s * CASE WHEN is_longer THEN 1e0 ELSE 4e0 END" % top if top else "is_hopeful" }})
+    {{ "AND (floor IS NULL OR promise >= floor)" if floors }}
+    {{ "OR (evidence > -log_level AND itemset IN (SELECT itemset FROM %s))" % bridges if bridges }}
+){{ " AND itemset NOT IN (SELECT itemset FROM %s)" % done if done }}
 {% endmacro %}
 
 {# Out: the rules of the batch's sets, and those that are one item shorter, with their set's `rules` or NULL. #}
@@ -98,13 +127,18 @@ SEMI JOIN with_shorter ON with_shorter.lhs = rules.lhs AND with_shorter.rhs = ru
 LEFT JOIN {{ batch }} AS batch ON batch.itemset = rules.itemset
 {% endmacro %}
 
-{# In: checked rules; and with customers, those that are `sound` when each customer counts as one. Out: the rule that
-   speaks for each set, with its corrsql_fate and its corrsql_strength, which is its evidence.
+{# In: checked rules; and with customers, those that are `sound` when each customer counts as one. Out: the rules of
+   the sets, with their corrsql_fate and corrsql_strength, which is their evidence. One corrsql_speaks for each set.
 
    Every rule of a set must pass, so that each two of its items go together among the baskets with the others. A cause
    can make an item seem to add to a true rule, so a longer rule must beat each shorter one after adjustment too: by
-   min_effect, and by Chernoff's bound on a binomial, over the longer rules checked. #}
+   min_effect, and by Chernoff's bound on a binomial, over the longer rules checked.
+
+   A pair corrsql_links two items of a family more easily. Few such pairs are asked about, so the square root of the
+   search's level will do; and each of a family's items takes some of the others' lifts, without standing between them. #}
 {% macro judged(rows, sound, edges, stratified, min_effect) %}
+{% set mean = "(corrsql_expected / CASE WHEN corrsql_is_bypassed THEN corrsql_by_third_item ELSE 1 END)" if stratified
+    else "corrsql_by_chance" %}
 WITH checked AS MATERIALIZED (
     SELECT checked.*, count(*) FILTER (WHERE lhs_length > 1) OVER (PARTITION BY grp) AS corrsql_longer,
         {{ "sound.lhs IS NOT NULL" if sound else "TRUE" }} AS corrsql_sound,
@@ -152,38 +186,18 @@ fates AS (
     FROM checked
 )
 {% endif %}
-SELECT *
+SELECT *, row_number() OVER (
+    PARTITION BY itemset ORDER BY corrsql_fate = 'found' ASC, corrsql_fate = 'shorter' ASC, {{ by_evidence(stratified) }}
+) = 1 AS corrsql_speaks,
+    lhs_length = 1 AND (corrsql_fate = 'found' OR (
+        count > {{ mean }} * {{ min_effect | literal }}
+        AND {{ surprise(mean) }} / corrsql_design_effect > -corrsql_log_level / 2
+    )) AS corrsql_links
 FROM fates
 WHERE corrsql_rules IS NOT NULL
-QUALIFY row_number() OVER (
-    PARTITION BY itemset ORDER BY corrsql_fate = 'found' ASC, corrsql_fate = 'shorter' ASC, {{ order(stratified) }}
-) = 1
 {% endmacro %}
 
-{# Ties among p-values that underflow to 0 are broken by their logs, and then by the pooled table. #}
-{% macro order(stratified) -%}
-{{ "adjusted_p ASC, round(corrsql_evidence, 6) DESC, " if stratified }}corrsql_merit DESC, corrsql_rule ASC
-{%- endmacro %}
-
-{# Out: grp, and the `floor`: the evidence of its last place, where the `top` is filled. #}
-{% macro floors(judged, top) %}
-SELECT grp, corrsql_strength AS floor
-FROM {{ judged }}
-WHERE corrsql_fate = 'found'
-QUALIFY row_number() OVER (PARTITION BY grp ORDER BY corrsql_strength DESC) = {{ top }}
-{% endmacro %}
-
-{# Out: the same as the queue promises it, if half of its pairs pass. #}
+{# Out: grp, and the `floor` of its `top` as the queue promises it, if half of its pairs pass. #}
 {% macro promised(queue, top) %}
 SELECT grp, promise AS floor FROM {{ queue }} WHERE NOT is_longer AND turn = 2e0 * {{ top }}
-{% endmacro %}
-
-{% macro best(judged, top, stratified) %}
-SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ order(stratified) }}) AS corrsql_place)
-FROM (
-    SELECT * FROM {{ judged }} WHERE corrsql_fate = 'found'
-{% if top %}
-    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order(stratified) }}) <= {{ top }}
-{% endif %}
-) AS best
 {% endmacro %}

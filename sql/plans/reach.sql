@@ -71,14 +71,20 @@ JOIN {{ lowest }} AS lowest ON lowest.grp = groups.grp
 LEFT JOIN too_many ON too_many.grp = groups.grp
 {% endmacro %}
 
-{# Out: the groups, each with the least count at which a rule could reach its floor of evidence. In c baskets of n, the
-   evidence is at most c (1 + ln(n / c)). #}
-{% macro by_floor(groups, floors) %}
-SELECT groups.* REPLACE (greatest(
-    min_count, CAST(floor(coalesce(floor / (1 + ln(greatest(n * (1 + ln(greatest(n, 1))) / floor, 1))), 0)) AS BIGINT)
-) AS min_count)
+{# Out: the groups, each with the least count at which a rule could reach its floor. In c baskets of n, the evidence is
+   at most c (1 + ln(n / c)), and the excess c. With `worths`, each of those is at most of the dearest item whose
+   sales reach the floor. #}
+{% macro by_floor(groups, floors, by_evidence, worths) %}
+{% from "plans/findings.sql" import leeway %}
+{% set a_basket = "1 + ln(greatest(n * (1 + ln(greatest(n, 1))) / floor, 1))" if by_evidence else "dearest" %}
+SELECT groups.* REPLACE (greatest(min_count, CAST(floor(coalesce(floor / ({{ a_basket }}), 0)) AS BIGINT)) AS min_count)
 FROM {{ groups }} AS groups
-LEFT JOIN (SELECT * FROM {{ floors }} WHERE floor > 0) AS floors ON floors.grp = groups.grp
+LEFT JOIN (
+    SELECT grp, floor, {{ "%d * max(worth)" % leeway if worths else 1 }} AS dearest
+    FROM {{ floors }} AS floors{{ " JOIN %s AS worths ON total >= floor" % worths if worths }}
+    WHERE floor > 0
+    GROUP BY grp, floor
+) AS floors ON floors.grp = groups.grp
 {% endmacro %}
 
 {% macro raised(groups, lowest) %}

@@ -36,17 +36,22 @@ SELECT {{ after }} + row_number() OVER ({{ "ORDER BY grp ASC, %s" % order(ties) 
 FROM {{ rows }}
 {% endmacro %}
 
-{# Out: the numbered rows with their `values` and their `checks`. #}
-{% macro with_additions(rows, values, checks) %}
-SELECT result.*{{ ", coalesce(amounts.value, 0) AS value" if values }}{{ ", checks.* EXCLUDE (rule)" if checks }},
-    result.corrsql_rule AS corrsql_place
+{# Out: the numbered rows with their places, and any `checks`. #}
+{% macro with_checks(rows, checks) %}
+SELECT result.*{{ ", checks.* EXCLUDE (rule)" if checks }}, result.corrsql_rule AS corrsql_place
 FROM {{ rows }} AS result
-{% if values %}
-LEFT JOIN {{ values }} AS amounts ON amounts.rule = result.corrsql_rule
-{% endif %}
 {% if checks %}
 LEFT JOIN {{ checks }} AS checks ON checks.rule = result.corrsql_rule
 {% endif %}
+{% endmacro %}
+
+{# Out: the rows with their values. If they are `checked`, each excess basket is worth what the right side is in the
+   rule's own. #}
+{% macro with_values(rows, values, checked) %}
+SELECT result.*, coalesce(amounts.value, 0) AS value
+    {{ ", excess * amounts.rhs_value / nullif(result.count, 0) AS excess_value" if checked }}
+FROM {{ rows }} AS result
+LEFT JOIN {{ values }} AS amounts ON amounts.rule = result.corrsql_rule
 {% endmacro %}
 
 {# Out: the `top` rows of each group by one of their columns, with their new places. #}

@@ -1,10 +1,19 @@
 {# A result as its page holds it: each column as one piece of JSON. #}
 {% from "report/rows.sql" import plain %}
+{% from "storage/saving.sql" import id %}
 
 {# In: a result's numbered rows. Out: the first ones, numbered from 0 as corrsql_row. With `folding`,
-   corrsql_finding is the first row with the same `folding` columns and the same items. #}
-{% macro listed(rows, limit, folding, single) %}
+   corrsql_finding is the first row with the same `folding` columns and the same items. A link names a row by its
+   corrsql_key: the id of its `sides`, and a hash of the columns `naming` its group, stratum or period. #}
+{% macro listed(rows, limit, folding, single, sides, naming) %}
 SELECT *
+{% if sides %}
+    , {{ id(sides) }}
+    {% if naming %}
+        || '-' || left(md5(to_json([{% for name in naming %}{{ name | identifier }}::VARCHAR, {% endfor %}])), 8)
+    {% endif %}
+        AS corrsql_key
+{% endif %}
 {% if folding is not none %}
     , min(corrsql_row) OVER (
         PARTITION BY
@@ -21,9 +30,9 @@ FROM (
 WHERE corrsql_row < {{ limit }}
 {% endmacro %}
 
-{# In: numbered 2x2 tables, and the listed rows. Out: those rows' tables, numbered from 0 as
-   corrsql_row, each with its rule's row as corrsql_owner. #}
-{% macro strata(tables, rows, by) %}
+{# In: numbered details of rules, and the listed rows. Out: those rows' details, numbered from 0 as corrsql_row, each
+   with its rule's row as corrsql_owner. A `factor` that is all but 1 is left out. #}
+{% macro details(tables, rows, by, factor=none) %}
 SELECT
     tables.* EXCLUDE (corrsql_rule),
     listed.corrsql_row AS corrsql_owner,
@@ -33,6 +42,9 @@ JOIN {{ rows }} AS listed ON listed.lhs = tables.lhs AND listed.rhs = tables.rhs
 {% for name in by %}
     AND listed.{{ name | identifier }} IS NOT DISTINCT FROM tables.{{ name | identifier }}
 {% endfor %}
+{% if factor %}
+WHERE tables.{{ factor }} NOT BETWEEN 0.95 AND 1.05
+{% endif %}
 {% endmacro %}
 
 {# Out: {values: [one for each row]}. What a browser cannot read as a number, an infinity or a very

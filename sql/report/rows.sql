@@ -59,11 +59,18 @@ ORDER BY rules DESC, {{ column }}
 {% endmacro %}
 
 {# Stratified rules -> the first that every stratum reverses without the verdict saying so, and how many there are. #}
-{% macro unproven_reversal(rows, columns) %}
-SELECT {{ plain("lhs", columns.lhs, true) }} AS lhs, {{ plain("rhs", columns.rhs, true) }} AS rhs,
+{% macro unproven_reversal(rows, columns, sides) %}
+SELECT {{ plain(sides[0], columns[sides[0]], true) }} AS lhs, {{ plain(sides[1], columns[sides[1]], true) }} AS rhs,
     count(*) OVER () AS rules
 FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
 WHERE all_strata_reverse AND verdict <> 'reverses'
 ORDER BY corrsql_position
 LIMIT 1
+{% endmacro %}
+
+{# Pairs -> how many meet the `condition` of a signal, and how many are significant, if they are `marked`. #}
+{% macro signals(table, condition, marked) %}
+SELECT {{ "count(*) FILTER (WHERE %s)" % condition if condition else "NULL" }} AS signals,
+    {{ "count(*) FILTER (WHERE significant)" if marked else 0 }} AS significant
+FROM {{ table }}
 {% endmacro %}

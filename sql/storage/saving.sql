@@ -1,19 +1,17 @@
 {# A result as plain tables, and its row in corrsql_runs. #}
 
-{# A result's rows -> the same, with an id made from the JSON of their sides: [["a","b"],["c"]].
-   The items are taken as text, and a pair's as lists of one, so that the id depends on neither
-   the items' type nor the verb. `sides` tells of each side whether it is a list. #}
-{% macro identified(rows, sides) %}
-SELECT
-    *,
-{% if sides %}
-    left(md5(to_json([
+{# A row's id, made from the JSON of its sides: [["a","b"],["c"]]. The items are taken as text, and a pair's as lists of
+   one, so that the id depends on neither the items' type nor the verb. `sides` tells of each whether it is a list. #}
+{% macro id(sides) -%}
+left(md5(to_json([
 {% for side, is_list in sides.items() %}
-        list_sort(CAST({{ side if is_list else "[" ~ side ~ "]" }} AS VARCHAR[]), 'ASC'),
+    list_sort(CAST({{ side if is_list else "[" ~ side ~ "]" }} AS VARCHAR[]), 'ASC'),
 {% endfor %}
-    ])), 16) AS corrsql_id
-{% endif %}
-FROM ({{ rows }})
+])), 16)
+{%- endmacro %}
+
+{% macro identified(rows, sides) %}
+SELECT *{{ ", %s AS corrsql_id" % id(sides) if sides }} FROM ({{ rows }})
 {% endmacro %}
 
 {# Rows with their ids -> a table of scalar columns, in the same order, which a format that

@@ -74,11 +74,11 @@ FROM {{ sized }} AS sized
 JOIN products USING (test)
 {% endmacro %}
 
-{# Out: test, place, cause, factor: what the lift is divided by. The `size` has a name unless it is no cause
-   and others are. #}
-{% macro breakdown(expected, size, factors, names, thirds) %}
-SELECT test, -1 AS place, {{ size | literal }} AS cause, coalesce(sized / nullif(by_chance, 0), 1) AS factor
-FROM {{ expected }}{{ " WHERE FALSE" if not size }}
+{# Out: test, place, cause, factor: what the lift is divided by. The `size`, a word of ours, `is_listed` unless it is no
+   cause and others are. #}
+{% macro breakdown(expected, size, is_listed, factors, names, thirds) %}
+SELECT test, -1 AS place, '{{ size }}' AS cause, coalesce(sized / nullif(by_chance, 0), 1) AS factor
+FROM {{ expected }}{{ " WHERE FALSE" if not is_listed }}
 {% if factors %}
 UNION ALL SELECT test, cause, {{ names | literal }}[cause + 1], factor FROM {{ factors }} AS factors
 {% endif %}
@@ -97,14 +97,15 @@ nullif({{ a }} * (n - lhs_count - rhs_count + {{ a }}) / nullif((lhs_count - {{ 
 
 {# In: the expected counts; the `thirds`; and the estimates in the strata of each test's leading cause, if that is
    not the size. Out: what verdicts.sql takes. Those strata must bear a claim out, with their guards and with the
-   customer as the unit. Given a customer's tastes, the visits are independent here, unless they are `clustered`. #}
-{% macro estimates(expected, thirds, leading, clustered) %}
+   customer as the unit. Given a customer's tastes, the visits are independent here, unless they are `clustered`.
+   Sides that are known to be `apart` within customers need no other strata to bear out a negative lean. #}
+{% macro estimates(expected, thirds, leading, clustered, apart) %}
 WITH multiplied AS (
 {% if thirds %}
     SELECT expected.* REPLACE (
         expected * coalesce(factor, 1) AS expected, product * coalesce(factor, 1) AS product,
         if_positive * coalesce(full_factor, 1) AS if_positive, if_negative * coalesce(factor, 1) AS if_negative,
-        coalesce(factor, 1) AS by_third_item
+        coalesce(factor, 1) AS by_third_item, coalesce(thirds.is_bypassed, FALSE) AS is_bypassed
     )
     FROM {{ expected }} AS expected
     LEFT JOIN {{ thirds }} AS thirds USING (test)
@@ -155,12 +156,14 @@ shown AS (
 ),
 judged AS (
     SELECT tested.test, count, lift, pooled_odds, pooled_direction, significant, beats_chance, design_effect, noise,
-        by_third_item, count / nullif(expected, 0) AS adjusted_lift, count AS joint, count - expected AS excess,
+        by_third_item, is_bypassed,
+        count / nullif(expected, 0) AS adjusted_lift, count AS joint, count - expected AS excess,
         middle_odds AS odds_ratio,
         {{ formulas.wald("lower_odds", "odds_variance", "-") | trim | indent(8) }} AS low,
         {{ formulas.wald("upper_odds", "odds_variance", "+") | trim | indent(8) }} AS high,
         statistic, tested.direction, coalesce({{ log_tail("statistic") }}, 0) AS log_p, log_level,
-        coalesce(shown.sure AND shown.direction = tested.direction, FALSE) AS borne_out,
+        coalesce(shown.sure AND shown.direction = tested.direction, FALSE)
+            {{ "OR tested.direction < 0 " if apart }}AS borne_out,
         shown.refuted, shown.artefact, shown.mixed, shown.strata, shown.strata_positive, shown.strata_negative,
         shown.breslow_day
     FROM tested
@@ -182,7 +185,7 @@ WITH greatest_factors AS (
 )
 SELECT verdicts.*, CASE
     WHEN verdict = 'mixed'
-        THEN coalesce({{ "%s[leaders.cause + 1], " % names | literal if leading }}{{ size | literal }})
+        THEN coalesce({{ "%s[leaders.cause + 1], " % names | literal if leading }}'{{ size }}')
     ELSE greatest_factors.cause
 END AS explained_by
 FROM {{ verdicts }} AS verdicts

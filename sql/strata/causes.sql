@@ -74,11 +74,11 @@ FROM (
 {% endfor %}
 {% endmacro %}
 
-{# Out: one row. The number of `groups`; the `mean` size, and its `variance` within groups; and how many `items` are
-   in some baskets and not in others. #}
+{# Out: one row. The number of `groups`; whether the sizes `differ` within groups, by over a quarter of a Poisson
+   count's variance; and how many `items` are in some baskets and not in others. #}
 {% macro sizes(baskets, frequencies, groups) %}
-SELECT count(*) AS groups, sum(lines) AS lines, sum(total) / sum(n) AS mean,
-    sum(squares - total * total / n) / greatest(sum(n - 1), 1) AS variance,
+SELECT count(*) AS groups, sum(lines) AS lines,
+    sum(squares - total * total / n) / greatest(sum(n - 1), 1) > greatest(sum(total) / sum(n) - 1, 1e-9) / 4 AS differ,
     (SELECT count(DISTINCT name) FROM {{ frequencies }} AS frequencies JOIN {{ groups }} AS groups USING (grp)
         WHERE mentions <> n) AS items
 FROM (
@@ -87,6 +87,13 @@ FROM (
     FROM {{ baskets }}
     GROUP BY grp
 ) AS sums
+{% endmacro %}
+
+{% macro size_fault(sizes) %}
+SELECT 'These baskets hardly differ in size, so a macro cannot try that as a cause. '
+    || 'Name the strata, as stratify := ''store'', or pass stratify := NULL.' AS fault
+FROM {{ sizes }}
+WHERE NOT differ
 {% endmacro %}
 
 {# Out: one basket in `every` so many, with its `draw`, a random number. #}

@@ -178,12 +178,13 @@ FROM {{ pooled }} AS pooled
 JOIN {{ tests }} AS tests USING (test)
 {% endmacro %}
 
-{# In: the verdicts of tests. Out: each rule's, in these `columns`; with its expected count, the variance of the log
-   of that, and as evidence minus the log of the p of a positive lean. #}
+{# In: the verdicts of tests. Out: each rule's, in these `columns`; with its expected count, its excess over that, the
+   variance of the log of that count, and as evidence minus the log of the p of a positive lean. #}
 {% macro by_rule(sides, checks, columns) %}
+{% set expected = "coalesce(count / nullif(adjusted_lift, 0), joint - checks.excess)" %}
 SELECT rule, {{ columns | join(", ") }}, corrsql_evidence, checks.noise AS corrsql_noise,
-    by_third_item AS corrsql_by_third_item,
-    coalesce(count / nullif(adjusted_lift, 0), joint - excess) AS corrsql_expected
+    by_third_item AS corrsql_by_third_item, is_bypassed AS corrsql_is_bypassed, {{ expected }} AS corrsql_expected,
+    CASE WHEN adjusted_lift IS NOT NULL THEN count - {{ expected }} END AS excess
 FROM {{ sides }} AS sides
 JOIN {{ checks }} AS checks USING (test)
 {% endmacro %}

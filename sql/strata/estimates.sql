@@ -113,7 +113,7 @@ steps AS (
     ) AS stepped
 )
 SELECT *, log_p <= log_level AND NOT doubted AND NOT refuted AS sure, 1 / events AS noise, 1e0 AS by_third_item,
-    {{ "FALSE" if by_size else "doubted AND pooled_direction < 0" }} AS artefact,
+    FALSE AS is_bypassed, {{ "FALSE" if by_size else "doubted AND pooled_direction < 0" }} AS artefact,
     CASE
         WHEN NOT is_thin OR log_step = 0 THEN raw_lift
         ELSE lift * exp(log_step * (1 - pow(6 / greatest(step_deviance, 6), 3)))

@@ -72,16 +72,14 @@ GROUP BY part, grp
 
 {# In: the covers of the tests' nodes. Out: node, stratum, count, in every partition; and with no stratum, by band. #}
 {% macro counts(covers, tests, slots, partitions) %}
-{% set parts = [] %}
-{% for part in range(partitions) %}{{ parts.append("part_%d" % part) or "" }}{% endfor %}
 WITH wanted AS MATERIALIZED (
     SELECT unnest([shorter_node, longer_node, joint_node, bare_node]) AS node FROM {{ tests }}
 )
-SELECT node, coalesce({{ parts | join(", ") }}, NULL) AS stratum, band,
+SELECT node, coalesce({% for part in range(partitions) %}part_{{ part }}, {% endfor %}NULL) AS stratum, band,
     CAST(sum({{ bits.weight("held.chunk") }}) AS BIGINT) AS count
 FROM ({{ bits.unpack(covers, "wanted") }}) AS held
 JOIN {{ slots }} AS slots ON slots.chunk = held.chunk AND slots.place = held.place
-GROUP BY GROUPING SETS ((node, band){% for part in parts %}, (node, {{ part }}){% endfor %})
+GROUP BY GROUPING SETS ((node, band){% for part in range(partitions) %}, (node, part_{{ part }}){% endfor %})
 {% endmacro %}
 
 {# Out: for each test and partition, how often the sides `meet` in different baskets of one stratum. #}

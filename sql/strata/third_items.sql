@@ -15,6 +15,11 @@
 ), 0)
 {%- endmacro %}
 
+{# The upper limit, at three standard errors, of a share of so many baskets. #}
+{% macro at_most(share, baskets) -%}
+{{ share }} + 3 * sqrt(({{ share }} * (1 - {{ share }}) + 1 / {{ baskets }}) / {{ baskets }})
+{%- endmacro %}
+
 {# Out: test, and as `items` each couple of one item from each side, for the tests that still lean well positive. #}
 {% macro couples(sides, expected) %}
 SELECT test, list_sort([one, other], 'ASC') AS items
@@ -79,7 +84,7 @@ shares AS (
         AS frequencies USING (grp, name)
 )
 SELECT node, name, (share - usual) / (1 - usual) AS excess,
-    share + 3 * sqrt((share * (1 - share) + 1 / sampled) / sampled) AS most_share
+    {{ at_most("share", "sampled") }} AS most_share
 FROM shares
 WHERE share - usual > {{ least_excess | literal }} * (1 - usual) AND usual < 1
     AND baskets * pow(share - usual, 2) > 6 * usual * (1 - usual)
@@ -108,6 +113,28 @@ likely AS (
 SELECT test, grp, name, most_share, unnest([1, 2]) AS side, unnest([sided.one, sided.other]) AS one
 FROM likely
 JOIN sided USING (test)
+{% endmacro %}
+
+{# Out: test, name, and the `items` of each pair and third item, if that is among the counted `items` too. #}
+{% macro triples(trials, sides, items) %}
+SELECT trials.test, trials.name, list_sort(list_append(sides.items, items.item), 'ASC') AS items
+FROM {{ trials }} AS trials
+JOIN {{ sides }} AS sides ON sides.rule = trials.test
+JOIN {{ items }} AS items ON items.grp = trials.grp AND items.name = trials.name
+WHERE side = 1 AND len(sides.items) = 2
+{% endmacro %}
+
+{# Out: the trials, with the share of those triples from all the baskets, and not from a sample. #}
+{% macro counted(trials, triples, nodes, counts, expected) %}
+SELECT trials.* REPLACE (coalesce({{ at_most("share", "baskets") }}, most_share) AS most_share)
+FROM {{ trials }} AS trials
+LEFT JOIN (
+    SELECT triples.test, name, CAST(coalesce(held, 0) AS DOUBLE) / count AS share, CAST(count AS DOUBLE) AS baskets
+    FROM {{ triples }} AS triples
+    JOIN {{ nodes }} AS nodes USING (items)
+    LEFT JOIN (SELECT node, sum(count) AS held FROM {{ counts }} GROUP BY node) AS counts USING (node)
+    JOIN {{ expected }} AS tests ON tests.test = triples.test
+) AS shares ON shares.test = trials.test AND shares.name = trials.name
 {% endmacro %}
 
 {# Out: how closely the sides of each of some rows are tied, as they stand and the other way round; with the share of
@@ -140,8 +167,9 @@ FROM (
 
 {# Out: test, cause, and the `full_factor` of the third item that accounts for most. It parts the baskets in two, and
    in each part the sides' lifts multiply. It may be an effect of both, so its `factor` can take a lift away but not
-   reverse it. #}
-{% macro factors(trials, ties, expected, prefix, then) %}
+   reverse it. It `is_bypassed` if the sides surely meet in the other part more often than expected. #}
+{% macro factors(trials, ties, expected, prefix, then, labels) %}
+{% set item = "CAST(tried.name%s AS VARCHAR)" % (".name" if then else "") %}
 WITH links AS MATERIALIZED (
     SELECT test, name, side, max(tie) AS tie, max(seen) AS seen, max(usual) AS usual, max(overall) AS overall,
         max(most_share) AS most_share
@@ -161,8 +189,8 @@ tried AS (
     JOIN {{ expected }} AS own ON own.test = one.test
     WHERE round(least(one.tie, other.tie), 9) > round({{ tie("own") }}, 9)
 )
-SELECT test, concat({{ prefix | literal }}, CAST(tried.name{{ ".name" if then }} AS VARCHAR)) AS cause, full_factor,
-    least(full_factor, lift) AS factor
+SELECT test, concat({{ prefix | literal }}, {{ "coalesce(labels.label, %s)" % item if labels else item }}) AS cause,
+    full_factor, least(full_factor, lift) AS factor, (1 - most_share) * lift > lift_without / (1 + odds) AS is_bypassed
 FROM (
     -- The baskets with the item can account for no more of the count than they hold. And where the sides surely meet
     -- in the others over twice as often as expected, the item does not stand between them, and that much is left.
@@ -172,6 +200,9 @@ FROM (
     ) AS full_factor
     FROM tried
 ) AS tried
+{% if labels %}
+LEFT JOIN {{ labels }} AS labels ON labels.item = {{ item }}
+{% endif %}
 WHERE full_factor > 1
 QUALIFY row_number() OVER (PARTITION BY test ORDER BY round(full_factor, 9) DESC, tried.name ASC) = 1
 {% endmacro %}

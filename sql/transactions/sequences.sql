@@ -151,3 +151,38 @@ SELECT * REPLACE (
 )
 FROM {{ rows }} AS result
 {% endmacro %}
+
+{# Out: the rules in which no item follows itself. A side is a `member` of the `names`. #}
+{% macro without_repeats(rules, names) %}
+WITH sides AS MATERIALIZED (SELECT member, list_transform(name, lambda one: one.name) AS items FROM {{ names }})
+SELECT rules.*
+FROM {{ rules }} AS rules
+JOIN sides AS earlier ON earlier.member = rules.lhs
+JOIN sides AS later ON later.member = rules.rhs
+WHERE NOT list_has_any(earlier.items, later.items)
+{% endmacro %}
+
+{# Out: the judged rules that passed, the other way round in time. #}
+{% macro turned(judged) %}
+SELECT corrsql_rule, grp, list_transform(corrsql_rhs, lambda one: {{ tagged("one.name", "FALSE") }}) AS corrsql_lhs,
+    list_transform(corrsql_lhs, lambda one: {{ tagged("one.name", "TRUE") }}) AS corrsql_rhs
+FROM {{ judged }}
+WHERE corrsql_fate = 'found'
+{% endmacro %}
+
+{# A taste that comes and goes makes its items follow each other both ways. So a rule must be commoner than when it is
+   `turned`: by McNemar's test as a deviance, at the square root of the search's level. Out: the rules, with new fates. #}
+{% macro ordered(judged, turned) %}
+{% from "inference/chi_square.sql" import log_tail %}
+{% from "inference/mantel_haenszel.sql" import divergence %}
+{% set mean, gap = "((judged.count + turned.count) / 2e0)", "(judged.count - turned.count) / 2e0" %}
+{% set deviance = "(2 * (%s + %s) / corrsql_design_effect)" % (divergence(mean, gap), divergence(mean, "-" ~ gap)) %}
+SELECT judged.* REPLACE (CASE
+    WHEN turned.count IS NULL THEN corrsql_fate
+    WHEN judged.count <= turned.count THEN 'unordered'
+    WHEN {{ log_tail(deviance) }} > corrsql_log_level / 2 THEN 'unordered'
+    ELSE corrsql_fate
+END AS corrsql_fate)
+FROM {{ judged }} AS judged
+LEFT JOIN {{ turned }} AS turned ON turned.corrsql_rule = judged.corrsql_rule
+{% endmacro %}

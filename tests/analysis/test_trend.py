@@ -73,7 +73,7 @@ def test_customers_who_come_and_go_are_no_trend(db):
     assert dated(db, held, days, who=who).pairs().trend().df().trend_p.min() > 0.05
 
 
-def test_a_drift_and_a_single_month_are_found_and_drawn(db, tmp_path):
+def test_a_drift_and_a_single_month_are_found_and_drawn(db):
     rng = np.random.default_rng(3)
     held, _ = ticks(3, baskets=20_000)
     days = rng.integers(0, 366, len(held))
@@ -86,8 +86,6 @@ def test_a_drift_and_a_single_month_are_found_and_drawn(db, tmp_path):
     panels = db.result("trend").plot().to_dict()["concat"]
     assert [panel["title"]["subtitle"][:5] for panel in panels] == ["moves"] * 2 + ["no su"] * 4
     assert len(trend.plot(lhs="i4", rhs="i5").to_dict()["concat"]) == 1
-    trend.export(tmp_path / "trend.html")
-    assert "Lift by month" in (tmp_path / "trend.html").read_text()
 
 
 def test_what_has_no_trend(db):

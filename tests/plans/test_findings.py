@@ -182,8 +182,6 @@ def test_the_macro_and_a_saved_copy_agree_with_the_method():
             assert_same(
                 connection.sql(call("findings", "sales", **reading, **asked)), found.relation
             )
-        with pytest.raises(duckdb.Error, match="name the strata"):
-            connection.sql(call("findings", "sales", **reading)).fetchall()
         best = baskets.findings().filter("adjusted_lift > 5")
         best.save("weekly")
         pd.testing.assert_frame_equal(db.result("weekly").df(), best.df())

@@ -167,7 +167,7 @@ def test_rules_of_a_shop(db, stratify, by, weight):
     shop = random_shop(len(stratify) + bool(by))
     source = db.baskets(shop, basket="invoice", item="product", weight=weight)
     rules = source.rules(0.04, by=by, stratify=stratify)
-    assert rules.df().iloc[:, : -len(check.COLUMNS)].equals(source.rules(0.04, by=by).df())
+    assert rules.df().iloc[:, : -len(check.COLUMNS) - 1].equals(source.rules(0.04, by=by).df())
     behind = {}
     for row in rules.strata().relation.fetchall():
         group, (lhs, rhs, *rest) = row[: bool(by)], row[bool(by) :]
@@ -295,7 +295,7 @@ def test_columns_named_like_ours(db):
 def test_no_rules(db, stratify):
     source = db.baskets(random_shop(3), basket="invoice", item="product")
     rules = source.rules(0.99, stratify=stratify, value="price")
-    assert tuple(rules.df())[-len(check.COLUMNS) :] == check.COLUMNS
+    assert tuple(rules.df())[-len(check.COLUMNS) - 1 :] == (*check.COLUMNS, "excess")
     assert len(rules) == len(rules.strata()) == 0
 
 

@@ -21,7 +21,7 @@ def linked(db, links, seed=0, rare=()):
 
 
 def assert_just_the_links(baskets, links):
-    assert set(sets(baskets.findings())) == set(map(frozenset, links))
+    assert set(sets(baskets.findings(None))) == set(map(frozenset, links))
 
 
 def pairs_of(baskets):
@@ -32,7 +32,7 @@ def test_three_items_of_one_errand_all_go_together(db):
     rng = np.random.default_rng(1)
     held = rng.random((20_000, 40)) < 0.05
     held[:, :3] |= (rng.random((20_000, 1)) < 0.1) & (rng.random((20_000, 3)) < 0.6)
-    found = sets(opened(db, long_table(held)).findings(max_len=2))
+    found = sets(opened(db, long_table(held)).findings(None, max_len=2))
     assert set(found) == {frozenset(pair) for pair in ((0, 1), (0, 2), (1, 2))}
 
 
@@ -47,8 +47,8 @@ def test_one_reaction_is_no_cause_of_another(db):
         for a, b in zip(rash.tolist(), itch.tolist(), strict=True)
     ]
     baskets, pair = db.baskets(reports, item=["drug", "event"]), {"drug=new", "event=itch"}
-    assert pair not in sets(baskets.findings(max_len=2))
-    assert pair in sets(baskets.findings(max_len=2, lhs="drug", rhs="event"))
+    assert pair not in sets(baskets.findings(None, max_len=2))
+    assert pair in sets(baskets.findings(None, max_len=2, lhs="drug", rhs="event"))
 
 
 def test_the_followers_of_a_hub_meet_only_through_it(db):
@@ -94,13 +94,13 @@ def test_longer_rules_of_followers_are_put_down_to_the_hub(db):
 
 def test_a_true_link_between_two_followers_stays(db):
     links = HUB | {(1, 2): 0.25}
-    found = set(sets(linked(db, links).findings(max_len=2)))
+    found = set(sets(linked(db, links).findings(None, max_len=2)))
     assert found == set(map(frozenset, links))
 
 
 def test_a_link_is_not_put_down_to_an_item_that_follows_both_sides(db):
     links = {(0, 1): 0.3, (0, 2): 0.5, (1, 2): 0.5}
-    assert frozenset({0, 1}) in sets(linked(db, links).findings())
+    assert frozenset({0, 1}) in sets(linked(db, links).findings(None))
 
 
 def test_the_hub_is_a_factor_of_the_lift(db):

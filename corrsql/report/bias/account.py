@@ -5,7 +5,7 @@ from typing import Any
 
 from corrsql.bias.account.tables import Analysis
 from corrsql.inference.verdicts import CONFOUNDED
-from corrsql.report.bias.details import MOST_ROWS, Details
+from corrsql.report.bias.details import MOST_ROWS, NEGLIGIBLE, Details
 from corrsql.report.bias.headline import Headline
 from corrsql.report.bias.phrases import estimate, group, listed, names_of, percentage, where
 from corrsql.report.bias.reasons import explanation, grounds, readings
@@ -39,30 +39,52 @@ class Account:
         )
 
     def blocks(self) -> list[Block]:
-        headline = Headline(self._analysis, self._details)
-        sections: list[Sequence[Block]] = [
-            [*headline.verdict()],
-            [Heading(f"Warning: {warning}") for warning in headline.warnings()],
+        """For the analyst who ran it."""
+        analysis = self._analysis
+        return _spaced(
+            *self._lead(advising=True),
             [*self._averages(), *self._differences()],
             [*self._within()],
-            [*explanation(self._analysis, self._details)],
-            [*readings(self._analysis)],
-            *grounds(self._analysis),
-        ]
-        blocks = [block for section in sections if section for block in (*section, "")]
+            [*explanation(analysis, self._details)],
+            [*readings(analysis, advising=True)],
+            *grounds(analysis, advising=True),
+        )
+
+    def page(self) -> tuple[list[Block], list[Block], list[Block], list[Block]]:
+        """For whoever is handed it: the answer, the figures, the reasons, and the grounds."""
+        analysis = self._analysis
+        return (
+            _spaced(*self._lead(advising=False), [*readings(analysis, advising=False)]),
+            _spaced([*self._averages(), *self._differences()]),
+            _spaced([*self._balance()], [*self._within()], [*explanation(analysis, self._details)]),
+            _spaced(*grounds(analysis, advising=False)),
+        )
+
+    def _lead(self, *, advising: bool) -> list[list[Block]]:
+        headline = Headline(self._analysis, self._details, advising=advising)
         return [
-            type(block)(harmless(block)) if isinstance(block, str) else block
-            for block in blocks[:-1]
+            [*headline.verdict()],
+            [Heading(f"Warning: {warning}") for warning in headline.warnings()],
         ]
+
+    def _balance(self) -> Iterator[Block]:
+        if not (grid := self._details.balance).rows:
+            return
+        yield (
+            "How far the groups differ in each column, in standard deviations. Under "
+            f"{NEGLIGIBLE} is too little to matter."
+        )
+        yield Grid([*grid.names[:-3], "column", "as queried", "adjusted"], grid.rows)
 
     def _averages(self) -> Iterator[Block]:
         if self._study.is_trend:
             return
         output = self._analysis.outputs["averages"]
         grid = self._details.averages
-        *keys, outcomes, naive, total, direct, share, _ = zip(*grid.rows, strict=True)
+        *keys, outcomes, naive, total, direct, share, sizes = zip(*grid.rows, strict=True)
         columns: list[tuple[str, Iterable[Any]]] = list(zip(output.by, keys, strict=True))
-        columns += [("average of", outcomes), ("as queried", naive)]
+        columns += [("rows", [size and f"{size:,.0f}" for size in sizes]), ("average of", outcomes)]
+        columns.append(("as queried", naive))
         if self._covariates and any(value is not None for value in total):
             columns += [("adjusted", total), (self._kept, map(percentage, share))]
         if self._adjustment.all_mediators and any(value is not None for value in direct):
@@ -198,6 +220,13 @@ class Account:
         yield _grid(columns)
         if len(rows) < len(largest):
             yield f"These are the {len(rows)} largest of {len(largest)}."
+
+
+def _spaced(*sections: Sequence[Block]) -> list[Block]:
+    blocks = [block for section in sections if section for block in (*section, "")]
+    return [
+        type(block)(harmless(block)) if isinstance(block, str) else block for block in blocks[:-1]
+    ]
 
 
 def _grid(columns: list[tuple[str, Iterable[Any]]], marks: Iterable[str | None] = ()) -> Grid:

@@ -38,8 +38,9 @@ class Details:
     # For a trend: report.scatter, and the one row of report.slopes for all the groups together.
     scatter: "pandas.DataFrame | None"
     overall: Any
-    # The first rows of the table `averages`; rows of explanation.examples; and report.thinnest's.
+    # The first rows of two tables; rows of explanation.examples; and report.thinnest's.
     averages: Grid
+    balance: Grid
     examples: list[Any]
     thinnest: Any
 
@@ -128,6 +129,7 @@ def fetch_details(run: Run, analysis: Analysis) -> Details:
         else None,
         overall=next(iter(slopes(None)), None) if study.is_trend else None,
         averages=grid_of(run, analysis.outputs["averages"], MOST_ROWS),
+        balance=grid_of(run, analysis.outputs["covariate_balance"], MOST_ROWS),
         examples=rows_for_prose(
             run, study, "bias/account/explanation.examples", triples=analysis.triples, grp=lead.grp
         )

@@ -16,7 +16,8 @@ _MOST_GROUPS_NAMED = 3
 
 
 class Headline:
-    def __init__(self, analysis: Analysis, details: Details) -> None:
+    def __init__(self, analysis: Analysis, details: Details, *, advising: bool) -> None:
+        self._advising = advising
         self._analysis, self._details = analysis, details
         self._study = study = analysis.study
         self._adjustment = analysis.adjustment
@@ -202,8 +203,10 @@ class Headline:
             yield (
                 f"{listed(omitted)}, not adjusted for, still "
                 f"{'predicts' if it == 'it' else 'predict'} both "
-                f"{self._treatment} and {names_of(study.outcomes)}. Add {it} to covariates= if it "
-                f"came before {self._treatment}, and to mediators= or exclude= if it came after."
+                f"{self._treatment} and {names_of(study.outcomes)}."
+            ) + self._advising * (
+                f" Add {it} to covariates= if it came before {self._treatment}, and to mediators= "
+                "or exclude= if it came after."
             )
         if self._adjustment.inseparable and self._analysis.balance.rejected:
             yield self._inseparable()
@@ -214,8 +217,8 @@ class Headline:
         if self._details.unbalanced:
             yield (
                 f"after adjusting, {self._groups} still differ in "
-                f"{names_of(self._details.unbalanced)}. See the table covariate_balance."
-            )
+                f"{names_of(self._details.unbalanced)}."
+            ) + self._advising * " See the table covariate_balance."
 
     def _overlap_warnings(self) -> Iterator[str]:
         study, first = self._study, self._details.comparisons[0]

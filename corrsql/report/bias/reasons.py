@@ -1,4 +1,7 @@
-"""The end of the account: how the groups differ, what was declared and what was assumed."""
+"""The end of the account: how the groups differ, what was declared and what was assumed.
+
+While `advising`, it also names the arguments by which an analyst can settle a doubt.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -51,7 +54,7 @@ def _example(study: Study, covariate: str, row: Any) -> str:
     )
 
 
-def readings(analysis: Analysis) -> Iterator[str]:
+def readings(analysis: Analysis, *, advising: bool) -> Iterator[str]:
     """Where the covariates were not declared: what follows if they are causes, and if effects."""
     adjustment, treatment = analysis.adjustment, analysis.study.treatment.name
     if adjustment.basis != "assumed" or not analysis.balance.rejected:
@@ -60,20 +63,24 @@ def readings(analysis: Analysis) -> Iterator[str]:
     these, they = (names[0], "it") if len(names) == 1 else ("these columns", "they")
     yield Heading("Two readings, between which the data cannot choose")
     yield (
-        f"- If {these} came before {treatment}, use the adjusted figures. To say so, pass "
-        f"covariates={names!r}."
+        f"- If {these} came before {treatment}, use the adjusted figures."
+        + advising * f" To say so, pass covariates={names!r}."
     )
     yield (
         f"- If {they} came after, as part of how {treatment} acts, the query's own figures are its "
-        f"whole effect. To say so, pass covariates=[], mediators={names!r}."
+        "whole effect." + advising * f" To say so, pass covariates=[], mediators={names!r}."
     )
 
 
-def grounds(analysis: Analysis) -> Iterator[list[str]]:
+def grounds(analysis: Analysis, *, advising: bool) -> Iterator[list[str]]:
     """Three lists, so that no assumption passes for something that the user said."""
-    lists = {"Declared": _declared, "Assumed": _assumed, "Notes": _notes}
+    lists = {
+        "Declared": _declared(analysis),
+        "Assumed": _assumed(analysis, advising),
+        "Notes": _notes(analysis, advising),
+    }
     for heading, lines in lists.items():
-        if found := [f"- {line}" for line in lines(analysis)]:
+        if found := [f"- {line}" for line in lines]:
             yield [Heading(heading), *found]
 
 
@@ -90,15 +97,15 @@ def _declared(analysis: Analysis) -> Iterator[str]:
         )
 
 
-def _assumed(analysis: Analysis) -> Iterator[str]:
+def _assumed(analysis: Analysis, advising: bool) -> Iterator[str]:
     study, adjustment = analysis.study, analysis.adjustment
     treatment, covariates = study.treatment.name, names_of(adjustment.covariates)
     if covariates and adjustment.basis == "discovered":
         yield (
             f"The data points to {covariates} as what decides {treatment}, but a column that only "
             f"shares a hidden cause with {treatment} looks the same, and adjusting for it can "
-            "make a false difference. Pass covariates= with those that you know to be causes."
-        )
+            "make a false difference."
+        ) + advising * " Pass covariates= with those that you know to be causes."
     elif covariates and adjustment.basis == "assumed":
         yield (
             f"The covariates are the columns that go with {treatment} or predict the outcome: "
@@ -108,17 +115,18 @@ def _assumed(analysis: Analysis) -> Iterator[str]:
         if found and study.mediators is None:
             yield f"The data points to {names_of(found)} as the mediators of {outcome.name}."
     if study.covariates is None and (covariates or adjustment.all_mediators):
-        yield "None of these was recorded after the outcome. Pass exclude= for any that was."
+        advice = advising * " Pass exclude= for any that was."
+        yield f"None of these was recorded after the outcome.{advice}"
     if study.cluster and study.request.cluster is None:
         unit = names_of(study.cluster)
         yield (
             f"Rows with the same {unit} have the same {treatment}, so they count as one unit in "
-            "every test and interval. Pass cluster= to name another unit, or cluster=[] for none."
-        )
+            "every test and interval."
+        ) + advising * " Pass cluster= to name another unit, or cluster=[] for none."
     yield "No cause of both is missing from the data. If one is, the figures are only associations."
 
 
-def _notes(analysis: Analysis) -> Iterator[str]:
+def _notes(analysis: Analysis, advising: bool) -> Iterator[str]:
     study, adjustment = analysis.study, analysis.adjustment
     if adjustment.covariates:
         yield _method(analysis)
@@ -137,7 +145,7 @@ def _notes(analysis: Analysis) -> Iterator[str]:
         yield f"Left out: {'; '.join(parts)}."
     if adjustment.binned:
         yield f"Cut into ranges for the search: {', '.join(adjustment.binned)}."
-    if None in adjustment.mediators:
+    if advising and None in adjustment.mediators:
         yield (
             "The direct effect was not computed. For that, pass mediators= with the columns that "
             f"{study.treatment.name} acts through."

@@ -2,6 +2,6 @@
 
 from corrsql.report.charts.confounding import averages, balance, responsibility, slopes
 from corrsql.report.charts.measures import bounds
-from corrsql.report.charts.results import kinds_for, result_chart
+from corrsql.report.charts.results import result_chart
 
-__all__ = ["averages", "balance", "bounds", "kinds_for", "responsibility", "result_chart", "slopes"]
+__all__ = ["averages", "balance", "bounds", "responsibility", "result_chart", "slopes"]

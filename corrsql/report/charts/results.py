@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from corrsql.arguments import as_list, one_of
@@ -21,6 +22,7 @@ from corrsql.report.charts.style import (
 from corrsql.report.explorer import stratum_columns
 from corrsql.report.preview import Row, read_rows
 from corrsql.report.summary import has_verdicts, noun
+from corrsql.transactions.labels import as_codes, labels_of
 
 # From a rule's sides, a table that holds its strata, if not only those.
 Strata = Callable[[Any, Any], Table]
@@ -34,7 +36,7 @@ _POINTS = 4000
 _ACROSS, _UP, _GRAVEST = 78, 48, 50
 
 
-def kinds_for(run: Run, output: Output) -> list[str]:
+def _kinds_for(run: Run, output: Output) -> list[str]:
     """The charts that suit a result, the default first."""
     if output.kind in ("rules", "pairs"):
         return ["scatter", "matrix", "network", *(["strata"] if has_verdicts(run, output) else [])]
@@ -53,7 +55,7 @@ def result_chart(
     lhs: Any = None,
     rhs: Any = None,
 ) -> Chart:
-    kinds = kinds_for(run, output)
+    kinds = _kinds_for(run, output)
     if not kinds:
         raise InputError("This table has no chart of its own. Draw its .df() as you like.")
     if kind == "strata" and "scatter" in kinds and kind not in kinds:
@@ -64,7 +66,8 @@ def result_chart(
     if group is None and kind == "trend" and output.by:
         first = read_rows(run, output, 1)[0]
         group = [first[name] for name in output.by]
-    wanted = _wanted(output, group, lhs, rhs)
+    labels = labels_of(run, output)
+    wanted = _wanted(output, group, as_codes(run, labels, lhs), as_codes(run, labels, rhs))
     chosen = _matching(run, output, wanted)
     if not chosen.table.rows:
         raise InputError(f"No {noun(output)} has {_described(wanted)}.")
@@ -183,7 +186,11 @@ def _trend(run: Run, output: Output) -> tuple[Chart, str, str]:
 
 def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     """Of the most gravely confounded rule, or else of the best."""
-    rule = (read_rows(run, output, 1, verdicts=CONFOUNDED) or read_rows(run, output, 1))[0]
+    read = partial(read_rows, run, output, 1)
+    named, rule = (
+        (read(verdicts=CONFOUNDED, by_codes=codes) or read(by_codes=codes))[0]
+        for codes in (False, True)
+    )
     wanted = {name: rule[name] for name in output.by}
     sides = {side: as_list(rule[side]) for side in ("lhs", "rhs")}
     tables = _matching(
@@ -198,7 +205,7 @@ def _strata(run: Run, output: Output, strata_of: Strata) -> Chart:
     cut = f"{len(rows)} of {tables.table.rows:,} strata: the largest in which both sides occur"
     return finished(
         rules.strata(rule, rows, columns),
-        rules.rule_name(rule),
+        rules.rule_name(named),
         verdict,
         cut if len(rows) < tables.table.rows else "",
         _described(wanted),

@@ -53,6 +53,8 @@ class BasketSource:
     exclude: list[Any] = field(default_factory=list)
     # The zone in which the source's instants fall on days and hours, if it has any.
     time_zone: str | None = None
+    # The column of the items' names.
+    label: str | None = None
     # After `snapshot`, the selected rows as they were then.
     pinned: Source | None = None
     # The selected rows with each set of expressions. Making one may take a pass over a file.
@@ -97,7 +99,7 @@ class BasketSource:
 
     def candidates(self, run: Run) -> Candidates:
         """The further columns, of which any might be a cause."""
-        taken = {*self.basket, *self.item, *self.customer, self.weight, self.time}
+        taken = {*self.basket, *self.item, *self.customer, self.weight, self.time, self.label}
         rows = self.read(run, list(self.source.columns))
         return find_candidates(
             run, rows, [name for name in self.source.columns if name not in taken]

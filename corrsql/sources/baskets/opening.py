@@ -12,7 +12,7 @@ from corrsql.errors import InputError
 from corrsql.notes import Note
 from corrsql.sources import syntax
 from corrsql.sources.baskets import sparse
-from corrsql.sources.baskets.layouts import LAYOUTS, choose_layout
+from corrsql.sources.baskets.layouts import LAYOUTS, Layout, choose_layout
 from corrsql.sources.baskets.lines import BasketSource, resolve
 from corrsql.sources.baskets.records import Bins, find_records
 from corrsql.sources.baskets.spellings import check_one_spelling
@@ -37,6 +37,7 @@ def open_baskets(
     item_where: str | None = None,
     exclude: Any = None,
     bins: Bins = None,
+    label: str | None = None,
     optional: Collection[str] = (),
     **options: Unpack[FileOptions],
 ) -> BasketSource:
@@ -47,6 +48,7 @@ def open_baskets(
     baskets, items, customers = as_list(basket), as_list(item), as_list(customer)
     conditions = _conditions(where=where, item_where=item_where)
     facts = {"weight": as_list(weight), "customer": customers, "time": as_list(time)}
+    facts["label"] = as_list(label)
     named = [name for key in facts if key not in optional for name in facts[key]]
     lists = None
     if sparse.is_matrix(source, items):
@@ -93,6 +95,7 @@ def open_baskets(
         tuple(as_list(map(opened.column, items))),
         (weight, time, *(customers or ())),
     )
+    label = settled("label", label, lambda name: _label(opened, chosen, name))
     check_one_spelling(run, opened, (*chosen.basket, *(customers or ())))
     if bins is not None and chosen.form != "records" and "bins" not in optional:
         raise InputError("bins cuts the numbers of a table of records. Pass layout='records' too.")
@@ -104,6 +107,7 @@ def open_baskets(
     found = BasketSource(
         opened, chosen, conditions, weight, tuple(customers or ()), time, reading, as_list(exclude)
     )
+    found = replace(found, label=label)
     time_type = time and (opened.columns.get(time) or _type(run, opened, time))
     if time_zone or any(map(run.engine.is_an_instant, [time_type or "", *opened.columns.values()])):
         found = replace(found, time_zone=run.engine.use_time_zone(None))
@@ -145,6 +149,15 @@ def _conditions(**given: object) -> dict[str, str]:
             raise InputError(f"{syntax.ONE_CONDITION.replace('where', argument, 1)}, not {text!r}.")
         syntax.check_whole(text)
     return {key: text for key, text in given.items() if isinstance(text, str) and text.strip()}
+
+
+def _label(source: Source, layout: Layout, name: str) -> str:
+    if layout.form != "value":
+        raise InputError(
+            "label needs one row for each basket and item. Here a row holds several items, so one "
+            "name cannot be that of each."
+        )
+    return source.column(name)
 
 
 def _type(run: Run, source: Source, expression: str) -> str:

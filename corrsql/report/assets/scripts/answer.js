@@ -1,68 +1,18 @@
-// What was found, in sentences.
+// The cards that open the page: what was found, and what only seems to be.
 
 const MOST_TOLD = 5;
-
-function groupNodes(rows, row) {
-  const named = rows.by.map((column, place) => [
-    place ? ", " : "",
-    make("bdi", {}, harmless(column.name)),
-    " ",
-    make("bdi", {}, wording(column.at(row))),
-  ]);
-  return named.length > 0 && make("span", { className: "group" }, named);
-}
-
-function nameOf(rows, row) {
-  return rows.sides.map((side, place) => [place > 0 && " → ", itemNodes(side.at(row))]);
-}
-
-function plainly(rows, row) {
-  const [count, confidence, lift, expected] = ["count", "confidence", "lift", "expected"].map(
-    (name) => rows.value(name, row),
-  );
-  const [left, right] = rows.sides.map((side) => itemNodes(side.at(row)));
-  const baskets = counted(count, "basket");
-  if (!right) {
-    const chance = expected === null ? "" : `, where chance would give ${figure(expected)}`;
-    return [left, ` in ${baskets}${chance}.`];
-  }
-  if (confidence === null) return [left, " never occurs."];
-  const usual = percent(rows.value("rhs_count", row) / rows.value("n", row));
-  const verb = settings.sequence ? " are followed by " : " also have ";
-  return [
-    [make("b", {}, percent(confidence)), " of baskets with ", left, verb, right],
-    `, against ${usual} of all: `,
-    lift === null ? "" : [make("b", {}, `${figure(lift)} times`), " as often, "],
-    `in ${baskets}.`,
-  ];
-}
-
-// What is left of the lift, and what the check allowed for.
-function afterTheCheck(rows, row, cause = rows.value("explained_by", row) ?? settings.stratify) {
-  const adjusted = rows.value("adjusted_lift", row);
-  const all = settings.stratify ? "" : "its causes, most of all ";
-  const allowing = cause
-    ? [" allowing for ", all, make("b", {}, label(cause))]
-    : " among like baskets";
-  return adjusted !== null && [make("b", {}, `${figure(adjusted)} times`), allowing];
-}
-
-function doubtfully(rows, row) {
-  const verdict = rows.verdict.at(row);
-  const overall = `${figure(rows.value("lift", row))} times as often as by chance, but `;
-  const cause = label(rows.value("explained_by", row) ?? settings.stratify ?? "stratum");
-  // An average over strata that disagree would say nothing.
-  const within =
-    verdict === "mixed" ? ["it depends on ", make("b", {}, cause)] : afterTheCheck(rows, row);
-  return [nameOf(rows, row), " ", verdictNode(verdict), " ", overall, within, "."];
-}
 
 // The first different findings among `chosen`, each in a sentence.
 function told(rows, chosen, sentence) {
   return rows
     .fromEachGroup(rows.folded(chosen), MOST_TOLD)
     .map((row) =>
-      make("li", {}, groupNodes(rows, row), sentence(rows, row), " ", rowLink(rows, row, "Why?")),
+      make(
+        "li",
+        {},
+        [groupNodes(rows, row), sentence(rows, row), " ", rowLink(rows, row, "Why?")],
+        rows.relatives(row).length > 0 && make("small", {}, "Its family also has ", relativeNodes(rows, row)),
+      ),
     );
 }
 
@@ -84,13 +34,34 @@ function card(id, heading, lead, entries, filter, key = []) {
   return make("section", { id, className: "card" }, parts);
 }
 
-// With what the check leaves of the lift, where that is not much the same.
-function soberly(rows, row) {
-  const left = (rows.value("adjusted_lift", row) ?? NaN) / rows.value("lift", row);
-  const after =
-    Math.abs(left - 1) > 0.1 &&
-    ` Among like baskets, ${figure(rows.value("adjusted_lift", row))} times.`;
-  return [plainly(rows, row), after];
+function screenCard() {
+  const { name, low, above, least_count: leastCount, signals } = settings.screen;
+  const limit = Number(above.split(" ")[1]);
+  const passes = (value) => value > limit || (value === limit && above.startsWith(">="));
+  const isSignal = result.own(low)?.having(passes) ?? (() => true);
+  const rows = result.all.filter((row) => isSignal(row) && result.value("count", row) >= leastCount);
+  const all = counted(result.all.length, settings.noun);
+  const lead =
+    signals === null
+      ? `${all}, by ${name}. These come first:`
+      : `${counted(signals, "signal")} among ${all}: ${low} is ${above.replace(">=", "at least").replace(">", "over")}.`;
+  const filter = rows.length < result.all.length && {
+    [`min.${low}`]: limit,
+    "min.count": leastCount || null,
+  };
+  return card("found", "Signals", lead, told(result, rows, asSignal), filter);
+}
+
+function findingsCard() {
+  const all = counted(result.all.length, settings.noun);
+  const checked = result.verdict ? "is left once the other causes are allowed for" : "beats chance";
+  const lead = `${all}, each of which ${checked}.`;
+  const heading = settings.negative
+    ? "What the same customers buy on different trips"
+    : `What ${settings.sequence ? "comes next" : "goes together"}`;
+  const first = result.all.length > MOST_TOLD ? " These come first:" : "";
+  const entries = told(result, result.all, leadingSentence);
+  return card("found", heading, lead + first, entries, Boolean(first) && {});
 }
 
 function soundCard(aside) {
@@ -101,8 +72,7 @@ function soundCard(aside) {
     { column: result.own("significant"), passed: true, verb: "beat", rest: "chance" },
     { column: result.verdict, passed: "holds", verb: "hold", rest: `among like baskets, ${like}` },
   ].filter(({ column }) => column);
-  // Every finding has passed among like baskets, also one that they weaken or that only they show.
-  const sound = (settings.findings ? [] : tests).reduce(
+  const sound = tests.reduce(
     (rows, { column, passed }) => rows.filter(column.having((value) => value === passed)),
     result.all,
   );
@@ -131,16 +101,12 @@ function confoundedCard(rows) {
   const gravest = settings.confounded.flatMap((verdict) =>
     rows.all.filter(rows.verdict.having((value) => value === verdict)),
   );
-  const causes = new Map();
-  for (const row of gravest) {
-    const cause = rows.value("explained_by", row) ?? settings.stratify;
-    causes.set(cause, (causes.get(cause) ?? 0) + 1);
-  }
-  const named = [...causes]
+  const tally = Map.groupBy(gravest, (row) => rows.value("explained_by", row) ?? settings.stratify);
+  const blamed = [...tally]
     .filter(([cause]) => cause)
-    .sort((a, b) => b[1] - a[1])
-    .map(([cause, size]) => label(cause) + (causes.size > 1 ? ` (${SEPARATED.format(size)})` : ""));
-  const by = named.length ? ` by ${named.join(", ")}` : "";
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([cause, { length }]) => label(cause) + (tally.size > 1 ? ` (${SEPARATED.format(length)})` : ""));
+  const by = blamed.length ? ` by ${blamed.join(", ")}` : "";
   const which = `${counted(gravest.length, settings.noun)} ${gravest.length === 1 ? "is" : "are"}`;
   const lead =
     rows === result
@@ -151,25 +117,24 @@ function confoundedCard(rows) {
   const key = verdicts.map((each) =>
     make("p", { className: "quiet" }, verdictNode(each), " ", meanings.get(each)),
   );
-  return card(
-    "confounded",
-    "What only seems to",
-    lead,
-    told(rows, gravest, doubtfully),
-    filter,
-    key,
-  );
+  const sentence = (_, row) => [
+    [nameOf(rows, row), " ", verdictNode(rows.verdict.at(row)), " "],
+    doubtfully(rows, row),
+  ];
+  const heading = settings.screen ? "What the strata explain" : "What only seems to";
+  return card("confounded", heading, lead, told(rows, gravest, sentence), filter, key);
 }
 
 function drawAnswer() {
+  if (settings.trend) return element("answer").prepend(changesCard());
   if (!settings.mined) return;
   const doubted = settings.findings ? setAside : result;
-  if (doubted?.verdict?.data.values.some((verdict) => settings.confounded.includes(verdict))) {
-    return element("answer").prepend(soundCard(), confoundedCard(doubted));
-  }
+  const hasDoubts = doubted?.verdict?.data.values.some((each) => settings.confounded.includes(each));
   const by = settings.stratify ? ` by ${label(settings.stratify)}` : "";
   const aside = result.verdict
     ? `None is confounded${by}.`
     : "None was checked for a common cause.";
-  element("answer").prepend(soundCard(result.own("lhs") && aside));
+  const first = settings.screen ? screenCard : settings.findings ? findingsCard : soundCard;
+  const cards = [first(!hasDoubts && result.own("lhs") && aside), hasDoubts && confoundedCard(doubted)];
+  element("answer").prepend(...cards.filter(Boolean));
 }

@@ -1,7 +1,7 @@
 // Charts of the rows that the filters leave. Each chooses the marks of its spec, and a caption.
 
 const SPOTS = { across: 56, up: 36, exactUpTo: 1000 };
-const MOST = { links: 20, nodes: 16, lines: 14, across: 12 };
+const MOST = { links: 20, nodes: 16, lines: 14, across: 12, colours: 10 };
 
 function markOf(row) {
   const figures = ["count", "confidence", "lift", "adjusted_lift", "verdict"]
@@ -25,7 +25,16 @@ function liftColour(marks) {
 
 function colourOf(marks) {
   const verdicts = new Set(marks.map((mark) => mark.verdict));
-  if (!result.verdict || result.verdict.data.values.length === 1) return liftColour(marks);
+  const rows = result.largestFirst(marks.map((mark) => mark.row));
+  const groups = [...new Set(rows.map((row) => result.groupLabel(row)))];
+  const isTicked = result.by.some((column) => currentView().has(`is.${column.name}`));
+  const hasDoubts = rows.some((row) => result.isConfounded(row));
+  if (groups.length > 1 && groups.length <= MOST.colours && (isTicked || !hasDoubts)) {
+    return filled("by_group", { groups });
+  }
+  if (!result.verdict || settings.findings || result.verdict.data.values.length === 1) {
+    return liftColour(marks);
+  }
   const domain = [...meanings.keys()].filter((v) => verdicts.has(v));
   const colours = domain.map((verdict) => paint(verdict) ?? paint("other"));
   return filled("by_verdict", { verdicts: domain, colours });
@@ -54,7 +63,14 @@ function fitting(rows, markOfRow, limits) {
 
 function scatter({ matching }, view) {
   const checked = result.verdict?.data.values.some((each) => settings.confounded.includes(each));
-  const usual = checked ? ["lift", "adjusted_lift"] : ["support", "confidence"];
+  const leading = settings.screen ? [settings.screen.estimate, settings.sort] : ["adjusted_lift"];
+  const main = leading.find((name) => result.own(name)?.numeric);
+  const usual =
+    (settings.screen || settings.findings) && main
+      ? ["count", main]
+      : checked
+        ? ["lift", "adjusted_lift"]
+        : ["support", "confidence"];
   const axes = ["x", "y"].map((id, place) => {
     const asked = result.column(view.get(id));
     const column = asked?.numeric ? asked : result.own(usual[place]);
@@ -129,7 +145,7 @@ function filterByBrush(view) {
 function network(chosen) {
   const itemsOf = (row) => ({
     ...markOf(row),
-    items: result.sides.flatMap((side) => side.at(row)),
+    items: result.items(row),
   });
   const marks = fitting(result.fromEachGroup(chosen.listed, MOST.links), itemsOf, {
     items: MOST.nodes,
@@ -138,9 +154,9 @@ function network(chosen) {
     result.sides.flatMap((side) =>
       [side.at(mark.row)].flat().map((item) => ({
         ...mark,
-        name: label(item),
+        name: itemsLabel(item),
         side: side.name,
-        first: label(mark.items[0]),
+        first: itemsLabel(mark.items[0]),
       })),
     ),
   );
@@ -159,7 +175,11 @@ const warned = (marks) =>
 
 function matrix(chosen) {
   const [lhs, rhs] = result.sides;
-  const cell = (row) => ({ ...markOf(row), name: label(lhs.at(row)), across: label(rhs.at(row)) });
+  const cell = (row) => ({
+    ...markOf(row),
+    name: itemsLabel(lhs.at(row)),
+    across: itemsLabel(rhs.at(row)),
+  });
   const marks = fitting(chosen.listed, cell, { name: MOST.lines, across: MOST.across });
   return {
     spec: (width) => cells(marks, width, -40),
@@ -169,19 +189,26 @@ function matrix(chosen) {
 
 // The first rules, each in every group that has it.
 function groups({ listed, matching }) {
-  const codes = result.sides.map((side) => side.data.codes);
-  const ruleOf = (row) => codes.reduce((key, each) => key * result.all.length + each[row], 0);
-  const first = result.fromEachGroup(listed, MOST.lines * MOST.across);
-  const rules = [...new Set(first.map(ruleOf))].slice(0, MOST.lines);
-  const all = [...new Set(matching.map((row) => result.group(row)))];
-  const [wanted, shown] = [new Set(rules), all.slice(0, MOST.across)];
-  const marks = matching
-    .filter((row) => wanted.has(ruleOf(row)) && shown.includes(result.group(row)))
-    .sort((a, b) => rules.indexOf(ruleOf(a)) - rules.indexOf(ruleOf(b)))
-    .map((row) => ({ ...markOf(row), name: result.label(row), across: result.groupLabel(row) }));
+  const first = Map.groupBy(result.fromEachGroup(listed, MOST.lines * MOST.across), (row) =>
+    result.pattern(row),
+  );
+  const rules = [...first.keys()].slice(0, MOST.lines);
+  const all = [...new Set(result.largestFirst(matching).map((row) => result.group(row)))];
+  const shown = all.slice(0, MOST.across);
+  const found = Map.groupBy(
+    matching.filter((row) => shown.includes(result.group(row))),
+    (row) => `${result.group(row)} ${result.pattern(row)}`,
+  );
+  const marks = shown.flatMap((group) =>
+    rules.flatMap((rule) => {
+      const [row] = found.get(`${group} ${rule}`) ?? [];
+      const name = result.label(first.get(rule)[0]);
+      return row === undefined ? [] : { ...markOf(row), name, across: result.groupLabel(row) };
+    }),
+  );
   const which =
     shown.length < all.length
-      ? `the first ${shown.length} of ${counted(all.length, "group")}`
+      ? `the ${shown.length} largest of ${counted(all.length, "group")}`
       : "each group";
   const caption = `The first ${counted(rules.length, settings.noun)}, in ${which}. A gap is not in the result, or is filtered out.`;
   return {
@@ -207,6 +234,7 @@ function bars(chosen) {
 }
 
 async function drawCharts(view, chosen) {
+  if (settings.trend) return drawTrends(chosen);
   const grouped = result.by.length > 0;
   const charts =
     result.sides.length === 2

@@ -39,7 +39,7 @@ element("explorer").hidden = false;
 drawAnswer();
 setUpFilters();
 setUpPanel();
-for (const id of element("linked") ? ["x", "y"] : []) {
+for (const id of element("x") ? ["x", "y"] : []) {
   fill(element(id), result.columns.filter((column) => column.numeric).map(optionOf));
   element(id).onchange = () => change({ [id]: element(id).value });
 }
@@ -50,3 +50,8 @@ addEventListener("popstate", () => {
 addEventListener("beforeprint", () => draw({ printing: true }));
 for (const event of ["afterprint", "resize"]) addEventListener(event, () => draw());
 draw();
+// A link with a filter or an order was shared for its list.
+if (without(currentView(), "rule", "aside")) {
+  history.scrollRestoration = "manual";
+  element("explore").scrollIntoView();
+}

@@ -2,6 +2,7 @@
 
 const MOST_SUGGESTED = 50;
 const TYPING_PAUSE_MS = 150;
+const TICKS = ["mirrors", "columns", "alone"];
 
 function onTyping(box, changes) {
   let timer;
@@ -20,10 +21,10 @@ function onTyping(box, changes) {
 }
 
 function suggest(box) {
-  const part = box.value.trim().toLowerCase();
+  const part = sought(box.value);
   const { items } = searched("item");
   const names = [...items.keys()].filter((item) => item.includes(part)).slice(0, MOST_SUGGESTED);
-  const options = names.flatMap((name) => items.get(name)).map(wording);
+  const options = [...new Set(names.flatMap((name) => items.get(name)).map(named))];
   fill(
     box.list,
     options.sort().map((value) => make("option", { value })),
@@ -40,20 +41,21 @@ function choices(column) {
     make("input", { type: "checkbox", name, value: choiceOf(value) }),
   );
   const onchange = () => change({ [name]: boxes.filter((b) => b.checked).map((b) => b.value) });
-  const order = [...values.keys()];
+  const ranked = column.group && result.largestFirst(result.all).map((row) => codes[row]);
+  const order = ranked ? [...new Set(ranked)] : [...values.keys()];
   if (column === result.verdict) {
     const gravity = [...meanings.keys()];
     order.sort(
       (a, b) => gravity.indexOf(values[a] ?? UNTESTED) - gravity.indexOf(values[b] ?? UNTESTED),
     );
   }
-  const labels = order.map((code) => {
+  const entries = order.map((code) => {
     const value = values[code];
     const shown = column === result.verdict ? verdictNode(value) : make("bdi", {}, wording(value));
     return make("label", {}, boxes[code], shown, make("small", {}, SEPARATED.format(sizes[code])));
   });
   const legend = make("legend", {}, harmless(column.name));
-  return values.length > 1 && make("fieldset", { onchange }, legend, make("div", {}, labels));
+  return values.length > 1 && make("fieldset", { onchange }, legend, make("div", {}, entries));
 }
 
 function setUpFilters() {
@@ -63,8 +65,10 @@ function setUpFilters() {
     onTyping(box, () => ({ [key]: box.value }));
     for (const event of ["focus", "input"]) box.addEventListener(event, () => suggest(box));
   }
-  const named = ["explained_by", "significant", "change"].map((name) => result.own(name));
-  const offered = [...result.by, result.verdict, ...named].filter((each) => each && !each.numeric);
+  const kinds = ["explained_by", "significant", "change"].map((name) => result.own(name));
+  // Every finding has passed, so its verdict is nothing to choose by.
+  const verdicts = settings.findings ? [] : [result.verdict, ...kinds];
+  const offered = [...result.by, ...verdicts].filter((each) => each && !each.numeric);
   fill(element("choices"), offered.map(choices));
 
   const numbers = result.columns.filter((column) => column.numeric);
@@ -76,12 +80,14 @@ function setUpFilters() {
   for (const end of ["min", "max"]) {
     onTyping(element(end), () => ({ [`${end}.${element("number").value}`]: element(end).value }));
   }
-  for (const id of ["mirrors", "columns"]) {
+  for (const id of TICKS) {
     element(id).onchange = () => change({ [id]: element(id).checked && "all" });
   }
   element("mirrors").closest("label").hidden =
     result.folded(result.all).length === result.all.length;
-  element("columns").closest("label").hidden = !result.columns.some(isDetail);
+  const isLong = (side) => Array.isArray(side) && side.length > 1;
+  element("alone").closest("label").hidden =
+    !result.own("lhs") || !result.sides.some((side) => side.data.values.some(isLong));
   element("clear").onclick = () => {
     change(withoutFilters());
     element("status").focus();
@@ -107,7 +113,7 @@ function drawFilters(view, { filters }) {
   for (const box of element("choices").querySelectorAll("input")) {
     box.checked = view.getAll(box.name).includes(box.value);
   }
-  for (const id of ["mirrors", "columns"]) element(id).checked = view.has(id);
+  for (const id of TICKS) element(id).checked = view.has(id);
   drawLimits(view);
   const removable = ({ key, words }) => {
     const onclick = () => {

@@ -32,17 +32,18 @@ function twoByTwo(rows, row) {
     line("without", right - both, n - left),
     line("all", right, n),
   ];
-  const table = grid([["baskets", "text"], ...names], lines);
-  return make("section", { id: "counts" }, make("h3", {}, "The counts"), table);
+  const table = grid([[`${BASKET}s`, "text"], ...names], lines);
+  const sentence = settings.mined && make("p", {}, plainly(rows, row));
+  return make("section", { id: "counts" }, make("h3", {}, "The counts"), sentence, table);
 }
 
 // Some `parts` of `rows` as a chart and a table, each named by the columns `naming`.
-function breakdown(id, heading, rows, parts, naming, chart, note) {
-  const named = naming.filter((column) => parts.some((part) => column.at(part) !== null));
+function partsSection(id, heading, rows, parts, naming, chart, note) {
+  const telling = naming.filter((column) => parts.some((part) => column.at(part) !== null));
   const wanted = rows.sides.length === 1 ? ["count", "n", "support", "lift"] : PART_FIGURES;
   const extra = id === "groups" ? ["adjusted_lift", "verdict"] : [];
   const columns = [
-    ...named,
+    ...telling,
     ...[...wanted, ...extra].map((name) => rows.own(name)).filter(Boolean),
   ];
   const table = grid(
@@ -50,43 +51,12 @@ function breakdown(id, heading, rows, parts, naming, chart, note) {
     parts.slice(0, MOST_PARTS).map((part) => columns.map((column) => column.nodes(part))),
   );
   const measure = (rows.own("lift") ?? rows.own("support") ?? rows.own("count"))?.name;
-  const points = parts.map((part) => ({
-    name: named.map((column) => label(column.at(part))).join(", "),
-    period: rows.value("period", part),
-    value: rows.value(measure, part),
-    n: rows.value("n", part),
-    count: rows.value("count", part),
-  }));
+  const points = pointsOf(rows, parts, telling, measure);
   const picture = make("figure");
   if (measure) queueMicrotask(() => embed(picture, (width) => chart(points, measure, width)));
   const cut = parts.length > MOST_PARTS && `The first ${MOST_PARTS} of ${parts.length} are listed.`;
   const notes = [note, cut].filter(Boolean).map((text) => make("p", { className: "quiet" }, text));
   return make("section", { id }, make("h3", {}, heading), picture, table, notes);
-}
-
-function strataOf(rows, row) {
-  const { strata } = rows;
-  if (!strata) return null;
-  const parts = strata.all.filter(strata.owner.having((owner) => owner === row));
-  if (!parts.length) {
-    const advice = "This one's strata are not in the page: they were withheld, or it had no room.";
-    return make("p", { id: "strata" }, advice);
-  }
-  const marks = [
-    { name: "All baskets together", value: rows.value("lift", row), kind: "pooled" },
-    { name: "Among like baskets", value: rows.value("adjusted_lift", row), kind: "adjusted" },
-  ];
-  const chart = (points, measure, width) => dots(points, measure, width, marks);
-  // With "auto", each rule has the strata of its leading cause.
-  const candidate = settings.stratify ? null : strata.own("candidate");
-  const naming = strata.naming.filter((column) => column !== candidate);
-  const cause = candidate?.at(parts[0]) ?? settings.stratify ?? "";
-  const note = [
-    "A stratum is a set of like baskets. A small dot rests on few of them.",
-    cause.includes("basket_size") ? " A basket's size is its number of other items." : "",
-  ].join("");
-  const heading = cause ? `In each stratum of ${label(cause)}` : "In each stratum";
-  return breakdown("strata", heading, strata, parts, naming, chart, note);
 }
 
 // In a trend, or a table of strata, a rule has many rows.
@@ -95,22 +65,46 @@ function partsOf(rows, row) {
   const parts = naming.length ? rows.alike(row, [...rows.by, ...rows.sides]) : [];
   if (parts.length < 2) return null;
   return rows.own("trend_p")
-    ? breakdown("periods", "In each period", rows, parts, naming, overTime)
-    : breakdown("strata", "In each stratum", rows, parts, naming, dots);
+    ? partsSection("periods", "In each period", rows, parts, naming, overTime)
+    : partsSection("strata", "In each stratum", rows, parts, naming, dots);
 }
 
 function groupsOf(rows, row) {
   if (!rows.by.length || !settings.mined) return null;
   const note = `A group that is not listed does not have this ${settings.noun} in the result.`;
-  return breakdown(
-    "groups",
-    "In each group",
-    rows,
-    rows.alike(row, rows.sides),
-    rows.by,
-    dots,
-    note,
+  const pattern = rows.pattern(row);
+  const same = rows.alike(row, rows.sides);
+  const met = new Set(same.map((other) => rows.group(other)));
+  const turned = rows.all.filter(
+    (other) => !met.has(rows.group(other)) && rows.pattern(other) === pattern,
   );
+  const parts = rows.largestFirst([...same, ...turned]);
+  return partsSection("groups", "In each group", rows, parts, rows.by, dots, note);
+}
+
+function familyOf(rows, row) {
+  if (!rows.relatives(row).length) return null;
+  const how = settings.negative ? "stands in for" : "goes with";
+  return make(
+    "section",
+    { id: "family" },
+    make("h3", {}, `Its family, in which each ${how} most of the others`),
+    make("p", {}, itemNodes(rows.family.at(row), " ")),
+  );
+}
+
+// One plain sentence, and then the verdict in general.
+function opening(rows, row) {
+  if (settings.trend) return make("p", {}, moves(row) ? ["Over time, ", changeWords(row)] : "No sure change.");
+  if (!settings.mined) return null;
+  const verdict = rows.verdict?.at(row);
+  const isDoubted = rows.isConfounded(row) && !settings.screen;
+  const verb = settings.sequence ? "One follows the other " : "These meet ";
+  const lead = isDoubted ? [verb, doubtfully(rows, row)] : leadingSentence(rows, row);
+  return [
+    make("p", { id: "verdict" }, lead),
+    rows.verdict && make("p", {}, verdictNode(verdict), " ", meanings.get(verdict ?? UNTESTED)),
+  ];
 }
 
 function everyFigure(rows, row) {
@@ -135,11 +129,11 @@ function related(rows, row) {
   const others = mirrors
     .filter((other) => other !== row)
     .map((other) => make("li", {}, plainly(rows, other), " ", rowLink(rows, other, "Why?")));
-  const buttons = rows.sides
-    .flatMap((side) => side.at(row) ?? [])
+  const buttons = rows
+    .items(row)
     .map((item) => {
       const onclick = () =>
-        change({ ...withoutFilters(), item: wording(item), rule: null, aside: null });
+        change({ ...withoutFilters(), item: named(item), rule: null, aside: null });
       return [make("button", { type: "button", onclick }, "All with ", itemNodes(item)), " "];
     });
   return [
@@ -153,8 +147,9 @@ function related(rows, row) {
 
 function drawPanel(view) {
   const [panel, key] = [element("panel"), view.has("aside") ? "aside" : "rule"];
-  const [rows, row] = [key === "aside" ? setAside : result, Number(view.get(key)) - 1];
-  const open = Boolean(rows?.sides.length) && row in rows.all;
+  const [rows, id] = [key === "aside" ? setAside : result, view.get(key)];
+  const row = rows && id ? rows.withKey(id) : -1;
+  const open = row >= 0;
   for (const shown of element("rows").tBodies[0].rows) {
     shown.classList.toggle("chosen", shown.dataset.rule === view.get("rule"));
   }
@@ -164,23 +159,30 @@ function drawPanel(view) {
   if (panel.hidden) opener = document.activeElement;
   panel.hidden = !open;
   if (!open) return (opener?.isConnected ? opener : element("status")).focus();
-  const verdict = rows.verdict?.at(row);
-  const after = afterTheCheck(rows, row);
-  const meaning = meanings.get(verdict ?? UNTESTED);
+  const parts = [opening, breakdownOf, familyOf, strataOf, partsOf, groupsOf, twoByTwo, related];
   fill(element("chosen"), groupNodes(rows, row), nameOf(rows, row));
   fill(
     element("reasons"),
-    settings.mined && make("p", {}, plainly(rows, row), after && [" It is ", after, "."]),
-    rows.verdict && make("p", {}, verdictNode(verdict), " ", meaning),
-    [strataOf, partsOf, groupsOf, twoByTwo, related, everyFigure].map((part) => part(rows, row)),
+    [...parts, everyFigure].map((part) => part(rows, row)),
   );
   panel.scrollTop = 0;
   element("chosen").focus();
 }
 
+// What lies behind the panel cannot be seen, so Tab goes round within it.
+function keepFocus(event) {
+  const stops = [...element("panel").querySelectorAll("a, button")];
+  const place = stops.indexOf(document.activeElement);
+  const next = event.shiftKey ? Math.max(place, 0) - 1 : place + 1;
+  event.preventDefault();
+  stops.at(next % stops.length).focus();
+}
+
 function setUpPanel() {
   element("close").onclick = () => change({ rule: null, aside: null });
-  addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && !element("panel").hidden) element("close").click();
+  addEventListener("keydown", (event) => {
+    if (element("panel").hidden) return;
+    if (event.key === "Escape") element("close").click();
+    if (event.key === "Tab") keepFocus(event);
   });
 }

@@ -2,6 +2,17 @@
 
 const MOST_DOTS = 30;
 
+// The `parts` of some rows, each named by the columns `naming`.
+function pointsOf(rows, parts, naming, measure) {
+  return parts.map((part) => ({
+    name: naming.map((column) => label(column.at(part))).join(", "),
+    period: rows.value("period", part),
+    value: rows.value(measure, part),
+    n: rows.value("n", part),
+    count: rows.value("count", part),
+  }));
+}
+
 function described(points, measure) {
   return points
     .filter((point) => isNumber(point.value))
@@ -13,7 +24,7 @@ function described(points, measure) {
 }
 
 function chanceLine(axis, measure) {
-  return measure === "lift" ? filled("chance", { encoding: { [axis]: { datum: 1 } } }) : null;
+  return measure.endsWith("lift") ? filled("chance", { encoding: { [axis]: { datum: 1 } } }) : null;
 }
 
 // A figure in each stratum or group, under the `marks` of the whole.

@@ -1,6 +1,5 @@
 // The result's rows, held by column. A row is its place in the result.
 
-const settings = JSON.parse(element("settings").textContent);
 const meanings = new Map(settings.verdicts);
 
 class Column {
@@ -30,6 +29,7 @@ class Column {
 
   nodes(row) {
     if (this === result.verdict) return verdictNode(this.at(row));
+    if (this === result.family) return relativeNodes(result, row);
     if (this.form === "items" && this.at(row) !== null) return itemNodes(this.at(row));
     return this.numeric || this.at(row) === null ? this.text(row) : make("bdi", {}, this.text(row));
   }
@@ -47,7 +47,7 @@ class Column {
     const { values, codes } = this.data;
     if (!codes) return new Float64Array(values.map((value) => value ?? NaN));
     const { compare } = new Intl.Collator("en", { numeric: true });
-    const texts = values.map(String);
+    const texts = values.map((value) => String(this.form === "items" ? itemsLabel(value) : value));
     const ranks = [];
     [...texts.keys()]
       .sort((a, b) => compare(texts[a], texts[b]))
@@ -58,19 +58,24 @@ class Column {
 
 class Rows {
   #sorted = new Map();
+  #sizes;
 
-  constructor({ size, columns, finding, owner, naming, strata }) {
+  constructor({ size, columns, key, finding, owner, naming, strata, factors }) {
     this.all = Array.from({ length: size }, (_, row) => row);
     this.columns = columns.map((description) => new Column(description));
     this.by = this.columns.filter((column) => column.group);
     this.sides = ["itemset", "lhs", "rhs"].map((name) => this.own(name)).filter(Boolean);
     this.verdict = settings.verdicts && !owner ? this.own("verdict") : undefined;
+    this.family = settings.findings ? this.own("family") : undefined;
+    // What a link calls a row, which a later run calls it too.
+    this.key = key && new Column(key);
     // What a row shares with its mirror images; and for a stratum, the row of its rule.
     this.finding = finding && new Column(finding);
     this.owner = owner && new Column(owner);
     // The columns that tell a rule's strata or periods apart.
     this.naming = naming.map((name) => this.column(name));
     this.strata = strata && new Rows(strata);
+    this.factors = factors && new Rows(factors);
   }
 
   column(name) {
@@ -87,7 +92,48 @@ class Rows {
   }
 
   isConfounded(row) {
-    return settings.confounded.includes(this.verdict?.at(row));
+    const hasPassed = settings.findings && this === result;
+    return !hasPassed && settings.confounded.includes(this.verdict?.at(row));
+  }
+
+  withKey(key) {
+    const code = this.key?.data.values.indexOf(key) ?? -1;
+    return code < 0 ? -1 : this.key.data.codes.indexOf(code);
+  }
+
+  // Of strata or factors: those of one rule.
+  ownedBy(row) {
+    return this.all.filter(this.owner.having((owner) => owner === row));
+  }
+
+  items(row) {
+    return this.sides.flatMap((side) => side.at(row) ?? []);
+  }
+
+  // The rest of a finding's family.
+  relatives(row) {
+    return (this.family?.at(row) ?? []).filter((item) => !this.items(row).includes(item));
+  }
+
+  // What a row has in common with its counterpart in another group, which may stand the other way
+  // round; or, as a finding, be any rule of the same items.
+  pattern(row) {
+    const sides = this.sides.map((side) => JSON.stringify(side.at(row)));
+    if (settings.sequence) return String(sides);
+    return settings.findings ? JSON.stringify(this.items(row).sort()) : String(sides.sort());
+  }
+
+  // The rows, with those of the largest group first.
+  largestFirst(rows) {
+    if (!this.#sizes) {
+      this.#sizes = new Map();
+      for (const row of this.all) {
+        const size = this.value("n", row) ?? this.value("count", row) / this.value("support", row);
+        if (!this.#sizes.has(this.group(row))) this.#sizes.set(this.group(row), size || 0);
+      }
+    }
+    const size = (row) => this.#sizes.get(this.group(row));
+    return rows.toSorted((a, b) => size(b) - size(a));
   }
 
   group(row) {
@@ -99,7 +145,7 @@ class Rows {
   }
 
   label(row) {
-    return this.sides.map((side) => label(side.at(row))).join(" → ");
+    return this.sides.map((side) => itemsLabel(side.at(row))).join(" → ");
   }
 
   // Empty cells come last either way.
@@ -130,7 +176,7 @@ class Rows {
       taken.set(this.group(row), turn + 1);
       if (turn < limit) (turns[turn] ??= []).push(row);
     }
-    return turns.flat().slice(0, limit);
+    return turns.flatMap((turn) => this.largestFirst(turn)).slice(0, limit);
   }
 
   // The rows that agree with `row` in these columns of text.

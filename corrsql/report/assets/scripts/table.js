@@ -3,11 +3,18 @@
 
 const PAGE_SIZE = 25;
 const MOST_PRINTED = 500;
+const LEADING = ["verdict", "explained_by"];
+const LEADING_FINDINGS = ["family", "adjusted_lift", "adjusted_lift_low", "excess", "excess_value"];
 
 const cellClass = (column) => (column.numeric ? "number" : column.form);
 
 function isDetail(column) {
   if (!settings.mined || column.group) return false;
+  if (column === result.family) return !result.all.some((row) => result.relatives(row).length);
+  // Every finding has passed, whatever took part of its lift.
+  if (settings.findings && ["verdict", "explained_by", "significant"].includes(column.name)) {
+    return true;
+  }
   if (column.name === "explained_by") return column.data.values.every((value) => value === null);
   if (column.name === "significant") return column.data.values.every(Boolean);
   return column.detail;
@@ -15,10 +22,12 @@ function isDetail(column) {
 
 // What names a row and what became of it come first, where nothing can push them out of sight.
 function shownColumns(view, sort) {
-  const first = [...result.by, ...result.sides, result.verdict, result.own("explained_by")];
+  const { estimate, low, high } = settings.screen ?? {};
+  const leading = settings.findings ? LEADING_FINDINGS : [estimate, low, high, ...LEADING];
+  const first = [...result.by, ...result.sides, ...leading.map((name) => result.own(name))];
   const wanted = (column) => !isDetail(column) || view.has("columns") || column === sort;
   const ordered = settings.mined ? [...first.filter(Boolean), ...result.columns] : result.columns;
-  return [...new Set(ordered)].filter(wanted);
+  return [...new Set(ordered)].filter((column) => wanted(column) && !column.labels);
 }
 
 function sortingHeader(column, { sort, ascending }) {
@@ -29,7 +38,8 @@ function sortingHeader(column, { sort, ascending }) {
     element(id).focus();
   };
   const role = result.sides.includes(column) && { lhs: "if ", rhs: "then " }[column.name];
-  const name = role ? `${role}(${column.name})` : nameNodes(column.name);
+  const word = role && (settings.words[column.name] ?? `${role}(${column.name})`);
+  const name = word || nameNodes(column.name);
   const button = make("button", { type: "button", id, onclick }, name);
   const header = make("th", { scope: "col", className: cellClass(column) }, button);
   if (column === sort) header.ariaSort = ascending ? "ascending" : "descending";
@@ -46,7 +56,7 @@ function line(row, columns) {
   // Not when the reader is only selecting text.
   const onclick = (event) => event.target !== link && getSelection().isCollapsed && link.click();
   const shown = make("tr", { className, onclick }, cells, make("td", { className: "open" }, link));
-  shown.dataset.rule = row + 1;
+  shown.dataset.rule = result.key.at(row);
   return shown;
 }
 
@@ -64,22 +74,43 @@ function status({ filters, matching, listed }, first, last) {
     .join(" ");
 }
 
+// Fills the table with as many of the columns as have room. The panel has the others.
+function fittingColumns(view, chosen, rows, printing) {
+  const [table, opener] = [element("rows"), result.sides.length > 0];
+  const spare = opener && !view.has("columns") ? [...settings.spare] : [];
+  let columns = shownColumns(view, chosen.sort);
+  for (;;) {
+    const headers = columns.map((column) => sortingHeader(column, chosen));
+    const head = make("tr", {}, headers, opener && make("td", { className: "open" }));
+    const body = rows.map((row) => line(row, columns));
+    fill(table, make("thead", {}, head), make("tbody", {}, body));
+    let over = overflow(table, printing);
+    const dropped = [];
+    while (over > 0 && spare.length) {
+      const place = columns.indexOf(result.own(spare.shift()));
+      if (place < 0 || columns[place] === chosen.sort) continue;
+      dropped.push(columns[place]);
+      over -= headers[place].offsetWidth;
+    }
+    if (!dropped.length) return columns;
+    columns = columns.filter((column) => !dropped.includes(column));
+  }
+}
+
+function turnTo(page) {
+  change({ page });
+  element("list").scrollIntoView();
+}
+
 function drawTable(view, chosen, printing) {
-  const { listed, matching, sort } = chosen;
+  const { listed, matching } = chosen;
   const pages = Math.max(Math.ceil(listed.length / PAGE_SIZE), 1);
   const page = Math.min(Math.max(parseInt(view.get("page")) || 1, 1), pages);
   const first = printing ? 0 : (page - 1) * PAGE_SIZE;
   const rows = listed.slice(first, first + (printing ? MOST_PRINTED : PAGE_SIZE));
-  const columns = shownColumns(view, sort);
-  const opener = result.sides.length > 0 && make("td", { className: "open" });
-  const head = make(
-    "tr",
-    {},
-    columns.map((column) => sortingHeader(column, chosen)),
-    opener,
-  );
-  const body = rows.map((row) => line(row, columns));
-  fill(element("rows"), make("thead", {}, head), make("tbody", {}, body));
+  const columns = fittingColumns(view, chosen, rows, printing);
+  element("columns").closest("label").hidden =
+    !view.has("columns") && result.columns.every((each) => each.labels || columns.includes(each));
   element("status").textContent = status(chosen, first, first + rows.length);
 
   element("pages").hidden = pages === 1;
@@ -91,7 +122,7 @@ function drawTable(view, chosen, printing) {
     // A button that is truly disabled would drop the keyboard's focus.
     const beyond = other < 1 || other > pages;
     element(id).ariaDisabled = beyond;
-    element(id).onclick = () => beyond || change({ page: other });
+    element(id).onclick = () => beyond || turnTo(other);
   }
   element("download").textContent = `Download ${counted(matching.length, settings.noun)} as CSV`;
   element("download").onclick = () => download(matching);

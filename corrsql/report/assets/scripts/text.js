@@ -4,6 +4,13 @@ const UNSAFE = /[\u0000-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 const SEPARATED = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const UNTESTED = "untested";
 const element = (id) => document.getElementById(id);
+const settings = JSON.parse(element("settings").textContent);
+const labels = new Map(settings.labels);
+// What this result's reader calls a basket.
+const BASKET = settings.words.basket;
+const PREFIXES = [settings.words.lhs, settings.words.rhs]
+  .filter(Boolean)
+  .map((word) => `${word.toLowerCase()}=`);
 const present = (child) => ![null, undefined, false, ""].includes(child);
 
 function make(tag, properties = {}, ...children) {
@@ -26,6 +33,10 @@ function figure(value) {
   return size < 1e-4 ? Number(value).toExponential(2) : Number(value).toPrecision(3);
 }
 
+function whole(value) {
+  return Math.abs(value) < 9.5 ? figure(value) : SEPARATED.format(value);
+}
+
 function percent(share) {
   return `${share >= 0.995 && share < 1 ? "over 99" : Number((100 * share).toPrecision(2))}%`;
 }
@@ -40,6 +51,12 @@ function wording(value) {
   return harmless(String(value));
 }
 
+// An item by its label, if it has one. Where the sides have words of their own, it needs no prefix.
+function named(item) {
+  const prefix = PREFIXES.find((each) => String(item).toLowerCase().startsWith(each));
+  return wording(labels.get(String(item)) ?? (prefix ? item.slice(prefix.length) : item));
+}
+
 // For a chart. Each name is isolated, so that a right-to-left one moves nothing around it.
 function label(value) {
   return [value]
@@ -48,9 +65,16 @@ function label(value) {
     .join(" + ");
 }
 
-function itemNodes(items) {
-  const nodes = [items].flat().map((item) => make("bdi", { className: "item" }, wording(item)));
-  return nodes.flatMap((node, place) => (place ? [" + ", node] : [node]));
+function itemsLabel(items) {
+  return label([items].flat().map(named));
+}
+
+function itemNodes(items, between = " + ") {
+  return [items].flat().flatMap((item, place) => {
+    const title = labels.has(String(item)) ? wording(item) : "";
+    const node = make("bdi", { className: "item", title }, named(item));
+    return place ? [between, node] : [node];
+  });
 }
 
 // A column's name, which may wrap after an underscore.

@@ -1,6 +1,6 @@
 // What the reader has chosen. It lives in the URL alone, and the page is drawn from there.
 
-const FILTER = /^(item|lhs|rhs)$|^(is|min|max)\./;
+const FILTER = /^(item|lhs|rhs|alone)$|^(is|min|max)\./;
 // How a URL spells an empty cell.
 const EMPTY = "\u2400";
 let typedInto = null;
@@ -27,20 +27,23 @@ function withoutFilters() {
 }
 
 const searches = new Map();
+// Neither letter case nor the number of spaces matters in a search.
+const sought = (text) => text.toLowerCase().replace(/\s+/g, " ").trim();
 
-// The columns that a box searches, and their items by their lower case.
+// The columns that a box searches, and their items by their names and codes as those are sought.
 function searched(key) {
   if (!searches.has(key)) {
     const texts = result.columns.filter((column) => !column.numeric);
-    const anywhere = settings.mined ? result.sides : texts;
+    const anywhere = settings.mined ? [...result.sides, result.family].filter(Boolean) : texts;
     const columns = key === "item" ? anywhere : [result.own(key)].filter(Boolean);
     // An item that stands only on the other side is still an item, and not part of a longer name.
     const items = key === "item" ? new Map() : searched("item").items;
     for (const column of key === "item" ? columns : []) {
       for (const item of new Set(column.data.values.flat())) {
         if (item === null) continue;
-        const lower = wording(item).toLowerCase();
-        items.set(lower, [...new Set(items.get(lower)).add(item)]);
+        for (const text of new Set([wording(item), named(item)].map(sought))) {
+          items.set(text, [...new Set(items.get(text)).add(item)]);
+        }
       }
     }
     searches.set(key, { columns, items });
@@ -49,16 +52,19 @@ function searched(key) {
 }
 
 // Text that names an item, also in braces as a terminal prints it, means that item alone, and
-// "{a, b}" means both. Any other text, such as "a*", is sought within each item's name.
-function itemFilter(key, typed) {
+// "{a, b}" means both. Any other text, such as "a*", is sought within each item's name. If
+// `alone`, the side holds no other item.
+function itemFilter(key, typed, alone) {
   const { columns, items } = searched(key);
-  const named = (text) => {
-    const spellings = items.get(text.toLowerCase());
-    return spellings?.find((item) => wording(item) === text) ?? spellings?.[0];
+  const itemOf = (text) => {
+    const spellings = items.get(sought(text));
+    const isHere = (item) => columns.some(({ data }) => data.values.flat().includes(item));
+    const here = spellings?.length > 1 ? spellings.filter(isHere) : [];
+    return here.find((item) => named(item) === text) ?? here[0] ?? spellings?.[0];
   };
   const bare = typed.trim().replace(/^\{\s*|\s*\}$/g, "");
   const exact = [[typed], [typed.trim()], [bare], bare.split(/\s*(?:\}\s*(?:→|->)\s*\{|,)\s*/)]
-    .map((texts) => texts.map(named))
+    .map((texts) => texts.map(itemOf))
     .find((found) => found.every((item) => item !== undefined));
   const anyItem = (test) => {
     const tests = columns.map((column) =>
@@ -67,23 +73,30 @@ function itemFilter(key, typed) {
     return (row) => tests.some((each) => each(row));
   };
   const where = { item: "", lhs: " on the left", rhs: " on the right" }[key];
+  const filter = (words, tests) => {
+    if (alone) tests.push(columns[0].having((side) => [side].flat().length === (exact?.length ?? 1)));
+    const test = (row) => tests.every((each) => each(row));
+    return { words: ["with ", words, alone && " alone", where], test };
+  };
   if (exact) {
     const tests = exact.map((wanted) => anyItem((item) => item === wanted));
-    return { words: ["with ", itemNodes(exact), where], test: (row) => tests.every((t) => t(row)) };
+    return filter(itemNodes(exact), tests);
   }
-  const sought = bare.replace(/^\*|\*$/g, "");
-  const part = sought.toLowerCase();
-  const like = new Set(
-    [...items.keys()].filter((item) => item.includes(part)).flatMap((item) => items.get(item)),
-  );
-  const words = ["with “", make("bdi", {}, harmless(sought)), `” in a name${where}`];
-  return { words, test: anyItem((item) => like.has(item)) };
+  const part = bare.replace(/^\*|\*$/g, "");
+  const names = [...items.keys()].filter((name) => name.includes(sought(part)));
+  const like = new Set(names.flatMap((name) => items.get(name)));
+  const words = ["“", make("bdi", {}, harmless(part)), "” in a name"];
+  return filter(words, [anyItem((item) => like.has(item))]);
 }
 
 // The filter that one key of the URL stands for: its `test` of a row, and its `words`.
-function filterOf(key, values) {
-  if (!FILTER.test(key)) return null;
-  if (!key.includes(".")) return values[0].trim() ? itemFilter(key, values[0]) : null;
+function filterOf(key, view) {
+  const values = view.getAll(key);
+  if (!FILTER.test(key) || key === "alone") return null;
+  if (!key.includes(".")) {
+    const alone = key !== "item" && view.has("alone") && Boolean(result.own(key));
+    return values[0].trim() ? itemFilter(key, values[0], alone) : null;
+  }
   const [kind, column] = [key.split(".")[0], result.column(key.slice(key.indexOf(".") + 1))];
   if (!column || column.numeric === (kind === "is")) return null;
   const name = make("bdi", {}, harmless(column.name));
@@ -102,28 +115,32 @@ function filterOf(key, values) {
 // The rows that `view` leaves: all that are `matching`, and those `listed` once folded.
 function selection(view) {
   const filters = [...new Set(view.keys())]
-    .map((key) => ({ key, ...filterOf(key, view.getAll(key)) }))
+    .map((key) => ({ key, ...filterOf(key, view) }))
     .filter((filter) => filter.test);
   const sort = result.column(view.get("sort"));
   const ascending = view.get("order") === "ascending";
   const ordered = sort ? result.sorted(sort, ascending) : result.all;
   const matching = filters.reduce((rows, { test }) => rows.filter(test), ordered);
-  const listed = view.has("mirrors") ? matching : result.folded(matching);
+  // Whoever asks for a side wants each way in which the items stand.
+  const isSided = filters.some(({ key }) => key === "lhs" || key === "rhs");
+  const listed = view.has("mirrors") || isSided ? matching : result.folded(matching);
   return { filters, sort, ascending, matching, listed };
 }
 
 // A link that opens a row's panel.
 function rowLink(rows, row, ...children) {
-  const key = rows === result ? "rule" : "aside";
   const onclick = (event) => {
     event.preventDefault();
-    choose(key, row);
+    choose(rows, row);
   };
-  const link = make("a", { href: `#${key}=${row + 1}`, onclick, className: "why" }, children);
+  const href = `#${panelKey(rows)}=${rows.key.at(row)}`;
+  const link = make("a", { href, onclick, className: "why" }, children);
   link.ariaLabel = `${link.textContent} ${rows.label(row)} ${rows.groupLabel(row)}`;
   return link;
 }
 
-function choose(key, row) {
-  change({ rule: null, aside: null, [key]: row + 1 });
+const panelKey = (rows) => (rows === result ? "rule" : "aside");
+
+function choose(rows, row) {
+  change({ rule: null, aside: null, [panelKey(rows)]: rows.key.at(row) });
 }
