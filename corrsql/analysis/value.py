@@ -6,7 +6,7 @@ from corrsql.transactions.frequencies import Transactions
 
 
 def worths(transactions: Transactions) -> Table:
-    """name, and the mean and the total value of its lines. It refuses a value that is no number."""
+    """What each item is worth. It refuses a value that is no number."""
     steps, source, lines = transactions.steps, transactions.source, transactions.lines
     with steps.blame(f"value must be numbers, and {steps.peek(lambda _: source.value)} is not"):
         found = steps.table("analysis/value.worths", lines=lines, factors=source.factors)

@@ -37,6 +37,15 @@ class Wanted(NamedTuple):
         return replace(judged, rows=steps.branch(self.order.by_value, with_values, judged.rows))
 
 
+class Folded(NamedTuple):
+    """The rules that were folded out of the `top`: in all, and at most in one group."""
+
+    rules: int
+    most: int
+    # Whether others have taken all of their places.
+    is_filled: bool
+
+
 class Choice:
     def __init__(self, counted: Transactions, judged: Table, wanted: Wanted) -> None:
         self._steps, self._wanted, self._then = counted.steps, wanted, counted.source.unpaired
@@ -71,14 +80,12 @@ class Choice:
         return self._steps.table(f"{_FAMILIES}.bridges", names=names, **tables)
 
     @cached_property
-    def folded(self) -> tuple[int, int]:
-        """The rules that were folded out of the `top`: in all, and at most in one group."""
+    def folded(self) -> Folded:
         assert isinstance(self._steps, Run)
         if not self._folds:
-            return 0, 0
+            return Folded(0, 0, is_filled=True)
         step, top = f"{_STEP}.folded", self._wanted.top
-        rules, most = self._steps.row(step, found=self._found, best=self._best, top=top)
-        return rules, most
+        return Folded(*self._steps.row(step, found=self._found, best=self._best, top=top))
 
     def _families(self, judged: Table) -> Table:
         steps, mentions = self._steps, self._mentions

@@ -95,7 +95,7 @@ def _guidance(
     run: Run, listed: RankedRows, choice: Choice, given: parameters.Findings
 ) -> list[Note]:
     """How to read the list, and how to see more."""
-    source, (folded, _) = listed.transactions.source, choice.folded
+    source, folded = listed.transactions.source, choice.folded.rules
     notes = [Note("folded", rules=folded)] * bool(folded)
     notes += [Note("kept_per_item", top=given.per_item)] * bool(given.per_item)
     if listed.rows.rows and "excess" in listed.added:

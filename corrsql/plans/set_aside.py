@@ -45,7 +45,7 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
         longer=Note("longer_from", least_count=longer) if longer > least else Public(),
         found=found,
         best=Note("the_best", shown=listed)
-        if listed < found - sieve.choice().folded[0]
+        if listed < found - sieve.choice().folded.rules
         else Public(),
         searched=last.search.test.searched(run),
     )

@@ -141,14 +141,17 @@ class Sieve:
         top, earlier = self.top, len(self._batches)
         whole = int(_BUDGET * max(self._counted.totals.lines / _LINES_A_BUDGET, 1))
         done = run.view(f"{_STEP}.nothing", queue=queue)
-        budgets, room = [_FIRST_BUDGET, whole] if top else [whole], 0
-        for budget in budgets:
+
+        def check_next(budget: int) -> int:
+            """Returns how many more rules are now folded."""
+            nonlocal done
             so_far = self.choice() if top and self._batches else None
-            room = max(room, so_far.folded[1] if so_far else 0)
+            folded = so_far.folded.most if so_far else 0
             batch = run.table(
                 f"{_STEP}.batch",
                 queue=queue,
-                top=top and top + room,
+                top=top,
+                folded=folded,
                 budget=budget,
                 done=done,
                 floors=self.floors(),
@@ -157,7 +160,13 @@ class Sieve:
             if batch.rows or not self._batches:
                 self._judge(search, edges, batch)
                 done = run.union(done, batch)
-                budgets += [whole] * bool(top and self.choice().folded[1] > room)
+            return self.choice().folded.most - folded if top else 0
+
+        has_folded = top and check_next(_FIRST_BUDGET) > 0
+        while has_folded and not self.choice().folded.is_filled:
+            has_folded = check_next(0) > 0
+        while check_next(whole) > 0 and not self.choice().folded.is_filled:
+            pass
         judged = [each.rows for each in self._batches[earlier:]]
         fates = run.rows(
             "plans/sifting.unjudged",

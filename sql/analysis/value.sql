@@ -10,10 +10,11 @@ TRY_CAST(
 AS DECIMAL(38, 9))
 {%- endmacro %}
 
-{# Out: name, the mean `worth` of its lines and their `total`; and a value of one that is `no_number`. A cast that
-   failed would abort the user's transaction. #}
+{# Out: name; the `worth` that its lines may have in some rule's baskets, which is up to twice their mean; their `total`;
+   and the value of one that is `no_number`. A cast that failed would abort the user's transaction. #}
 {% macro worths(lines, factors) %}
-SELECT item AS name, CAST(avg(amount) AS DOUBLE) AS worth, CAST(sum(amount) AS DOUBLE) AS total,
+SELECT item AS name, least(2 * abs(CAST(avg(amount) AS DOUBLE)), CAST(max(amount) AS DOUBLE)) AS worth,
+    CAST(sum(amount) AS DOUBLE) AS total,
     min(CASE WHEN {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND amount IS NULL
         THEN concat_ws(' * ', {{ factors | join(", ") }}) END) AS no_number
 FROM (SELECT item, {{ factors | join(", ") }}, {{ amount(factors) }} AS amount FROM {{ lines }}) AS amounts

@@ -47,11 +47,13 @@ WHERE corrsql_rank <= {{ top }}
 SELECT grp, {{ standing(order) }} AS floor FROM {{ best }} WHERE corrsql_rank = {{ top }}
 {% endmacro %}
 
-{# Out: how many rules were folded that would have been among the `top`: in all, and at `most` in one group. #}
+{# Out: how many rules were folded that would have been among the `top`: in all, and at `most` in one group; and
+   whether the top `is_filled` all the same. #}
 {% macro folded(found, best, top) %}
-SELECT CAST(coalesce(sum(folded), 0) AS BIGINT) AS rules, CAST(coalesce(max(folded), 0) AS BIGINT) AS most
+SELECT CAST(coalesce(sum(folded), 0) AS BIGINT) AS rules, CAST(coalesce(max(folded), 0) AS BIGINT) AS most,
+    count(CASE WHEN folded > 0 AND listed < {{ top }} THEN 1 END) = 0 AS is_filled
 FROM (
-    SELECT count(*) - max(listed) AS folded
+    SELECT count(*) - max(listed) AS folded, max(listed) AS listed
     FROM {{ found }} AS found
     JOIN (SELECT grp, count(*) AS listed, max(corrsql_found) AS last_place FROM {{ best }} GROUP BY grp) AS best
         ON best.grp = found.grp AND (listed < {{ top }} OR found.corrsql_place <= last_place)

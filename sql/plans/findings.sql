@@ -2,8 +2,6 @@
 {% import "inference/corrections.sql" as corrections %}
 {% from "inference/mantel_haenszel.sql" import table_deviance %}
 {% from "plans/choosing.sql" import by_evidence %}
-{# An item may be worth more in a rule's baskets than it usually is. A rule is checked if this much more would do. #}
-{% set leeway = 2 %}
 
 {# Near minus the log of the p of a rule's count, if this is its mean. #}
 {% macro surprise(mean) -%}
@@ -26,14 +24,14 @@ JOIN (SELECT member, name[1] AS item FROM {{ names }} WHERE len(name) = 1) AS na
 {% macro promise(order) -%}
 {% if order.by_measure %}corrsql_merit
 {% elif order.column == "excess" %}count - corrsql_expected
-{% elif order.column == "excess_value" %}{{ leeway }} * (count - corrsql_expected) * rhs_worth
-{% elif order.column == "value" %}{{ leeway }} * count * (lhs_worth + rhs_worth)
+{% elif order.column == "excess_value" %}(count - corrsql_expected) * rhs_worth
+{% elif order.column == "value" %}count * (lhs_worth + rhs_worth)
 {% elif order.column == "adjusted_lift" or order.column == "adjusted_lift_low" %}count / corrsql_expected
 {% else %}{{ surprise("corrsql_expected") }}
 {% endif %}
 {%- endmacro %}
 
-{# Out: member, and the usual `worth` of the items of that side. #}
+{# Out: member, and the `worth` of the items of that side. #}
 {% macro side_worths(names, worths) %}
 SELECT member, coalesce(sum(worth), 0) AS worth
 FROM (SELECT member, unnest(name) AS item FROM {{ names }}) AS mentions
@@ -96,10 +94,10 @@ FROM (
 SELECT * FROM {{ queue }} WHERE FALSE
 {% endmacro %}
 
-{# Out: the sets that are checked next: a few times the `top`, or with none all the hopeful; and any within the
-   `budget`. Of a later batch, only those that are not `done` and that promise to reach their group's floor; and
-   the likely `bridges` between families. #}
-{% macro batch(queue, top, budget, done=none, floors=none, bridges=none) %}
+{# Out: the sets that are checked next: a few times the `top`, and one for each that was `folded`, or with none all the
+   hopeful; and any within the `budget`. Of a later batch, only those that are not `done` and that promise to reach
+   their group's floor; and the likely `bridges` between families. #}
+{% macro batch(queue, top, budget, folded=0, done=none, floors=none, bridges=none) %}
 SELECT queue.*
 FROM {{ queue }} AS queue
 {% if floors %}
@@ -107,7 +105,7 @@ LEFT JOIN {{ floors }} AS floors ON floors.grp = queue.grp
 {% endif %}
 WHERE (
     (spent <= {{ budget }} / CASE WHEN is_longer THEN 3 ELSE 1 END
-        OR {{ "turn <= %s * CASE WHEN is_longer THEN 1e0 ELSE 4e0 END" % top if top else "is_hopeful" }})
+        OR {{ "turn - %s <= %s * CASE WHEN is_longer THEN 1e0 ELSE 4e0 END" % (folded, top) if top else "is_hopeful" }})
     {{ "AND (floor IS NULL OR promise >= floor)" if floors }}
     {{ "OR (evidence > -log_level AND itemset IN (SELECT itemset FROM %s))" % bridges if bridges }}
 ){{ " AND itemset NOT IN (SELECT itemset FROM %s)" % done if done }}

@@ -75,12 +75,11 @@ LEFT JOIN too_many ON too_many.grp = groups.grp
    at most c (1 + ln(n / c)), and the excess c. With `worths`, each of those is at most of the dearest item whose
    sales reach the floor. #}
 {% macro by_floor(groups, floors, by_evidence, worths) %}
-{% from "plans/findings.sql" import leeway %}
 {% set a_basket = "1 + ln(greatest(n * (1 + ln(greatest(n, 1))) / floor, 1))" if by_evidence else "dearest" %}
 SELECT groups.* REPLACE (greatest(min_count, CAST(floor(coalesce(floor / ({{ a_basket }}), 0)) AS BIGINT)) AS min_count)
 FROM {{ groups }} AS groups
 LEFT JOIN (
-    SELECT grp, floor, {{ "%d * max(worth)" % leeway if worths else 1 }} AS dearest
+    SELECT grp, floor, {{ "max(worth)" if worths else 1 }} AS dearest
     FROM {{ floors }} AS floors{{ " JOIN %s AS worths ON total >= floor" % worths if worths }}
     WHERE floor > 0
     GROUP BY grp, floor
