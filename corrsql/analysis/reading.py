@@ -28,7 +28,6 @@ def reading_parameters(source: BasketSource) -> dict[str, Any]:
         "table": source.source.options.get("table"),
         "customer": list(source.customer),
         "time": source.time,
-        "label": source.label,
         "item_where": source.item_where,
         "exclude": item_texts(source.exclude),
     }

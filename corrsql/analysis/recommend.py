@@ -39,6 +39,8 @@ def recommend(
         fill=bool(common),
     )
     run.tell(choices.given.notes)
+    if "findings" in rules.record.recipe and "per_item" not in rules.record.recipe:
+        run.note("one_way_round")
     return Output("table", table, by=rules.by, sort="score")
 
 

@@ -1,15 +1,23 @@
 """The revenue or margin of a rule's items, in the baskets that hold them all."""
 
+from typing import Any
+
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Table
 from corrsql.transactions.frequencies import Transactions
 
 
-def worths(transactions: Transactions) -> Table:
+def worths(transactions: Transactions, by_basket: Any = False) -> Table:
     """What each item is worth. It refuses a value that is no number."""
     steps, source, lines = transactions.steps, transactions.source, transactions.lines
     with steps.blame(f"value must be numbers, and {steps.peek(lambda _: source.value)} is not"):
-        found = steps.table("analysis/value.worths", lines=lines, factors=source.factors)
+        found = steps.table(
+            "analysis/value.worths",
+            lines=lines,
+            shape=source.shape,
+            factors=source.factors,
+            by_basket=by_basket,
+        )
         fault = "analysis/value.fault"
         return steps.named(steps.require(found, fault, worths=found, names=source.value))
 

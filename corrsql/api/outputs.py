@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from corrsql.analysis.reading import reading_parameters
 from corrsql.engine import Output, Run
+from corrsql.transactions.labels import namesakes_of
 from corrsql.transactions.lines import Lines
 
 
@@ -15,6 +16,7 @@ def delivered(run: Run, output: Output, lines: Lines) -> Output:
         run.report(**reading_parameters(source))
         output.by, output.baskets = tuple(lines.by_names), source
         output.extras |= {"taxonomy": lines.taxonomy.names} if lines.taxonomy else {}
+        output.extras |= namesakes_of(run, replace(output, record=run.record), lines.labels)
     run.keep(output.table, *output.extras.values())
     if output.strata:
         output.strata.keep(run)

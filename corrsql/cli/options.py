@@ -54,13 +54,15 @@ def _call(taker: Any, values: dict[str, Any]) -> Any:
 
 def options_of(table: Any, *only: str) -> Any:
     """A group with an option for each of a table's parameters, or for `only` some."""
-    made = []
+    made, nullable = [], {}
     for each, declared in options(table):
         flag = f"--{each.name.replace('_', '-')}"
         names = (
             [f"{flag}/--no-{flag[2:]}" if each.default else flag] if declared.kind == "flag" else []
         )
         kind = _TYPES.get(declared.kind, str)
+        if declared.nullable:
+            nullable[each.name], kind = kind, str if kind is int else kind
         text = declared.description + " May be repeated." * (kind == list[str])
         spelled = option(
             declared.panel, declared.metavar, text, *names, callback=_CALLBACKS.get(declared.kind)
@@ -68,7 +70,7 @@ def options_of(table: Any, *only: str) -> Any:
         if each.name in only or not only:
             # An option left at None is not passed on, so each default is the Python method's own.
             made.append((each.name, Annotated[kind | None, spelled], None))
-    return make_dataclass(table.__name__, made)
+    return make_dataclass(table.__name__, made, namespace={"nullable": nullable})
 
 
 def _split(measures: list[str] | None) -> list[str] | None:
@@ -87,7 +89,13 @@ _TYPES: dict[str, Any] = {
 
 def given(options: Any) -> dict[str, Any]:
     """A group's options that were given, so that the others keep their defaults in Python."""
-    return {name: value for name, value in asdict(options).items() if value is not None}
+    values = {name: value for name, value in asdict(options).items() if value is not None}
+    for name, kind in getattr(options, "nullable", {}).items():
+        if values.get(name) in ("None", ["None"]):
+            values[name] = None
+        elif kind is int and values.get(name, "").removeprefix("-").isdecimal():
+            values[name] = int(values[name])
+    return values
 
 
 _FILES, _OUTPUT, _DATABASE = "Files", "Output", "Database"

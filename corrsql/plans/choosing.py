@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from corrsql.analysis.value import worths
 from corrsql.engine import Run, Table
-from corrsql.engine.symbols import both, unless
+from corrsql.engine.symbols import both, either, unless
+from corrsql.parameters import Findings
 from corrsql.plans.finishing import RankedRows, valued
 from corrsql.plans.ordering import Order
 from corrsql.transactions.frequencies import Transactions
@@ -22,8 +23,9 @@ class Wanted(NamedTuple):
     worths: Any
 
     @classmethod
-    def of(cls, counted: Transactions, order: Order, top: Any, per_item: Any) -> "Wanted":
-        known = counted.steps.branch(counted.source.value, lambda: worths(counted))
+    def of(cls, counted: Transactions, order: Order, top: Any, given: Findings) -> Self:
+        by_basket, per_item = either(order.by_value, given.direction == "negative"), given.per_item
+        known = counted.steps.branch(counted.source.value, lambda: worths(counted, by_basket))
         return cls(order, top, per_item, known)
 
     def with_standing(self, judged: RankedRows, slots: Table | None) -> RankedRows:

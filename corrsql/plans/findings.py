@@ -40,7 +40,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
     top = best_top(steps, given.top, given.per_item, DEFAULT_FINDINGS)
     _check_arguments(steps, lines, given)
     counted = count_transactions(steps, lines, pick(given.min_count, given.min_count, _LEAST_COUNT))
-    wanted = Wanted.of(counted, order, top, given.per_item)
+    wanted = Wanted.of(counted, order, top, given)
     sieve = Sieve(counted, ranking, given, wanted)
     substitutes = Substitutes(counted, ranking, given, wanted)
 
@@ -70,6 +70,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
         steps.tell(lambda run: summary_notes(run, sieve, judged, output))
     steps.tell(lambda run: _guidance(run, draft, choice, given))
     least = steps.peek(lambda _: given.min_count if negative else sieve.sifted[0].least_count)
+    steps.report(max_len=pick(negative, 2, sieve.max_len))
     steps.report(findings=True, min_count=least, direction=pick(negative, "negative"))
     by_evidence = both(order.by_evidence, order.stratified)
     return replace(
@@ -99,7 +100,8 @@ def _guidance(
     notes = [Note("folded", rules=folded)] * bool(folded)
     notes += [Note("kept_per_item", top=given.per_item)] * bool(given.per_item)
     if listed.rows.rows and "excess" in listed.added:
-        notes.append(Note("excess", valued=bool(source.value)))
+        kind = "shortfall" if given.direction == "negative" else "excess"
+        notes.append(Note(kind, valued=bool(source.value)))
     if not either(given.across, given.within, given.direction == "negative"):
         notes += across_hint(run, listed, given)
     return notes

@@ -191,7 +191,9 @@ def valued(
         items = worths(transactions) if known is None else known
         given = GivenRules(transactions, among or rows, draft.kind, slots=slots)
         step, amounts = "plans/result.with_values", values(given, items)
-        return steps.view(step, rows=rows, values=amounts, checked=is_stratified(source))
+        usual = None if known is None else pick(draft.scoring.negative, known)
+        stratified = is_stratified(source)
+        return steps.view(step, rows=rows, values=amounts, checked=stratified, usual=usual)
 
     return replace(draft, rows=steps.branch(source.value, with_values, draft.rows))
 

@@ -38,8 +38,8 @@ def late_column(
     )
     steps.refuse(
         both(late, steps.branch(late, lambda: unless(first_shared([late], present)))),
-        f"These rules have no column {late!r} to sort them by. It comes with stratify, customer, "
-        "alpha or value.",
+        f"These rules have no column {late!r} to sort them by. It comes with stratify, customer "
+        "or value; and corrected_p with the alpha of rules.",
     )
     return late
 

@@ -13,6 +13,7 @@ from corrsql.plans.sifting import Sieve
 from corrsql.strata import check
 from corrsql.strata.breakdown import BREAKDOWN, breakdown_of
 from corrsql.strata.tables import renumbered, tables_to_save
+from corrsql.transactions.labels import as_shown, by_labels
 from corrsql.transactions.lines import BASKET_SIZE, Lines
 
 _STEP = "plans/sifting"
@@ -88,11 +89,12 @@ def _tempting(run: Run, judged: RankedRows, extras: dict[str, Table]) -> list[No
         "strata/breakdown.single", rows=numbered_rows(run, rules.table), cause=named, blamed=False
     )
     parts = run.rows(f"{_STEP}.notable", factors=factors, least=_LEAST_NOTABLE)
+    labels = as_shown(run, source.labels)
     return [
         Note(
             "tempting",
-            lhs=list(map(Public, row.lhs)),
-            rhs=list(map(Public, row.rhs)),
+            lhs=list(map(Public, by_labels(labels, row.lhs))),
+            rhs=list(map(Public, by_labels(labels, row.rhs))),
             verdict=Public(row.verdict),
             cause=_cause(source, row.cause),
             lift=row.lift,
@@ -103,9 +105,7 @@ def _tempting(run: Run, judged: RankedRows, extras: dict[str, Table]) -> list[No
                 if each.rule == row.place
             ],
         )
-        for row in run.rows(
-            f"{_STEP}.named", tempting=aside, cause=named, labelled=bool(source.labels)
-        )
+        for row in run.rows(f"{_STEP}.named", tempting=aside, cause=named)
     ]
 
 

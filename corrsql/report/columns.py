@@ -60,7 +60,7 @@ _RESULT_COLUMNS = {
     "adjusted_lift_low": "The lower 95% limit of the adjusted lift.",
     "excess": "The baskets beyond those that the causes lead one to expect. It is no forecast.",
     "excess_value": "The excess, times the right side's mean value in the rule's baskets.",
-    "family": "The items that all go with one another, this rule's own included.",
+    "family": "The rule's items, and those that all go with them; or for substitutes, stand in.",
     "label": "The names of the items.",
     "lhs_label": "The names of the items on the left.",
     "rhs_label": "The names of the items on the right.",

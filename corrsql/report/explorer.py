@@ -62,7 +62,7 @@ class Explorer:
             "findings": bool(parameters.get("findings")),
             "sequence": bool(parameters.get("then")),
             "negative": negative,
-            "screen": screen and screen._asdict() | {"signals": signals(run, output, screen)[0]},
+            "screen": screen and screen._asdict() | signals(run, output, screen)._asdict(),
             "words": self._words,
             "trend": output.kind == "table" and "period" in parameters and parameters["period"],
             "alpha": ALPHA,

@@ -156,10 +156,15 @@ WORDING = {
     "passed every test{best}. Chance is judged at 0.05, corrected for {searched}.",
     "substitutes": "Of {pairs:,} pairs that the same customers buy{among:among}, {found:some} "
     "passed every test as substitutes{best}. Chance is judged at 0.05, corrected for {searched}.",
-    "folded": "{rules:,} more lie within the families of these. To list every one, pass top=None.",
-    "excess": "excess is the baskets beyond what the causes lead one to expect"
-    "{valued:?, and excess_value what the right side is worth in so many|}. That describes this "
-    "data, and is no forecast of what a promotion would bring.",
+    "folded": "Folded into these families: {rules:,} more. To list every one, pass top=None.",
+    "one_way_round": "Findings list a set of items one way round, and one rule for a family, so "
+    "they offer little. For a table of partners, call findings with per_item=.",
+    "excess": "excess is the number of baskets beyond what the causes lead one to expect."
+    "{valued:? excess_value is the right side's value in those baskets.|} This describes the data, "
+    "and is no forecast of what a promotion would bring.",
+    "shortfall": "A negative excess is the number of shared baskets that are missing."
+    "{valued:? excess_value puts the right side's usual value on each.|} This describes the data, "
+    "and is no forecast of what dropping an item would cost.",
     "mostly_within": "{within:,} of the {rules:,} stay within one {category}. For those that "
     "cross from one to another, pass across={category!r}.",
     "longer_from": " ({least_count:,} or more for three items and up)",
@@ -170,8 +175,9 @@ WORDING = {
     "overall: {factors:factors}{adjusted_lift:factor} left.",
     "signals_by_named_strata": "ic025, ebgm and its limits allow only for strata that are named "
     "columns.",
-    "signals": "Signals by {name} ({condition}): {signals:,} of these {rows:,}. A signal is a "
-    "reason to read the reports, and no proof of harm.",
+    "signals": "Signals by {name} ({condition}): {signals:,} of these {rows:,}"
+    "{cut:?, and there may be more beyond the top|}. A signal is a reason to read the reports, and "
+    "no proof of harm.",
     "stricter": "A second, stricter test allows for every pair that was searched, and {passing:,} "
     "of the {rows:,} pass it. One that does not may still be a signal by {name}.",
     "prior": "The prior, {prior}, was fitted to the {pairs:,} pairs that meet.",

@@ -55,8 +55,9 @@ def write_page(run: Run, output: Output, path: Path) -> None:
         "method": as_html(method),
         "fallback": as_html(preview(run, output, _ROWS_WITHOUT_SCRIPTS)),
     }
-    if (screen := explorer.settings["screen"]) and screen["signals"] is not None:
-        title = f"{counted(screen['signals'], 'signal')} by {screen['name']}"
+    if (screen := explorer.settings["screen"]) and screen["found"] is not None:
+        found = "At least " * screen["is_cut"] + counted(screen["found"], "signal")
+        title = f"{found} by {screen['name']}"
     write_account(path, str(title), notes, explorer=shown)
 
 

@@ -8,7 +8,7 @@ from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.report.blocks import CHANCE, Block, Grid, Heading, counted
 from corrsql.report.screens import screen_of
 from corrsql.report.summary import has_verdicts, noun
-from corrsql.transactions.labels import label_columns, shown_labels
+from corrsql.transactions.labels import by_labels, label_columns, shown_labels
 
 Row = dict[str, Any]
 
@@ -96,9 +96,9 @@ def read_rows(
         return rows
     labels = shown_labels(run, output)
     for row in rows:
-        for name, labels_name, is_list in labelled:
-            if row.pop(labels_name) is not None:
-                row[name] = [*map(labels.get, row[name])] if is_list else labels.get(str(row[name]))
+        for name, labels_name, _ in labelled:
+            del row[labels_name]
+            row[name] = by_labels(labels, row[name])
     return rows
 
 
@@ -108,6 +108,8 @@ def details(output: Output, *, cramped: bool = False) -> set[str]:
     # Findings were chosen for their lifts, which flatters those. So they show a lower limit too.
     of_findings = output.record.recipe.get("findings")
     minor |= {*_DETAILS_OF_FINDINGS} if of_findings else {"adjusted_lift_low", "excess"}
+    if of_findings and output.record.recipe.get("direction") == "negative":
+        minor.add("adjusted_lift_low")
     return set() if output.kind == "table" else minor - _wanted(output) - set(_asked(output))
 
 

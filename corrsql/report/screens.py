@@ -13,47 +13,57 @@ _UNITS = re.compile("report|case|patient|visit|prescription|claim|invoice|order|
 
 class Screen(NamedTuple):
     name: str
-    # The columns of the estimate and of its limits, and the least lower limit of a signal.
+    # The columns of the estimate and of its limits.
     estimate: str
     low: str
     high: str | None
-    above: str
+    # A signal has so many baskets, and a lower limit over the threshold, or at it if `inclusive`.
+    threshold: int
+    inclusive: bool = False
     least_count: int = 0
 
     @property
     def condition(self) -> str:
-        return (
-            f"count >= {self.least_count} AND " * bool(self.least_count)
-            + f"{self.low} {self.above}"
-        )
+        enough = f"count >= {self.least_count} AND " if self.least_count else ""
+        return f"{enough}{self.low} {'>=' if self.inclusive else '>'} {self.threshold}"
 
 
-_EBGM = Screen("EBGM", "ebgm", "eb05", "eb95", ">= 2")
-_BY_MEASURE = {
-    **dict.fromkeys(("ebgm", "eb05", "eb95"), _EBGM),
-    "ic025": Screen("the information component", "bcpnn", "ic025", None, "> 0"),
-    "odds_ratio_low": Screen(
-        "the reporting odds ratio", "odds_ratio", "odds_ratio_low", "odds_ratio_high", "> 1", 3
-    ),
-}
+class Signals(NamedTuple):
+    # None if the rows lack the lower limit.
+    found: int | None
+    # Whether a `top` may have left further ones out.
+    is_cut: bool
+    significant: int
+
+
+_EBGM = Screen("EBGM", "ebgm", "eb05", "eb95", 2, inclusive=True)
+_IC = Screen("the information component", "bcpnn", "ic025", None, 0)
+_ROR = Screen(
+    "the reporting odds ratio", "odds_ratio", "odds_ratio_low", "odds_ratio_high", 1, least_count=3
+)
 
 
 def screen_of(output: Output) -> Screen | None:
     recipe = output.record.recipe
-    is_screen = output.kind == "pairs" and recipe.get("direction") != "negative"
-    return _BY_MEASURE.get(recipe.get("measure", "")) if is_screen else None
+    if output.kind != "pairs" or recipe.get("direction") == "negative":
+        return None
+    screens = dict.fromkeys(("ebgm", "eb05", "eb95"), _EBGM) | {"ic025": _IC}
+    # Shops rank by an odds ratio too, but do not pair one column's items with another's.
+    if own_words(output)["rhs"]:
+        screens["odds_ratio_low"] = _ROR
+    return screens.get(recipe.get("measure", ""))
 
 
-def signals(run: Run, output: Output, screen: Screen) -> tuple[int | None, int]:
-    """The rows that are signals, if they have the lower limit; and those that are significant."""
-    columns = run.columns(output.table)
-    counted = run.row(
+def signals(run: Run, output: Output, screen: Screen) -> Signals:
+    columns, record = run.columns(output.table), output.record
+    found, significant = run.row(
         "report/rows.signals",
         table=output.table,
         condition=screen.condition if screen.low in columns else None,
         marked="significant" in columns,
     )
-    return counted.signals, counted.significant
+    was_cut = any(note.kind in ("kept_top", "kept_per_item") for note in record.notes)
+    return Signals(found, was_cut and found == output.table.rows, significant)
 
 
 def notes_of(run: Run, output: Output) -> list[Note]:
@@ -61,11 +71,11 @@ def notes_of(run: Run, output: Output) -> list[Note]:
     notes = output.record.notes
     if not (screen := screen_of(output)) or not output.table.rows:
         return notes
-    found, significant = signals(run, output, screen)
+    found, is_cut, significant = signals(run, output, screen)
     facts = {"rows": output.table.rows, "name": Public(screen.name)}
-    told = [Note("signals", signals=found, condition=Public(screen.condition), **facts)]
+    told = Note("signals", signals=found, cut=is_cut, condition=Public(screen.condition), **facts)
     stricter = Note("stricter", passing=significant, **facts)
-    return told * (found is not None) + [
+    return [told] * (found is not None) + [
         stricter if note.kind == "beat_chance" else note for note in notes
     ]
 

@@ -9,6 +9,7 @@ from corrsql.recipe import Role, displayed, has_role
 from corrsql.report.blocks import Block, Grid, Heading, cell, counted, harmless
 from corrsql.report.notes import sentences
 from corrsql.report.screens import notes_of
+from corrsql.transactions.labels import by_labels, shown_labels
 
 _NOUNS = {
     "itemsets": "itemset",
@@ -122,11 +123,12 @@ def _verdicts(run: Run, output: Output) -> list[str]:
 
 def _unproven_reversals(run: Run, output: Output) -> list[str]:
     ordered, columns = run.engine.in_order(output.table), run.columns(output.table)
-    sides = [f"{side}_label" if f"{side}_label" in columns else side for side in ("lhs", "rhs")]
-    first = run.row("report/rows.unproven_reversal", rows=ordered, columns=columns, sides=sides)
+    first = run.row("report/rows.unproven_reversal", rows=ordered, columns=columns)
     if not first:
         return []
+    labels = shown_labels(run, output)
+    lhs, rhs = (cell(by_labels(labels, side)) for side in (first.lhs, first.rhs))
     return [
         f"A reversal in every stratum, though it could be chance: "
-        f"{counted(first.rules, noun(output))}, such as {cell(first.lhs)} → {cell(first.rhs)}."
+        f"{counted(first.rules, noun(output))}, such as {lhs} → {rhs}."
     ]

@@ -9,6 +9,7 @@ from corrsql.engine import Output, Run, Table
 from corrsql.engine.output import SET_ASIDE
 
 _STEP = "transactions/labels"
+NAMESAKES = "namesakes"
 # The columns that hold items, and those of their labels.
 LABELS = {
     "itemset": "label",
@@ -47,14 +48,40 @@ def labels_of(run: Run, *outputs: Output) -> Table | None:
 
 def shown_labels(run: Run, output: Output) -> dict[str, str]:
     """By each item's text, the name under which a reader sees it."""
-    labels = labels_of(run, output)
+    namesakes = output.extras.get(NAMESAKES)
+    shown = as_shown(run, labels_of(run, output))
+    return shown | dict(run.rows("engine/rows", table=namesakes) if namesakes else ())
+
+
+def as_shown(run: Run, labels: Table | None) -> dict[str, str]:
     return dict(run.rows(f"{_STEP}.shown", labels=labels)) if labels else {}
+
+
+def namesakes_of(run: Run, output: Output, labels: Table | None) -> dict[str, Table]:
+    """The result's items that share a label with any other of the source's, as they are shown."""
+    if not (labels and (held := labels_of(run, output))):
+        return {}
+    found = run.table(f"{_STEP}.namesakes", labels=labels, held=held)
+    return {NAMESAKES: found} if found.rows else {}
+
+
+def by_labels(labels: dict[str, str], items: Any) -> Any:
+    """An item, or a list of them, as a reader sees it."""
+    if isinstance(items, list):
+        return [by_labels(labels, item) for item in items]
+    return labels.get(str(items), items)
 
 
 def with_labels(run: Run, output: Output, *origins: Output, more: Table | None = None) -> Output:
     """A table that was made from some results, with their labels and any `more`."""
     types = run.columns(output.table)
-    columns = [each for each in _item_columns(types, output.by) if each.labels_name not in types]
+    # Any other column is the user's own, whatever it is called.
+    names = ("lhs", "rhs", *["item"] * ("fill" in output.record.recipe))
+    columns = [
+        each
+        for each in _item_columns(types, output.by)
+        if each.name in names and each.labels_name not in types
+    ]
     if not columns or not (labels := labels_of(run, *origins)):
         return output
     if more:
@@ -65,7 +92,8 @@ def with_labels(run: Run, output: Output, *origins: Output, more: Table | None =
     run.keep(table)
     named = next(each.record.recipe["label"] for each in origins if "label" in each.record.recipe)
     record = replace(output.record, recipe=output.record.recipe | {"label": named})
-    return replace(output, table=table, record=record)
+    known = {name: rows for name, rows in origins[0].extras.items() if name == NAMESAKES}
+    return replace(output, table=table, record=record, extras=output.extras | known)
 
 
 def as_codes(run: Run, labels: Table | None, asked: Any) -> Any:

@@ -164,6 +164,7 @@ def read_lines(
     value = " * ".join(factors.values()) or None
     run.report(
         time_zone=source.time_zone,
+        label=source.label,
         by=list(groups.values()),
         stratify=AUTO if auto else [*strata.values(), *[BASKET_SIZE] * by_size],
         value=value,

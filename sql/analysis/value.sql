@@ -10,15 +10,29 @@ TRY_CAST(
 AS DECIMAL(38, 9))
 {%- endmacro %}
 
-{# Out: name; the `worth` that its lines may have in some rule's baskets, which is up to twice their mean; their `total`;
-   and the value of one that is `no_number`. A cast that failed would abort the user's transaction. #}
-{% macro worths(lines, factors) %}
-SELECT item AS name, least(2 * abs(CAST(avg(amount) AS DOUBLE)), CAST(max(amount) AS DOUBLE)) AS worth,
-    CAST(sum(amount) AS DOUBLE) AS total,
-    min(CASE WHEN {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND amount IS NULL
-        THEN concat_ws(' * ', {{ factors | join(", ") }}) END) AS no_number
-FROM (SELECT item, {{ factors | join(", ") }}, {{ amount(factors) }} AS amount FROM {{ lines }}) AS amounts
-GROUP BY item
+{# Out: grp, name; its `mean` value in a line, or `by_basket` in a basket; the `worth` that it may have in some rule's
+   baskets, which is up to twice that; its `total`; and the value of a line that is `no_number`. A cast that failed would
+   abort the user's transaction. #}
+{% macro worths(lines, shape, factors, by_basket) %}
+WITH lines AS (
+    SELECT *, CASE WHEN {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND amount IS NULL
+        THEN concat_ws(' * ', {{ factors | join(", ") }}) END AS no_number
+    FROM (SELECT *, {{ amount(factors) }} AS amount FROM {{ lines }}) AS amounts
+)
+SELECT grp, item AS name, sum(amount * weight) / sum(weight) AS mean,
+    least(2 * abs(avg(amount)), max(amount)) AS worth,
+    sum(amount * weight) AS total, min(no_number) AS no_number
+FROM (
+{% set weight = "CAST(weight AS BIGINT)" if shape.weighted else 1 %}
+{% if by_basket %}
+    SELECT grp, item, CAST(sum(amount) AS DOUBLE) AS amount, max({{ weight }}) AS weight, min(no_number) AS no_number
+    FROM lines
+    GROUP BY grp, item, {{ shape.keys | join(", ") }}
+{% else %}
+    SELECT grp, item, CAST(amount AS DOUBLE) AS amount, {{ weight }} AS weight, no_number FROM lines
+{% endif %}
+) AS sales
+GROUP BY grp, item
 {% endmacro %}
 
 {% macro fault(worths, names) %}

@@ -13,7 +13,7 @@
 {{ "adjusted_p ASC, round(corrsql_strength, 6) DESC, " if stratified }}corrsql_merit DESC, corrsql_rule ASC
 {%- endmacro %}
 
-{# Out: the rules that passed, with their places; or each item's first `per_item` of them. #}
+{# Out: the best rule of each set that passed, with its place; or with `per_item` every one, and whether it is wanted. #}
 {% macro found(judged, order, per_item) %}
 {% set terms %}
 {% if order.column or order.by_measure %}{{ standing(order) }} {{ "ASC" if order.ascending else "DESC" }} NULLS LAST,
@@ -23,8 +23,15 @@
 SELECT * REPLACE (row_number() OVER (ORDER BY grp ASC, {{ terms }}) AS corrsql_place),
     {{ "row_number() OVER (PARTITION BY grp, lhs ORDER BY %s) <= %s" % (terms, per_item) if per_item else "TRUE" }}
         AS corrsql_wanted
-FROM {{ judged }}
-WHERE corrsql_fate = 'found'{{ " AND corrsql_speaks" if not per_item }}
+FROM (
+    SELECT *
+    FROM {{ judged }}
+    -- Pairs and longer sets may come from two searches, which number their sets apart.
+    QUALIFY min(CASE WHEN corrsql_fate = 'found' THEN 1 ELSE 0 END) OVER (PARTITION BY lhs_length, itemset) = 1
+{% if not per_item %}
+        AND row_number() OVER (PARTITION BY lhs_length, itemset ORDER BY {{ terms }}) = 1
+{% endif %}
+) AS passed
 {% endmacro %}
 
 {# Out: the `top` of each group, among those that the `rounds` of folding kept. Each has its new place, and as

@@ -35,7 +35,7 @@ JOIN (SELECT member, name[1] AS item FROM {{ names }} WHERE len(name) = 1) AS na
 {% macro side_worths(names, worths) %}
 SELECT member, coalesce(sum(worth), 0) AS worth
 FROM (SELECT member, unnest(name) AS item FROM {{ names }}) AS mentions
-JOIN {{ worths }} AS worths ON worths.name = mentions.item
+JOIN (SELECT name, max(worth) AS worth FROM {{ worths }} GROUP BY name) AS worths ON worths.name = mentions.item
 GROUP BY member
 {% endmacro %}
 

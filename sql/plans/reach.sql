@@ -79,10 +79,11 @@ LEFT JOIN too_many ON too_many.grp = groups.grp
 SELECT groups.* REPLACE (greatest(min_count, CAST(floor(coalesce(floor / ({{ a_basket }}), 0)) AS BIGINT)) AS min_count)
 FROM {{ groups }} AS groups
 LEFT JOIN (
-    SELECT grp, floor, {{ "max(worth)" if worths else 1 }} AS dearest
-    FROM {{ floors }} AS floors{{ " JOIN %s AS worths ON total >= floor" % worths if worths }}
+    SELECT floors.grp, floor, {{ "max(worth)" if worths else 1 }} AS dearest
+    FROM {{ floors }} AS floors{{ " JOIN %s AS worths ON worths.grp = floors.grp AND total >= floor" % worths
+        if worths }}
     WHERE floor > 0
-    GROUP BY grp, floor
+    GROUP BY floors.grp, floor
 ) AS floors ON floors.grp = groups.grp
 {% endmacro %}
 

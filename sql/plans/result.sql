@@ -46,11 +46,16 @@ LEFT JOIN {{ checks }} AS checks ON checks.rule = result.corrsql_rule
 {% endmacro %}
 
 {# Out: the rows with their values. If they are `checked`, each excess basket is worth what the right side is in the
-   rule's own. #}
-{% macro with_values(rows, values, checked) %}
+   rule's own. Substitutes have too few of those, and take its `usual` value. #}
+{% macro with_values(rows, values, checked, usual) %}
 SELECT result.*, coalesce(amounts.value, 0) AS value
-    {{ ", excess * amounts.rhs_value / nullif(result.count, 0) AS excess_value" if checked }}
+{% if checked %}
+    , excess * {{ "usual.mean" if usual else "amounts.rhs_value / nullif(result.count, 0)" }} AS excess_value
+{% endif %}
 FROM {{ rows }} AS result
+{% if usual %}
+LEFT JOIN {{ usual }} AS usual ON usual.grp = result.grp AND usual.name = result.corrsql_rhs[1]
+{% endif %}
 LEFT JOIN {{ values }} AS amounts ON amounts.rule = result.corrsql_rule
 {% endmacro %}
 

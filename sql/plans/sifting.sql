@@ -29,7 +29,7 @@ ORDER BY sets DESC, cause ASC
 {% endmacro %}
 
 {# Out: the confounded rules that looked best, with new places: the shortest first, and each cause's best before
-   any one's second. A pair that only a member of its own family took away is none. #}
+   any one's second. A pair that links a family is left out. #}
 {% macro tempting(judged, confounded, cause, limit) %}
 {% set looks = "lhs_length ASC, corrsql_merit DESC, corrsql_rule ASC" %}
 SELECT * REPLACE (row_number() OVER (ORDER BY corrsql_turn ASC, {{ looks }}) AS corrsql_place)
@@ -44,13 +44,9 @@ FROM (
 ) AS tempting
 {% endmacro %}
 
-{% macro named(tempting, cause, labelled) %}
-SELECT corrsql_place AS place,
-{% for side in ("lhs", "rhs") %}
-    {{ "list_transform(%s_label, lambda one: trim(one))" % side if labelled
-        else "CAST(corrsql_%s AS VARCHAR[])" % side }} AS {{ side }},
-{% endfor %}
-    lift, adjusted_lift, verdict, {{ cause | literal if cause else "explained_by" }} AS cause
+{% macro named(tempting, cause) %}
+SELECT corrsql_place AS place, CAST(corrsql_lhs AS VARCHAR[]) AS lhs, CAST(corrsql_rhs AS VARCHAR[]) AS rhs, lift,
+    adjusted_lift, verdict, {{ cause | literal if cause else "explained_by" }} AS cause
 FROM {{ tempting }}
 ORDER BY corrsql_place ASC
 {% endmacro %}

@@ -121,7 +121,7 @@ JOIN sides AS rhs ON rhs.turn = on_right AND rhs.on_rhs
 {% endmacro %}
 
 {# In: those rules, with their levels. Out: the ones that meet surely less than their mean, numbered. The statistic is a
-   deviance, and with the customer as the unit it is at most their effective number. #}
+   deviance. Each customer counts as one, so it is capped at Kish's effective number of the customers who buy both. #}
 {% macro apart(rules, min_effect, min_customers) %}
 SELECT row_number() OVER (ORDER BY lhs ASC, rhs ASC) AS corrsql_rule, grp, itemset, lhs, rhs, corrsql_lhs, corrsql_rhs,
     customers, corrsql_log_level, corrsql_n, greatest(squares / expected, 1e0) AS corrsql_design_effect,

@@ -59,8 +59,8 @@ ORDER BY rules DESC, {{ column }}
 {% endmacro %}
 
 {# Stratified rules -> the first that every stratum reverses without the verdict saying so, and how many there are. #}
-{% macro unproven_reversal(rows, columns, sides) %}
-SELECT {{ plain(sides[0], columns[sides[0]], true) }} AS lhs, {{ plain(sides[1], columns[sides[1]], true) }} AS rhs,
+{% macro unproven_reversal(rows, columns) %}
+SELECT {{ plain("lhs", columns.lhs, true) }} AS lhs, {{ plain("rhs", columns.rhs, true) }} AS rhs,
     count(*) OVER () AS rules
 FROM (SELECT *, row_number() OVER () AS corrsql_position FROM ({{ rows }}))
 WHERE all_strata_reverse AND verdict <> 'reverses'

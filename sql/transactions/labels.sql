@@ -65,6 +65,13 @@ SELECT item,
 FROM {{ labels }}
 {% endmacro %}
 
+{# Out: the same, for those of the `held` items that are shown with their codes. #}
+{% macro namesakes(labels, held) %}
+SELECT shown.*
+FROM ({{ shown(labels) }}) AS shown
+JOIN {{ held }} AS held ON held.item = shown.item AND trim(held.label) <> shown.label
+{% endmacro %}
+
 {# Out: asked, and the items that it is the label of, for the `texts` that are no items themselves. #}
 {% macro coded(labels, texts) %}
 SELECT asked, item

@@ -239,3 +239,11 @@ def test_output_that_is_redirected_on_windows_is_written(folder, arguments, expe
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(arguments, env=environment, capture_output=True, check=True)
     assert expected.encode() in done.stdout
+
+
+def test_none_can_be_written_where_it_has_a_meaning(run):
+    status, _, summary = run("findings", *SALES, "--top", "None", "--stratify", "None")
+    assert status == 0
+    assert "top=" not in summary
+    assert "Tried as causes" not in summary
+    assert run("findings", *SALES, "--top", "many")[0] == 2

@@ -95,6 +95,15 @@ def test_the_excess_and_its_value(db, sales):
         assert rule.excess_value == pytest.approx(rule.excess * mean)
 
 
+def test_money_is_by_the_basket_and_the_way_round_that_is_worth_more(db, sales, monkeypatch):
+    # Item 9 is rung up a unit at a time.
+    units = pd.concat([sales, *[sales.query("item == 9")] * 19]).assign(price=1)
+    monkeypatch.setattr(sifting, "_FIRST_BUDGET", 1)
+    best = opened(db, units).findings(top=1, value="price", sort="excess_value").df()
+    assert (best["lhs"][0], best["rhs"][0]) == ([8], [9])
+    assert best["excess_value"][0] > 19 * best["excess"][0]
+
+
 def test_each_item_has_its_best_partners_and_no_coincidence(db, sales):
     found = (
         opened(db, sales).findings(per_item=2, sort="adjusted_lift", stratify="basket_size").df()

@@ -64,6 +64,9 @@ def test_items_of_one_name_are_told_apart(db):
     found = db.baskets(lines, basket="basket", item="item", label="name").itemsets(1, min_len=3)
     assert found.df()["label"][0] == ["tea", "tea ", "9"]
     assert "{tea (7), tea (8), 9}" in repr(found)
+    rules = db.baskets(lines, basket="basket", item="item", label="name").rules(1, lhs=9, rhs=8)
+    rules.save("one")
+    assert "{tea (8)}" in repr(db.result("one"))
 
 
 def test_a_label_needs_one_item_a_row(db, sales):

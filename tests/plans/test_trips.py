@@ -26,6 +26,19 @@ def test_substitutes_need_customers_and_one_basket(db):
         known.findings(direction="negative", then="next")
 
 
+def test_substitutes_that_never_meet_have_a_value(db):
+    chance, count = np.random.default_rng(1), 6000
+    held = chance.random((count, 12)) < 0.2
+    held[:, 1] &= ~held[:, 0]
+    basket, item = np.nonzero(held)
+    lines = pd.DataFrame({"basket": basket, "item": item, "who": basket % 300, "price": item + 1})
+    baskets = db.baskets(lines, basket="basket", item="item", customer="who")
+    found = baskets.findings(direction="negative", value="price", sort="excess_value").df()
+    assert (list(found["lhs"]), list(found["rhs"]), found["count"][0]) == ([[0]], [[1]], 0)
+    assert found["excess_value"][0] == pytest.approx(2 * found["excess"][0])
+    assert found["excess"][0] == pytest.approx(-held[:, 0].sum() * held[:, 1].mean(), rel=0.25)
+
+
 def test_the_macro_finds_substitutes(db, connection):
     shop = whole_shop(6, 20_000, items=40)
     lines, planted = trips.with_substitutes(np.random.default_rng(6), shop)

@@ -2,6 +2,7 @@
 
 import warnings
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.whole_shop import whole_shop
@@ -54,6 +55,28 @@ def accounted(db):
     return [pairs, pairs.breakdown(), pairs.strata(top=1).df().drop(columns="stratum"), trend]
 
 
+def findings(db):
+    """Items 0 to 2 are a family, 4 stands in for 3, and 6 follows 5."""
+    chance = np.random.default_rng(0)
+    held = chance.random((3000, 9)) < 0.25
+    held[:, :3] |= chance.random((len(held), 1)) < 0.2
+    held[:, 4] &= ~held[:, 3]
+    held[100:, 6] |= held[:-100, 5]
+    basket, item = np.nonzero(held)
+    lines = pd.DataFrame({"basket": basket, "item": item, "who": basket % 100, "price": item + 1.0})
+    day = pd.Timestamp("2024-01-01") + pd.to_timedelta(basket // 100, "D")
+    named = {"basket": "basket", "item": "item", "label": "name", "customer": "who", "time": "day"}
+    baskets = db.baskets(lines.assign(day=day, name="no. " + lines["item"].astype(str)), **named)
+    asked = {"stratify": None, "max_len": 2}
+    found = [
+        baskets.findings(value="price", sort="value", **asked),
+        baskets.findings(direction="negative", **asked),
+        baskets.findings(then="next", **asked),
+    ]
+    assert [list(each.df()["family"]) for each in found] == [[[0, 1, 2]], [[3, 4]], [[5, 6]]]
+    return found
+
+
 def by_fp_growth(db):
     with forcing(miner="fp_growth"):
         return [shop(db, weight="times").itemsets(0.03, by="season", kind="maximal")]
@@ -85,6 +108,7 @@ CASES = {
     "stratify": lambda db: with_strata(shop(db).pairs(top=10, stratify="store", value="price")),
     "basket_size": lambda db: shop(db).pairs(top=5, stratify="basket_size"),
     "auto": accounted,
+    "findings": findings,
     "then": lambda db: shop(
         db, customer="times", time="DATE '2024-01-01' + CAST(invoice % 50 AS INT)"
     ).rules(0.1, max_len=2, then="next", within="store", top=9),

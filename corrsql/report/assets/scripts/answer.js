@@ -35,20 +35,18 @@ function card(id, heading, lead, entries, filter, key = []) {
 }
 
 function screenCard() {
-  const { name, low, above, least_count: leastCount, signals } = settings.screen;
-  const limit = Number(above.split(" ")[1]);
-  const passes = (value) => value > limit || (value === limit && above.startsWith(">="));
+  const { name, low, threshold, inclusive, least_count: leastCount, found } = settings.screen;
+  const passes = (value) => value > threshold || (inclusive && value === threshold);
   const isSignal = result.own(low)?.having(passes) ?? (() => true);
-  const rows = result.all.filter((row) => isSignal(row) && result.value("count", row) >= leastCount);
+  const rows = result.all.filter(isSignal).filter((row) => result.value("count", row) >= leastCount);
   const all = counted(result.all.length, settings.noun);
+  const reason = `${low} is ${inclusive ? "at least" : "over"} ${threshold}`;
   const lead =
-    signals === null
+    found === null
       ? `${all}, by ${name}. These come first:`
-      : `${counted(signals, "signal")} among ${all}: ${low} is ${above.replace(">=", "at least").replace(">", "over")}.`;
-  const filter = rows.length < result.all.length && {
-    [`min.${low}`]: limit,
-    "min.count": leastCount || null,
-  };
+      : `${counted(found, "signal")} among these ${all}: ${reason}.`;
+  const limits = { [`min.${low}`]: threshold, "min.count": leastCount || null };
+  const filter = rows.length < result.all.length && limits;
   return card("found", "Signals", lead, told(result, rows, asSignal), filter);
 }
 

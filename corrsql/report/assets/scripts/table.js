@@ -37,7 +37,8 @@ function sortingHeader(column, { sort, ascending }) {
     change({ sort: column.name, order: up ? "ascending" : "descending" });
     element(id).focus();
   };
-  const role = result.sides.includes(column) && { lhs: "if ", rhs: "then " }[column.name];
+  const isDirected = result.sides.includes(column) && !(settings.findings && settings.negative);
+  const role = isDirected && { lhs: "if ", rhs: "then " }[column.name];
   const word = role && (settings.words[column.name] ?? `${role}(${column.name})`);
   const name = word || nameNodes(column.name);
   const button = make("button", { type: "button", id, onclick }, name);
