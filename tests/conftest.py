@@ -14,6 +14,7 @@ SLOW = (
     *("strata/test_whole_shop.py", "plans/test_trips.py"),
     "mining/test_strategies.py::test_a_level_too_large_for_memory",
     *("report/test_exploring.py", "report/test_anywhere.py", "report/test_page.py"),
+    "report/test_explaining.py",
     *("sources/test_databases.py", "sources/test_exact_values.py", "sources/test_locks.py"),
     *("storage/test_secrets.py", "storage/test_faults.py", "macros/test_equal_to_python.py"),
     "mining/test_cache.py::test_any_order_of_questions",

@@ -9,13 +9,22 @@ from corrsql.synthetic.shop import shop as demo_tables
 from tests.report.browser import started
 
 
-@pytest.fixture(scope="session")
-def chromium(tmp_path_factory):
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+def _browser(tmp_path_factory, *names):
+    program = next(filter(None, map(shutil.which, names)), None)
     if not program:
-        pytest.skip("needs Chromium on PATH")
+        pytest.skip(f"needs {names[0]} on PATH")
     with started(program, tmp_path_factory.mktemp("profile")) as browser:
         yield browser
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    yield from _browser(tmp_path_factory, "chromium", "chromium-browser")
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    yield from _browser(tmp_path_factory, "firefox-esr", "firefox")
 
 
 @pytest.fixture(scope="session")
@@ -34,8 +43,9 @@ def shop(tmp_path_factory):
 
 
 @pytest.fixture
-def show(chromium, tmp_path):
+def show(request, tmp_path):
     """Opens a page, or a result's, which must fetch nothing and raise no error while it is used."""
+    browser = request.getfixturevalue(getattr(request, "param", "chromium"))
     file = tmp_path / "page.html"
 
     def opened(shown, view="", **screen):
@@ -43,12 +53,10 @@ def show(chromium, tmp_path):
             shown.export(file)
         else:
             shutil.copy(shown, file)
-        chromium.screen(**screen)
-        chromium.open(file, view)
-        return chromium
+        browser.screen(**screen)
+        browser.open(file, view)
+        return browser
 
     yield opened
-    requests = chromium.seen("Network.requestWillBeSent")
-    assert [each["request"]["url"] for each in requests] == [file.as_uri()]
-    for trouble in ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"):
-        assert chromium.seen(trouble) == []
+    assert browser.fetched() == []
+    assert browser.complaints() == []

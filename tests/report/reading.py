@@ -1,6 +1,19 @@
 """What a reader sees on a page."""
 
+import json
+from hashlib import md5
+
+import pytest
+
+# One process runs all of Firefox's tests, so that it starts only once.
+_FIREFOX = pytest.param("firefox", marks=pytest.mark.xdist_group("firefox"))
+in_both_browsers = pytest.mark.parametrize("show", ["chromium", _FIREFOX], indirect=True)
 _ISOLATES = dict.fromkeys([0x2068, 0x2069])
+
+
+def id_of(*sides):
+    """A rule's id, as docs/results.md defines it."""
+    return md5(json.dumps(sides, separators=(",", ":")).encode()).hexdigest()[:16]
 
 
 def said(browser, selector):

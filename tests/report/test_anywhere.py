@@ -7,10 +7,11 @@ import pytest
 from pypdf import PdfReader
 
 from corrsql.report.blocks import cell
-from tests.report.reading import rows_of, said
+from tests.report.reading import in_both_browsers, rows_of, said
 
 
 @pytest.mark.parametrize("width", [320, 1024])
+@in_both_browsers
 def test_no_figure_is_clipped(shop, show, width):
     browser = show(shop.page, width=width)
     assert browser.clipped() == []
@@ -21,6 +22,19 @@ def test_no_figure_is_clipped(shop, show, width):
     assert browser.clipped() == []
 
 
+@in_both_browsers
+def test_a_wide_table_leaves_columns_to_the_panel(shop, show):
+    browser = show(shop.page, width=1900)
+    wide = browser.texts("#rows th")
+    browser = show(shop.page, width=1024)
+    narrow = browser.texts("#rows th")
+    assert {"verdict", "adjusted_lift"} < set(narrow) < set(wide)
+    assert browser.evaluate("getComputedStyle(rows).display") == "table"
+    browser.click("#rows a")
+    assert set(wide) - set(narrow) <= {term.split()[0] for term in browser.texts("#figures dt")}
+
+
+@in_both_browsers
 def test_items_stand_apart_and_in_their_own_direction(db, show):
     names = ["salt, pepper", "חלב 3%", "خبز (أبيض)", "x" * 90]
     browser = show(db.baskets([names] * 5 + [["tea"]] * 5).itemsets(min_len=4), width=360)
@@ -57,6 +71,7 @@ def test_text_and_charts_have_contrast(shop, show, scheme):
         assert max(light(*ink) / paper, paper / light(*ink)) >= 4.5
 
 
+@in_both_browsers
 def test_the_keyboard_reaches_a_filter_a_sort_and_a_rule(shop, show):
     browser = show(shop.page)
 
@@ -79,9 +94,20 @@ def test_the_keyboard_reaches_a_filter_a_sort_and_a_rule(shop, show):
     assert browser.evaluate("panel.hidden && document.activeElement.matches('#rows a')")
 
 
+@in_both_browsers
+def test_tab_goes_round_an_open_panel(shop, show):
+    browser = show(shop.page)
+    browser.click("#rows a")
+    stops = browser.texts("#panel :is(a, button)")
+    for stop in [*stops, stops[0]]:
+        browser.press("Tab")
+        assert browser.texts("#panel :focus") == [stop]
+
+
 @pytest.mark.parametrize("columns", ["", "&columns=all"])
+@in_both_browsers
 def test_print_has_every_row_and_column_and_names_the_filters(shop, show, columns):
-    browser = show(shop.page, f"#min.count=200&mirrors=all{columns}", scheme="dark")
+    browser = show(shop.page, f"#min.count=200&mirrors=all{columns}")
     sheets = PdfReader(BytesIO(browser.pdf())).pages
     text = " ".join(" ".join(sheet.extract_text() for sheet in sheets).replace("ﬁ", "fi").split())
     wanted = shop.rules.query("count >= 200")

@@ -3,12 +3,15 @@
 import csv
 import json
 import re
+import shutil
+import subprocess
 import time
 
 import pytest
+from openpyxl import load_workbook
 
 from tests.made import checked_rules, hostile_baskets, made
-from tests.report.reading import column, marks, rows_of, said
+from tests.report.reading import column, id_of, in_both_browsers, marks, rows_of, said
 
 
 def pairs_of(frame):
@@ -20,13 +23,12 @@ def drawn(browser, chart):
 
 
 def downloaded(browser, folder):
-    browser.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
     browser.click("#download")
     deadline = time.monotonic() + 20
-    while not any(file.stat().st_size for file in folder.glob("*s.csv")):
+    while not any(file.stat().st_size for file in browser.downloads.glob("*s.csv")):
         assert time.monotonic() < deadline
         time.sleep(0.02)
-    return read(next(folder.glob("*s.csv")))
+    return next(browser.downloads.glob("*s.csv")).rename(folder / "download.csv")
 
 
 def read(file):
@@ -52,6 +54,18 @@ def test_an_item_is_matched_exactly_and_on_the_side_asked_for(db, show):
     assert browser.texts("#status") == ["None of the 10 rules matches."]
 
 
+@in_both_browsers
+def test_a_side_is_found_alone_unfolded_and_whatever_its_spaces(db, show):
+    bag = "RED  BAG"
+    browser = show(db.baskets([[bag, "tea", "jam"]] * 4 + [["cup"]] * 4).rules(max_rhs=2))
+    browser.type("#rhs", "red bag")
+    alone = {("jam", bag), ("tea", bag), ("jam + tea", bag)}
+    assert set(rows_of(browser)) == alone | {("jam", f"{bag} + tea"), ("tea", f"{bag} + jam")}
+    browser.click("#alone")
+    assert set(rows_of(browser)) == alone
+
+
+@in_both_browsers
 def test_the_charts_follow_the_verdicts_and_the_limits(shop, show):
     browser, rules = show(shop.page, "#mirrors=all"), shop.rules
     assert drawn(browser, "#scatter") == set(pairs_of(rules))
@@ -69,6 +83,7 @@ def test_the_charts_follow_the_verdicts_and_the_limits(shop, show):
         assert first == set(wanted[: len(first)]) != set()
 
 
+@in_both_browsers
 def test_a_chart_chooses_a_rule_by_a_click_and_filters_by_a_drag(shop, show):
     browser = show(shop.page, "#mirrors=all")
     browser.click("#matrix .role-mark [aria-label*='gin']")
@@ -98,7 +113,10 @@ def test_the_network_gives_each_rule_its_own_verdict(db, show):
 def test_groups_are_compared_and_chosen(db, shop, show, verb, chart):
     baskets = db.baskets(shop.sales, basket="invoice", item="product")
     result = getattr(baskets, verb)(by="store")
-    browser, stores = show(result), ["Harbour", "High Street", "Station"]
+    browser, stores = (
+        show(result),
+        list(shop.sales.groupby("store").invoice.nunique().nlargest(3).index),
+    )
     for each in (chart, "#groups"):
         assert {mark.split(":")[0] for mark in marks(browser, each)} == set(stores)
     browser.click("#rows a")
@@ -109,6 +127,51 @@ def test_groups_are_compared_and_chosen(db, shop, show, verb, chart):
     assert {mark.split(":")[0] for mark in marks(browser, chart)} == {"Station"}
 
 
+@in_both_browsers
+def test_ticked_groups_have_their_own_colours(db, shop, show):
+    browser = show(db.baskets(shop.sales, basket="invoice", item="product").pairs(by="store"))
+    assert browser.texts("#choices bdi")[:3] == ["High Street", "Station", "Harbour"]
+    browser.click("input[value=Harbour]")
+    browser.click("input[value=Station]")
+    for chart in ("#scatter", "#network"):
+        stores = [mark.split(":")[0] for mark in marks(browser, chart)]
+        painted = set(zip(stores, marks(browser, chart, "fill"), strict=True))
+        assert len(painted) == len(set(dict(painted).values())) == 2
+        assert said(browser, f"{chart} .role-legend-label") == ["Station", "Harbour"]
+
+
+@in_both_browsers
+def test_long_names_differ_in_the_charts(db, show):
+    long = "SET OF THREE HANGING HEART TEA LIGHT HOLDERS, {}, IN A GIFT BOX WITH A RIBBON"
+    names = [long.format(colour) for colour in ("RED", "PINK", "BLUE")]
+    browser = show(db.baskets([names] * 4 + [["cup"]] * 4).rules(max_len=2), "#mirrors=all")
+    for chart, axes in (("#network", 1), ("#matrix", 2)):
+        labels = said(browser, f"{chart} .role-axis-label text")
+        for colour in ("RED", "PINK", "BLUE"):
+            assert sum(colour in label for label in labels) == axes
+        assert max(map(len, labels)) < 40
+
+
+@in_both_browsers
+def test_a_link_opens_on_its_list_and_on_its_rule_in_another_run(db, shop, show):
+    browser = show(shop.page, "#item=gin")
+    assert browser.evaluate("Math.abs(explore.getBoundingClientRect().top) < 2")
+    browser.click("#rows a")
+    link = browser.evaluate("location.hash")
+    assert link == f"#item=gin&rule={id_of(['gin'], ['tonic'])}"
+    later = db.baskets(shop.sales.query("invoice > 3000"), basket="invoice", item="product")
+    assert said(show(later.rules(min_count=10, sort="count"), link), "#chosen") == ["gin → tonic"]
+
+
+@in_both_browsers
+def test_the_next_page_is_shown_from_its_top(shop, show):
+    browser = show(shop.page, "#mirrors=all", height=500)
+    browser.click("#next")
+    assert "26–50" in browser.texts("#status")[0]
+    assert 0 <= browser.evaluate("rows.getBoundingClientRect().top") < 100
+
+
+@in_both_browsers
 def test_back_and_reload_keep_the_view(shop, show):
     browser = show(shop.page)
 
@@ -139,10 +202,11 @@ def test_a_mangled_url_shows_the_whole_result(shop, show):
     assert show(shop.page, view).texts("#status")[0].startswith(f"{len(shop.rules)} rules.")
 
 
+@in_both_browsers
 def test_the_download_has_the_filtered_rows_in_full(shop, show, tmp_path):
     browser = show(shop.page, "#rhs=pasta&sort=count&order=ascending")
     wanted = shop.rules[shop.rules.rhs.map(["pasta"].__eq__)].sort_values("count", kind="stable")
-    rows = downloaded(browser, tmp_path)
+    rows = read(downloaded(browser, tmp_path))
     assert list(rows[0]) == list(wanted.columns)
     assert [(json.loads(row["lhs"]), float(row["lift"])) for row in rows] == list(
         zip(wanted.lhs, wanted.lift, strict=True)
@@ -152,9 +216,32 @@ def test_the_download_has_the_filtered_rows_in_full(shop, show, tmp_path):
 def test_the_download_stays_text_as_an_export_does(db, show, tmp_path):
     pairs = hostile_baskets(db).pairs(per_item=1)
     pairs.export(tmp_path / "exported.csv")
-    ours, theirs = downloaded(show(pairs), tmp_path), read(tmp_path / "exported.csv")
+    ours, theirs = read(downloaded(show(pairs), tmp_path)), read(tmp_path / "exported.csv")
     assert [row["lhs"] for row in ours] == [row["lhs"] for row in theirs]
     assert "'=SUM(A1:A9)" in [row["lhs"] for row in ours]
+
+
+def test_the_download_opens_in_libreoffice_as_names_and_numbers(db, show, tmp_path):
+    if not shutil.which("localc"):
+        pytest.skip("needs LibreOffice Calc on PATH")
+    formulas = ["=1+1", "+SUM(1;2)", "-2+3", "@home"]
+    plain = ["crème brûlée", "牛奶", "a, b", "Łódź"]
+    pairs = db.baskets(list(map(list, zip(formulas, plain, strict=True))) * 3).pairs(per_item=1)
+    file = downloaded(show(pairs), tmp_path)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    # Commas, double quotes and UTF-8. With no dialogue, LibreOffice 7.4 ignores a byte order mark.
+    command = ["soffice", profile, "--headless", "--infilter=CSV:44,34,76"]
+    command += ["--convert-to", "xlsx", "--outdir", tmp_path, file]
+    subprocess.run(command, check=True, capture_output=True, timeout=120)
+    columns = load_workbook(file.with_suffix(".xlsx")).active.columns
+    sheet = {name.value: cells for name, *cells in columns}
+    wanted = pairs.df()
+    assert list(sheet) == list(wanted.columns)
+    assert [(each.data_type, each.value) for each in sheet["lhs"]] == [
+        ("s", "'" * (name in formulas) + name) for name in wanted.lhs
+    ]
+    for name, numbers in wanted.select_dtypes("number").items():
+        assert [each.value for each in sheet[name]] == pytest.approx(list(numbers), rel=1e-9)
 
 
 def test_a_quarter_of_a_million_rules_are_all_there(db, show):

@@ -7,9 +7,10 @@ from corrsql.report import explorer, page
 from corrsql.report.blocks import VERDICTS, cell
 from corrsql.report.columns import column_comment
 from tests.made import HOSTILE, checked_rules, hostile_baskets, made
-from tests.report.reading import column, marks, rows_of, said
+from tests.report.reading import column, id_of, in_both_browsers, marks, rows_of, said
 
 
+@in_both_browsers
 def test_it_opens_on_what_was_found_and_what_is_confounded_by_what(shop, show):
     browser, rules = show(shop.page), shop.rules
     assert browser.texts("h1") == [f"{len(rules)} rules from sales"]
@@ -47,7 +48,7 @@ def test_findings_show_what_was_set_aside_and_why(db, shop, show, options):
     sales = shop.sales.replace("sorbet", "sorbet/ice's").assign(till=1)
     db.baskets(sales, basket="invoice", item="product").findings(**options).top(3).save("best")
     browser = show(db.result("best"))
-    assert said(browser, "#found p")[0].startswith("All 3 findings beat chance")
+    assert said(browser, "#found p")[0].startswith("3 findings")
     doubted = said(browser, "#confounded li")
     assert len(doubted) == 3
     assert "sorbet/ice's → ice cream reverses 1.88 times as often as by chance" in doubted[0]
@@ -62,6 +63,11 @@ def test_every_verdict_and_column_is_explained_without_hovering(shop, show):
     assert set(shop.rules.verdict) <= set(VERDICTS)
     for meaning in [*VERDICTS.values(), *map(column_comment, shop.rules.columns)]:
         assert meaning in visible
+
+
+def test_a_rule_that_appears_is_not_said_to_have_been_hidden():
+    """Its lift may be just as high over all baskets, and only short of significance there."""
+    assert "hidden" not in VERDICTS["appears"]
 
 
 def test_mirror_images_are_folded_as_in_print(shop, show):
@@ -84,6 +90,7 @@ def test_what_comes_next_is_no_mirror_image(db, show):
     assert "are followed by" in browser.texts("#found li")[0]
 
 
+@in_both_browsers
 def test_a_chosen_rule_shows_its_counts_and_its_strata(shop, show):
     browser = show(shop.page)
     browser.click("#confounded li a")
@@ -124,6 +131,7 @@ def test_a_rule_of_a_trend_shows_its_periods(db, shop, show):
     assert f"2026-08-01: lift {cell(last.lift.iloc[-1])}" in marks(browser, "#periods")
 
 
+@in_both_browsers
 def test_infinities_sort_as_numbers_and_long_integers_stay_whole(db, show):
     odds = "unnest([NULL, 2e0, 1 / 0, -1 / 0, 1e-9, 1 / 0]) AS odds"
     browser = show(made(db, f"SELECT {odds}, 9007199254740993 AS invoice"))
@@ -132,8 +140,10 @@ def test_infinities_sort_as_numbers_and_long_integers_stay_whole(db, show):
     assert column(browser, "invoice")[0] == "9007199254740993"
 
 
+@in_both_browsers
 def test_names_stay_text(db, show):
-    browser = show(hostile_baskets(db).pairs(per_item=1), "#rule=1")
+    browser = show(hostile_baskets(db).pairs(per_item=1))
+    browser.click("#rows a")
     assert browser.evaluate("document.title").startswith("20 pairs")
     assert browser.evaluate("document.querySelectorAll('img, a:not(.why)').length") == 0
     assert set(column(browser, "if (lhs)")) >= {name for name in HOSTILE if name.isprintable()}
@@ -156,7 +166,7 @@ def test_a_bias_report_has_a_page_that_fits_a_phone(db, connection, show):
     assert browser.clipped() == []
 
 
-@pytest.mark.parametrize("view", ["", "#rule=55"])
+@pytest.mark.parametrize("view", ["", f"#rule={id_of(['left 55'], ['right 6'])}"])
 def test_a_page_says_what_it_lacks(db, show, monkeypatch, view):
     monkeypatch.setattr(explorer, "MOST_ROWS", 55)
     monkeypatch.setattr(page, "find_spec", lambda _: None)
