@@ -26,6 +26,10 @@ class Heading(str):
     """A line that stands out. Any other string is a paragraph."""
 
 
+class Figure(str):
+    """A number that is written out already."""
+
+
 @dataclass(frozen=True)
 class Grid:
     """A small table of values."""
@@ -39,7 +43,10 @@ class Grid:
 
     def is_numeric(self, name: str) -> bool:
         place = self.names.index(name)
-        return any(type(row[place]) in (int, float) for row in self.rows)
+        return any(
+            type(value) in (int, float) or isinstance(value, Figure)
+            for value in (row[place] for row in self.rows)
+        )
 
     def marked_cells(self) -> list[tuple[str | None, list[str]]]:
         marks = self.marks or [None] * len(self.rows)

@@ -82,7 +82,7 @@ class Explorer:
 
     def _rows(self, table: Table | None, prefix: str = "") -> dict[str, Any] | None:
         """Their details are the extra tables whose names start with the `prefix`."""
-        if table is None or not table.rows:
+        if table is None:
             return None
         run, output = self._run, self._output
         folding = [*output.by, *["verdict"] * self._checked] if folds_mirrors(output) else None

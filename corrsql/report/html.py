@@ -34,7 +34,7 @@ def asset(name: str) -> str:
 
 def _isolated(text: str) -> Markup:
     """Left to themselves, such words take in the figure after them, and -0.2 is shown as 0.2-."""
-    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", escape(harmless_lines(text))))
+    return Markup(_RIGHT_TO_LEFT.sub(r"<bdi>\g<0></bdi>", str(escape(harmless_lines(text)))))
 
 
 def _digest(script: str) -> str:

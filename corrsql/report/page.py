@@ -39,7 +39,7 @@ _VEGA = "// Vega, Vega-Lite and Vega-Embed: © UW Interactive Data Lab, BSD-3-Cl
 
 def write_page(run: Run, output: Output, path: Path) -> None:
     title, *blocks = summary_blocks(run, output)
-    if not output.table.rows:
+    if not (output.table.rows or SET_ASIDE in output.extras):
         write_account(path, str(title), blocks)
         return
     explorer = Explorer(run, output)
@@ -58,12 +58,14 @@ def write_page(run: Run, output: Output, path: Path) -> None:
     if (screen := explorer.settings["screen"]) and screen["found"] is not None:
         found = "At least " * screen["is_cut"] + counted(screen["found"], "signal")
         title = f"{found} by {screen['name']}"
+    if period := explorer.settings["trend"]:
+        title = harmless(f"Lifts by {period}, in {output.record.source}")
     write_account(path, str(title), notes, explorer=shown)
 
 
 def _notes(run: Run, output: Output) -> list[Block]:
-    """All but those that name the rules set aside, which the page tells of itself."""
-    drawn = ("tempting",) if SET_ASIDE in output.extras else ()
+    """All but those that the page tells of itself: the rules that move, or that were set aside."""
+    drawn = ["moving", *["tempting"] * (SET_ASIDE in output.extras)]
     return [*map(harmless, sentences([n for n in notes_of(run, output) if n.kind not in drawn]))]
 
 

@@ -13,7 +13,9 @@ from tests.report.browser import started
 with TemporaryDirectory() as scratch, corrsql.connect() as db:
     sales, page = Path(scratch) / "sales.csv", Path(scratch) / "findings.html"
     shop()["sales"].to_csv(sales, index=False)
-    db.baskets(str(sales), basket="invoice", item="product").findings().export(page)
+    db.baskets(str(sales), basket="invoice", item="product").findings(
+        value="price", sort="excess_value"
+    ).export(page)
     with started("chromium", Path(scratch) / "profile") as browser:
         browser.screen(width=1320)
         browser.open(page)

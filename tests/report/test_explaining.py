@@ -144,7 +144,7 @@ def test_a_trend_opens_on_what_changed_and_when_in_any_group(db, show):
     baskets = db.baskets(lines, basket="basket", item="item", time="day")
     browser = show(baskets.pairs(by="store", top=2).trend("month"))
     (moved,) = said(browser, "#moved li")
-    assert all(word in moved for word in ("South", "tea", "jam", "rose", "2025-04-01"))
+    assert all(word in moved for word in ("South", "tea", "jam", "rose", "April 2025"))
     charted = said(browser, ".trend h3")
     assert "South" in charted[0] and "tea" in charted[0]
     assert any("North" in title for title in charted)
@@ -185,14 +185,21 @@ def test_a_bias_page_gives_its_answer_and_figures_but_no_advice_on_arguments(bia
     assert (abs(before), after) == (pytest.approx(0.55 / ((0.16 + 0.1875) / 2) ** 0.5, abs=0.01), 0)
 
 
-@pytest.mark.xfail(strict=True, reason="the column holds the effective number of rows")
 def test_a_bias_page_counts_each_groups_rows(bias_of, show):
     assert show(bias_of("new")).texts("td[data-name=rows]") == ["1,000", "800"]
 
 
-@pytest.mark.xfail(reason="the bdi tags are escaped, and show as text")
 def test_a_right_to_left_name_moves_nothing_on_a_bias_page(bias_of, show):
     browser = show(bias_of("חדש"))
     named = browser.texts("bdi")
     assert set(named) == {"חדש"}
     assert len(named) == "".join(browser.texts(".corrsql")).count("חדש")
+
+
+def test_a_page_with_no_finding_still_explains_what_was_set_aside(db, shop, show):
+    baskets = db.baskets(shop.sales, basket="invoice", item="product")
+    found = baskets.findings(lhs="sorbet", rhs="ice cream")
+    assert len(found) == 0
+    browser = show(found)
+    browser.click("#confounded a")
+    assert "store" in browser.texts("#verdict")[0]

@@ -9,7 +9,7 @@ from corrsql.report.bias.details import MOST_ROWS, NEGLIGIBLE, Details
 from corrsql.report.bias.headline import Headline
 from corrsql.report.bias.phrases import estimate, group, listed, names_of, percentage, where
 from corrsql.report.bias.reasons import explanation, grounds, readings
-from corrsql.report.blocks import Block, Grid, Heading, cell, harmless
+from corrsql.report.blocks import Block, Figure, Grid, Heading, cell, harmless
 
 _MOST_SENTENCES = 3
 _MOST_GROUPS = 12
@@ -71,19 +71,22 @@ class Account:
         if not (grid := self._details.balance).rows:
             return
         yield (
-            "How far the groups differ in each column, in standard deviations. Under "
-            f"{NEGLIGIBLE} is too little to matter."
+            "How far the groups differ in each column, in standard deviations. Up to "
+            f"{NEGLIGIBLE} either way is too little to matter."
         )
-        yield Grid([*grid.names[:-3], "column", "as queried", "adjusted"], grid.rows)
+        yield Grid([*grid.names[:-3], "column", "before adjusting", "after"], grid.rows)
 
     def _averages(self) -> Iterator[Block]:
         if self._study.is_trend:
             return
         output = self._analysis.outputs["averages"]
         grid = self._details.averages
-        *keys, outcomes, naive, total, direct, share, sizes = zip(*grid.rows, strict=True)
+        *keys, outcomes, naive, total, direct, share, _ = zip(*grid.rows, strict=True)
         columns: list[tuple[str, Iterable[Any]]] = list(zip(output.by, keys, strict=True))
-        columns += [("rows", [size and f"{size:,.0f}" for size in sizes]), ("average of", outcomes)]
+        columns += [
+            ("rows", [Figure(f"{n:,}") for n in self._details.sizes]),
+            ("average of", outcomes),
+        ]
         columns.append(("as queried", naive))
         if self._covariates and any(value is not None for value in total):
             columns += [("adjusted", total), (self._kept, map(percentage, share))]
@@ -195,7 +198,7 @@ class Account:
         if study.is_trend:
             yield Heading(f"The slope within each {details.main.name}{where(study, lead.context)}")
             columns += [
-                ("rows", [f"{row.n:,.0f}" for row in rows]),
+                ("rows", [Figure(f"{row.n:,.0f}") for row in rows]),
                 (f"average {self._treatment}", [row.x for row in rows]),
                 (f"average {outcome}", [row.y for row in rows]),
                 ("slope", [row.slope for row in rows]),
@@ -210,7 +213,7 @@ class Account:
                     (group(study, arm), [getattr(row, side) for row in rows]),
                     (
                         f"rows for {group(study, arm)}",
-                        [f"{getattr(row, f'{side}_n'):,.0f}" for row in rows],
+                        [Figure(f"{getattr(row, f'{side}_n'):,.0f}") for row in rows],
                     ),
                 ]
             pairs = [(row.treated, row.base) for row in rows]

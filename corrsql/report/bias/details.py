@@ -38,9 +38,12 @@ class Details:
     # For a trend: report.scatter, and the one row of report.slopes for all the groups together.
     scatter: "pandas.DataFrame | None"
     overall: Any
-    # The first rows of two tables; rows of explanation.examples; and report.thinnest's.
+    # The first rows of two tables.
     averages: Grid
     balance: Grid
+    # The number of rows behind each of those averages.
+    sizes: list[int]
+    # Rows of explanation.examples; and report.thinnest's.
     examples: list[Any]
     thinnest: Any
 
@@ -130,6 +133,15 @@ def fetch_details(run: Run, analysis: Analysis) -> Details:
         overall=next(iter(slopes(None)), None) if study.is_trend else None,
         averages=grid_of(run, analysis.outputs["averages"], MOST_ROWS),
         balance=grid_of(run, analysis.outputs["covariate_balance"], MOST_ROWS),
+        sizes=[
+            round(row.n)
+            for row in run.rows(
+                "bias/account/report.sizes",
+                groups=study.groups,
+                outcomes=study.outcomes,
+                most=MOST_ROWS,
+            )
+        ],
         examples=rows_for_prose(
             run, study, "bias/account/explanation.examples", triples=analysis.triples, grp=lead.grp
         )

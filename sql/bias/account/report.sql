@@ -31,6 +31,15 @@ LEFT JOIN {{ levels }} AS {{ kind }}
 ORDER BY groups.grp, numbers.outcome_number, groups.arm
 {% endmacro %}
 
+{% macro sizes(groups, outcomes, most) %}
+-- The rows behind each of the first averages, in their order.
+SELECT groups.n
+FROM {{ groups }} AS groups
+CROSS JOIN range(1, {{ outcomes | length + 1 }}) AS numbers(outcome_number)
+ORDER BY groups.grp, numbers.outcome_number, groups.arm
+LIMIT {{ most }}
+{% endmacro %}
+
 {% macro effects(groups, context, treatment, outcomes, intervals) %}
 -- The differences from the reference, by name. In: groups, intervals.
 SELECT

@@ -11,7 +11,8 @@ function told(rows, chosen, sentence) {
         "li",
         {},
         [groupNodes(rows, row), sentence(rows, row), " ", rowLink(rows, row, "Why?")],
-        rows.relatives(row).length > 0 && make("small", {}, "Its family also has ", relativeNodes(rows, row)),
+        rows.relatives(row).length > 0 &&
+          make("small", {}, "Its family also has ", relativeNodes(rows, row)),
       ),
     );
 }
@@ -38,7 +39,9 @@ function screenCard() {
   const { name, low, threshold, inclusive, least_count: leastCount, found } = settings.screen;
   const passes = (value) => value > threshold || (inclusive && value === threshold);
   const isSignal = result.own(low)?.having(passes) ?? (() => true);
-  const rows = result.all.filter(isSignal).filter((row) => result.value("count", row) >= leastCount);
+  const rows = result.all
+    .filter(isSignal)
+    .filter((row) => result.value("count", row) >= leastCount);
   const all = counted(result.all.length, settings.noun);
   const reason = `${low} is ${inclusive ? "at least" : "over"} ${threshold}`;
   const lead =
@@ -47,13 +50,19 @@ function screenCard() {
       : `${counted(found, "signal")} among these ${all}: ${reason}.`;
   const limits = { [`min.${low}`]: threshold, "min.count": leastCount || null };
   const filter = rows.length < result.all.length && limits;
-  return card("found", "Signals", lead, told(result, rows, asSignal), filter);
+  return card(
+    "found",
+    found === null ? "The highest" : "Signals",
+    lead,
+    told(result, rows, asSignal),
+    filter,
+  );
 }
 
 function findingsCard() {
   const all = counted(result.all.length, settings.noun);
-  const checked = result.verdict ? "is left once the other causes are allowed for" : "beats chance";
-  const lead = `${all}, each of which ${checked}.`;
+  const checked = result.verdict ? "with the other causes allowed for" : "beyond chance";
+  const lead = result.all.length ? `${all}, ${checked}.` : "Nothing passed every test.";
   const heading = settings.negative
     ? "What the same customers buy on different trips"
     : `What ${settings.sequence ? "comes next" : "goes together"}`;
@@ -103,7 +112,10 @@ function confoundedCard(rows) {
   const blamed = [...tally]
     .filter(([cause]) => cause)
     .sort((a, b) => b[1].length - a[1].length)
-    .map(([cause, { length }]) => label(cause) + (tally.size > 1 ? ` (${SEPARATED.format(length)})` : ""));
+    .map(
+      ([cause, { length }]) =>
+        label(cause) + (tally.size > 1 ? ` (${SEPARATED.format(length)})` : ""),
+    );
   const by = blamed.length ? ` by ${blamed.join(", ")}` : "";
   const which = `${counted(gravest.length, settings.noun)} ${gravest.length === 1 ? "is" : "are"}`;
   const lead =
@@ -127,12 +139,17 @@ function drawAnswer() {
   if (settings.trend) return element("answer").prepend(changesCard());
   if (!settings.mined) return;
   const doubted = settings.findings ? setAside : result;
-  const hasDoubts = doubted?.verdict?.data.values.some((each) => settings.confounded.includes(each));
+  const hasDoubts = doubted?.verdict?.data.values.some((each) =>
+    settings.confounded.includes(each),
+  );
   const by = settings.stratify ? ` by ${label(settings.stratify)}` : "";
   const aside = result.verdict
     ? `None is confounded${by}.`
     : "None was checked for a common cause.";
   const first = settings.screen ? screenCard : settings.findings ? findingsCard : soundCard;
-  const cards = [first(!hasDoubts && result.own("lhs") && aside), hasDoubts && confoundedCard(doubted)];
+  const cards = [
+    first(!hasDoubts && result.own("lhs") && aside),
+    hasDoubts && confoundedCard(doubted),
+  ];
   element("answer").prepend(...cards.filter(Boolean));
 }

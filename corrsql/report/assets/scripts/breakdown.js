@@ -10,8 +10,13 @@ function steps(rows, row) {
     ? rows.factors.ownedBy(row).map((part) => [causeWords(cause.at(part)), factor.at(part)])
     : [];
   let left = lift;
-  const between = factors.map(([words, by]) => ({ name: `allowing for ${words}`, value: (left /= by) }));
-  const last = settings.stratify ? `Allowing for ${causeWords(settings.stratify)}` : "After every cause";
+  const between = factors.map(([words, by]) => ({
+    name: `allowing for ${words}`,
+    value: (left /= by),
+  }));
+  const last = settings.stratify
+    ? `Allowing for ${causeWords(settings.stratify)}`
+    : "After every cause";
   return [
     { name: `All ${BASKET}s together`, value: lift, kind: "pooled" },
     ...between,
@@ -28,7 +33,15 @@ function breakdownOf(rows, row) {
   }));
   const highest = Math.max(1, ...marks.map((mark) => mark.value));
   const x = amounts("value", "times as often as by chance", { domain: [0, 1.15 * highest] });
-  const picture = make("figure", {}, make("p", {}, marks.map((mark) => `${mark.about}. `)));
+  const picture = make(
+    "figure",
+    {},
+    make(
+      "p",
+      {},
+      marks.map((mark) => `${mark.about}. `),
+    ),
+  );
   const chance = chanceLine("x", "lift");
   queueMicrotask(() => embed(picture, (width) => drawn("steps", marks, width, { x, chance })));
   return make("section", { id: "breakdown" }, make("h3", {}, "Where the lift comes from"), picture);
@@ -70,5 +83,13 @@ function strataOf(rows, row) {
         `${SEPARATED.format(held)} of its ${counted(rows.value("count", row), BASKET)}.`,
   ];
   const heading = cause ? `In each stratum of ${label(cause)}` : "In each stratum";
-  return partsSection("strata", heading, strata, few, naming, chart, note.filter(Boolean).join(" "));
+  return partsSection(
+    "strata",
+    heading,
+    strata,
+    few,
+    naming,
+    chart,
+    note.filter(Boolean).join(" "),
+  );
 }

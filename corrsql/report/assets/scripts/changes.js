@@ -7,12 +7,12 @@ const trendMeasure = () => (result.own("adjusted_lift") ? "adjusted_lift" : "lif
 // with its rule.
 function movers(rows, limit) {
   const [seen, first] = [new Set(), []];
-  const byEvidence = result.sorted(result.own("trend_p"), true);
-  const wanted = new Set(rows);
+  const p = (row) => result.value("trend_p", row);
+  const byEvidence = result.largestFirst(rows).sort((a, b) => p(a) - p(b));
   for (const row of byEvidence) {
     if (first.length === limit) break;
-    const key = wanted.has(row) && `${result.group(row)} ${result.pattern(row)}`;
-    if (key && !seen.has(key)) first.push(row);
+    const key = `${result.group(row)} ${result.pattern(row)}`;
+    if (!seen.has(key)) first.push(row);
     seen.add(key);
   }
   return first;
@@ -47,18 +47,28 @@ function turningPoint(periods) {
   return best;
 }
 
+function periodWords(row) {
+  const day = result.value("period", row);
+  const start = new Date(day);
+  const [year, month] = [start.getUTCFullYear(), start.getUTCMonth()];
+  return {
+    day,
+    week: `the week of ${day}`,
+    month: start.toLocaleString("en", { month: "long", year: "numeric", timeZone: "UTC" }),
+    quarter: `Q${Math.floor(month / 3) + 1} ${year}`,
+    year: String(year),
+  }[settings.trend];
+}
+
 function changeWords(row) {
   const periods = periodsOf(row);
   const turn = turningPoint(periods);
-  if (!turn) return "its lift moves.";
-  const [from, to] = [turn.first, turn.last].map((at) => result.value("period", periods[at]));
+  if (!turn) return "The lift moves.";
+  const [from, to] = [turn.first, turn.last].map((at) => periodWords(periods[at]));
   const [inside, outside] = turn.lifts;
-  const way = `its ${trendMeasure().replace("_", " ")} ${inside > outside ? "rose" : "fell"} from `;
-  const start = `the ${settings.trend} of ${from}`;
-  const when =
-    turn.last === periods.length - 1
-      ? `from ${start} on`
-      : `in ${start}${from === to ? "" : ` to that of ${to}`}, and then went back`;
+  const way = `The ${trendMeasure().replace("_", " ")} ${inside > outside ? "rose" : "fell"} from `;
+  const span = from === to ? `in ${from}` : `from ${from} to ${to}`;
+  const when = turn.last === periods.length - 1 ? `since ${from}` : `${span}, and then went back`;
   return [way, figure(outside), " to ", bold(figure(inside)), ` ${when}.`];
 }
 

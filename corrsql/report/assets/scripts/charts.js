@@ -166,7 +166,10 @@ function network(chosen) {
 
 function cells(marks, width, angle) {
   const colour = result.own("lift") ? liftColour(marks) : { value: paint("above") };
-  const signed = marks.map((mark) => ({ ...mark, warning: result.isConfounded(mark.row) ? "!" : "" }));
+  const signed = marks.map((mark) => ({
+    ...mark,
+    warning: result.isConfounded(mark.row) ? "!" : "",
+  }));
   return drawn("matrix", signed, width, { colour, angle, across_width: 110 });
 }
 
@@ -221,14 +224,12 @@ function bars(chosen) {
   const measure = [chosen.sort, result.own(settings.sort), result.own("count")].find(
     (c) => c?.numeric,
   );
-  const marks = result
-    .fromEachGroup(chosen.listed, MOST.links)
-    .map((row) => ({
-      ...markOf(row),
-      name: [result.groupLabel(row), result.label(row)].filter(Boolean).join(": "),
-      value: isNumber(measure.at(row)) ? measure.at(row) : null,
-      text: measure.text(row),
-    }));
+  const marks = result.fromEachGroup(chosen.listed, MOST.links).map((row) => ({
+    ...markOf(row),
+    name: [result.groupLabel(row), result.label(row)].filter(Boolean).join(": "),
+    value: isNumber(measure.at(row)) ? measure.at(row) : null,
+    text: measure.text(row),
+  }));
   const spec = (width) => drawn("bars", marks, width, { x: amounts("value", measure.name) });
   return { spec, caption: whichRows(marks.length, chosen) };
 }

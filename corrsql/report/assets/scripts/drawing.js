@@ -81,7 +81,9 @@ function withShortNames(marks, fields, width) {
   const letters = Math.max(Math.floor(width / LETTER_WIDTH / most), FEWEST_LETTERS);
   const short = abridged(texts.flatMap(sides), letters);
   const shortened = (mark) =>
-    fields.filter((field) => mark[field]).map((field) => [field, sides(mark[field]).map(short).join(" → ")]);
+    fields
+      .filter((field) => mark[field])
+      .map((field) => [field, sides(mark[field]).map(short).join(" → ")]);
   return marks.map((mark) => ({ ...mark, ...Object.fromEntries(shortened(mark)) }));
 }
 
@@ -89,7 +91,11 @@ function drawn(name, marks, width, values) {
   const room = { label_width: 0.48 * width, axis_width: 0.5 * width };
   const down = withShortNames(marks, ["name", "first"], room.label_width);
   const data = { values: withShortNames(down, ["across"], values.across_width ?? width) };
-  return { height: values.height ?? heightFor(marks), data, ...filled(name, { ...room, ...values }) };
+  return {
+    height: values.height ?? heightFor(marks),
+    data,
+    ...filled(name, { ...room, ...values }),
+  };
 }
 
 // Of a chart with a line for each name.

@@ -36,6 +36,7 @@ function queueCharts(view, chosen) {
 }
 
 element("explorer").hidden = false;
+element("explore").hidden = !result.all.length;
 drawAnswer();
 setUpFilters();
 setUpPanel();

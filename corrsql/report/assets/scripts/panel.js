@@ -95,7 +95,7 @@ function familyOf(rows, row) {
 
 // One plain sentence, and then the verdict in general.
 function opening(rows, row) {
-  if (settings.trend) return make("p", {}, moves(row) ? ["Over time, ", changeWords(row)] : "No sure change.");
+  if (settings.trend) return make("p", {}, moves(row) ? changeWords(row) : "No sure change.");
   if (!settings.mined) return null;
   const verdict = rows.verdict?.at(row);
   const isDoubted = rows.isConfounded(row) && !settings.screen;
@@ -129,13 +129,11 @@ function related(rows, row) {
   const others = mirrors
     .filter((other) => other !== row)
     .map((other) => make("li", {}, plainly(rows, other), " ", rowLink(rows, other, "Why?")));
-  const buttons = rows
-    .items(row)
-    .map((item) => {
-      const onclick = () =>
-        change({ ...withoutFilters(), item: named(item), rule: null, aside: null });
-      return [make("button", { type: "button", onclick }, "All with ", itemNodes(item)), " "];
-    });
+  const buttons = rows.items(row).map((item) => {
+    const onclick = () =>
+      change({ ...withoutFilters(), item: named(item), rule: null, aside: null });
+    return [make("button", { type: "button", onclick }, "All with ", itemNodes(item)), " "];
+  });
   return [
     others.length > 0 && [
       make("h3", {}, "The same items, another way round"),

@@ -29,7 +29,9 @@ function relativeNodes(rows, row) {
 }
 
 function causeWords(cause) {
-  return causes.get(cause)?.replace("basket", BASKET) ?? label(cause.replace(/^item /, "the item "));
+  return (
+    causes.get(cause)?.replace("basket", BASKET) ?? label(cause.replace(/^item /, "the item "))
+  );
 }
 
 // By the counts alone.
@@ -67,10 +69,17 @@ function asFinding(rows, row) {
   );
   if (adjusted === null) return plainly(rows, row);
   const [left, right] = sideNodes(rows, row);
-  const link = settings.sequence ? [left, " is followed by ", right] : [left, " and ", right, " meet"];
+  const link = settings.sequence
+    ? [left, " is followed by ", right]
+    : [left, " and ", right, " meet"];
   const beyond = excess !== null && [
     [": ", whole(excess), ` of their ${counted(count, BASKET)} are beyond that`],
-    worth !== null && [", worth ", bold(whole(worth))],
+    worth !== null && [
+      ", in which ",
+      itemNodes(rows.value("rhs", row)),
+      " is worth ",
+      bold(whole(worth)),
+    ],
   ];
   const least = low === null ? "" : ` (at least ${figure(low)})`;
   return [link, " ", times(adjusted), ` as often as expected${least}`, beyond, "."];
@@ -81,14 +90,24 @@ function asSubstitutes(rows, row) {
   const [left, right] = sideNodes(rows, row);
   const expected = excess !== null && [", where ", bold(whole(count - excess)), " are expected"];
   const share = [", but the two share ", bold(counted(count, BASKET)), expected];
-  return [`${counted(customers, "customer")} bought both `, left, " and ", right, share, "."];
+  return [
+    left,
+    " and ",
+    right,
+    ` were both bought by ${counted(customers, "customer")}`,
+    share,
+    ".",
+  ];
 }
 
 // By the measure that ranks a screen, and its limits.
 function asSignal(rows, row) {
   const { name, estimate, low, high } = settings.screen;
   const [count, middle, least, most] = valuesOf(rows, row, "count", estimate, low, high);
-  const limits = [least !== null && `at least ${figure(least)}`, most !== null && `at most ${figure(most)}`];
+  const limits = [
+    least !== null && `at least ${figure(least)}`,
+    most !== null && `at most ${figure(most)}`,
+  ];
   const [lead, range] =
     middle === null
       ? [limits.find(Boolean), ""]

@@ -74,7 +74,8 @@ function itemFilter(key, typed, alone) {
   };
   const where = { item: "", lhs: " on the left", rhs: " on the right" }[key];
   const filter = (words, tests) => {
-    if (alone) tests.push(columns[0].having((side) => [side].flat().length === (exact?.length ?? 1)));
+    if (alone)
+      tests.push(columns[0].having((side) => [side].flat().length === (exact?.length ?? 1)));
     const test = (row) => tests.every((each) => each(row));
     return { words: ["with ", words, alone && " alone", where], test };
   };
