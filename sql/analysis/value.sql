@@ -11,8 +11,8 @@ AS DECIMAL(38, 9))
 {%- endmacro %}
 
 {# Out: grp, name; its `mean` value in a line, or `by_basket` in a basket; the `worth` that it may have in some rule's
-   baskets, which is up to twice that; its `total`; and the value of a line that is `no_number`. A cast that failed would
-   abort the user's transaction. #}
+   baskets, which is up to twice that; its `total`; and the value of a line that is `no_number`. A cast that failed
+   would abort the user's transaction. #}
 {% macro worths(lines, shape, factors, by_basket) %}
 WITH lines AS (
     SELECT *, CASE WHEN {{ factors | join(" IS NOT NULL AND ") }} IS NOT NULL AND amount IS NULL

@@ -13,7 +13,8 @@
 {{ "adjusted_p ASC, round(corrsql_strength, 6) DESC, " if stratified }}corrsql_merit DESC, corrsql_rule ASC
 {%- endmacro %}
 
-{# Out: the best rule of each set that passed, with its place; or with `per_item` every one, and whether it is wanted. #}
+{# Out: the best rule of each set that passed, with its place; or with `per_item` each rule, and whether it is
+   wanted. #}
 {% macro found(judged, order, per_item) %}
 {% set terms %}
 {% if order.column or order.by_measure %}{{ standing(order) }} {{ "ASC" if order.ascending else "DESC" }} NULLS LAST,

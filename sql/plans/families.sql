@@ -89,8 +89,8 @@ FROM marked
 WHERE place NOT IN (SELECT worse FROM threats WHERE better IN (SELECT place FROM marked WHERE is_kept))
 {% endmacro %}
 
-{# Two of the `best` families that share an item may be one, of which some links were not checked yet. Out: the `itemset`
-   of each pair across them, which is a `member` of a search's `names`. #}
+{# Two of the `best` families that share an item may be one, of which some links were not checked yet. Out: the
+   `itemset` of each pair across them, which is a `member` of a search's `names`. #}
 {% macro bridges(best, members, items, names) %}
 WITH listed AS MATERIALIZED (
     SELECT place, item, name

@@ -132,8 +132,9 @@ LEFT JOIN {{ batch }} AS batch ON batch.itemset = rules.itemset
    can make an item seem to add to a true rule, so a longer rule must beat each shorter one after adjustment too: by
    min_effect, and by Chernoff's bound on a binomial, over the longer rules checked.
 
-   A pair corrsql_links two items of a family more easily. Few such pairs are asked about, so the square root of the
-   search's level will do; and each of a family's items takes some of the others' lifts, without standing between them. #}
+   corrsql_links marks the pairs that may join a family, by an easier test. Few pairs are asked that, so the square root
+   of the search's level will do. And a third item that the pair bypasses is not held against it, since each item of a
+   family takes some of the others' lifts. #}
 {% macro judged(rows, sound, edges, stratified, min_effect) %}
 {% set mean = "(corrsql_expected / CASE WHEN corrsql_is_bypassed THEN corrsql_by_third_item ELSE 1 END)" if stratified
     else "corrsql_by_chance" %}
@@ -185,7 +186,8 @@ fates AS (
 )
 {% endif %}
 SELECT *, row_number() OVER (
-    PARTITION BY itemset ORDER BY corrsql_fate = 'found' ASC, corrsql_fate = 'shorter' ASC, {{ by_evidence(stratified) }}
+    PARTITION BY itemset
+    ORDER BY corrsql_fate = 'found' ASC, corrsql_fate = 'shorter' ASC, {{ by_evidence(stratified) }}
 ) = 1 AS corrsql_speaks,
     lhs_length = 1 AND (corrsql_fate = 'found' OR (
         count > {{ mean }} * {{ min_effect | literal }}

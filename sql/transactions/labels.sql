@@ -59,9 +59,10 @@ GROUP BY item
 
 {# Out: the labels as a reader sees them. Items that share one are told apart by their codes. #}
 {% macro shown(labels) %}
-SELECT item,
-    CASE WHEN count(*) OVER (PARTITION BY trim(label)) > 1 THEN concat(trim(label), ' (', item, ')') ELSE trim(label) END
-        AS label
+SELECT item, CASE
+    WHEN count(*) OVER (PARTITION BY trim(label)) > 1 THEN concat(trim(label), ' (', item, ')')
+    ELSE trim(label)
+END AS label
 FROM {{ labels }}
 {% endmacro %}
 

@@ -171,7 +171,8 @@ WHERE corrsql_fate = 'found'
 {% endmacro %}
 
 {# A taste that comes and goes makes its items follow each other both ways. So a rule must be commoner than when it is
-   `turned`: by McNemar's test as a deviance, at the square root of the search's level. Out: the rules, with new fates. #}
+   `turned`: by McNemar's test as a deviance, at the square root of the search's level. Out: the rules, with their
+   new fates. #}
 {% macro ordered(judged, turned) %}
 {% from "inference/chi_square.sql" import log_tail %}
 {% from "inference/mantel_haenszel.sql" import divergence %}
