@@ -33,9 +33,11 @@ class Adjusted:
     def biased(self) -> bool | None:
         if self.balance.rejected:
             return None if self.adjustment.basis == "assumed" else True
-        can_tell = any(each is not None for each in self.balance.balanced)
-        doubts = self.adjustment.omitted or self.adjustment.inseparable
-        return False if can_tell and not doubts else None
+        adjustment, study = self.adjustment, self.study
+        doubts = adjustment.omitted, adjustment.inseparable, adjustment.had_no_candidates
+        if any(doubts) or study.unequal_losses:
+            return None
+        return False if self.balance.has_power else None
 
     @property
     def methods(self) -> list[Method]:

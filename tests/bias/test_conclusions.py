@@ -74,3 +74,40 @@ def test_a_treatment_given_by_a_threshold_is_not_called_fair(db, store, rng):
     report = db.bias(QUERY)
     assert report.biased is None
     assert report._analysis.adjustment.inseparable == ["score"]
+
+
+@pytest.mark.parametrize(("lost", "biased"), [((0.3, 0.03), None), ((0.2, 0.2), False)])
+def test_outcomes_that_go_missing_in_one_group_forbid_reassurance(db, store, rng, lost, biased):
+    t, z = rng.integers(2, size=(2, 4000))
+    y = np.where(rng.random(4000) < np.array(lost)[t], np.nan, rng.normal(size=4000))
+    frame = store(t=t, z=z, y=y)
+    report = db.bias(QUERY)
+    assert report.biased is biased
+    for value, rows in frame.groupby("t"):
+        assert f"{rows.y.count():,} of {len(rows):,} for t {value}" in str(report)
+    assert ("No bias found" in str(report)) == (biased is False)
+
+
+def test_with_nothing_to_search_nothing_is_vouched_for(db, store, rng):
+    store(customer_id=np.arange(2000), t=rng.integers(2, size=2000), y=rng.normal(size=2000))
+    report = db.bias(QUERY)
+    assert report.biased is None
+    assert str(report).startswith("Undecided")
+
+
+def test_a_confounder_with_gaps_is_not_like_with_like(db, store, rng):
+    z = rng.integers(2, size=5000)
+    t, y = rng.random(5000) < 0.2 + 0.6 * z, rng.normal(z)
+    store(z=z, gappy=np.where(rng.random(5000) < 0.3, np.nan, z), t=t, y=y)
+    assert "like with like" in str(db.bias(QUERY, covariates="z", exclude="gappy"))
+    assert "like with like" not in str(db.bias(QUERY, covariates="gappy", exclude="z"))
+
+
+def test_an_imbalance_that_is_spread_over_small_contexts_is_found(db, store, rng):
+    place, z = rng.integers(20, size=2400), rng.normal(size=2400)
+    fair, leaning = (rng.random(2400) < expit(lean * z) for lean in (0, 0.3))
+    store(place=place, z=z, fair=fair, leaning=leaning, y=rng.normal(z))
+    query = "SELECT {0}, place, avg(y) FROM t GROUP BY {0}, place"
+    asked = {"covariates": "z", "exclude": ["fair", "leaning"]}
+    assert db.bias(query.format("fair"), **asked).biased is False
+    assert db.bias(query.format("leaning"), **asked).biased is True

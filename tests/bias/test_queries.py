@@ -213,7 +213,8 @@ def test_the_query_means_what_it_does_on_its_connection(db, connection, trial, s
 def test_rows_are_copied_only_if_they_could_change(db, trial, tmp_path, source, is_copied):
     trial.to_parquet(file := tmp_path / "trial.parquet")
     report = db.bias(QUERY.replace(" t ", f" {source.format(file)} "), covariates="age")
-    assert ("corrsql_observed_" in report.effects.sql) is is_copied
+    readings = [each for each in report.effects.output.statements if "AS outcome_1" in each]
+    assert (len(readings) == 1) is is_copied
 
 
 def test_a_files_codes_stay_apart_in_a_condition_and_its_amounts_are_averaged(db, tmp_path):

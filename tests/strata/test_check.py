@@ -295,7 +295,11 @@ def test_columns_named_like_ours(db):
 def test_no_rules(db, stratify):
     source = db.baskets(random_shop(3), basket="invoice", item="product")
     rules = source.rules(0.99, stratify=stratify, value="price")
-    assert tuple(rules.df())[-len(check.COLUMNS) - 1 :] == (*check.COLUMNS, "excess")
+    assert tuple(rules.df())[-len(check.COLUMNS) - 2 :] == (
+        *check.COLUMNS,
+        "excess",
+        "excess_value",
+    )
     assert len(rules) == len(rules.strata()) == 0
 
 

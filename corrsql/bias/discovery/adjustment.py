@@ -30,6 +30,8 @@ class Adjustment:
     inseparable: list[str] = field(default_factory=list)
     # The columns that discovery cut into ranges.
     binned: list[str] = field(default_factory=list)
+    # Whether discovery had no column to look at.
+    had_no_candidates: bool = False
 
     @property
     def all_mediators(self) -> list[Variable]:
@@ -65,6 +67,7 @@ def _discover(run: Run, study: Study, sample: Sample, chosen: Adjustment) -> Non
     )
     discovery = screened.discovery
     candidates = [each for each in study.candidates if each in discovery.variables]
+    chosen.had_no_candidates = not candidates
     chosen.left_out = screened.left_out | study.left_out
     links = Associations(study, sample)
     chosen.inseparable = [

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
+
+from scipy.special import chdtrc
 
 from corrsql.bias.discovery.association import Associations
 from corrsql.bias.independence.hybrid import Evidence, conclude, weigh
@@ -15,6 +18,8 @@ from corrsql.errors import LimitError
 _MOST_RETESTED = 3
 # Outside the largest group, for a test to have power.
 _LEAST_UNITS, _UNITS_A_TERM = 8, 2
+# The share of the rows that must lie in contexts where it has.
+_LEAST_TOLD = 0.9
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,11 @@ class Balance:
     # one treatment value to look at.
     p: list[float | None]
     balanced: list[bool | None]
-    # Whether the least p is too small to be the chance result of testing so many contexts.
+    # Whether the least p is too small to be the chance result of testing so many contexts, or all
+    # of them are together.
     rejected: bool
+    # Whether the test had power in the contexts that hold nearly all of the rows.
+    has_power: bool
     # The context with the clearest imbalance.
     worst: int
 
@@ -78,7 +86,7 @@ def _balance(
     run: Run, study: Study, ps: list[float | None], has_power: list[bool], worst: int
 ) -> Balance:
     alpha = study.request.alpha
-    comparable = {row.grp for row in run.rows("bias/query/study.comparable", groups=study.groups)}
+    comparable = dict(run.rows("bias/query/study.comparable", groups=study.groups))
     balanced: list[bool | None] = []
     for grp, p in enumerate(ps):
         if p is not None and p <= alpha:
@@ -86,7 +94,15 @@ def _balance(
         else:
             can_tell = has_power[grp] and (study.is_trend or grp in comparable)
             balanced.append(True if can_tell and not study.has_only_keys else None)
-    return Balance(ps, balanced, _any_below(ps, alpha / len(ps)), worst)
+    rejected = _any_below(ps, alpha / len(ps)) or _combined(ps) <= alpha
+    told = sum(n for grp, n in comparable.items() if balanced[grp] is not None)
+    return Balance(ps, balanced, rejected, told > _LEAST_TOLD * sum(comparable.values()), worst)
+
+
+def _combined(ps: Sequence[float | None]) -> float:
+    """Fisher's method. An imbalance that is spread over many small contexts shows in no one."""
+    known = [max(p, 1e-300) for p in ps if p is not None]
+    return float(chdtrc(2 * len(known), -2 * sum(map(log, known)))) if known else 1.0
 
 
 def _any_below(ps: Sequence[float | None], level: float) -> bool:

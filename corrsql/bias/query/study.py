@@ -21,6 +21,8 @@ _MOST_TREATMENT_VALUES = 1_000
 _MOST_CONTEXTS = 2_000
 # A table of over three times as many rows is sampled for fitting, to no fewer than these.
 _SAMPLED = 30_000
+# Groups that lose shares of their rows within this much of each other lose them alike.
+_NEGLIGIBLE_LOSS = 0.01
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Study:
     sizes: list[float]
     reference: int
     contexts: int
+    # The rows of study.losses: those left out for want of an outcome.
+    losses: list[Any]
     # What was assumed in reading the files.
     notes: list[Note]
 
@@ -72,6 +76,15 @@ class Study:
         return bool(self.keys) and not self.covariates
 
     @property
+    def unequal_losses(self) -> list[Any]:
+        """Those of the outcomes that one treatment value lacks more often than another."""
+        return [
+            row
+            for row in self.losses
+            if row.gap > _NEGLIGIBLE_LOSS and row.p is not None and row.p <= self.request.alpha
+        ]
+
+    @property
     def commonest_arms(self) -> list[int]:
         return sorted(range(len(self.arms)), key=lambda arm: -self.sizes[arm])
 
@@ -84,7 +97,8 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     if parts.exposure:
         _check_trend(request)
     roles = assign_roles(select, scope, parts, request)
-    rows, treatment = _rows(run, scope, roles, bool(parts.exposure))
+    source = _source(run, scope, roles)
+    rows, treatment = _rows(run, source, roles, bool(parts.exposure))
 
     keys = [treatment.key, *(each.key for each in roles.context)]
     with run.engine.blame("Cannot read the rows"):
@@ -153,6 +167,14 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         if parts.exposure
         else _reference(arms, request.reference, treatment),
         contexts=arms[0].contexts,
+        losses=run.rows(
+            "bias/query/study.losses",
+            rows=source,
+            outcomes=roles.outcomes,
+            weighted=bool(roles.weight),
+            is_trend=bool(parts.exposure),
+            most=_MOST_TREATMENT_VALUES * len(roles.outcomes),
+        ),
         notes=scope.notes,
     )
 
@@ -169,15 +191,18 @@ def _check_trend(request: Request) -> None:
         )
 
 
-def _rows(run: Run, scope: Scope, roles: Roles, is_trend: bool) -> tuple[Table, Column]:
-    """The rows under study, and the column that puts them in groups."""
-    columns, weight = roles.columns, roles.weight
-    selected = [*columns, *([replace(weight, key="weight")] if weight else [])]
+def _source(run: Run, scope: Scope, roles: Roles) -> Table:
+    """The query's rows, with each column under its key. They can be read many times."""
+    selected = [*roles.columns, *([replace(roles.weight, key="weight")] if roles.weight else [])]
     source = scope.rows([f"{each.sql} AS {each.key}" for each in selected])
+    with run.engine.blame("Cannot read the rows"):
+        return source if scope.is_repeatable else run.stored(source)
+
+
+def _rows(run: Run, source: Table, roles: Roles, is_trend: bool) -> tuple[Table, Column]:
+    """The rows under study, and the column that puts them in groups."""
     exposure = [roles.treatment] if is_trend else []
-    rows = observe(
-        run, source, columns, weight, roles.outcomes, exposure, stored=not scope.is_repeatable
-    )
+    rows = observe(run, source, roles.columns, roles.weight, roles.outcomes, exposure, stored=False)
     if not is_trend:
         return rows, roles.treatment
     extent = run.row("bias/estimation/trend.extent", rows=rows)

@@ -5,8 +5,9 @@ from typing import Any
 
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
+from corrsql.bias.variables import Variable
 from corrsql.report.bias.details import Details
-from corrsql.report.bias.phrases import amount, group, listed, names_of, percentage, where
+from corrsql.report.bias.phrases import amount, group, listed, names_of, percentage, value_of, where
 from corrsql.report.blocks import Heading, cell, counted
 
 # An adjusted average is called thin when it is worth less than this share of its group's rows.
@@ -33,13 +34,16 @@ class Headline:
         balance, adjustment = self._analysis.balance, self._adjustment
         contexts = counted(self._study.contexts, "context")
         if self._study.contexts > 1:
-            evidence = f"in {balance.balanced.count(False):,} of {contexts}"
+            alone = balance.balanced.count(False)
+            evidence = f"in {alone:,} of {contexts}" if alone else f"over the {contexts} together"
         else:
             p = balance.p[0] or 0.0
             evidence = "(p < 0.001)" if p < 0.001 else f"(p = {p:.2g})"
         differ = f"{self._groups} differ in {names_of(self._details.differing)} {evidence}"
         if adjustment.inseparable and not balance.rejected:
             yield Heading(f"Undecided: {self._inseparable()}")
+        elif self._study.unequal_losses and not balance.rejected:
+            yield Heading(f"Undecided: {self._unequal_loss()}")
         elif not self._covariates:
             yield from self._without_covariates()
         elif balance.rejected:
@@ -68,6 +72,20 @@ class Headline:
             "apart."
         )
 
+    def _unequal_loss(self) -> str:
+        study = self._study
+        most, *others = study.unequal_losses
+        least = [row for row in others if row.outcome_number == most.outcome_number][-1]
+        outcome = study.outcomes[most.outcome_number - 1].name
+        shares = (
+            f"{percentage(row.lost / row.n)} of the rows for {value_of(study, row.value)}"
+            for row in (most, least)
+        )
+        return (
+            f"{outcome} is missing in {' but in '.join(shares)}. The rows that are left may differ "
+            "for that reason alone."
+        )
+
     def _without_covariates(self) -> Iterator[str]:
         if self._study.has_only_keys:
             yield Heading(
@@ -76,6 +94,11 @@ class Headline:
             )
         elif self._adjustment.basis == "given":
             yield Heading("Not adjusted: with no covariates, there is no bias to test for.")
+        elif self._adjustment.had_no_candidates:
+            yield Heading(
+                f"Undecided: no column could be searched, so nothing is known of how "
+                f"{self._groups} differ."
+            )
         else:
             yield Heading(f"No bias found: no column searched seems to decide {self._treatment}.")
             if sorted(self._study.sizes)[-2] < _SMALL_GROUP:
@@ -108,7 +131,12 @@ class Headline:
     def _compares_like_with_like(self) -> bool:
         first = self._details.comparisons[0]
         doubts = self._adjustment.omitted, self._details.unbalanced, self._analysis.binned
-        return self._adjustment.basis == "given" and first.estimated and not any(doubts)
+        gaps = self._study.unequal_losses or self._incomplete()
+        is_sound = first.estimated and not any(doubts) and not gaps
+        return self._adjustment.basis == "given" and is_sound
+
+    def _incomplete(self) -> list[Variable]:
+        return [each for each in self._adjustment.covariates if each.has_nulls]
 
     def _fact(self) -> str | None:
         """What is true of the rows, whatever caused what."""
@@ -208,6 +236,15 @@ class Headline:
                 f" Add {it} to covariates= if it came before {self._treatment}, and to mediators= "
                 "or exclude= if it came after."
             )
+        if study.unequal_losses and (
+            self._analysis.balance.rejected or self._adjustment.inseparable
+        ):
+            yield self._unequal_loss()
+        if incomplete := self._incomplete():
+            yield (
+                f"some rows have no value of {names_of(incomplete)}. They are taken to be alike in "
+                "it, which leaves its bias among them."
+            ) + self._advising * " To see the figure without them, filter them out in WHERE."
         if self._adjustment.inseparable and self._analysis.balance.rejected:
             yield self._inseparable()
         if study.keys and self._covariates:

@@ -26,8 +26,12 @@ def names_of(variables: Iterable[Variable]) -> str:
 
 
 def group(study: Study, arm: int) -> str:
+    return value_of(study, study.arms[arm])
+
+
+def value_of(study: Study, text: str) -> str:
     """A treatment value. One that means nothing alone, such as 1, comes with its column's name."""
-    text, treatment = study.arms[arm], study.treatment
+    treatment = study.treatment
     speaks = any(map(str.isalpha, text)) and treatment.type != "BOOLEAN" and text != "NULL"
     return text if speaks else f"{treatment.name} {text}"
 

@@ -5,12 +5,13 @@ While `advising`, it also names the arguments by which an analyst can settle a d
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.query.study import Study
 from corrsql.report.bias.details import Details
-from corrsql.report.bias.phrases import group, listed, names_of, percentage, where
+from corrsql.report.bias.phrases import group, listed, names_of, percentage, value_of, where
 from corrsql.report.blocks import Heading, cell
 from corrsql.report.notes import sentence
 
@@ -128,6 +129,7 @@ def _assumed(analysis: Analysis, advising: bool) -> Iterator[str]:
 
 def _notes(analysis: Analysis, advising: bool) -> Iterator[str]:
     study, adjustment = analysis.study, analysis.adjustment
+    yield from _rows_used(study)
     if adjustment.covariates:
         yield _method(analysis)
     if codes := [each for each in adjustment.covariates if each.is_code]:
@@ -151,6 +153,18 @@ def _notes(analysis: Analysis, advising: bool) -> Iterator[str]:
             f"{study.treatment.name} acts through."
         )
     yield from map(sentence, study.notes)
+
+
+def _rows_used(study: Study) -> Iterator[str]:
+    if not study.losses:
+        yield "No row was left out for want of an outcome."
+    for number, rows in groupby(study.losses, lambda row: row.outcome_number):
+        used = [
+            f"{row.n - row.lost:,.0f} of {row.n:,.0f}"
+            + f" for {value_of(study, row.value)}" * (not study.is_trend)
+            for row in rows
+        ]
+        yield f"Only the rows that have {study.outcomes[number - 1].name} are used: {listed(used)}."
 
 
 def _method(analysis: Analysis) -> str:

@@ -75,8 +75,12 @@ differences AS (
         sqrt(greatest(
             (square_0 - mean_0 * mean_0 + square_1 - mean_1 * mean_1) / 2, 1e-14 * (square_0 + square_1), 1e-300
         )) AS spread,
-        round((mean_1 - mean_0) / spread, 8) AS "before",
-        round((weighted_1 - weighted_0) / spread, 8) AS "after"
+{% for name, mean in (("before", "mean"), ("after", "weighted")) %}
+        -- Where neither side varies, a difference has no scale.
+        CASE WHEN abs({{ mean }}_1 - {{ mean }}_0) < 1e5 * spread
+            THEN round(({{ mean }}_1 - {{ mean }}_0) / spread, 8)
+        END AS "{{ name }}",
+{% endfor %}
     FROM means
 )
 SELECT

@@ -1,5 +1,6 @@
 {# The rows under study, and the groups of the user's query. #}
 {% from "bias/macros.sql" import leading, measure %}
+{% from "inference/chi_square.sql" import chi_square_tail %}
 
 {% macro observed(rows, columns, keyed, weight, outcomes) %}
 -- The rows under study, each with the number of times it counts.
@@ -17,6 +18,43 @@ WHERE weight IS DISTINCT FROM 0
 {% if outcomes %}
     AND coalesce({{ outcomes | join(", ", "key") }}) IS NOT NULL
 {% endif %}
+{% endmacro %}
+
+{% macro losses(rows, outcomes, weighted, is_trend, most) %}
+-- The rows that have no outcome. In: the user's rows. Out: for each outcome that some lack, and each treatment value,
+-- its rows and those `lost`; with the `gap` between the values' shares lost, and the p of Pearson's test of those.
+WITH counts AS (
+{% for outcome in outcomes %}
+    SELECT
+        {{ loop.index }} AS outcome_number,
+        {{ "''" if is_trend else "coalesce(CAST(treatment AS VARCHAR), 'NULL')" }} AS value,
+        CAST(sum({{ "weight" if weighted else 1 }}) AS DOUBLE) AS n,
+        CAST(sum(CASE WHEN {{ outcome.key }} IS NULL THEN {{ "weight" if weighted else 1 }} ELSE 0 END) AS DOUBLE)
+            AS lost
+    FROM {{ rows }}
+    GROUP BY 1, 2
+    {{ "UNION ALL" if not loop.last }}
+{% endfor %}
+),
+shares AS (
+    SELECT *, sum(lost) OVER (PARTITION BY outcome_number) / sum(n) OVER (PARTITION BY outcome_number) AS usual
+    FROM counts
+    WHERE n > 0
+),
+tested AS (
+    SELECT
+        *,
+        max(lost / n) OVER each_outcome - min(lost / n) OVER each_outcome AS gap,
+        sum((lost - n * usual) ** 2 / nullif(n * usual * (1 - usual), 0)) OVER each_outcome AS statistic,
+        count(*) OVER each_outcome - 1 AS df
+    FROM shares
+    WHERE usual > 0
+    WINDOW each_outcome AS (PARTITION BY outcome_number)
+)
+SELECT outcome_number, value, n, lost, gap, CASE WHEN df > 0 THEN {{ chi_square_tail("statistic", "df") }} END AS p
+FROM tested
+ORDER BY outcome_number, lost / n DESC, value
+LIMIT {{ most }}
 {% endmacro %}
 
 {% macro groups(rows, context, sampled) %}
@@ -56,8 +94,8 @@ LIMIT {{ most }}
 {% endmacro %}
 
 {% macro comparable(groups) %}
--- The contexts that hold more than one treatment value. In: groups.
-SELECT grp FROM {{ groups }} GROUP BY grp HAVING count(*) > 1
+-- The contexts that hold more than one treatment value, with their rows. In: groups.
+SELECT grp, CAST(sum(n) AS DOUBLE) AS n FROM {{ groups }} GROUP BY grp HAVING count(*) > 1
 {% endmacro %}
 
 {% macro numbered(rows, groups, keys) %}
