@@ -213,7 +213,7 @@ def test_the_query_means_what_it_does_on_its_connection(db, connection, trial, s
 def test_rows_are_copied_only_if_they_could_change(db, trial, tmp_path, source, is_copied):
     trial.to_parquet(file := tmp_path / "trial.parquet")
     report = db.bias(QUERY.replace(" t ", f" {source.format(file)} "), covariates="age")
-    readings = [each for each in report.effects.output.statements if "AS outcome_1" in each]
+    readings = [each for each in report.effects.output.statements if "as typed" in each]
     assert (len(readings) == 1) is is_copied
 
 
