@@ -204,9 +204,11 @@ def test_a_setting_that_a_macro_cannot_overrule_is_refused(sql):
 def test_the_parameters_have_the_names_and_defaults_of_python(verb):
     theirs = inspect.signature(getattr(corrsql.Baskets, verb)).parameters
     (macro,) = [each for each in all_macros() if each.name == f"corrsql_{verb}"]
-    ours = dict(re.findall(r'"(\w+)" := ([^,)]+)', macro.signature.replace("'auto'", "100")))
-    only_in_python = {"self", "algorithm", "taxonomy", "level", "value", "then"}
-    assert ours == dict.fromkeys(READING, "NULL") | {
+    ours = dict(re.findall(r'"(\w+)" := ([^,)]+)', macro.signature))
+    if ours["top"] == "'auto'":
+        ours["top"] = literal(theirs["top"].default)
+    only_in_python = {"self", "algorithm", "taxonomy", "level", "then"}
+    assert ours == dict.fromkeys((*READING, "time", "label"), "NULL") | {
         name: literal(each.default) for name, each in theirs.items() if name not in only_in_python
     }
 

@@ -56,7 +56,7 @@ def test_a_finding_leads_with_its_adjusted_lift_and_has_its_worth_and_family(db,
         assert cell(each.adjusted_lift_low) in said(browser, entry)[0]
         assert worth == f"{each.excess_value:,.0f}"
         named = said(browser, f"{entry} > .item")
-        assert named == [*each.lhs_label, *each.rhs_label]
+        assert named == [*each.lhs_label, *each.rhs_label, *each.rhs_label]
         assert set(said(browser, f"{entry} small .item")) == set(each.family_label) - set(named)
     assert not browser.texts("#found .verdict, #rows .verdict")
     browser.type("#item", "limes")

@@ -16,6 +16,7 @@ COMPARED = [
     oracle_cases.significant_rules_for_one_item,
     oracle_cases.best_pairs,
     oracle_cases.pairs_within_strata,
+    oracle_cases.findings_are_productive_rules,
 ]
 
 # Each is a place where sqlglot alone would change the meaning.
