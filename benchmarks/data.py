@@ -19,6 +19,8 @@ QUEST_20M = "T10.I4.D2M"
 QUEST_ITEMS, QUEST_SKEW = 10_000, 0.5
 # The same lines, with a customer, a store and a day.
 CHAIN = "chain"
+# Such chains of 50,000 baskets and of 20M lines, with a name and a price on each line.
+PRICED = {"priced_50K": "T10.I4.D50K", "priced_20M": QUEST_20M}
 # It also has a household, a day, and five columns that could confound.
 GROCER = "grocer"
 # The same lines, with each product as one of 300 categories of skewed popularity.
@@ -126,9 +128,15 @@ def _fill(connection: duckdb.DuckDBPyConnection, name: str) -> None:
         connection.execute(Path(__file__).with_name("records.sql").read_text())
     elif name in SHOPS:
         _generate(connection, SHOPS[name], items=20_000, patterns=8000, skew=0.7)
-    elif name == CHAIN:
-        _fill(connection, QUEST_20M)
+    elif name == CHAIN or name in PRICED:
+        _fill(connection, PRICED.get(name, QUEST_20M))
         connection.execute(Path(__file__).with_name("chain.sql").read_text())
+        if name in PRICED:
+            connection.execute(
+                """CREATE OR REPLACE TABLE lines AS SELECT *, 'Product ' || item AS name,
+                    (1 + hash(item) % 2000 / 100) * (1 + hash(basket, item) % 3) AS price
+                FROM lines"""
+            )
     elif name == GROCER:
         connection.execute(Path(__file__).with_name("grocer.sql").read_text())
     elif name == GROCER_CATEGORIES:

@@ -112,7 +112,11 @@ def _adjusted(
             names=own_columns(rules.by),
         )
         causes = sorted(name for (name,) in run.rows("strata/breakdown.causes", factors=factors))
-        fixed = [name for name in causes if name in check.too_thin or source.is_third_item(name)]
+        fixed = [
+            name
+            for name in causes
+            if name in check.untried("too_thin") or source.is_third_item(name)
+        ]
     return run.table(
         f"{step}.adjusted",
         cells=cells,

@@ -11,6 +11,7 @@ from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.notes import Name, Note
 from corrsql.plans.finishing import RankedRows
+from corrsql.strata.check import Check
 from corrsql.transactions.lines import Lines
 from corrsql.transactions.taxonomy import read_taxonomy
 
@@ -19,13 +20,15 @@ _FEWEST_FINDINGS = 3
 _MOST_AN_ITEM = 1.1
 
 
-def across_hint(run: Run, listed: RankedRows, given: parameters.Findings) -> list[Note]:
+def across_hint(
+    run: Run, listed: RankedRows, check: Check, given: parameters.Findings
+) -> list[Note]:
     """Of the finest category that keeps most of the findings, and twice what chance would."""
     source = listed.transactions.source
     if listed.rows.rows < _FEWEST_FINDINGS or source.unpaired:
         return []
     fitting = []
-    for name, categories in _categories(run, source, given):
+    for name, categories in _categories(run, source, check, given):
         found = run.row("plans/categories.within", listed=listed.rows, categories=categories)
         is_a_category = found.entries <= _MOST_AN_ITEM * found.items
         if is_a_category and found.within > listed.rows.rows * max(0.5, 2 * (found.by_chance or 1)):
@@ -37,7 +40,9 @@ def across_hint(run: Run, listed: RankedRows, given: parameters.Findings) -> lis
     return [Note("mostly_within", within=within, rules=listed.rows.rows, category=level)]
 
 
-def _categories(run: Run, lines: Lines, given: parameters.Findings) -> Iterator[tuple[Any, Table]]:
+def _categories(
+    run: Run, lines: Lines, check: Check, given: parameters.Findings
+) -> Iterator[tuple[Any, Table]]:
     """Each level of a taxonomy, or else each column that might be one, as item and category."""
     assert lines.source
     if given.taxonomy is not None:
@@ -48,8 +53,7 @@ def _categories(run: Run, lines: Lines, given: parameters.Findings) -> Iterator[
                 return
             assert taxonomy
             yield taxonomy.levels[0], run.view("plans/categories.of_level", names=taxonomy.names)
-    varying = [note.facts["columns"] for note in run.record.notes if note.kind == "untried_varies"]
-    types = run.columns(lines.table)
+    varying, types = check.untried("varies"), run.columns(lines.table)
     for alias, name in zip(lines.strata, lines.stratum_names, strict=True):
-        if varying and name in varying[0] and (names_a_code(name) or not is_number(types[alias])):
+        if name in varying and (names_a_code(name) or not is_number(types[alias])):
             yield name, run.table("mining/constraints.categories", lines=lines.table, column=alias)

@@ -14,6 +14,7 @@ from corrsql.option import DEFAULT_FINDINGS
 from corrsql.plans.categories import across_hint
 from corrsql.plans.choosing import Choice, Wanted
 from corrsql.plans.finishing import RankedRows, result, valued
+from corrsql.plans.judging import Judge
 from corrsql.plans.ordering import Order
 from corrsql.plans.set_aside import summary_notes
 from corrsql.plans.sifting import Sieve
@@ -60,7 +61,9 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
     choice = steps.peek(lambda _: search.choice()) or Choice(counted, rows, wanted)
     draft = replace(judged, rows=choice.listed())
     with_values = steps.branch(
-        unless(order.by_value), lambda: valued(draft, wanted.worths, search.slots).rows, draft.rows
+        unless(order.by_value),
+        lambda: valued(draft, wanted.worths, search.check.slots).rows,
+        draft.rows,
     )
     output = result(replace(draft, rows=with_values))
 
@@ -68,7 +71,7 @@ def plan(steps: Steps, lines: Lines, given: parameters.Findings) -> Output:
         steps.tell(lambda run: search.notes(run, output))
     else:
         steps.tell(lambda run: summary_notes(run, sieve, judged, output))
-    steps.tell(lambda run: _guidance(run, draft, choice, given))
+    steps.tell(lambda run: _guidance(run, draft, search, given))
     least = steps.peek(lambda _: given.min_count if negative else sieve.sifted[0].least_count)
     steps.report(max_len=pick(negative, 2, sieve.max_len))
     steps.report(findings=True, min_count=least, direction=pick(negative, "negative"))
@@ -93,17 +96,17 @@ def _check_arguments(steps: Steps, lines: Lines, given: parameters.Findings) -> 
 
 
 def _guidance(
-    run: Run, listed: RankedRows, choice: Choice, given: parameters.Findings
+    run: Run, listed: RankedRows, search: Judge, given: parameters.Findings
 ) -> list[Note]:
     """How to read the list, and how to see more."""
-    source, folded = listed.transactions.source, choice.folded.rules
+    source, folded = listed.transactions.source, search.choice().folded.rules
     notes = [Note("folded", rules=folded)] * bool(folded)
     notes += [Note("kept_per_item", top=given.per_item)] * bool(given.per_item)
     if listed.rows.rows and "excess" in listed.added:
         kind = "shortfall" if given.direction == "negative" else "excess"
         notes.append(Note(kind, valued=bool(source.value)))
     if not either(given.across, given.within, given.direction == "negative"):
-        notes += across_hint(run, listed, given)
+        notes += across_hint(run, listed, search.check, given)
     return notes
 
 

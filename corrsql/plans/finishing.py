@@ -15,6 +15,7 @@ from corrsql.measures.significance import Significance
 from corrsql.mining.itemsets import Itemsets
 from corrsql.parameters import MIN_EFFECT
 from corrsql.strata import check
+from corrsql.strata.check import is_stratified
 from corrsql.strata.tables import StrataCounts, renumbered
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.labels import LABELS, Labelled
@@ -65,10 +66,6 @@ class RankedRows:
             ["family"] * self.has_families,
             pick(self.transactions.source.labels, labels),
         )
-
-
-def is_stratified(source: Lines) -> Any:
-    return either(source.stratum_names, source.by_size, source.auto)
 
 
 def added_columns(source: Lines) -> Any:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, Self
 from corrsql.engine import Steps
 from corrsql.engine.symbols import Symbol, both, either, first_shared, merged, pick, unless
 from corrsql.parameters import Findings, Measures
-from corrsql.plans.finishing import added_columns, is_stratified
-from corrsql.strata.check import COLUMNS
+from corrsql.plans.finishing import added_columns
+from corrsql.strata.check import COLUMNS, is_stratified
 from corrsql.transactions.lines import Lines
 
 # The columns that are no measures. Rules are sorted by one after it is made for all of them.

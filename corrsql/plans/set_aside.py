@@ -37,7 +37,7 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
             # There may be hundreds of third items, so they are counted as one cause.
             is_item = source.auto and source.is_third_item(blamed)
             causes[(Public("a third item"),) if is_item else (*_cause(source, blamed),)] += sets
-    sets, found, listed = fallen.total(), fallen.pop("found", 0), output.table.rows
+    sets, found = fallen.total(), fallen.pop("found", 0)
     least, longer = first.least_count, last.least_count
     sifted = Note(
         "sifted",
@@ -45,9 +45,7 @@ def summary_notes(run: Run, sieve: Sieve, judged: RankedRows, output: Output) ->
         least_count=least,
         longer=Note("longer_from", least_count=longer) if longer > least else Public(),
         found=found,
-        best=Note("the_best", shown=listed)
-        if listed < found - sieve.choice().folded.rules
-        else Public(),
+        best=sieve.the_best(found, output.table.rows),
         searched=last.search.test.searched(run),
     )
     del fallen["confounded"]

@@ -1,21 +1,15 @@
 """Takes the sets of items of a search through the tests of `findings`, the most promising first."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from corrsql import parameters
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Run, Table
 from corrsql.engine.symbols import pick
-from corrsql.measures.ranking import Ranking
 from corrsql.mining.constraints import Constraints
-from corrsql.plans.choosing import Choice, Wanted
-from corrsql.plans.finishing import RankedRows, checked, is_stratified, ranked
+from corrsql.plans.judging import Judge
 from corrsql.plans.rules import RuleSearch
-from corrsql.strata.check import Check
-from corrsql.strata.tables import together
-from corrsql.transactions.frequencies import Transactions
 
 _STEP, _SEQUENCES = "plans/findings", "transactions/sequences"
 # A rule's work is about the number of baskets that its check reads. These budgets are for a first
@@ -34,22 +28,18 @@ class Candidates(NamedTuple):
     queue: Table
 
 
-class Sieve:
-    def __init__(
-        self, counted: Transactions, ranking: Ranking, given: parameters.Findings, wanted: Wanted
-    ) -> None:
-        self._counted, self._ranking, self._given, self._wanted = counted, ranking, given, wanted
-        self._steps, self._stratified = counted.steps, is_stratified(counted.source)
-        self._check = Check(counted, given.min_effect)
-        # Each item's best partners may come anywhere in the order, so every set is checked.
-        self.top = pick(wanted.per_item, None, wanted.top)
-        self.max_len = pick(wanted.per_item, 2, given.max_len)
-        self.start_again()
+class Sieve(Judge):
+    @property
+    def top(self) -> Any:
+        """Each item's best partners may come anywhere in the order, so every set is checked."""
+        return pick(self._wanted.per_item, None, self._wanted.top)
+
+    @property
+    def max_len(self) -> Any:
+        return pick(self._wanted.per_item, 2, self._given.max_len)
 
     def start_again(self) -> None:
-        self._batches: list[RankedRows] = []
-        self._choice: Choice | None = None
-        self._numbered = 0
+        super().start_again()
         # For the account: what was sifted, and the sets that got no verdict.
         self.sifted: list[Candidates] = []
         self.fallen: Counter[str] = Counter()
@@ -97,37 +87,16 @@ class Sieve:
 
         steps.strategy(lambda run: self._in_batches(run, found), at_once)
 
-    def judged(self) -> RankedRows:
-        first, *others = self._batches
-        if not others:
-            return first
-        assert isinstance(self._steps, Run)
-        checks = [each.strata for each in self._batches if each.strata]
-        rows = self._steps.stored(self._steps.union(*(each.rows for each in self._batches)))
-        return replace(first, rows=rows, strata=together(self._steps, checks) if checks else None)
-
-    def choice(self) -> Choice:
-        """Among the rules that have been judged so far."""
-        if not self._choice:
-            judged = self._steps.union(*(each.rows for each in self._batches))
-            self._choice = Choice(self._counted, judged, self._wanted)
-        return self._choice
-
     def floors(self) -> Table | None:
         """grp, and the promise that a further set needs to be among the `top`."""
         is_known = self.top and self._batches and self._wanted.order.is_foreseeable
         return self.choice().floors() if is_known else None
 
-    @property
-    def slots(self) -> Table | None:
-        """The baskets' slots, if a run's check has laid them out."""
-        return self._steps.peek(lambda _: self._check.layout.slots if self._stratified else None)
-
     def _size_lift(self, run: Run, search: RuleSearch) -> Table | None:
         """What the baskets' sizes make of each item's lifts, if they are a cause."""
-        if not (self._stratified and (counts := self._check.layout.item_counts)):
+        if not (self._stratified and (counts := self.check.layout.item_counts)):
             return None
-        labels = self._check.layout.strata.labels
+        labels = self.check.layout.strata.labels
         return run.table(
             f"{_STEP}.size_lift", counts=counts, labels=labels, names=search.lattice.names
         )
@@ -186,12 +155,7 @@ class Sieve:
             return counted, search.test.productive(counted, edges, clustered=True)
 
         rules, sound = steps.branch(transactions.source.customer, by_customer, (rules, None))
-        draft = ranked(
-            "rules", transactions, self._ranking, rules, search.lattice.names, to_choose=True
-        )
-        draft = replace(draft, has_families=True)
-        draft = checked(draft, search.test, given.min_effect, self._check, self._numbered)
-        self._numbered += steps.peek(lambda _: rules.rows) or 0
+        draft = self._checked(rules, search.lattice.names, search.test)
         judged = steps.table(
             f"{_STEP}.judged",
             rows=draft.rows,
@@ -202,7 +166,8 @@ class Sieve:
         )
         if transactions.source.unpaired:
             turned = steps.table(f"{_SEQUENCES}.turned", judged=judged)
-            turned = GivenRules(transactions, turned, "rules", slots=self.slots).recounted(turned)
+            turned = GivenRules(transactions, turned, "rules", slots=self.check.slots).recounted(
+                turned
+            )
             judged = steps.table(f"{_SEQUENCES}.ordered", judged=judged, turned=turned)
-        self._batches.append(self._wanted.with_standing(replace(draft, rows=judged), self.slots))
-        self._choice = None
+        self._keep(draft, judged)

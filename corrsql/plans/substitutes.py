@@ -1,19 +1,12 @@
 """Finds substitutes, as sql/plans/substitutes.sql describes."""
 
-from dataclasses import replace
-
-from corrsql import parameters
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Output, Run, Table
-from corrsql.measures.ranking import Ranking
 from corrsql.measures.significance import Significance
 from corrsql.mining.constraints import Constraints
 from corrsql.mining.rules import Sides
-from corrsql.notes import Note, Public
-from corrsql.plans.choosing import Choice, Wanted
-from corrsql.plans.finishing import RankedRows, checked, is_stratified, ranked
-from corrsql.strata.check import Check
-from corrsql.transactions.frequencies import Transactions
+from corrsql.notes import Note
+from corrsql.plans.judging import Judge
 
 _STEP = "plans/substitutes"
 # The search takes the commonest items, as far as their customers make so many pairs of them for
@@ -21,16 +14,8 @@ _STEP = "plans/substitutes"
 _PAIRS_AN_ITEMSET = 2
 
 
-class Substitutes:
-    """What `Sieve` is to the items that go together."""
-
-    def __init__(
-        self, counted: Transactions, ranking: Ranking, given: parameters.Findings, wanted: Wanted
-    ) -> None:
-        self._counted, self._ranking, self._given, self._wanted = counted, ranking, given, wanted
-        self._steps, self._stratified = counted.steps, is_stratified(counted.source)
-        self._check = Check(counted, given.min_effect, apart=True)
-        self.slots: Table | None = None
+class Substitutes(Judge):
+    _apart = True
 
     def judge(self) -> Table:
         steps, counted, given = self._steps, self._counted, self._given
@@ -53,35 +38,24 @@ class Substitutes:
             min_effect=given.min_effect,
             min_customers=given.min_customers,
         )
-        self.slots = steps.peek(lambda _: self._check.layout.slots if self._stratified else None)
-        recounted = GivenRules(counted, apart, "rules", slots=self.slots).recounted(apart)
-        rules = steps.table(f"{_STEP}.unnamed", rules=recounted)
-        draft = ranked("rules", counted, self._ranking, rules, names, to_choose=True)
-        draft = checked(
-            replace(draft, has_families=True), self._test, given.min_effect, self._check
-        )
+        recounted = GivenRules(counted, apart, "rules", slots=self.check.slots).recounted(apart)
+        draft = self._checked(steps.table(f"{_STEP}.unnamed", rules=recounted), names, self._test)
         judged = steps.table(f"{_STEP}.judged", rows=draft.rows, stratified=self._stratified)
-        self._judged = self._wanted.with_standing(replace(draft, rows=judged), self.slots)
-        return self._judged.rows
-
-    def judged(self) -> RankedRows:
-        return self._judged
-
-    def choice(self) -> Choice:
-        return Choice(self._counted, self._judged.rows, self._wanted)
+        self._keep(draft, judged)
+        return self.judged().rows
 
     def notes(self, run: Run, output: Output) -> list[Note]:
-        step, judged = "plans/sifting.fates", self._judged.rows
+        step, judged = "plans/sifting.fates", self.judged().rows
         fates = {
             row.fate: row.sets for row in run.rows(step, judged=judged, confounded=[""], cause="-")
         }
-        found, shown = fates.pop("found", 0), output.table.rows
+        found = fates.pop("found", 0)
         searched = Note(
             "substitutes",
             pairs=run.scalar(f"{_STEP}.searched", rules=self._rules),
             among=self._last if self._is_cut else 0,
             found=found,
-            best=Note("the_best", shown=shown) if shown == self._wanted.top < found else Public(),
+            best=self.the_best(found, output.table.rows),
             searched=self._test.searched(run),
         )
         return [searched, *[Note("set_aside", sets=fates)] * bool(fates)]

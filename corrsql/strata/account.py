@@ -49,7 +49,7 @@ class Account:
         self._transactions, self._min_effect = transactions, min_effect
         steps = self._steps = transactions.steps
         causes, factors = steps.strategy(self._find, lambda: told_causes(transactions))
-        self.too_thin = causes.too_thin
+        self.untried = causes.untried
         self._factors = Factors(transactions, causes, factors, tested=not for_comparison)
         # With `then`, neighbouring baskets of a customer share their later items.
         has_tastes = any(cause.is_customer for cause in causes.tried)

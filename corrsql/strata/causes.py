@@ -39,7 +39,8 @@ class Causes:
     # From the coarsest to the finest.
     tried: list[Cause]
     groups: int
-    too_thin: list[str]
+    # The names of the others, by the reason.
+    untried: dict[str, list[str]]
 
 
 def find_causes(run: Run, transactions: Transactions, *, ample: bool) -> Causes:
@@ -108,7 +109,7 @@ def find_causes(run: Run, transactions: Transactions, *, ample: bool) -> Causes:
             run.note(f"untried_{why}", columns=list(map(Name, names)))
     _hand_on(run, baskets, tried, candidates)
     tried.sort(key=lambda cause: cause.strata)
-    return Causes(baskets, sample, by_size, tried, sizes.groups, untried["too_thin"])
+    return Causes(baskets, sample, by_size, tried, sizes.groups, untried)
 
 
 def _columns(lines: Lines) -> dict[str, str]:

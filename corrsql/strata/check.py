@@ -5,7 +5,7 @@ from typing import Any
 
 from corrsql.counting.rules import GivenRules
 from corrsql.engine import Table
-from corrsql.engine.symbols import both, pick, unless
+from corrsql.engine.symbols import both, either, pick, unless
 from corrsql.strata.account import Account
 from corrsql.strata.counts import Layout, Strata, Tests
 from corrsql.strata.estimates import estimate
@@ -20,6 +20,10 @@ COLUMNS = (
     *("strata_negative", "all_strata_reverse", "verdict", "adjusted_lift_low"),
 )
 _OF_AN_ACCOUNT = (*COLUMNS[:-1], "explained_by", COLUMNS[-1])
+
+
+def is_stratified(source: Lines) -> Any:
+    return either(source.stratum_names, source.by_size, source.auto)
 
 
 def columns(source: Lines) -> Any:
@@ -54,8 +58,14 @@ class Check:
         return self._account.layout if self._transactions.source.auto else self._named
 
     @property
-    def too_thin(self) -> list[str]:
-        return self._account.too_thin if self._transactions.source.auto else []
+    def slots(self) -> Table | None:
+        """The baskets' slots, if a run's check lays them out."""
+        steps, source = self._transactions.steps, self._transactions.source
+        return steps.peek(lambda _: self.layout.slots if is_stratified(source) else None)
+
+    def untried(self, why: str) -> list[str]:
+        """The columns that `auto` did not try as causes, for one of strata/causes.py's reasons."""
+        return self._account.untried.get(why, []) if self._transactions.source.auto else []
 
     def estimates(self, counted: Table, kind: str) -> Table:
         """The same as `of`, for rules that were only counted. Their verdicts mean nothing."""

@@ -40,4 +40,4 @@ def told_causes(transactions: Transactions) -> tuple[Causes, list[Factor]]:
         source.by_size, lambda: steps.require(found, "strata/causes.size_fault", sizes=sizes), found
     )
     baskets = steps.named(steps.union(baskets))
-    return Causes(baskets, baskets, source.by_size, tried, 0, []), factors
+    return Causes(baskets, baskets, source.by_size, tried, 0, {}), factors
