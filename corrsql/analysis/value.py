@@ -8,22 +8,28 @@ from corrsql.transactions.frequencies import Transactions
 
 
 def worths(transactions: Transactions, by_basket: Any = False) -> Table:
-    """What each item is worth. It refuses a value that is no number."""
-    steps, source, lines = transactions.steps, transactions.source, transactions.lines
-    with steps.blame(f"value must be numbers, and {steps.peek(lambda _: source.value)} is not"):
-        found = steps.table(
+    """What each item is worth."""
+    steps, source = transactions.steps, transactions.source
+    with steps.blame(source.failure):
+        return steps.table(
             "analysis/value.worths",
-            lines=lines,
+            lines=transactions.lines,
             shape=source.shape,
             factors=source.factors,
             by_basket=by_basket,
         )
-        fault = "analysis/value.fault"
-        return steps.named(steps.require(found, fault, worths=found, names=source.value))
 
 
-def values(given: GivenRules, known: Table) -> Table:
-    """rule, value, rhs_value, given the items' `worths`. A rule that no basket holds has no row."""
+def numbers_checked(transactions: Transactions, table: Table) -> Table:
+    """The same table, unless some line's value is no number."""
+    steps, source = transactions.steps, transactions.source
+    with steps.blame(f"value must be numbers, and {steps.peek(lambda _: source.value)} is not"):
+        fault = {"lines": transactions.lines, "factors": source.factors, "names": source.value}
+        return steps.named(steps.require(table, "analysis/value.fault", **fault))
+
+
+def values(given: GivenRules) -> Table:
+    """rule, value, rhs_value. A rule that no basket holds has no row."""
     steps = given.steps
     steps.progress("Adding up the values")
     nodes, covers, _ = given.support("items")
@@ -34,5 +40,4 @@ def values(given: GivenRules, known: Table) -> Table:
         covers=covers,
         lines=given.lines,
         factors=given.transactions.source.factors,
-        worths=known,
     )

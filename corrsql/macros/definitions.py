@@ -28,7 +28,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("names", "items", "side", "measures"), "list"),
     "flag": "flag",
 }
-# An argument may be given by its place, so these follow the others, in the order of their coming.
+# Callers may pass arguments by position, so the newer ones go last, oldest first.
 _LATER = ("customer", "exclude", "value", "time", "label")
 _LATER_OF = {"findings": ("sort", "per_item", "direction")}
 

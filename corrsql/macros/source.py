@@ -106,7 +106,7 @@ def read_lines(steps: Recorder, source: Table, given: Any, *, tries_causes: bool
         by=["group_1"],
         strata=[] if strata is None else ["stratum_1"],
         group_columns=str(pick(given.by, "unnest(result.group_1), ", "")),
-        # The size of a record tells of its missing values, and not of any appetite.
+        # With several item columns, size only counts the filled cells, so it is no cause.
         by_size=either(by_size, both(auto, unless(several))),
         prefixes=prefixes,
         customer=either(customer),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from corrsql.analysis.value import worths
+from corrsql.analysis.value import numbers_checked, worths
 from corrsql.engine import Run, Table
 from corrsql.engine.symbols import both, either, unless
 from corrsql.parameters import Findings
@@ -25,7 +25,9 @@ class Wanted(NamedTuple):
     @classmethod
     def of(cls, counted: Transactions, order: Order, top: Any, given: Findings) -> Self:
         by_basket, per_item = either(order.by_value, given.direction == "negative"), given.per_item
-        known = counted.steps.branch(counted.source.value, lambda: worths(counted, by_basket))
+        known = counted.steps.branch(
+            counted.source.value, lambda: numbers_checked(counted, worths(counted, by_basket))
+        )
         return cls(order, top, per_item, known)
 
     def with_standing(self, judged: RankedRows, slots: Table | None) -> RankedRows:

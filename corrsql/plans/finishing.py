@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from corrsql.analysis.value import values, worths
+from corrsql.analysis.value import numbers_checked, values
 from corrsql.counting.naming import names_late, with_names
 from corrsql.counting.rules import GivenRules, sides_of
 from corrsql.engine import Ability, Output, Run, Table
@@ -185,9 +185,9 @@ def valued(
 
     def with_values() -> Table:
         rows = steps.stored(draft.rows)
-        items = worths(transactions) if known is None else known
+        rows = numbers_checked(transactions, rows) if known is None else rows
         given = GivenRules(transactions, among or rows, draft.kind, slots=slots)
-        step, amounts = "plans/result.with_values", values(given, items)
+        step, amounts = "plans/result.with_values", values(given)
         usual = None if known is None else pick(draft.scoring.negative, known)
         stratified = is_stratified(source)
         return steps.view(step, rows=rows, values=amounts, checked=stratified, usual=usual)

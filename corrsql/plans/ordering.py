@@ -18,7 +18,8 @@ LATE_COLUMNS = [
 _LOW_FIRST = ["corrected_p", "adjusted_p", "homogeneity_p", "verdict"]
 # The lower these are, the more two items keep apart.
 _OF_THE_LEAN = [
-    name for name in LATE_COLUMNS if "lift" in name or "odds" in name or "excess" in name
+    *("adjusted_lift", "adjusted_lift_low", "excess", "excess_value"),
+    *("adjusted_odds_ratio", "adjusted_odds_ratio_low", "adjusted_odds_ratio_high"),
 ]
 
 
@@ -38,8 +39,8 @@ def late_column(
     )
     steps.refuse(
         both(late, steps.branch(late, lambda: unless(first_shared([late], present)))),
-        f"These rules have no column {late!r} to sort them by. It comes with stratify, customer "
-        "or value; and corrected_p with the alpha of rules.",
+        f"These rules have no column {late!r} to sort them by. It comes with stratify, except that "
+        "value and excess_value need value=, customers needs customer=, and corrected_p alpha=.",
     )
     return late
 

@@ -36,7 +36,8 @@ _RESULT_COLUMNS = {
     "n": "The number of baskets.",
     "expected": "The count that independent items would have.",
     "value": "The sum of the value column over these items, in the baskets that hold them all.",
-    "customers": "The different customers whose baskets hold all the items.",
+    "customers": "The different customers with a basket of all the items; for substitutes, the "
+    "returning customers who bought both, on any trips.",
     "significant": "Whether the row beats chance at 0.05, corrected for all that was searched.",
     "corrected_p": "Fisher's p, corrected for the number of hypotheses searched.",
     "change": "Whether the rule is new, gone or changed since the earlier run.",
@@ -59,7 +60,8 @@ _RESULT_COLUMNS = {
     "explained_by": "The cause that accounts for most of a confounded rule.",
     "adjusted_lift_low": "The lower 95% limit of the adjusted lift.",
     "excess": "The baskets beyond those that the causes lead one to expect. It is no forecast.",
-    "excess_value": "The excess, times the right side's mean value in the rule's baskets.",
+    "excess_value": "The excess, times the right side's mean value in the rule's baskets; for "
+    "substitutes, in any.",
     "family": "The rule's items, and those that all go with them; or for substitutes, stand in.",
     "label": "The names of the items.",
     "lhs_label": "The names of the items on the left.",

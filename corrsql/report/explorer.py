@@ -98,6 +98,7 @@ class Explorer:
             single=output.kind == "pairs",
             sides=sides,
             naming=[*output.by, *naming],
+            may_repeat=output.kind == "table",
         )
         return {
             "size": rows.rows,

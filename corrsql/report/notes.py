@@ -60,6 +60,7 @@ _WAYS: dict[str, Callable[[Any], str]] = {
     "beat": lambda rows: f"{rows:,} beat{'s' * (rows == 1)}" if rows else "none beats",
     "some": lambda number: f"{number:,}" if number else "none",
     "sets": lambda number: counted(number, "set"),
+    "pairs": lambda number: counted(number, "pair"),
     "hypotheses": lambda total: f"{_large(total)} hypothes{'i' if total == 1 else 'e'}s",
     "by_length": _by_length,
     "correction": _CORRECTIONS.__getitem__,
@@ -154,7 +155,7 @@ WORDING = {
     "best.",
     "sifted": "Of {sets:sets} of items in {least_count:,} or more baskets{longer}, {found:some} "
     "passed every test{best}. Chance is judged at 0.05, corrected for {searched}.",
-    "substitutes": "Of {pairs:,} pairs that the same customers buy{among:among}, {found:some} "
+    "substitutes": "Of {pairs:pairs} that the same customers buy{among:among}, {found:some} "
     "passed every test as substitutes{best}. Chance is judged at 0.05, corrected for {searched}.",
     "folded": "Folded into these families: {rules:,} more. To list every one, pass top=None.",
     "one_way_round": "Findings list a set of items one way round, and one rule for a family, so "

@@ -145,7 +145,9 @@ class Account:
             counts=pick(layout.strata.by_size, counts),
             labels=layout.strata.labels,
         )
-        factors = factors and steps.table("strata/account.capped", factors=factors, sized=sized)
+        factors = factors and steps.table(
+            "strata/account.capped", factors=factors, sized=sized, crossed=self._factors.crossed
+        )
         expected = steps.table("strata/account.expected", sized=sized, factors=factors)
         return _Counted(given, tests, by_size, by_cause, factors, expected)
 

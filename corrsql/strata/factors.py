@@ -21,6 +21,7 @@ class Factors:
         self._least_deviance = _LEAST_DEVIANCE * tested
         steps = self._steps = transactions.steps
         self.names = [factor.name for factor in factors]
+        self.crossed = [number for number, factor in enumerate(factors) if len(factor.own) > 1]
         baskets = steps.peek(lambda _: transactions.totals.baskets) or 0
         most = min(_MOST_SHOWN * causes.groups, baskets / WELL_FILLED)
         shown = {

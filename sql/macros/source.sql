@@ -55,7 +55,10 @@ SELECT
     CAST({{ (written(time) or cell(time)) if time else "NULL" }} AS TIMESTAMP) AS "time",
 {% endif %}
 {% if factors %}
-    {% call(column) each(factors, " * ") %}CAST({{ cell(column) }} AS DOUBLE){% endcall %} AS value_1,
+    {% call(column) each(factors, " * ") %}coalesce(TRY_CAST({{ cell(column) }} AS DOUBLE),
+        CASE WHEN {{ cell(column) }} IS NOT NULL
+            THEN error(concat('value must be numbers, but a line has ''', {{ cell(column) }}, '''.')) END
+    ){% endcall %} AS value_1,
 {% endif %}
 {% if label %}
     {{ cell(label) }} AS label_1,

@@ -1,7 +1,7 @@
 {# Families: items that all go with one another, for which one finding can speak.
 
-   The `found` rules are numbered by corrsql_place, the best first. Among all the `judged` ones, a pair that
-   corrsql_links its items joins them in a family. #}
+   The `found` rules are numbered by corrsql_place, the best first. Among all the `judged` ones, a pair with
+   corrsql_links set joins its two items in a family. #}
 
 {# Out: grp, name, and the `item`, a number in the order of the names. #}
 {% macro items(judged) %}

@@ -72,8 +72,8 @@ LEFT JOIN too_many ON too_many.grp = groups.grp
 {% endmacro %}
 
 {# Out: the groups, each with the least count at which a rule could reach its floor. In c baskets of n, the evidence is
-   at most c (1 + ln(n / c)), and the excess c. With `worths`, each of those is at most of the dearest item whose
-   sales reach the floor. #}
+   at most c (1 + ln(n / c)), and the excess c. With `worths`, an excess basket is worth at most the dearest item
+   whose total sales reach the floor. #}
 {% macro by_floor(groups, floors, by_evidence, worths) %}
 {% set a_basket = "1 + ln(greatest(n * (1 + ln(greatest(n, 1))) / floor, 1))" if by_evidence else "dearest" %}
 SELECT groups.* REPLACE (greatest(min_count, CAST(floor(coalesce(floor / ({{ a_basket }}), 0)) AS BIGINT)) AS min_count)

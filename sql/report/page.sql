@@ -4,14 +4,22 @@
 
 {# In: a result's numbered rows. Out: the first ones, numbered from 0 as corrsql_row. With `folding`,
    corrsql_finding is the first row with the same `folding` columns and the same items. A link names a row by its
-   corrsql_key: the id of its `sides`, and a hash of the columns `naming` its group, stratum or period. #}
-{% macro listed(rows, limit, folding, single, sides, naming) %}
+   corrsql_key: the id of its `sides`, a hash of the columns `naming` its group, stratum or period, and its
+   number among the rows that share those, as the rows of a breakdown do. #}
+{% macro listed(rows, limit, folding, single, sides, naming, may_repeat) %}
 SELECT *
 {% if sides %}
-    , {{ id(sides) }}
+{% set shared %}
+    {{ id(sides) }}
     {% if naming %}
         || '-' || left(md5(to_json([{% for name in naming %}{{ name | identifier }}::VARCHAR, {% endfor %}])), 8)
     {% endif %}
+{% endset %}
+{% if may_repeat %}
+    , concat_ws('.', {{ shared }}, nullif(row_number() OVER (PARTITION BY {{ shared }} ORDER BY corrsql_row), 1))
+{% else %}
+    , {{ shared }}
+{% endif %}
         AS corrsql_key
 {% endif %}
 {% if folding is not none %}

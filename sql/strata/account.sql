@@ -39,9 +39,15 @@ FROM (SELECT *, CAST(lhs_count AS DOUBLE) * rhs_count / greatest(n, 1) AS by_cha
 {{ "LEFT JOIN banded ON banded.test = base.test" if counts }}
 {% endmacro %}
 
-{# One evening's sale is an hour, a day and a week at once, and their factors multiply beyond reason. Out: the factors,
-   with those above 1 all raised to the power at which no more baskets are expected than the rarer side has. #}
-{% macro capped(factors, sized) %}
+{# Causes that overlap can count one thing several times. Out: the factors, scaled down in two ways.
+
+   A place whose lift comes from a few regulars has less of it within each week, weekday and hour alike. So the factors
+   under 1 of the `crossed` causes are together only as low as the lowest.
+
+   One evening's sale is an hour, a day and a week at once. So the factors above 1 are all raised to the power at which
+   no more baskets are expected than the rarer side has. #}
+{% macro capped(factors, sized, crossed) %}
+{% set undone = "CASE WHEN list_contains(%s, cause) THEN ln(least(factor, 1)) ELSE 0e0 END" % crossed | literal %}
 SELECT test, cause, factors.noise, CASE
     WHEN factor > 1 AND sized > 0 THEN pow(factor, least(greatest(1 - (
         sum(ln(factor)) OVER (PARTITION BY test)
@@ -49,7 +55,17 @@ SELECT test, cause, factors.noise, CASE
     ) / greatest(sum(ln(greatest(factor, 1))) OVER (PARTITION BY test), 1e-300), 0), 1))
     ELSE factor
 END AS factor
+{% if crossed | length > 1 %}
+FROM (
+    SELECT test, cause, noise, CASE
+        WHEN undone < 0 THEN pow(factor, min(undone) OVER (PARTITION BY test) / sum(undone) OVER (PARTITION BY test))
+        ELSE factor
+    END AS factor
+    FROM (SELECT *, {{ undone }} AS undone FROM {{ factors }}) AS factors
+) AS factors
+{% else %}
 FROM {{ factors }} AS factors
+{% endif %}
 JOIN (SELECT test, sized, lhs_count, rhs_count FROM {{ sized }}) AS sized USING (test)
 {% endmacro %}
 

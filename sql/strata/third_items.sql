@@ -167,7 +167,8 @@ FROM (
 
 {# Out: test, cause, and the `full_factor` of the third item that accounts for most. It parts the baskets in two, and
    in each part the sides' lifts multiply. It may be an effect of both, so its `factor` can take a lift away but not
-   reverse it. It `is_bypassed` if the sides surely meet in the other part more often than expected. #}
+   reverse it. It `is_bypassed` if the sides surely meet in the other part more often than expected; or if they are
+   tied to each other nearly as closely as to it, as in a matching set, where any item could pass for the hub. #}
 {% macro factors(trials, ties, expected, prefix, then, labels) %}
 {% set item = "CAST(tried.name%s AS VARCHAR)" % (".name" if then else "") %}
 WITH links AS MATERIALIZED (
@@ -180,6 +181,7 @@ WITH links AS MATERIALIZED (
 ),
 tried AS (
     SELECT one.test, one.name, one.most_share, own.count / own.expected AS lift,
+        {{ tie("own") | indent(8) }} > 0.9 * greatest(one.tie, other.tie) AS is_as_close,
         one.seen * other.seen / (one.usual * other.usual) AS lift_with,
         (1 - one.seen) * (1 - other.seen) / ((1 - one.usual) * (1 - other.usual)) AS lift_without,
         -- The odds of the item where both sides are likely.
@@ -190,7 +192,8 @@ tried AS (
     WHERE round(least(one.tie, other.tie), 9) > round({{ tie("own") }}, 9)
 )
 SELECT test, concat({{ prefix | literal }}, {{ "coalesce(labels.label, %s)" % item if labels else item }}) AS cause,
-    full_factor, least(full_factor, lift) AS factor, (1 - most_share) * lift > lift_without / (1 + odds) AS is_bypassed
+    full_factor, least(full_factor, lift) AS factor,
+    is_as_close OR (1 - most_share) * lift > lift_without / (1 + odds) AS is_bypassed
 FROM (
     -- The baskets with the item can account for no more of the count than they hold. And where the sides surely meet
     -- in the others over twice as often as expected, the item does not stand between them, and that much is left.

@@ -24,6 +24,7 @@ SHOP = {"basket": "invoice", "item": "product"}
         ("rules", {"item": "produce"}, "produce"),
         ("rules", {"rhs": "p11"}, "There is no item 'p11'. The nearest are 'p1'"),
         ("rules", {"weight": "price"}, "one whole number for each basket"),
+        ("rules", {"value": "product"}, "value must be numbers"),
         ("rules", {"stratify": "price"}, "varies within a basket"),
         ("rules", {"by": "Lift"}, "has a column 'lift' of its own"),
         ("itemsets", {"kind": "open"}, "kind must be one of all, closed, maximal"),

@@ -141,3 +141,11 @@ def test_the_macro_has_the_families_and_the_money(db, connection, sales):
     ):
         found = connection.sql(call("findings", "sales", **reading, **asked))
         assert assert_same(found, baskets.findings(**asked).relation) > 4
+
+
+def test_a_matching_set_is_one_family_though_one_item_could_pass_for_its_hub(db):
+    chance = np.random.default_rng(5)
+    held = chance.random((20_000, 30)) < 0.05
+    held[:, :5] = chance.random((len(held), 1)) < 0.02
+    held[:, 1:5] &= chance.random((len(held), 4)) < 0.95
+    assert opened(db, long_table(held)).findings().df()["family"].tolist() == [[0, 1, 2, 3, 4]]

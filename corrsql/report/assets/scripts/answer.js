@@ -59,6 +59,12 @@ function screenCard() {
   );
 }
 
+const ORDERS = {
+  adjusted_p: "are the surest",
+  excess: "are furthest from what is expected",
+  excess_value: "are worth the most",
+};
+
 function findingsCard() {
   const all = counted(result.all.length, settings.noun);
   const checked = result.verdict ? "with the other causes allowed for" : "beyond chance";
@@ -66,7 +72,8 @@ function findingsCard() {
   const heading = settings.negative
     ? "What the same customers buy on different trips"
     : `What ${settings.sequence ? "comes next" : "goes together"}`;
-  const first = result.all.length > MOST_TOLD ? " These come first:" : "";
+  const order = ORDERS[settings.sort] ?? `come first by ${label(settings.sort)}`;
+  const first = result.all.length > MOST_TOLD ? ` These ${order}:` : "";
   const entries = told(result, result.all, leadingSentence);
   return card("found", heading, lead + first, entries, Boolean(first) && {});
 }

@@ -7,7 +7,7 @@ function markOf(row) {
   const figures = ["count", "confidence", "lift", "adjusted_lift", "verdict"]
     .filter((name) => result.value(name, row) !== null)
     .map((name) => `${name} ${result.own(name).text(row)}`);
-  const lift = result.value("lift", row);
+  const lift = result.value(settings.findings && result.verdict ? "adjusted_lift" : "lift", row);
   const about = [result.groupLabel(row), result.label(row), figures.join(", ")];
   return {
     row,

@@ -86,7 +86,9 @@ function asFinding(rows, row) {
 }
 
 function asSubstitutes(rows, row) {
-  const [count, customers, excess] = valuesOf(rows, row, "count", "customers", "excess");
+  const [count, customers, excess, worth] = valuesOf(
+    ...[rows, row, "count", "customers", "excess", "excess_value"],
+  );
   const [left, right] = sideNodes(rows, row);
   const expected = excess !== null && [", where ", bold(whole(count - excess)), " are expected"];
   const share = [", but the two share ", bold(counted(count, BASKET)), expected];
@@ -96,6 +98,7 @@ function asSubstitutes(rows, row) {
     right,
     ` were both bought by ${counted(customers, "customer")}`,
     share,
+    worth !== null && [". The missing sales are worth ", bold(whole(-worth))],
     ".",
   ];
 }
