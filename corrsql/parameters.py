@@ -343,7 +343,10 @@ class Adjusted:
     covariates: Annotated[Any, _search("names", "COLUMN", "What to adjust for.")] = None
     weight: Annotated[Any, _search("name", "COLUMN", "How many times a row counts.")] = None
     by: Annotated[Any, _search("names", "COLUMN", "The context.")] = None
-    min_block: Annotated[Any, _search("whole", "N", "The rows that a block needs of each.")] = 5
+    min_block: Annotated[Any, _search("whole", "N", "The rows that a block needs of each; 5.")] = (
+        None
+    )
+    sampling_weight: Annotated[Any, _search("name", "COLUMN", "A survey's weights.")] = None
 
 
 VERBS: dict[str, type[Mining]] = {

@@ -28,6 +28,7 @@ class CausalVerbs:
         exclude: Names = None,
         reference: Any = None,
         weight: str | None = None,
+        sampling_weight: str | None = None,
         cluster: Names = None,
         method: str = "auto",
         population: str = "overlap",
@@ -47,6 +48,7 @@ class CausalVerbs:
             exclude: Columns to keep out of discovery, such as any recorded after the outcome.
             reference: The value to compare the others with; 0 or false, or else the commonest.
             weight: A column that says how many times each row counts.
+            sampling_weight: A column of survey weights, whose scale does not matter.
             cluster: The unit whose rows are not independent. Recognised if None; `[]` is none.
             method: "matching" in exact blocks, "weighting" by a doubly robust model, or "auto".
             population: Whom the figures speak for: "overlap", "treated" or "all".
@@ -74,6 +76,7 @@ class CausalVerbs:
             one_of("population", population, POPULATIONS),
             None if min_block is None else whole_number("min_block", min_block),
             *_testing(alpha, seed),
+            sampling_weight,
         )
         with self.engine.run() as run:
             analysis = explain(run, adjust(run, request, options))

@@ -1,14 +1,21 @@
 """Adjusts one query: chooses the covariates and the method, and estimates each difference."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from corrsql.bias.discovery.adjustment import Adjustment, choose
-from corrsql.bias.estimation.balance import Balance, balance_by_counts, balance_by_regression
+from corrsql.bias.estimation.balance import (
+    Balance,
+    balance_by_counts,
+    balance_by_regression,
+    could_show,
+)
 from corrsql.bias.estimation.methods import Estimate, Method, choose_method, estimate
 from corrsql.bias.models.sample import Sample
 from corrsql.bias.query.request import Request
 from corrsql.bias.query.study import Study, open_study
+from corrsql.bias.units import with_widest_unit
+from corrsql.bias.variables import Variable
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources import FileOptions
@@ -28,16 +35,17 @@ class Adjusted:
     levels: Table
     intervals: Table
     balance: Balance
+    # Whether the search among the other columns could have found one that matters.
+    search_has_power: bool
 
     @property
     def biased(self) -> bool | None:
         if self.balance.rejected:
             return None if self.adjustment.basis == "assumed" else True
         adjustment, study = self.adjustment, self.study
-        doubts = adjustment.omitted, adjustment.inseparable, adjustment.had_no_candidates
-        if any(doubts) or study.unequal_losses:
+        if adjustment.omitted or adjustment.inseparable or study.unequal_losses:
             return None
-        return False if self.balance.has_power else None
+        return False if self.balance.has_power and self.search_has_power else None
 
     @property
     def methods(self) -> list[Method]:
@@ -54,8 +62,8 @@ class Adjusted:
 
 
 def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
-    study = open_study(run, request, options)
-    others = study.candidates if study.covariates != [] else []
+    study = with_widest_unit(run, open_study(run, request, options))
+    others = [each for each in study.candidates if study.covariates != [] and not each.why_unfit]
     variables = [*(study.covariates or ()), *(study.mediators or ()), *others]
     sample = Sample.fetch(run, study, study.sample, variables)
     adjustment = choose(run, study, sample)
@@ -71,6 +79,7 @@ def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
         for found in adjustment.mediators
     ]
     estimates = _estimates(run, study, sample, method, direct)
+    estimates += _of_complete_rows(run, study, sample, method, adjustment.gaps)
     totals = [found for _, kind, found in estimates if kind == "total"]
     levels, differences = (
         [(number, kind, getattr(found, name)) for number, kind, found in estimates]
@@ -89,9 +98,15 @@ def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
     )
     if request.least_share and adjustment.covariates:
         _check_overlap(run, request, intervals)
+    if adjustment.gaps:
+        intervals = run.table("inference/influence.widened", intervals=intervals)
     averages = run.table("inference/influence.labelled", estimates=levels)
     balance = _check_balance(run, study, sample, method, totals[0])
-    return Adjusted(study, adjustment, method, direct, totals, averages, intervals, balance)
+    searched = adjustment.searched
+    has_power = could_show(study, sample, searched) if searched else adjustment.basis == "given"
+    return Adjusted(
+        study, adjustment, method, direct, totals, averages, intervals, balance, has_power
+    )
 
 
 def _check_overlap(run: Run, request: Request, intervals: Table) -> None:
@@ -126,10 +141,32 @@ def _estimates(
     return found
 
 
+def _of_complete_rows(
+    run: Run, study: Study, sample: Sample, method: Method, gaps: Sequence[Variable]
+) -> list[tuple[int, str, Estimate]]:
+    """Rows that lack a confounder are taken as alike in it. If they are not, these figures hold."""
+    if not gaps:
+        return []
+    numbered, sampled = (
+        run.view("bias/query/study.complete", rows=each, columns=gaps)
+        for each in (study.numbered, study.sample)
+    )
+    study = replace(study, numbered=numbered, sample=sampled)
+    sample = Sample.fetch(run, study, sampled, method.covariates)
+    return [
+        (number, "complete", estimate(run, study, sample, outcome, method))
+        for number, outcome in enumerate(study.outcomes, 1)
+    ]
+
+
 def _check_balance(
     run: Run, study: Study, sample: Sample, method: Method, total: Estimate
 ) -> Balance:
-    if method.covariates and (total.weighting or study.cluster or study.is_trend):
+    if method.covariates and (total.weighting or study.is_clustered or study.is_trend):
         terms = total.weighting.model.terms if total.weighting else []
-        return balance_by_regression(run, study, sample, method.covariates, terms)
-    return balance_by_counts(run, study, method.covariates)
+        balance = balance_by_regression(run, study, sample, method.covariates, terms)
+    else:
+        balance = balance_by_counts(run, study, method.covariates)
+    if balance.rejected or not balance.has_power or not method.covariates:
+        return balance
+    return replace(balance, has_power=could_show(study, sample, method.covariates, study.contexts))

@@ -7,7 +7,7 @@ from typing import Any
 
 from corrsql.columns import kinds
 from corrsql.columns.kinds import FEW_VALUES, Kind
-from corrsql.columns.names import names_a_code
+from corrsql.columns.names import names_a_code, names_a_time, names_free_text
 from corrsql.columns.people import is_impersonal
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
@@ -44,6 +44,10 @@ class Column:
         return self.is_number or kinds.is_temporal(self.type)
 
     @property
+    def is_time(self) -> bool:
+        return self.type.startswith(("DATE", "TIMESTAMP")) or names_a_time(self.name)
+
+    @property
     def is_comparable(self) -> bool:
         """Spark cannot group by a map."""
         return "MAP" not in self.type and "VARIANT" not in self.type
@@ -62,6 +66,8 @@ class Variable(Column):
     filled: float
     has_nulls: bool
     is_key: bool
+    # Whether it holds names or prose, and not labels of a set.
+    is_text: bool
     # Whether it is a number that names things, and does not measure them.
     is_code: bool
     # Whether its values are too many to be strata of their own.
@@ -100,6 +106,13 @@ class Variable(Column):
     def is_row_id(self) -> bool:
         """A serial number that is not named as an id may be a count of days."""
         return not self.is_quantity and self.distinct > max(FEW_VALUES, 0.9 * self.filled)
+
+    @property
+    def why_unfit(self) -> str | None:
+        """Why no search may take it for a covariate."""
+        if self.distinct == 1:
+            return "one value only"
+        return "a key" if self.is_key else "free text" if self.is_text else None
 
     @property
     def is_impersonal(self) -> bool:
@@ -178,7 +191,9 @@ def _variable(column: Column, found: Any) -> Variable:
         commonest = ()
     cuts = tuple(_constant(column, text) for text in found.cuts or ()) if many else ()
     counts = {"distinct": found.levels, "filled": float(found.filled)}
-    kind = kinds.kind_of(column.name, column.type, is_whole=found.is_whole, **counts)
+    kind = kinds.kind_of(
+        column.name, column.type, is_whole=found.is_whole, length=found.length or 0, **counts
+    )
     variable = Variable(
         **vars(column),
         distinct=found.levels,
@@ -186,12 +201,20 @@ def _variable(column: Column, found: Any) -> Variable:
         filled=float(found.filled),
         has_nulls=found.has_nulls,
         is_code=False,
+        is_text=kind is Kind.TEXT or (many and _holds_names(column, found)),
         is_key=kind is Kind.KEY or (many and _is_serial(column, found)),
         is_continuous=bool(cuts) and found.filled < _ROWS_PER_STRATUM * found.levels,
         commonest=commonest,
         cuts=cuts,
     )
     return variable.as_code() if column.is_number and kind is not Kind.QUANTITY else variable
+
+
+def _holds_names(column: Column, found: Any) -> bool:
+    """Words, with no digit among them, that name people or are seldom repeated."""
+    is_thin = found.levels > max(MOST_INDICATED, found.filled / _ROWS_TO_INDICATE)
+    is_wordy = found.is_words and not column.is_named_as_id
+    return bool(is_wordy and (is_thin or names_free_text(column.name)))
 
 
 def _is_serial(column: Column, found: Any) -> bool:

@@ -19,6 +19,11 @@ _CODE = re.compile(
 _SETTING = re.compile(
     r"(?i)(.*[\W_])?(store|shop|branch|outlet|region|country|city|channel|season)([\W_]?(name|type))?"
 )
+_TIME = re.compile(r"(?i)(.*[\W_])?(date|day|week|month|period|time|timestamp)([\W_]?(id|no|key))?")
+_FREE_TEXT = re.compile(
+    r"(?i)(.*[\W_])?((first|last|full|sur|given|family|nick).?name|comments?|notes?|remarks?)"
+    r"|first|last|name"
+)
 
 
 def names_an_id(name: str) -> bool:
@@ -33,3 +38,11 @@ def names_a_code(name: str) -> bool:
 def names_a_setting(name: str) -> bool:
     """Whether it says who, where or when, which is settled before anything is bought."""
     return names_a_code(name) or bool(_SETTING.fullmatch(name))
+
+
+def names_a_time(name: str) -> bool:
+    return bool(_TIME.fullmatch(name))
+
+
+def names_free_text(name: str) -> bool:
+    return bool(_FREE_TEXT.fullmatch(name))

@@ -32,10 +32,8 @@ CASE{% for text in variable.commonest %} WHEN {{ value }} {{ "IS NULL" if text i
 {%- endif %}
 {% endmacro %}
 
-{# Whether the rows of a treatment value are among those that the figures speak for. #}
-{% macro in_population(population, reference, arm="arm") %}
-{{ "%s <> %d" % (arm, reference) if population == "treated" else "TRUE" }}
-{%- endmacro %}
+{# How many rows of the table a row is: its weight, unless that is a survey's. #}
+{% macro tally(surveyed) %}{{ 1 if surveyed else "weight" }}{% endmacro %}
 
 {# Names to begin a list with: each is followed by a comma. #}
 {% macro leading(names) %}
@@ -49,7 +47,7 @@ CASE{% for text in variable.commonest %} WHEN {{ value }} {{ "IS NULL" if text i
 
 {# One row for each context: grp, and its columns. #}
 {% macro contexts(groups) %}
-(SELECT DISTINCT * EXCLUDE (arm, treatment, n, rate) FROM {{ groups }}) AS groups
+(SELECT DISTINCT * EXCLUDE (arm, treatment, n, tally, rate) FROM {{ groups }}) AS groups
 {%- endmacro %}
 
 {# What a pair of values, with `joint` rows of `total`, adds to the mutual information. #}

@@ -1,22 +1,21 @@
-{# Augmented inverse probability weighting (Robins, Rotnitzky and Zhao, 1994), with the balancing weights of
-   Li, Morgan and Zaslavsky (2018). A row's score for the average outcome under a treatment value a is
+{# Augmented inverse probability weighting (Robins, Rotnitzky and Zhao, 1994). A row's score for the average outcome
+   under a treatment value a is
 
        tilt * prediction(a) + [the row has a] * balancing_weight * (outcome - prediction(a))
 
-   where balancing_weight = h / propensity(a), and the population's tilting function h is 1 for all the rows,
-   1 - propensity(reference) for the treated, and the product of the two propensities for overlap. The `tilt` is
-   not h itself but a term whose mean is h, such as "the row is treated". That allows for the propensity being
-   an estimate. The average is right if either the propensity model or the outcome model is, with two
-   limits: for overlap, a wrong propensity model changes the population; and a weight that is capped leans on the
-   outcome model. #}
+   where `tilt` is how much the row counts in the population (population.sql), and balancing_weight is the tilt of rows
+   like it over propensity(a). The average is right if either the propensity model or the outcome model is, with two
+   limits: for overlap, a wrong propensity model changes the population; and for the others, a weight that is capped
+   leans on the outcome model. #}
 {% from "bias/macros.sql" import leading %}
+{% from "inference/population.sql" import inclusion %}
 
 {# In: the rows of bias/models/scoring.scored. Out: each row's scores, as influence.sql describes, for the comparison
-   of each value `versus` with the reference. Those named common_ are over one population for all the values.
-   No weight exceeds `heaviest` times its group's usual one. A row has a counterpart if the other group's
-   propensity is at least `rarest` times its share. #}
-{% macro scores(scored, population, carried, rarest, heaviest, is_one_pair) %}
+   of each value `versus` with the reference. Those named common_ are over one population for all the values. The
+   `floors` are those of the propensities: the common one, and then each comparison's. #}
+{% macro scores(scored, population, carried, is_one_pair, surveyed) %}
 {% set kept = "grp, arm, weight, " ~ leading(carried) ~ "centre" %}
+{% set target = "(1 - base_propensity)" if population == "treated" else 1 %}
 -- A value's propensity is its odds over the sum of all the odds.
 WITH odds AS (
     SELECT
@@ -31,78 +30,62 @@ residuals AS (
         list_sum(odds) AS all_odds,
         odds[nullif(own, 0)] / all_odds AS own_propensity,
         odds[1] / all_odds AS base_propensity,
+        floors[1] AS common_floor,
+        {{ inclusion("list_min(odds) / all_odds / %s" % target, "floors[1]") }} AS common_inclusion,
         coalesce(outcome - predictions[nullif(own, 0)], 0) AS residual
     FROM odds
 ),
-weighted AS (
-    SELECT
-        *,
-{% if population == "overlap" %}
-        -- For several values, h is the harmonic mean of their propensities (Li and Li, 2019).
-        coalesce(1 / own_propensity / list_sum(list_transform(odds, lambda other: all_odds / other)), 0)
-{% else %}
-        CASE WHEN own = 0 THEN 0 ELSE least(
-            {{ "(1 - base_propensity)" if population == "treated" else 1 }} / own_propensity,
-            {{ heaviest }} / shares[nullif(own, 0)]
-        ) END
-{% endif %}
-        AS common_weight,
-        CAST(len(list_filter(
-            odds, lambda other, place: place <> own AND other / all_odds < {{ rarest | literal }} * shares[place]
-        )) = 0 AS INTEGER) AS has_every_counterpart
-    FROM residuals
-),
 each_value AS (
     SELECT
-        {{ kept }}, leverage_factor, residual, all_odds, base_propensity, common_weight, has_every_counterpart,
+        {{ kept }}, leverage_factor, residual, all_odds, base_propensity, common_floor, common_inclusion,
 {% if population == "overlap" %}
-        common_weight * common_weight AS common_tilt,
         CAST(own > 0 AS INTEGER) AS common_in_population,
+        common_in_population * common_inclusion AS common_tilt,
+        coalesce(common_inclusion / own_propensity, 0) AS common_weight,
 {% else %}
-        {{ "CAST(own <> 1 AS INTEGER)" if population == "treated" else 1 }} AS common_tilt,
-        common_tilt AS common_in_population,
+        {{ "CAST(own <> 1 AS INTEGER)" if population == "treated" else 1 }} AS common_in_population,
+        common_in_population AS common_tilt,
+        CASE WHEN own = 0 THEN 0 ELSE least({{ target }} / own_propensity, 1 / common_floor) END AS common_weight,
 {% endif %}
         CAST(own = 1 AS INTEGER) AS is_base,
-        shares[1] AS base_share,
         predictions[1] AS base_prediction,
-{% set lists = {"versus": "arms", "treated_odds": "odds", "treated_share": "shares",
+{% set lists = {"versus": "arms", "treated_odds": "odds", "pair_floor": "floors",
     "treated_prediction": "predictions"} %}
 {% for name, values in lists.items() %}
         {{ values ~ "[2]" if is_one_pair else "unnest(%s[2:])" % values }} AS {{ name }},
 {% endfor %}
-    FROM weighted
+    FROM residuals
 ),
 paired AS (
     SELECT
         *,
         CAST(arm = versus AS INTEGER) AS is_treated,
         treated_odds / all_odds AS treated_propensity,
+        least(treated_propensity, base_propensity) AS rarest,
 {% if population == "overlap" %}
-        -- The overlap weight is the propensity of the other group, and its square has the mean h.
-        (is_treated * base_propensity + is_base * treated_propensity)
-            / (base_propensity + treated_propensity) AS balancing_weight,
-        balancing_weight * balancing_weight AS tilt,
+        -- A comparison is among the rows of its two values.
         is_treated + is_base AS in_population,
-        balancing_weight >= {{ rarest | literal }} * (is_treated * base_share + is_base * treated_share)
-            / (base_share + treated_share) AS is_comparable
+        {{ inclusion("rarest / (treated_propensity + base_propensity)", "pair_floor") }} AS inclusion,
+        in_population * inclusion AS tilt,
+        (is_treated / treated_propensity + is_base / base_propensity) * (treated_propensity + base_propensity)
+            * inclusion AS balancing_weight
 {% else %}
-        (is_treated + is_base) * common_weight AS balancing_weight,
-        common_tilt AS tilt,
         common_in_population AS in_population,
-        (is_treated = 1 OR treated_propensity >= {{ rarest | literal }} * treated_share)
-            AND (is_base = 1 OR base_propensity >= {{ rarest | literal }} * base_share) AS is_comparable
+        {{ inclusion("rarest / %s" % target, "common_floor") }} AS inclusion,
+        common_tilt AS tilt,
+        (is_treated + is_base) * common_weight AS balancing_weight
 {% endif %}
     FROM each_value
 )
 SELECT
-    {{ kept }}, versus, leverage_factor, tilt, balancing_weight, common_tilt,
-    in_population, in_population * CAST(is_comparable AS INTEGER) AS has_counterpart,
-    common_in_population, common_in_population * has_every_counterpart AS common_has_counterpart,
+    {{ kept }}, versus, leverage_factor, tilt, balancing_weight, common_tilt, inclusion,
+    in_population, in_population * inclusion AS has_counterpart,
+    common_in_population, common_in_population * common_inclusion AS common_has_counterpart,
 {% for side in ("treated", "base") %}
     tilt * {{ side }}_prediction + is_{{ side }} * balancing_weight * residual AS {{ side }}_score,
     common_tilt * {{ side }}_prediction + is_{{ side }} * common_weight * residual AS common_{{ side }}_score,
     is_{{ side }} * common_weight AS {{ side }}_weight,
-    is_{{ side }} * common_weight * common_weight AS {{ side }}_square,
+    is_{{ side }} * common_weight * common_weight{{ " * weight" if surveyed }} AS {{ side }}_square,
 {% endfor %}
 FROM paired
 {% endmacro %}

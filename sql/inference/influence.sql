@@ -4,8 +4,7 @@
 
    treated_score, base_score   its terms of the average outcome under the treatment value `versus`, and under
                                the reference; an average is sum(score) / sum(tilt)
-   tilt                        its weight in the target population: the tilting function of Li, Morgan and
-                               Zaslavsky (2018)
+   tilt                        its weight in the population (population.sql)
    balancing_weight            the weight that its own outcome gets; only the degrees of freedom depend on it
    in_population, has_counterpart    for the share of the population that can be compared
    leverage_factor             the small-sample inflation of its squared residual, as in HC2 and HC3
@@ -140,7 +139,7 @@ wanted AS (
     SELECT compared.grp, compared.arm, outcome_number, kind, kind_number
     FROM {{ compared }} AS compared,
         range(1, {{ has_direct | length + 1 }}) AS numbers(outcome_number),
-        (VALUES (1, 'naive'), (2, 'total'), (3, 'direct')) AS kinds(kind_number, kind)
+        (VALUES (1, 'naive'), (2, 'total'), (3, 'direct'), (4, 'complete')) AS kinds(kind_number, kind)
 )
 SELECT
     wanted.*,
@@ -162,6 +161,25 @@ FROM wanted
 LEFT JOIN (SELECT outcome_number, kind, grp, arm, matched_share FROM {{ differences }}) AS shares
     USING (outcome_number, kind, grp, arm)
 LEFT JOIN tested USING (outcome_number, kind, grp, arm)
+{% endmacro %}
+
+{# In: intervals. Out: the same, where each `total` interval also spans that of the `complete` rows. Which of the two
+   is right depends on what a missing covariate means, and the data cannot tell. #}
+{% macro widened(intervals) %}
+SELECT own.* REPLACE (
+{% for name, wider in (("low", "least"), ("high", "greatest"), ("ratio_low", "least"), ("ratio_high", "greatest")) %}
+    CASE WHEN own.{{ name }} IS NOT NULL THEN {{ wider }}(own.{{ name }}, complete.{{ name }}) END AS {{ name }},
+{% endfor %}
+    CASE
+        WHEN own.p IS NULL OR complete.p IS NULL THEN own.p
+        WHEN own.difference * complete.difference < 0 THEN 1e0
+        ELSE greatest(own.p, complete.p)
+    END AS p
+)
+FROM {{ intervals }} AS own
+LEFT JOIN (SELECT * FROM {{ intervals }} WHERE kind = 'complete') AS complete
+    ON own.kind = 'total' AND complete.outcome_number = own.outcome_number AND complete.grp = own.grp
+    AND complete.arm = own.arm
 {% endmacro %}
 
 {# In: intervals. Out: how many adjusted differences there are, and the best share of a population matched. #}

@@ -30,8 +30,10 @@ class Adjustment:
     inseparable: list[str] = field(default_factory=list)
     # The columns that discovery cut into ranges.
     binned: list[str] = field(default_factory=list)
-    # Whether discovery had no column to look at.
-    had_no_candidates: bool = False
+    # The other columns that were looked at, for covariates or for any that were omitted.
+    searched: list[Variable] = field(default_factory=list)
+    # The covariates that some rows lack, and that predict both the treatment and an outcome.
+    gaps: list[Variable] = field(default_factory=list)
 
     @property
     def all_mediators(self) -> list[Variable]:
@@ -48,16 +50,22 @@ def choose(run: Run, study: Study, sample: Sample) -> Adjustment:
     if study.covariates is None:
         _discover(run, study, sample, chosen)
     elif chosen.covariates:
-        others = [each for each in study.candidates if each.distinct > 1 and not each.is_key]
-        found = _confounders(study, sample, chosen.covariates, others)
+        chosen.searched = [each for each in study.candidates if not each.why_unfit]
+        found = _confounders(study, sample, chosen.covariates, chosen.searched)
         chosen.omitted = [each.name for each in found]
+    if lacking := [each for each in chosen.covariates if each.has_nulls]:
+        links = Associations(
+            study, sample, [each for each in chosen.covariates if each not in lacking]
+        )
+        chosen.gaps = [each for each in lacking if max(links.of(each)) <= _LENIENT]
     return chosen
 
 
 def _discover(run: Run, study: Study, sample: Sample, chosen: Adjustment) -> None:
+    surveyed = study.request.surveyed
     screened = screen(
         run,
-        study.rows,
+        run.view("bias/query/study.unweighted", rows=study.rows) if surveyed else study.rows,
         study.treatment,
         study.outcomes,
         [*study.context, *(study.mediators or ())],
@@ -67,7 +75,7 @@ def _discover(run: Run, study: Study, sample: Sample, chosen: Adjustment) -> Non
     )
     discovery = screened.discovery
     candidates = [each for each in study.candidates if each in discovery.variables]
-    chosen.had_no_candidates = not candidates
+    chosen.searched = candidates
     chosen.left_out = screened.left_out | study.left_out
     links = Associations(study, sample)
     chosen.inseparable = [
@@ -76,9 +84,10 @@ def _discover(run: Run, study: Study, sample: Sample, chosen: Adjustment) -> Non
         # Any name or label of a cluster fixes the treatment.
         if (each.is_quantity or not study.cluster) and links.of(each).outcome <= study.request.alpha
     ]
-    if study.cluster:
-        # Counting takes each row for new evidence, so a cluster's traits are left to regression.
-        traits = [each for each in candidates if links.is_a_trait(each)]
+    if study.is_clustered:
+        # Counting takes each row for equal, new evidence. So a cluster's traits, and all of a
+        # survey's columns, are left to regression.
+        traits = [each for each in candidates if surveyed or links.is_a_trait(each)]
         discovery.variables = [each for each in discovery.variables if each not in traits]
     if not study.is_trend:
         chosen.binned = [each.name for each in candidates if each.cuts]
@@ -111,10 +120,10 @@ def _find_covariates(
 
 
 def _predict_treatment(study: Study, sample: Sample, columns: list[Variable]) -> bool:
-    links, alpha = Associations.refined(study, sample, [], columns), study.request.alpha
-    return links.imbalance(columns) <= alpha or any(
-        links.of(each).treatment <= alpha / 2 / len(columns) for each in columns
-    )
+    alpha, plain = study.request.alpha, Associations(study, sample)
+    if any(plain.of(each).treatment <= alpha / 2 / len(columns) for each in columns):
+        return True
+    return Associations.refined(study, sample, [], columns).imbalance(columns) <= alpha
 
 
 def _effects(

@@ -36,12 +36,7 @@ def screen(
     seed: int,
 ) -> Screened:
     """Prepare discovery among the candidates that are fit for it. The others named always stay."""
-    reasons: dict[Variable, str] = {}
-    for each in candidates:
-        if each.distinct == 1:
-            reasons[each] = "one value only"
-        elif each.is_key:
-            reasons[each] = "a key"
+    reasons = {each: why for each in candidates if (why := each.why_unfit)}
 
     def remaining() -> list[Variable]:
         return [each for each in candidates if each not in reasons]

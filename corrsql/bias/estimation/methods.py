@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from corrsql.bias.models.sample import Sample
 from corrsql.bias.query.study import Study
@@ -54,8 +54,10 @@ def choose_method(
         )
     if request.method == "auto" and not any(each.is_continuous for each in binned):
         strict = binned or request.least_share
-        share = _matched_share(run, study, [*exact.covariates, *exact.mediators])
-        if share > (_EXACT_MATCH_SHARE if strict else LEAST_MATCHED_SHARE):
+        kept = _kept(run, study, [*exact.covariates, *exact.mediators])
+        # Rows in thin blocks are of the population too, and only a model can speak for them.
+        is_whole = kept.too_thin < 1 - _EXACT_MATCH_SHARE
+        if is_whole and kept.share > (_EXACT_MATCH_SHARE if strict else LEAST_MATCHED_SHARE):
             return exact
     return Method("weighting", covariates, mediators)
 
@@ -94,7 +96,8 @@ def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estim
         outcome=outcome.key,
         covariates=method.covariates,
         mediators=method.mediators,
-        clustered=study.cluster,
+        clustered=study.is_clustered,
+        surveyed=study.request.surveyed,
     )
     weighted = run.table(
         f"{_MATCHING}.weighted",
@@ -103,6 +106,7 @@ def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estim
         population=population,
         min_block=study.request.least_block if adjusts else 1,
         is_direct=bool(method.mediators),
+        is_bounded=adjusts and study.request.is_bounded,
     )
     scores = run.view(
         f"{_MATCHING}.scores",
@@ -110,7 +114,7 @@ def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estim
         weighted=weighted,
         reference=reference,
         population=population,
-        clustered=study.cluster,
+        clustered=study.is_clustered,
     )
 
     def weights(held: Sequence[Variable]) -> Table:
@@ -122,11 +126,16 @@ def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estim
             held=held,
             weighted=weighted,
             reference=reference,
+            clustered=study.is_clustered,
         )
         step = "bias/estimation/balance.sided"
-        return run.view(step, weights=rows, covariates=held, reference=reference)
+        return run.view(
+            step, weights=rows, covariates=held, reference=reference, clustered=study.is_clustered
+        )
 
-    sums = run.view("inference/influence.sums", scores=scores, cluster=study.cluster and "cluster")
+    sums = run.view(
+        "inference/influence.sums", scores=scores, cluster=study.is_clustered and "cluster"
+    )
     differences = run.view("inference/influence.sandwich", sums=sums)
     return Estimate(differences, run.view(f"{_MATCHING}.levels", weighted=weighted), weights)
 
@@ -139,13 +148,13 @@ def _within_blocks(run: Run, study: Study, outcome: Variable, method: Method) ->
             outcome=outcome.key,
             covariates=[*method.covariates, *method.mediators],
             carried=carried,
-            clustered=study.cluster,
+            clustered=study.is_clustered,
         )
 
     def weights(held: Sequence[Variable]) -> Table:
         return run.view(f"{_TREND}.weights", scores=scores("treatment", *(c.key for c in held)))
 
-    cluster = ["cluster"] if study.cluster else []
+    cluster = ["cluster"] if study.is_clustered else []
     sums = run.table("inference/influence.sums", scores=scores(*cluster), cluster="".join(cluster))
     differences = run.view("inference/influence.sandwich", sums=sums, bessel=True)
     return Estimate(differences, run.view(f"{_TREND}.levels", sums=sums), weights)
@@ -157,11 +166,11 @@ def _exact_where_possible(
     """Bins leave some confounding within each, so match on exact values where that costs little."""
     if not any(each.cuts for each in variables):
         return variables
-    rough = _matched_share(run, study, [*beside, *variables])
+    rough = _kept(run, study, [*beside, *variables]).share
     for position, each in enumerate(variables):
         if each.cuts and not each.is_continuous:
             trial = [*variables[:position], each.unbinned(), *variables[position + 1 :]]
-            exact = _matched_share(run, study, [*beside, *trial])
+            exact = _kept(run, study, [*beside, *trial]).share
             if exact >= _EXACT_MATCH_SHARE * rough and (
                 exact > LEAST_MATCHED_SHARE or rough <= LEAST_MATCHED_SHARE
             ):
@@ -169,13 +178,12 @@ def _exact_where_possible(
     return variables
 
 
-def _matched_share(run: Run, study: Study, covariates: Sequence[Variable]) -> float:
-    share = run.scalar(
+def _kept(run: Run, study: Study, covariates: Sequence[Variable]) -> Any:
+    return run.row(
         "bias/estimation/matching.matched_share",
         rows=study.numbered,
         covariates=covariates,
         reference=study.base,
         min_block=study.request.least_block,
-        clustered=bool(study.cluster),
+        clustered=study.is_clustered,
     )
-    return float(share)

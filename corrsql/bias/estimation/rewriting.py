@@ -14,7 +14,8 @@ def rewritten_query(run: Run, study: Study, method: Method, totals: Sequence[Est
     parts, grouping = study.parts, [*study.context, *([] if study.is_trend else [study.treatment])]
     used = [*grouping, *filter(None, [study.exposure]), *study.outcomes, *method.covariates]
     columns = [f"{each.sql} AS {each.key}" for each in used]
-    columns.append(f"{study.weight.sql if study.weight else 1} AS weight")
+    weight = study.weight.sql if study.weight else "1"
+    columns.append(f"{weight}{f' / {study.scale:.17e}' * study.request.surveyed} AS weight")
     key_of = {each.name: each.key for each in grouping}
     number_of = {each.name: number for number, each in enumerate(study.outcomes, 1)}
     if method.name == "matching" and not study.is_trend:
@@ -52,6 +53,8 @@ def _by_blocks(study: Study, method: Method) -> dict[str, str]:
             context=[*context, "outcome_number"],
             covariates=[f"covariate_{number}" for number in range(1, len(covariates) + 1)],
             min_block=study.request.least_block if covariates else 1,
+            is_bounded=bool(covariates) and study.request.is_bounded,
+            surveyed=study.request.surveyed,
             population=is_treated
             and render("bias/estimation/rewriting.treated", reference=reference),
         ),

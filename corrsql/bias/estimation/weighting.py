@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corrsql.bias.models.features import kinds_of
-from corrsql.bias.models.fitting import HEAVIEST, fit_models
+from corrsql.bias.models.fitting import fit_models
 from corrsql.bias.models.sample import Sample
 from corrsql.bias.query.study import Study
 from corrsql.bias.variables import Variable
 from corrsql.engine import Run, Table, macros
 
-# A row has a counterpart if the other group is there at this share of its usual density, or more.
-_RAREST = 0.05
 _MOST_LEVELS_AVERAGED = 12
 _LEAST_CODES_AS_CLUSTERS = 25
 
@@ -37,7 +35,9 @@ class Weighting:
             (code for code, _ in self._codes), key=lambda each: each.effective, default=None
         )
         is_many = finest and finest.effective >= _LEAST_CODES_AS_CLUSTERS
-        self._cluster = "cluster" if study.cluster else finest.key if finest and is_many else None
+        self._cluster = "cluster" if study.is_clustered else None
+        if finest and is_many and not study.cluster:
+            self._cluster = finest.key
         means = [mean.key for _, some in self._codes for mean in some]
         if means:
             rows = self._measured(study.sample, study.numbered, [])
@@ -58,15 +58,17 @@ class Weighting:
 
     def weights(self, held: Sequence[Variable]) -> Table:
         study, keys = self._study, [each.key for each in held]
-        carried = ["treatment", *keys]
-        rows = self._scores(self._scored(study.sample, study.numbered, carried), carried)
+        carried = ["treatment", *keys, *["cluster"] * study.is_clustered]
+        scored = self._scored(study.sample, study.numbered, [*carried, "rate"])
+        rows = self._scores(scored, [*carried, "rate", *["outcome"] * (not study.is_trend)])
         if study.is_trend:
             return self._run.view("bias/estimation/trend.weights", scores=rows)
         return self._run.view(
             "bias/estimation/balance.sided",
-            weights=rows,
+            weights=self._run.view("bias/estimation/balance.of_sample", scores=rows),
             covariates=held,
             reference=study.reference,
+            clustered=study.is_clustered,
         )
 
     def steps(self, rows: Table, prefix: str) -> dict[str, str]:
@@ -138,8 +140,7 @@ class Weighting:
             scored=scored,
             population=self._study.request.population,
             carried=carried,
-            rarest=_RAREST,
-            heaviest=HEAVIEST,
+            surveyed=self._study.request.surveyed,
             is_one_pair=all(len(fit.arms) == 2 for fit in self.model.fits),
         )
 

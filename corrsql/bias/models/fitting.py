@@ -12,12 +12,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 
 from corrsql.bias.models.features import Features, Scale, Term
+from corrsql.bias.models.population import balancing_weights, propensity_floor
 from corrsql.bias.models.sample import Array, LeastSquares, Sample
 from corrsql.bias.models.terms import Misfit, linear_misfits, select
 from corrsql.bias.query.study import Study
 
-# No balancing weight is more than this many times the usual one of its group.
-HEAVIEST = 50
 # A light penalty: it only keeps the coefficient of a rare value finite.
 _INVERSE_PENALTY = 25.0
 _PENALTIES = np.geomspace(1, 1e6, 7)
@@ -36,7 +35,8 @@ class Fit(NamedTuple):
 
     grp: int
     arms: list[int]
-    shares: list[float]
+    # Of the propensities: for all the values at once, then for each against the reference.
+    floors: list[float]
     # The propensity model: the log of the odds against the reference; for a trend, the exposure.
     log_odds: list[Linear]
     predictions: list[Linear]
@@ -167,16 +167,14 @@ def _fit_arms(
     modelled = np.isin(sample["arm"], arms)
     sample, design = sample.where(modelled), design if modelled.all() else design[modelled]
     member = sample["arm"][:, np.newaxis] == np.array(arms)
-    sizes = (sample.weight / sample["rate"]) @ member
-    shares = sizes / sizes.sum()
     logits = np.column_stack([each.intercept + design @ each.coefficients for each in log_odds])
-    balancing = _balancing_weights(study, softmax(logits.clip(-30, 30), axis=1), member, shares)
+    floors, balancing = _bounded_weights(study.request.population, sample, logits, member)
     # The outcome is fitted where the estimate needs it, with each group's rows counting in full.
     balancing /= member @ ((sample.weight * balancing) @ member / (sample.weight @ member))
     both = np.column_stack([design, member[:, 1:]])
     predictions = list(_outcome_models(sample, design, both, member, sample.weight * balancing))
     leverage_factor = _leverage_factor(sample, both, balancing)
-    return Fit(grp, arms, shares.tolist(), log_odds, predictions, leverage_factor)
+    return Fit(grp, arms, floors, log_odds, predictions, leverage_factor)
 
 
 def _overlap(scores: Array, one: Array, other: Array, weight: Array) -> float:
@@ -187,14 +185,21 @@ def _overlap(scores: Array, one: Array, other: Array, weight: Array) -> float:
     return float(min(inside @ one, inside @ other))
 
 
-def _balancing_weights(study: Study, propensities: Array, member: Array, shares: Array) -> Array:
-    own = propensities[member]
-    if study.request.population == "overlap":
-        # Against its own counterpart, so that one remote value cannot empty the population.
-        other = np.where(member[:, 0], 1 - propensities[:, 0], propensities[:, 0])
-        return np.asarray(other / (own + other) + 1e-12)
-    density = 1 - propensities[:, 0] if study.request.population == "treated" else 1
-    return np.asarray(np.minimum(density / own, HEAVIEST / (member @ shares)) + 1e-12)
+def _bounded_weights(
+    population: str, sample: Sample, logits: Array, member: Array
+) -> tuple[list[float], Array]:
+    """The floors of a `Fit`, and each row's balancing weight."""
+    size, count = sample.weight / sample["rate"], member.shape[1]
+    floors, weights = [], np.zeros(member.shape)
+    for place, compared in enumerate([list(range(count)), *([0, arm] for arm in range(1, count))]):
+        rows = (own := member[:, compared]).any(axis=1)
+        propensities = softmax(logits[rows][:, compared].clip(-30, 30), axis=1)
+        floors.append(propensity_floor(population, propensities, own[rows], size[rows]))
+        weights[rows, place] = balancing_weights(population, propensities, own[rows], floors[-1])
+    if population != "overlap":
+        return floors, weights[:, 0] + 1e-12
+    # By each row's own comparisons, so that one remote value cannot empty the population.
+    return floors, weights[:, 1:].sum(axis=1) + 1e-12
 
 
 def _outcome_models(

@@ -31,10 +31,14 @@ class Sample:
         variables: Sequence[Variable] = (),
         numbers: Sequence[str] = (),
         cluster: str | None = None,
+        codes: Sequence[str] = (),
     ) -> Self:
-        """Each variable comes under its `measure`. `numbers` and `cluster` are further columns."""
+        """Each variable comes under its `measure`. The others are further columns.
+
+        `codes` are numbered, and keep their NULLs.
+        """
         ranked = [(each.key, each.measure) for each in variables if each.is_large_code]
-        if cluster := "cluster" if study.cluster else cluster:
+        if cluster := cluster or ("cluster" if study.is_clustered else None):
             ranked.append((cluster, "unit"))
         frame = run.df(
             "bias/query/study.arrays",
@@ -46,6 +50,7 @@ class Sample:
             ],
             measured=[each for each in variables if not each.is_large_code],
             ranked=ranked,
+            codes=codes,
         )
         return cls({name: frame[name].to_numpy(float, na_value=np.nan) for name in frame})
 
@@ -131,7 +136,7 @@ class LeastSquares:
 
     def residuals(self, targets: Array) -> Array:
         """Of one column, or of several."""
-        centred = self._centred(targets.reshape(len(targets), -1))
+        centred = self._centred(targets[:, np.newaxis] if targets.ndim == 1 else targets)
         return np.asarray(centred - self._design @ self.coefficients(centred)).reshape(
             targets.shape
         )

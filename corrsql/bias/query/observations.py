@@ -17,11 +17,14 @@ def observe(
     *,
     keyed: bool = True,
     stored: bool = True,
+    surveyed: bool = False,
 ) -> Table:
     """The columns of `rows`, by their keys, and `weight`. If `keyed`, `rows` has those names."""
     if weight and not weight.is_number:
         raise InputError(
-            f"weight must name a column of counts, but {weight.name!r} is {weight.type}."
+            f"sampling_weight must name a column of numbers, but {weight.name!r} is {weight.type}."
+            if surveyed
+            else f"weight must name a column of counts, but {weight.name!r} is {weight.type}."
         )
     step = run.table if stored else run.view
     with run.engine.blame("Cannot read the rows"):
@@ -35,11 +38,17 @@ def observe(
         )
         if not weight and not outcomes:
             return observed
-        faults = run.row("bias/query/faults", rows=observed, outcomes=[*outcomes, *exposure])
+        faults = run.row(
+            "bias/query/faults", rows=observed, outcomes=[*outcomes, *exposure], surveyed=surveyed
+        )
     if weight and faults.bad_weights:
         raise InputError(
-            f"weight must hold whole numbers from 0 up, but {weight.name!r} is missing, negative "
-            f"or fractional in {faults.bad_weights:,} rows. Mend them, or filter them out."
+            f"sampling_weight must hold numbers from 0 up, but {weight.name!r} is missing or "
+            f"negative in {faults.bad_weights:,} rows. Mend them, or filter them out."
+            if surveyed
+            else f"weight must hold whole numbers from 0 up, but {weight.name!r} is missing, "
+            f"negative or fractional in {faults.bad_weights:,} rows. Mend them, or filter them "
+            "out. A survey's weights go in bias's sampling_weight."
         )
     for outcome, count in zip([*outcomes, *exposure], faults.not_finite, strict=True):
         if count:

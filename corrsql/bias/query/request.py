@@ -7,7 +7,11 @@ from corrsql.arguments import Names
 
 METHODS = ("auto", "matching", "weighting")
 POPULATIONS = ("overlap", "treated", "all")
-_MIN_BLOCK = 5
+MIN_BLOCK = 5
+ONE_WEIGHT = (
+    "Pass weight for rows that each count many times, or sampling_weight for a survey's rows, "
+    "but not both."
+)
 # A population that was asked for by name gets no figure if less of it has a counterpart.
 _LEAST_SHARE_OF_A_POPULATION = 0.9
 
@@ -27,10 +31,24 @@ class Request:
     min_block: int | None
     alpha: float
     seed: int
+    sampling_weight: str | None
+
+    @property
+    def surveyed(self) -> bool:
+        return self.sampling_weight is not None
+
+    @property
+    def any_weight(self) -> str | None:
+        return self.sampling_weight or self.weight
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether a block with few counterparts counts for less, or `min_block` decides alone."""
+        return self.population == "overlap" and self.min_block is None
 
     @property
     def least_block(self) -> int:
-        return self.min_block or _MIN_BLOCK
+        return self.min_block or MIN_BLOCK
 
     @property
     def least_share(self) -> float:

@@ -42,7 +42,7 @@ def assign_roles(select: exp.Select, scope: Scope, parts: QueryParts, request: R
     (treatment,) = _columns(scope, {"exposure" if parts.exposure else "treatment": first})
     context = _columns(scope, {f"context_{n}": term for n, term in enumerate(others, 1)})
     outcomes = _columns(scope, {f"outcome_{n}": term for n, term in enumerate(parts.averages, 1)})
-    weight = scope.column(request.weight) if request.weight else None
+    weight = scope.column(request.any_weight) if request.any_weight else None
 
     barred = {scope.column(name): "excluded" for name in as_list(request.exclude)}
     barred |= _barred(select, scope, parts, first, weight)

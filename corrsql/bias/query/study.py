@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from corrsql.arguments import unknown
 from corrsql.bias.query.identifiers import find_identifiers
 from corrsql.bias.query.observations import observe
 from corrsql.bias.query.parsing import QueryParts, inline_aliases, parse, parts_of
-from corrsql.bias.query.request import Request
+from corrsql.bias.query.request import ONE_WEIGHT, Request
 from corrsql.bias.query.roles import Roles, assign_roles
 from corrsql.bias.query.scope import Scope
 from corrsql.bias.variables import MOST_INDICATED, NO_ROWS, Column, Variable, profile
@@ -43,7 +43,16 @@ class Study:
     context: list[Variable]
     outcomes: list[Variable]
     weight: Column | None
+    # For a survey, the mean of its weights, by which they are divided.
+    scale: float
+    # How many rows the source has, if each is taken for several.
+    weighted_rows: int | None
     cluster: list[Variable]
+    # Why it is the unit: it was named; its values fix the treatment; they repeat; or, of a time,
+    # they have one treatment for long runs.
+    cluster_basis: Literal["given", "fixes", "repeats", "runs"]
+    # The further columns that could be the unit.
+    unused: list[Variable]
     # None where they were not given.
     covariates: list[Variable] | None
     mediators: list[Variable] | None
@@ -65,6 +74,11 @@ class Study:
     @property
     def is_trend(self) -> bool:
         return self.exposure is not None
+
+    @property
+    def is_clustered(self) -> bool:
+        """A survey's rows are at least clusters of one, since a weight is no number of units."""
+        return bool(self.cluster) or self.request.surveyed
 
     @property
     def base(self) -> int | None:
@@ -90,20 +104,28 @@ class Study:
 
 
 def open_study(run: Run, request: Request, options: FileOptions) -> Study:
+    if request.weight and request.surveyed:
+        raise InputError(ONE_WEIGHT)
     select = parse(request.query, run.engine.dialect)
-    scope = Scope(run, select, request.weight, options)
+    scope = Scope(run, select, request.any_weight, options)
     inline_aliases(select, scope.resolve)
     parts = parts_of(select, scope.resolve, run.engine.dialect)
     if parts.exposure:
         _check_trend(request)
     roles = assign_roles(select, scope, parts, request)
     source = _source(run, scope, roles)
-    rows, treatment = _rows(run, source, roles, bool(parts.exposure))
+    weights = run.row("bias/query/study.weights", rows=source) if roles.weight else None
+    scale = float(weights.mean) if weights and request.surveyed else None
+    rows, treatment = _rows(run, source, roles, bool(parts.exposure), scale)
 
     keys = [treatment.key, *(each.key for each in roles.context)]
     with run.engine.blame("Cannot read the rows"):
         groups = run.table(
-            "bias/query/study.groups", rows=rows, context=roles.context, sampled=_SAMPLED
+            "bias/query/study.groups",
+            rows=rows,
+            context=roles.context,
+            sampled=_SAMPLED,
+            surveyed=request.surveyed,
         )
         arms = run.rows("bias/query/study.arms", groups=groups, most=_MOST_TREATMENT_VALUES)
         _check_groups(arms, treatment)
@@ -123,10 +145,13 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     else:
         variable = _sampled_profiles(run, rows, sample, columns, roles)
     cluster, fixing = _recognise(run, sample, roles, variable, len(arms))
-    if cluster:
-        has_nulls = any(variable[each].has_nulls for each in cluster)
+    if cluster or request.surveyed:
+        keys, has_nulls = (
+            [each.key for each in cluster],
+            any(variable[each].has_nulls for each in cluster),
+        )
         numbered, sample = (
-            run.view("bias/query/study.clustered", rows=each, columns=cluster, has_nulls=has_nulls)
+            run.view("bias/query/units.clustered", rows=each, keys=keys, has_nulls=has_nulls)
             for each in (numbered, sample)
         )
 
@@ -149,7 +174,11 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         context=[variable[each].unbinned() for each in roles.context],
         outcomes=[variable[each] for each in roles.outcomes],
         weight=roles.weight,
+        scale=scale or 1.0,
+        weighted_rows=weights.n if weights and request.weight else None,
         cluster=[variable[each] for each in cluster],
+        cluster_basis="fixes" if roles.cluster is None else "given",
+        unused=[variable[each] for each in dict.fromkeys([*roles.candidates, *roles.ids])],
         covariates=variables(roles.covariates, unique),
         mediators=variables(roles.mediators, []),
         candidates=[variable[each] for each in roles.candidates if each not in fixing],
@@ -171,7 +200,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
             "bias/query/study.losses",
             rows=source,
             outcomes=roles.outcomes,
-            weighted=bool(roles.weight),
+            weighted=bool(request.weight),
             is_trend=bool(parts.exposure),
             most=_MOST_TREATMENT_VALUES * len(roles.outcomes),
         ),
@@ -199,10 +228,23 @@ def _source(run: Run, scope: Scope, roles: Roles) -> Table:
         return source if scope.is_repeatable else run.stored(source)
 
 
-def _rows(run: Run, source: Table, roles: Roles, is_trend: bool) -> tuple[Table, Column]:
-    """The rows under study, and the column that puts them in groups."""
+def _rows(
+    run: Run, source: Table, roles: Roles, is_trend: bool, scale: float | None
+) -> tuple[Table, Column]:
+    """The rows under study, and the column that puts them in groups. A survey has a `scale`."""
     exposure = [roles.treatment] if is_trend else []
-    rows = observe(run, source, roles.columns, roles.weight, roles.outcomes, exposure, stored=False)
+    rows = observe(
+        run,
+        source,
+        roles.columns,
+        roles.weight,
+        roles.outcomes,
+        exposure,
+        stored=False,
+        surveyed=bool(scale),
+    )
+    if scale:
+        rows = run.view("bias/query/study.rescaled", rows=rows, scale=scale)
     if not is_trend:
         return rows, roles.treatment
     extent = run.row("bias/estimation/trend.extent", rows=rows)

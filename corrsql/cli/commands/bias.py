@@ -51,6 +51,7 @@ class Analysis:
         list[str] | None, _columns("COLUMNS", "Keep out of discovery: any that follow the outcome.")
     ] = None
     weight: Annotated[str | None, _columns("COLUMN", "How many times each row counts.")] = None
+    sampling_weight: Annotated[str | None, _columns("COLUMN", "A survey's weights.")] = None
     reference: Annotated[
         str | None, _method("VALUE", "The value to compare with; 0 or the commonest.")
     ] = None

@@ -94,7 +94,7 @@ class Headline:
             )
         elif self._adjustment.basis == "given":
             yield Heading("Not adjusted: with no covariates, there is no bias to test for.")
-        elif self._adjustment.had_no_candidates:
+        elif not self._adjustment.searched:
             yield Heading(
                 f"Undecided: no column could be searched, so nothing is known of how "
                 f"{self._groups} differ."

@@ -33,7 +33,7 @@ ORDER BY groups.grp, numbers.outcome_number, groups.arm
 
 {% macro sizes(groups, outcomes, most) %}
 -- The rows behind each of the first averages, in their order.
-SELECT groups.n
+SELECT groups.tally AS n
 FROM {{ groups }} AS groups
 CROSS JOIN range(1, {{ outcomes | length + 1 }}) AS numbers(outcome_number)
 ORDER BY groups.grp, numbers.outcome_number, groups.arm
@@ -50,6 +50,7 @@ SELECT
 {% endfor %}
 FROM {{ intervals }} AS effects
 JOIN {{ groups ~ " AS groups USING (grp, arm)" if treatment else contexts(groups) ~ " USING (grp)" }}
+WHERE effects.kind <> 'complete'
 ORDER BY effects.grp, effects.outcome_number, effects.arm, effects.kind_number
 {% endmacro %}
 
@@ -69,7 +70,7 @@ ORDER BY effects.grp, effects.outcome_number, effects.arm, effects.kind_number
 WITH compared AS (
     SELECT
         grp, arm, outcome_number,
-{% for kind in ("naive", "total", "direct") %}
+{% for kind in ("naive", "total", "direct", "complete") %}
         {{ kind }}.difference AS {{ kind }},
         {{ kind }}.low AS {{ kind }}_low,
         {{ kind }}.high AS {{ kind }}_high,
@@ -92,6 +93,7 @@ WITH compared AS (
     FROM (FROM {{ intervals }} WHERE kind = 'naive') AS naive
     JOIN (FROM {{ intervals }} WHERE kind = 'total') AS total USING (grp, arm, outcome_number)
     JOIN (FROM {{ intervals }} WHERE kind = 'direct') AS direct USING (grp, arm, outcome_number)
+    JOIN (FROM {{ intervals }} WHERE kind = 'complete') AS complete USING (grp, arm, outcome_number)
 ),
 gravest AS (
     SELECT
@@ -121,13 +123,13 @@ ORDER BY grp, outcome_number, arm
 SELECT
     groups.arm,
     {{ context_text(context) }} AS context,
-    groups.n,
+    groups.tally AS n,
     adjusted.effective_n,
     min(CASE WHEN adjusted.average IS NULL THEN 0 ELSE adjusted.matched_share END) OVER () AS least_share
 FROM {{ groups }} AS groups
 LEFT JOIN {{ levels }} AS adjusted
     ON adjusted.kind = 'total' AND groups.grp = adjusted.grp AND groups.arm = adjusted.arm
-ORDER BY adjusted.effective_n / groups.n NULLS LAST, groups.grp, groups.arm
+ORDER BY adjusted.effective_n / groups.tally NULLS LAST, groups.grp, groups.arm
 LIMIT 1
 {% endmacro %}
 

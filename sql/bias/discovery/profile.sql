@@ -19,6 +19,13 @@ SELECT
     sum(n) ** 2 / sum(n * CAST(n AS DOUBLE)) AS effective,
     {{ "coalesce(bool_and(value = floor(value)), FALSE)" if column.is_number and column.is_named_as_id else "FALSE" }}
         AS is_whole,
+{% if column.type.startswith("VARCHAR") %}
+    avg(length(value)) AS length,
+    avg(CAST(regexp_matches(value, '[0-9]') AS INTEGER)) < 0.5 AS is_words,
+{% else %}
+    NULL AS length,
+    FALSE AS is_words,
+{% endif %}
 {% if column.is_integer %}
     CAST(max(value) AS DOUBLE) - CAST(min(value) AS DOUBLE) + 1 AS span,
 {% else %}

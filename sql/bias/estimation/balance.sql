@@ -12,10 +12,16 @@ FROM (
 )
 {% endmacro %}
 
-{% macro sided(weights, covariates, reference) %}
--- In: grp, versus, arm, weight, balancing_weight and the covariates. Out: as `standardised` takes them.
+{% macro of_sample(scores) %}
+SELECT *, outcome * outcome AS outcome_square FROM {{ scores }}
+{% endmacro %}
+
+{% macro sided(weights, covariates, reference, clustered) %}
+-- In: grp, versus, arm, the covariates and any cluster; weight, balancing_weight and inclusion; the `rate` at which the
+-- rows were sampled; and the means of their outcome and of its square. Out: as `standardised` takes them.
 SELECT
     grp, versus, weight, balancing_weight, {{ covariates | join(", ", "key") }},
+    inclusion, rate, outcome, outcome_square, {{ "cluster," if clustered }}
     CAST(arm = versus AS INTEGER) AS side, 1 AS unadjusted_weight
 FROM {{ weights }}
 WHERE arm IN (versus, {{ reference }})

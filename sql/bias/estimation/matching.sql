@@ -1,9 +1,11 @@
 {# Differences by exact matching, as in HypDB (Salimi, Gehrke and Suciu, 2018). #}
-{% from "bias/macros.sql" import block_of, in_population, matched %}
+{% from "bias/macros.sql" import block_of, matched, tally %}
+{% from "inference/population.sql" import in_population, included %}
 
 {% macro matched_share(rows, covariates, reference, min_block, clustered) %}
--- The share of rows that matching each treatment value with the reference would keep, on average.
--- With no reference, the share in blocks that are large enough. In: numbered rows.
+-- The `share` of rows that matching each treatment value with the reference would keep, on average; and the share
+-- `too_thin`, in blocks that it drops and that would be too small at the groups' usual mix. With no reference, the
+-- share in blocks that are large enough. In: numbered rows.
 WITH cells AS (
     SELECT
         grp,
@@ -18,23 +20,31 @@ WITH cells AS (
 sides AS (
     SELECT grp, side, sum(n) AS n FROM cells GROUP BY grp, side
 ),
-enough AS (
-    SELECT *, max(n) FILTER (side = {{ reference or 0 }}) OVER (PARTITION BY block) AS reference_n
+beside_reference AS (
+    SELECT
+        cells.grp, sides.side, block, max(sides.n) AS side_n,
+        sum(cells.n) FILTER (cells.side IN (sides.side, {{ reference or 0 }})) AS n,
+        count(*) FILTER (is_enough AND cells.side IN (sides.side, {{ reference or 0 }}))
+            = {{ 1 if reference is none else 2 }} AS is_kept
     FROM cells
-    WHERE is_enough
+    JOIN sides ON sides.grp = cells.grp AND cells.side IN (sides.side, {{ reference or 0 }})
+    {{ "WHERE sides.side <> %d" % reference if reference is not none }}
+    GROUP BY cells.grp, sides.side, block
 ),
 pairs AS (
-    SELECT coalesce(sum(enough.n + reference_n), 0) / (treated.n + base.n) AS share
-    FROM sides AS treated
-    JOIN sides AS base ON base.grp = treated.grp AND base.side = {{ reference or 0 }}
-    LEFT JOIN enough ON enough.grp = treated.grp AND enough.side = treated.side
-    {{ "WHERE treated.side <> base.side" if reference is not none }}
-    GROUP BY treated.grp, treated.side, treated.n, base.n
+    SELECT
+        sum(blocks.n * CAST(is_kept AS INTEGER)) / sum(blocks.n) AS share,
+        sum(blocks.n * CAST(
+            NOT is_kept AND blocks.n * least(side_n, base.n) / (side_n + base.n) < 2 * {{ min_block }} AS INTEGER
+        )) / sum(blocks.n) AS too_thin
+    FROM beside_reference AS blocks
+    JOIN sides AS base ON base.grp = blocks.grp AND base.side = {{ reference or 0 }}
+    GROUP BY blocks.grp, blocks.side
 )
-SELECT coalesce(avg(share), 0) AS share FROM pairs
+SELECT coalesce(avg(share), 0) AS share, coalesce(avg(too_thin), 0) AS too_thin FROM pairs
 {% endmacro %}
 
-{% macro pieces(rows, outcome, covariates, mediators, clustered) %}
+{% macro pieces(rows, outcome, covariates, mediators, clustered, surveyed) %}
 -- The outcome within each treatment value, cell and cluster. A block is the rows of a context that
 -- are alike in the covariates, and a cell those alike in the mediators too.
 -- In: numbered rows. Out: grp, block, cell, arm, cluster, n, and sums about `centre`.
@@ -51,6 +61,8 @@ FROM (
         {{ "cluster" if clustered else "grp AS cluster" }},
         max(least_outcome) AS centre,
         CAST(sum(weight) AS DOUBLE) AS n,
+        sum({{ tally(surveyed) }}) AS tally,
+        sum(weight{{ " * weight" if surveyed }}) AS squared_weights,
         -- The outcome is centred first, so that a large mean costs the variance no digits.
         fsum(weight * ({{ outcome }} - least_outcome)) AS total,
         fsum(weight * ({{ outcome }} - least_outcome) * ({{ outcome }} - least_outcome)) AS squares
@@ -60,14 +72,14 @@ FROM (
 )
 {% endmacro %}
 
-{% macro weighted(pieces, reference, population, min_block, is_direct) %}
+{% macro weighted(pieces, reference, population, min_block, is_direct, is_bounded) %}
 -- The cells that each comparison keeps, weighted by P(block) in the population and by
 -- P(cell | reference, block). A comparison is of the value `versus` with the reference; where
--- `versus` is NULL, of all the values at once.
+-- `versus` is NULL, of all the values at once. Unless it `is_bounded`, each kept block counts in full.
 WITH counted AS (
     SELECT
         grp, block, cell, arm, max(centre) AS centre, sum(piece.n) AS n,
-        sum(total) / sum(piece.n) AS average,
+        sum(tally) AS tally, sum(squared_weights) AS squared_weights, sum(total) / sum(piece.n) AS average,
         greatest(0, sum(piece.squares) - sum(total) ** 2 / sum(piece.n)) AS squares
     FROM {{ pieces }} AS piece
     GROUP BY grp, block, cell, arm
@@ -79,6 +91,7 @@ cells AS (
         -- of one row.
         (squares + sum(squares) OVER context / nullif(sum(n - 1) OVER context, 0)) / n AS variance,
         count(DISTINCT arm) OVER context AS arms,
+        sum(n) OVER (PARTITION BY grp, arm) AS arm_n,
 {% for part in ("cell", "block", "grp") %}
         sum(n) FILTER ({{ in_population(population, reference) }}) OVER (PARTITION BY {{ part }}) AS in_{{ part }}_n,
 {% endfor %}
@@ -103,30 +116,51 @@ sized AS (
         {{ ("sum(n) OVER (PARTITION BY versus, %s)" if population == "overlap" else "in_%s_n") % part }} AS
             {{ part }}_n,
 {% endfor %}
+        min(arm_n) OVER (PARTITION BY grp, versus) AS smallest_group
     FROM compared
 ),
 kept AS (
     SELECT *, {{ "max(n) FILTER (arm = %d) OVER in_cell" % reference if is_direct else "1e0" }} AS reference_n
     FROM sized
     WINDOW in_cell AS (PARTITION BY versus, cell)
-    QUALIFY count(*) FILTER (n >= {{ min_block }}) OVER in_cell = arms AND reference_n IS NOT NULL
+    QUALIFY count(*) FILTER (tally >= {{ min_block }}) OVER in_cell = arms AND reference_n IS NOT NULL
 ),
 within_blocks AS (
     SELECT
         *,
         sum(cell_n) OVER in_block AS kept_n,
+        sum(n) OVER in_block AS block_arm_n,
         sum(reference_n) OVER in_block AS block_reference_n,
         reference_n / sum(reference_n) OVER in_block AS cell_share
     FROM kept
     WINDOW in_block AS (PARTITION BY versus, block, arm)
+),
+counting AS (
+{% if is_bounded %}
+{% set blocks %}
+    (
+        SELECT grp, versus, block, max(block_n) AS size, min(block_arm_n / block_n) AS rarest,
+            max(smallest_group) AS smallest_group
+        FROM within_blocks
+        GROUP BY grp, versus, block
+    )
+{% endset %}
+    SELECT within_blocks.*, inclusion
+    FROM within_blocks
+    JOIN ({{ included(blocks, ["grp", "versus"]) }}) AS blocks
+        ON blocks.block = within_blocks.block AND blocks.versus IS NOT DISTINCT FROM within_blocks.versus
+{% else %}
+    SELECT *, 1e0 AS inclusion FROM within_blocks
+{% endif %}
 )
+{% set population_n = "sum(inclusion * block_n * cell_share) OVER in_arm" %}
 SELECT
     *,
-    block_n / sum(block_n * cell_share) OVER in_arm AS block_share,
-    sum(cell_n) OVER in_arm / grp_n AS matched_share,
+    inclusion * block_n / {{ population_n }} AS block_share,
+    sum(inclusion * cell_n) OVER in_arm / grp_n AS matched_share,
     sum(cell_share * average) OVER (PARTITION BY versus, block, arm) AS block_average,
-    sum(block_n * cell_share * average) OVER in_arm / sum(block_n * cell_share) OVER in_arm AS overall
-FROM within_blocks
+    sum(inclusion * block_n * cell_share * average) OVER in_arm / {{ population_n }} AS overall
+FROM counting
 WINDOW in_arm AS (PARTITION BY grp, versus, arm)
 ORDER BY versus, cell, arm
 {% endmacro %}
@@ -135,7 +169,7 @@ ORDER BY versus, cell, arm
 -- In: weighted. Out: as aipw.levels.
 SELECT
     grp, arm, max(centre + overall) AS average, max(matched_share) AS matched_share,
-    1 / sum((block_share * cell_share) ** 2 / n) AS effective_n
+    1 / sum((block_share * cell_share / n) ** 2 * squared_weights) AS effective_n
 FROM {{ weighted }}
 WHERE versus IS NULL
 GROUP BY grp, arm
@@ -196,15 +230,19 @@ SELECT
 FROM units
 {% endmacro %}
 
-{% macro weights(rows, outcome, covariates, held, weighted, reference) %}
--- The weight that matching gives each row. Out: as balance.standardised takes them.
+{% macro weights(rows, outcome, covariates, held, weighted, reference, clustered) %}
+-- The weight that matching gives each row, with the rows that are alike taken together. Out: as balance.sided takes
+-- them.
 WITH alike AS (
     SELECT *, dense_rank() OVER (ORDER BY {{ block_of(covariates) }}) AS block
     FROM (
-        SELECT grp, arm, {{ held | join(", ", "key") }}, sum(weight) AS weight
-        FROM {{ rows }}
+        SELECT
+            grp, arm, {{ held | join(", ", "key") }}, {{ "cluster, " if clustered }}sum(weight) AS n,
+            fsum(weight * ({{ outcome }} - least_outcome)) / sum(weight) AS outcome,
+            fsum(weight * ({{ outcome }} - least_outcome) ** 2) / sum(weight) AS outcome_square
+        FROM {{ rows }}, (SELECT min({{ outcome }}) AS least_outcome FROM {{ rows }})
         WHERE {{ outcome }} IS NOT NULL
-        GROUP BY ALL
+        GROUP BY grp, arm, {{ held | join(", ", "key") }}{{ ", cluster" if clustered }}
     )
 ),
 compared AS (
@@ -213,7 +251,9 @@ compared AS (
     JOIN (SELECT DISTINCT grp, arm AS versus FROM alike WHERE arm <> {{ reference }}) AS others
         ON others.grp = alike.grp AND alike.arm IN (others.versus, {{ reference }})
 )
-SELECT compared.*, coalesce(kept.block_share / kept.n, 0) AS balancing_weight
+SELECT compared.*, compared.n AS weight, 1e0 AS rate,
+    coalesce(kept.block_share / kept.n, 0) AS balancing_weight,
+    coalesce(kept.inclusion, 0) AS inclusion
 FROM compared
 LEFT JOIN {{ weighted }} AS kept
     ON kept.versus = compared.versus AND kept.block = compared.block AND kept.arm = compared.arm

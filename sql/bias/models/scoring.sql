@@ -68,8 +68,8 @@ list_transform({{ name }}_models,
 {%- endmacro %}
 
 {% macro scored(measured, model, outcome, carried) %}
--- Each row with lists that follow `arms`, the reference first: each value's share of the context's rows;
--- its propensity, as the log of the odds against the reference; and its predicted outcome, less `centre`.
+-- Each row with lists that follow `arms`, the reference first: aipw.sql's floors;
+-- each value's propensity, as the log of the odds against the reference; and its predicted outcome, less `centre`.
 -- For a trend, the one "log odds" is the predicted exposure.
 WITH clipped AS (
     SELECT
@@ -98,7 +98,7 @@ terms AS (
 SELECT
     grp, arm, weight, {{ leading(carried) }}outcome,
     {{ model.centre | literal }} AS centre,
-{% for name in ("arms", "shares", "leverage_factor") %}
+{% for name in ("arms", "floors", "leverage_factor") %}
     {{ model.fits[0][name] | literal if model.is_small else name }} AS {{ name }},
 {% endfor %}
     {{ _linear(model, "log_odds") }} AS log_odds,
@@ -110,9 +110,9 @@ WHERE grp = {{ model.fits[0].grp }}
 JOIN (
     VALUES
 {% for fit in model.fits %}
-    ({{ fit.grp }}, {{ fit.arms | literal }}, {{ fit.shares | literal }}, {{ fit.leverage_factor | literal }},
+    ({{ fit.grp }}, {{ fit.arms | literal }}, {{ fit.floors | literal }}, {{ fit.leverage_factor | literal }},
         {{ _models(fit.log_odds) }}, {{ _models(fit.predictions) }}){{ "," if not loop.last }}
 {% endfor %}
-) AS models (grp, arms, shares, leverage_factor, log_odds_models, predictions_models) USING (grp)
+) AS models (grp, arms, floors, leverage_factor, log_odds_models, predictions_models) USING (grp)
 {% endif %}
 {% endmacro %}

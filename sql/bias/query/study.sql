@@ -1,5 +1,5 @@
 {# The rows under study, and the groups of the user's query. #}
-{% from "bias/macros.sql" import leading, measure %}
+{% from "bias/macros.sql" import leading, measure, tally %}
 {% from "inference/chi_square.sql" import chi_square_tail %}
 
 {% macro observed(rows, columns, keyed, weight, outcomes) %}
@@ -18,6 +18,25 @@ WHERE weight IS DISTINCT FROM 0
 {% if outcomes %}
     AND coalesce({{ outcomes | join(", ", "key") }}) IS NOT NULL
 {% endif %}
+{% endmacro %}
+
+{% macro weights(rows) %}
+-- The number of the user's rows, and the mean of their weights, which is 1 if it cannot be taken.
+SELECT count(*) AS n, coalesce(avg(CASE WHEN weight > 0 AND isfinite(weight) THEN weight END), 1) AS mean
+FROM (SELECT TRY_CAST(weight AS DOUBLE) AS weight FROM {{ rows }})
+{% endmacro %}
+
+{% macro rescaled(rows, scale) %}
+SELECT * REPLACE (CAST(weight AS DOUBLE) / {{ scale | literal }} AS weight) FROM {{ rows }}
+{% endmacro %}
+
+{% macro unweighted(rows) %}
+SELECT * REPLACE (1 AS weight) FROM {{ rows }}
+{% endmacro %}
+
+{% macro complete(rows, columns) %}
+SELECT * FROM {{ rows }} WHERE {% for each in columns %}
+{{ measure(each, each.key) if each.is_quantity else each.key }} IS NOT NULL AND {% endfor %}TRUE
 {% endmacro %}
 
 {% macro losses(rows, outcomes, weighted, is_trend, most) %}
@@ -57,7 +76,7 @@ ORDER BY outcome_number, lost / n DESC, value
 LIMIT {{ most }}
 {% endmacro %}
 
-{% macro groups(rows, context, sampled) %}
+{% macro groups(rows, context, sampled, surveyed) %}
 -- The groups of the user's query. grp numbers the context and arm the treatment value, from 0.
 -- `rate` is the share of a group's rows that models are fitted to. Their errors enter an estimate
 -- only as a product, so a sample need grow only as the root of the rows.
@@ -71,6 +90,7 @@ SELECT
     dense_rank() OVER (ORDER BY treatment) - 1 AS arm,
     {{ leading(keys) }}treatment,
     sum(weight) AS n,
+    sum({{ tally(surveyed) }}) AS tally,
     CASE WHEN sum(count(*)) OVER () <= 3 * {{ sampled }} THEN 1e0 ELSE
         least(1e0, greatest({{ sampled }} / count(*) OVER (), 40 * sqrt(count(*))) / count(*))
     END AS rate
@@ -83,7 +103,7 @@ GROUP BY {{ leading(keys) }}treatment
 SELECT
     arm,
     coalesce(CAST(any_value(treatment) AS VARCHAR), 'NULL') AS text,
-    sum(n) AS n,
+    sum(tally) AS n,
     count(*) OVER () AS arms,
     max(max(grp)) OVER () + 1 AS contexts,
     min(min(rate)) OVER () AS least_rate
@@ -124,16 +144,7 @@ SELECT * FROM (SELECT *, row_number() OVER () AS place FROM {{ sample }}) WHERE 
 SELECT * REPLACE (weight / rate AS weight) FROM {{ sample }}
 {% endmacro %}
 
-{% macro clustered(rows, columns, has_nulls) %}
--- The rows, each with its cluster. A row with no id is a cluster of its own.
-SELECT
-    *,
-    hash({{ columns | join(", ", "key") }}{% if has_nulls %},
-        CASE WHEN {{ columns | join(" IS NULL OR ", "key") }} IS NULL THEN place END{% endif %}) AS cluster
-FROM {{ "(SELECT *, row_number() OVER () AS place FROM %s)" % rows if has_nulls else rows }}
-{% endmacro %}
-
-{% macro arrays(rows, numbers, measured, ranked) %}
+{% macro arrays(rows, numbers, measured, ranked, codes) %}
 -- The sample as numbers, for fitting: some as they are, some measured, and the rest numbered.
 SELECT
     {{ numbers | join(", ") }},
@@ -142,6 +153,9 @@ SELECT
 {% endfor %}
 {% for key, name in ranked %}
     dense_rank() OVER (ORDER BY {{ key }}) - 1 AS {{ name }},
+{% endfor %}
+{% for key in codes %}
+    CASE WHEN {{ key }} IS NOT NULL THEN dense_rank() OVER (ORDER BY {{ key }}) END AS {{ key }},
 {% endfor %}
 FROM {{ rows }}
 {% endmacro %}
