@@ -144,7 +144,7 @@ def _scores(answers: list[tuple[set[str], set[str]]]) -> list[str]:
 def reports() -> None:
     print_row("Query", "Whole analysis", "Peak MB", header=True)
     for title, case in REPORTS.items():
-        (clock,) = race({"corrsql": whole_analysis}, *case, rounds=1).values()
+        (clock,) = race({"corrsql": whole_analysis}, *case).values()
         print_row(title, f"{clock.seconds:.1f} s", f"{clock.megabytes:,.0f}")
 
 
@@ -158,8 +158,8 @@ def observed(folder: str, rows: int) -> str:
 
 def doubly_robust(clock: Clock, files: str) -> tuple[float, float]:
     """The whole report, from the files. Each contender gives the effect and its standard error."""
-    for module in ("account", "weighting"):
-        importlib.import_module(f"corrsql.bias.{module}")
+    for module in ("report.bias.account", "bias.estimation.weighting"):
+        importlib.import_module(f"corrsql.{module}")
     db = corrsql.connect()
     with clock:
         query = f"SELECT t, avg(y) FROM '{files}' GROUP BY t"

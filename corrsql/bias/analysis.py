@@ -8,7 +8,7 @@ from corrsql.bias.estimation.balance import (
     Balance,
     balance_by_counts,
     balance_by_regression,
-    could_show,
+    rules_out_imbalance,
 )
 from corrsql.bias.estimation.methods import Estimate, Method, choose_method, estimate
 from corrsql.bias.models.sample import Sample
@@ -62,11 +62,15 @@ class Adjusted:
 
 
 def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
-    study = with_widest_unit(run, open_study(run, request, options))
+    study = with_widest_unit(run, opened := open_study(run, request, options))
     others = [each for each in study.candidates if study.covariates != [] and not each.why_unfit]
     variables = [*(study.covariates or ()), *(study.mediators or ()), *others]
     sample = Sample.fetch(run, study, study.sample, variables)
-    adjustment = choose(run, study, sample)
+    if study.cluster_basis == "repeats" and study.covariates is None:
+        # A few such units would blunt the search, and a covariate too many does little harm.
+        adjustment = choose(run, opened, Sample.fetch(run, opened, opened.sample, variables))
+    else:
+        adjustment = choose(run, study, sample)
 
     run.progress("Adjusting the averages")
     method = choose_method(run, study, adjustment.covariates)
@@ -79,8 +83,8 @@ def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
         for found in adjustment.mediators
     ]
     estimates = _estimates(run, study, sample, method, direct)
-    estimates += _of_complete_rows(run, study, sample, method, adjustment.gaps)
     totals = [found for _, kind, found in estimates if kind == "total"]
+    estimates += _of_complete_rows(run, study, method, totals, adjustment.gaps)
     levels, differences = (
         [(number, kind, getattr(found, name)) for number, kind, found in estimates]
         for name in ("levels", "differences")
@@ -103,7 +107,9 @@ def adjust(run: Run, request: Request, options: FileOptions) -> Adjusted:
     averages = run.table("inference/influence.labelled", estimates=levels)
     balance = _check_balance(run, study, sample, method, totals[0])
     searched = adjustment.searched
-    has_power = could_show(study, sample, searched) if searched else adjustment.basis == "given"
+    has_power = (
+        rules_out_imbalance(study, sample, searched) if searched else adjustment.basis == "given"
+    )
     return Adjusted(
         study, adjustment, method, direct, totals, averages, intervals, balance, has_power
     )
@@ -142,7 +148,7 @@ def _estimates(
 
 
 def _of_complete_rows(
-    run: Run, study: Study, sample: Sample, method: Method, gaps: Sequence[Variable]
+    run: Run, study: Study, method: Method, totals: Sequence[Estimate], gaps: Sequence[Variable]
 ) -> list[tuple[int, str, Estimate]]:
     """Rows that lack a confounder are taken as alike in it. If they are not, these figures hold."""
     if not gaps:
@@ -154,8 +160,8 @@ def _of_complete_rows(
     study = replace(study, numbered=numbered, sample=sampled)
     sample = Sample.fetch(run, study, sampled, method.covariates)
     return [
-        (number, "complete", estimate(run, study, sample, outcome, method))
-        for number, outcome in enumerate(study.outcomes, 1)
+        (number, "complete", estimate(run, study, sample, outcome, method, total))
+        for number, (outcome, total) in enumerate(zip(study.outcomes, totals, strict=True), 1)
     ]
 
 
@@ -169,4 +175,6 @@ def _check_balance(
         balance = balance_by_counts(run, study, method.covariates)
     if balance.rejected or not balance.has_power or not method.covariates:
         return balance
-    return replace(balance, has_power=could_show(study, sample, method.covariates, study.contexts))
+    return replace(
+        balance, has_power=rules_out_imbalance(study, sample, method.covariates, study.contexts)
+    )

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from corrsql.bias.models.features import Features, kinds_of
-from corrsql.bias.models.sample import Array, LeastSquares, Sample, numbered
+from corrsql.bias.models.least_squares import LeastSquares
+from corrsql.bias.models.sample import Array, Sample, numbered
 from corrsql.bias.query.study import Study
 from corrsql.bias.variables import Variable
 from corrsql.columns.kinds import FEW_VALUES

@@ -19,7 +19,9 @@ _CODE = re.compile(
 _SETTING = re.compile(
     r"(?i)(.*[\W_])?(store|shop|branch|outlet|region|country|city|channel|season)([\W_]?(name|type))?"
 )
-_TIME = re.compile(r"(?i)(.*[\W_])?(date|day|week|month|period|time|timestamp)([\W_]?(id|no|key))?")
+_TIME = re.compile(
+    r"(?i)((.*[\W_])?(date|timestamp)|day|week|month|period|time)([\W_]?(id|no|key))?"
+)
 _FREE_TEXT = re.compile(
     r"(?i)(.*[\W_])?((first|last|full|sur|given|family|nick).?name|comments?|notes?|remarks?)"
     r"|first|last|name"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from corrsql.bias.account.subgroups import Subgroups
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.query.parsing import parse, to_sql, without_constants
 from corrsql.bias.variables import Variable
@@ -40,6 +41,9 @@ def handed_on(
                 return reason.removesuffix(each.name) + disclosure.name(each.name)
         return reason
 
+    def if_public(found: Subgroups | None) -> Subgroups | None:
+        return found if found and disclosure.shows_values(found.covariate.name) else None
+
     notes = list(filter(None, map(disclosure.note, study.notes)))
     if any(renamed(each).name != each.name for each in (study.treatment, *study.outcomes)):
         notes.append(Note("constants_withheld"))
@@ -66,6 +70,8 @@ def handed_on(
         averages=grid_of(run, analysis.outputs["averages"], MOST_ROWS),
         balance=grid_of(run, analysis.outputs["covariate_balance"], MOST_ROWS),
         examples=[row for row in details.examples if shown[row.covariate_number - 1]],
+        least_counted=if_public(details.least_counted),
+        opposed=if_public(details.opposed),
     )
     if details.main and not disclosure.shows_values(details.main.name):
         scatter = None if details.scatter is None else details.scatter.assign(value=HIDDEN)

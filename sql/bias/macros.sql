@@ -59,3 +59,14 @@ CASE{% for text in variable.commonest %} WHEN {{ value }} {{ "IS NULL" if text i
 {% macro context_text(context) %}
 CAST([{% for each in context %}coalesce(CAST(groups.{{ each.key }} AS VARCHAR), 'NULL'), {% endfor %}] AS VARCHAR[])
 {%- endmacro %}
+
+{# A covariate's group: `place` orders the groups, and `value` names one unless it is a range. #}
+{% macro group_of(covariate) %}
+{% if not covariate %}
+0 AS place, '' AS value
+{%- elif covariate.cuts %}
+{{ binned(covariate.key, covariate.cuts, range(covariate.cuts | length + 1) | list) }} AS place, '' AS value
+{%- else %}
+{{ covariate.key }} AS place, coalesce(CAST({{ covariate.key }} AS VARCHAR), 'NULL') AS value
+{%- endif %}
+{% endmacro %}

@@ -16,8 +16,9 @@ from corrsql.passwords import without_passwords
 
 @dataclass(frozen=True)
 class Analysis(Adjusted):
-    # The public tables, by name, and two working tables for the prose.
+    # The public tables, by name, and three working tables for the prose.
     outputs: dict[str, Output]
+    weights: Table | None
     standardised: Table | None
     triples: Table
     sql: str
@@ -25,7 +26,7 @@ class Analysis(Adjusted):
 
 def explain(run: Run, found: Adjusted) -> Analysis:
     study, covariates = found.study, found.method.covariates
-    standardised = None
+    weights = standardised = None
     if covariates:
         weights = run.stored(found.totals[0].weights(covariates))
         standardised = run.table(
@@ -72,7 +73,12 @@ def explain(run: Run, found: Adjusted) -> Analysis:
     run.keep(*(each.table for each in outputs.values()))
     sql = rewritten_query(run, study, found.method, found.totals)
     return Analysis(
-        **vars(found), outputs=outputs, standardised=standardised, triples=triples, sql=sql
+        **vars(found),
+        outputs=outputs,
+        weights=weights,
+        standardised=standardised,
+        triples=triples,
+        sql=sql,
     )
 
 

@@ -105,8 +105,12 @@ def _find_covariates(
 ) -> tuple[Literal["discovered", "assumed"], list[Variable]]:
     """The treatment's parents, if the data shows them and they are enough."""
     # The two halves of an exposure would hide from HypDB what depends on the rest of it.
-    parents = [] if study.is_trend else discovery.parents(study.treatment)
-    related = parents or ([] if study.is_trend else discovery.boundary(study.treatment))
+    boundary = [] if study.is_trend else discovery.boundary(study.treatment)
+    is_whole = study.treatment not in discovery.cut_short or not _outside(
+        study, sample, boundary, candidates
+    )
+    parents = discovery.parents(study.treatment) if boundary and is_whole else []
+    related = parents or boundary
     found = discovery.by_strength(study.treatment, [each for each in related if each in candidates])
     others = [each for each in candidates if each not in found]
     if parents:
@@ -117,6 +121,14 @@ def _find_covariates(
     elif not found and not _predict_treatment(study, sample, others):
         return "discovered", []
     return "assumed", _completed(study, sample, found, others) or others
+
+
+def _outside(
+    study: Study, sample: Sample, boundary: list[Variable], candidates: list[Variable]
+) -> bool:
+    """Whether a further column clearly predicts both, so that the boundary is not whole."""
+    links = Associations(study, sample, [each for each in boundary if each in candidates])
+    return any(max(links.of(each)) <= _CLEAR for each in candidates if each not in boundary)
 
 
 def _predict_treatment(study: Study, sample: Sample, columns: list[Variable]) -> bool:

@@ -4,7 +4,7 @@ Counting in strata runs out of rows after a few columns. These score tests take 
 and allow for clusters.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -12,7 +12,8 @@ import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from corrsql.bias.models.features import Features, Term, kinds_of
-from corrsql.bias.models.sample import Array, LeastSquares, Sample, group_means, numbered, whitening
+from corrsql.bias.models.least_squares import LeastSquares, whitening
+from corrsql.bias.models.sample import Array, Sample, group_means, numbered
 from corrsql.bias.models.terms import linear_misfits, select
 from corrsql.bias.query.study import Study
 from corrsql.bias.variables import Variable
@@ -75,13 +76,14 @@ class Associations:
         cls, study: Study, sample: Sample, given: Sequence[Variable], others: Sequence[Variable]
     ) -> Self:
         """With the terms, of the given columns and the others, that an outcome needs."""
-        keys, every_row = [each.key for each in study.outcomes], np.full(len(sample), True)
-        filled = Sample(sample.columns | {key: _filled(sample[key]) for key in keys})
+        keys, some = [each.key for each in study.outcomes], sample.where(sample.thinned())
+        filled = Sample(some.columns | {key: _filled(some[key]) for key in keys})
+        every_row = np.full(len(some), True)
         terms = select(
             filled,
             Features(filled, kinds_of([*given, *others])),
             lambda design: linear_misfits(filled, design, keys, ["grp", "arm"], every_row),
-            sample.units / 2,
+            some.units / 2,
         )
         return cls(study, sample, given, terms)
 
@@ -99,8 +101,8 @@ class Associations:
         ]
         blocks = [features.matrix(terms) for terms in shapes]
         return Links(
-            bonferroni(self._score(self._before, x, y) for x in blocks for y in self._treatments),
-            bonferroni(self._score(self._after, x, y) for x in blocks for y in self._outcomes),
+            self._p(self._before, blocks, self._treatments),
+            self._p(self._after, blocks, self._outcomes),
         )
 
     def together(self, variables: Sequence[Variable]) -> Links:
@@ -123,12 +125,8 @@ class Associations:
         prognoses = _scores(design, after, self._outcomes, self._sample.weight)
         propensities = _scores(design, before, self._treatments, self._sample.weight)
         return Links(
-            bonferroni(
-                self._score(self._before, x, y) for x in prognoses for y in self._treatments
-            ),
-            bonferroni(
-                self._score(self._after, x, y) for x in propensities for y in self._outcomes
-            ),
+            self._p(self._before, prognoses, self._treatments),
+            self._p(self._after, propensities, self._outcomes),
         )
 
     def imbalance(self, variables: Sequence[Variable]) -> float:
@@ -137,9 +135,7 @@ class Associations:
         design = features.matrix(features.plain_terms())
         ps = [self.of(each).treatment for each in variables if each.is_large_code]
         if features.plain:
-            ps.append(
-                bonferroni(self._score(self._before, design, each) for each in self._treatments)
-            )
+            ps.append(self._p(self._before, [design], self._treatments))
             ps.append(self.together(variables).treatment)
         return bonferroni(ps)
 
@@ -165,28 +161,38 @@ class Associations:
             for each in (one, other)
         )
         without, beside = (
-            bonferroni(self._score(fit, xs, y) for y in _residuals(fit, ys.T[:_MOST_ARMS_TESTED]))
+            self._p(fit, [xs], _residuals(fit, ys.T[:_MOST_ARMS_TESTED]))
             for fit in (self._before, self._after)
         )
         return without, beside
 
-    def _score(self, fit: LeastSquares, columns: Array, residual: Array) -> float:
+    def _p(self, fit: LeastSquares, blocks: Iterable[Array], residuals: Sequence[Array]) -> float:
+        """Of the best of the score tests of each block of columns against each residual."""
+        return bonferroni(p for columns in blocks for p in self._score(fit, columns, residuals))
+
+    def _score(
+        self, fit: LeastSquares, columns: Array, residuals: Sequence[Array]
+    ) -> Iterator[float]:
         """The less significant of the classical test and the sandwich's, which fail differently."""
         weight, size = self._sample.weight, np.sqrt(self._sample.weight @ columns**2) + 1e-150
         columns = fit.residuals(columns)
         columns = columns @ whitening((columns * weight[:, np.newaxis]).T @ columns, size)
-        if not columns.shape[1] or not residual.any() or fit.freedom < 1:
-            return 1.0
-        score = (weight * residual) @ columns
-        classical = score @ score / (weight @ residual**2 / fit.freedom)
-        units = self._sample.by_unit(columns * residual[:, np.newaxis])
-        robust = score @ np.linalg.pinv(units.T @ units, hermitian=True) @ score
-        return float(chdtrc(columns.shape[1], min(classical, robust)))
+        for residual in residuals:
+            if not columns.shape[1] or not residual.any() or fit.freedom < 1:
+                yield 1.0
+                continue
+            score = (weight * residual) @ columns
+            classical = score @ score / (weight @ residual**2 / fit.freedom)
+            units = self._sample.by_unit(columns * residual[:, np.newaxis])
+            robust = score @ np.linalg.pinv(units.T @ units, hermitian=True) @ score
+            yield float(chdtrc(columns.shape[1], min(classical, robust)))
 
     def _code(self, variable: Variable, residual: Array) -> float:
         """The p of no difference between a code's values: where rows cluster, in one of each."""
         code, weight = self._sample[variable.measure], self._sample.weight
-        if self._sample.is_clustered and self._study.cluster != [variable]:
+        if self._study.request.surveyed:
+            weight = np.ones(len(code))
+        if self._study.cluster and self._study.cluster != [variable]:
             rows = np.unique(self._sample["unit"], return_index=True)[1]
             code, residual, weight = code[rows], residual[rows], np.ones(len(rows))
         return _between_groups(code, residual, weight)

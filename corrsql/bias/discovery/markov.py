@@ -23,6 +23,8 @@ class Discovery:
         self.variables = variables
         self._tester = tester
         self._alpha = alpha
+        # The variables whose boundaries stopped growing for want of rows.
+        self.cut_short: set[Variable] = set()
 
     def boundary(self, target: Variable) -> list[Variable]:
         """The variables given which the target is independent of the rest (IAMB)."""
@@ -63,6 +65,7 @@ class Discovery:
                 # Growing on into ever thinner strata is slow, and could not be undone.
                 if given and not tester.evidence(question).is_telling:
                     del strengths[question.y]
+                    self.cut_short.add(target)
             contenders = (q for q in ranked if q.y in strengths and strengths[q.y] >= least)
             return next((q.y for q in contenders if tester.p_of(q) <= strict), None)
 

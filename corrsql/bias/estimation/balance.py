@@ -10,7 +10,8 @@ from scipy.special import chdtrc, chdtri
 from corrsql.bias.discovery.association import Associations
 from corrsql.bias.independence.hybrid import Evidence, conclude, weigh
 from corrsql.bias.models.features import Features, Term, kinds_of
-from corrsql.bias.models.sample import LeastSquares, Sample
+from corrsql.bias.models.least_squares import LeastSquares
+from corrsql.bias.models.sample import Sample
 from corrsql.bias.query.study import Study
 from corrsql.bias.variables import Variable
 from corrsql.engine import Run
@@ -21,7 +22,8 @@ _MOST_RETESTED = 3
 _LEAST_UNITS, _UNITS_A_TERM = 8, 2
 # The share of the rows that must lie in contexts where it has.
 _LEAST_TOLD = 0.9
-_WORTH_FINDING = 0.5
+# An imbalance that must not be missed, in standard deviations; and the z of a 95% upper limit.
+_LARGE, _SURELY = 0.7, 1.645
 
 
 @dataclass(frozen=True)
@@ -111,23 +113,25 @@ def _any_below(ps: Sequence[float | None], level: float) -> bool:
     return any(p is not None and p <= level for p in ps)
 
 
-def could_show(study: Study, sample: Sample, variables: Sequence[Variable], tests: int = 1) -> bool:
-    """Whether so many tests of these columns would more likely than not find a real imbalance.
-
-    That is one of half a standard deviation in any one column, which Cohen calls medium.
-    """
+def rules_out_imbalance(
+    study: Study, sample: Sample, variables: Sequence[Variable], tests: int = 1
+) -> bool:
+    """Whether so many tests of these columns would likely find a large imbalance in one of them,
+    and the rows surely have none."""
     fit = LeastSquares(np.empty((len(sample), 0)), sample.weight, [sample["grp"]])
     treated = fit.residuals(1.0 * (sample["arm"] == study.commonest_arms[0]))
-    information, terms, design_effect = sample.weight @ treated**2, 0, 1.0
+    information, terms, variance = sample.weight @ treated**2 + 1e-300, 0, 0.0
     for each in variables:
         features = Features(sample, kinds_of([each]))
         columns = fit.residuals(features.matrix(features.plain_terms()))
+        columns /= np.sqrt(np.average(columns**2, axis=0, weights=sample.weight)) + 1e-150
         terms += max(1, columns.shape[1])
-        if sample.is_clustered and columns.size:
-            by_units = (sample.by_unit(columns * treated[:, np.newaxis]) ** 2).sum()
-            by_rows = np.average(columns**2, axis=0, weights=sample.weight).sum() * information
-            design_effect = max(design_effect, by_units / (by_rows + 1e-300))
+        # That of a standardised mean difference, with the design effect of any clusters.
+        products = columns * treated[:, np.newaxis] / information
+        own = (sample.by_unit(products) ** 2).sum(axis=0).mean() if columns.size else 0
+        variance = max(variance, own, 1 / information)
+        if np.abs(sample.weight @ products).max(initial=0) + _SURELY * np.sqrt(own) > _LARGE:
+            return False
     freedom = max(1, terms * tests)
     # The median of a noncentral χ² is about its degrees of freedom, less 1, plus its noncentrality.
-    needed = chdtri(freedom, study.request.alpha) - freedom + 1
-    return bool(_WORTH_FINDING**2 * information / design_effect >= needed)
+    return bool(_LARGE**2 / variance >= chdtri(freedom, study.request.alpha) - freedom + 1)

@@ -62,12 +62,27 @@ def choose_method(
     return Method("weighting", covariates, mediators)
 
 
-def estimate(run: Run, study: Study, sample: Sample, outcome: Variable, method: Method) -> Estimate:
+def estimate(
+    run: Run,
+    study: Study,
+    sample: Sample,
+    outcome: Variable,
+    method: Method,
+    like: Estimate | None = None,
+) -> Estimate:
+    """Any models have the terms of those of the estimate that it is `like`."""
     if method.name == "weighting":
         # scikit-learn takes a second to import.
         from corrsql.bias.estimation.weighting import Weighting
 
-        weighting = Weighting(run, study, sample, outcome, [*method.covariates, *method.mediators])
+        weighting = Weighting(
+            run,
+            study,
+            sample,
+            outcome,
+            [*method.covariates, *method.mediators],
+            like.weighting if like else None,
+        )
         if weighting.model.fits:
             return Estimate(*weighting.estimates(), weighting.weights, weighting)
         # The groups do not overlap anywhere, so there is only the imbalance to show.

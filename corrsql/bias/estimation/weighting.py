@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from corrsql.bias.models.features import kinds_of
-from corrsql.bias.models.fitting import fit_models
+from corrsql.bias.models.fitting import Model, fit_models
 from corrsql.bias.models.sample import Sample
 from corrsql.bias.query.study import Study
 from corrsql.bias.variables import Variable
@@ -25,7 +25,13 @@ class Mean(NamedTuple):
 
 class Weighting:
     def __init__(
-        self, run: Run, study: Study, sample: Sample, outcome: Variable, held: Sequence[Variable]
+        self,
+        run: Run,
+        study: Study,
+        sample: Sample,
+        outcome: Variable,
+        held: Sequence[Variable],
+        like: "Weighting | None",
     ) -> None:
         self._run, self._study, self._outcome = run, study, outcome.key
         self._plain = [each for each in held if not each.is_large_code]
@@ -43,7 +49,13 @@ class Weighting:
             rows = self._measured(study.sample, study.numbered, [])
             sample = Sample.fetch(run, study, rows, self._plain, means, self._cluster)
         kinds = kinds_of(self._plain) | dict.fromkeys(means, "average")
-        self.model = fit_models(study, sample.with_outcome(outcome.key), kinds, outcome.key)
+        self.model: Model = fit_models(
+            study,
+            sample.with_outcome(outcome.key),
+            kinds,
+            outcome.key,
+            like.model if like else None,
+        )
 
     def estimates(self) -> tuple[Table, Table]:
         """The differences and the averages, from one pass over all the rows."""

@@ -1,6 +1,7 @@
 """What a model's terms are made of. sql/bias/models/scoring.sql computes the same for every row."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -34,6 +35,8 @@ class Scale(NamedTuple):
     centre: float
     spread: float
     has_missing: bool
+    # Whether it is a quantity of over two values.
+    bends: bool
 
 
 def kinds_of(variables: Iterable[Variable]) -> dict[str, str]:
@@ -52,10 +55,27 @@ class Features:
         # The factors that are always in a model, and those that may be chosen.
         self.plain: list[Factor] = []
         self.bank: list[Factor] = []
-        self._filled: dict[str, Array] = {}
-        self._orders: dict[str, Array] = {}
         for column, kind in kinds.items():
             self._add(column, kind)
+
+    def of(self, part: Sample) -> "Features":
+        """The same factors, in some of the sample's rows."""
+        some = Features(part, {})
+        some.scales, some.plain, some.bank = self.scales, self.plain, self.bank
+        return some
+
+    @cached_property
+    def _filled(self) -> dict[str, Array]:
+        return {
+            column: np.nan_to_num(self._sample[column], nan=scale.centre)
+            if scale.has_missing
+            else self._sample[column]
+            for column, scale in self.scales.items()
+        }
+
+    @cached_property
+    def _orders(self) -> dict[str, Array]:
+        return {name: np.argsort(self._filled[name]) for name, s in self.scales.items() if s.bends}
 
     def matrix(self, terms: Sequence[Term], dtype: type = np.float64) -> Array:
         matrix: Array = np.empty((len(self._sample), len(terms)), dtype, order="F")
@@ -91,11 +111,11 @@ class Features:
             return
         low, middle, high = (float(known[int(q * len(known))]) for q in (0.1, 0.5, 0.9))
         spread = (high - low) / 2.56 or float(known.std()) or 1.0
-        self.scales[column] = Scale(
-            float(known[0]), float(known[-1]), middle, spread, bool(missing.any())
-        )
-        self._filled[column] = np.where(missing, middle, values)
         distinct = known[np.append(True, known[1:] > known[:-1])]
+        bends = kind == "quantity" and len(distinct) > 2
+        self.scales[column] = Scale(
+            float(known[0]), float(known[-1]), middle, spread, bool(missing.any()), bends
+        )
         plain = [Factor(column, "missing")] if missing.any() else []
         if kind == "category":
             plain += [Factor(column, "is", float(value)) for value in distinct[1:]]
@@ -106,8 +126,7 @@ class Features:
             affordable = max(_ALWAYS_INDICATED, 2 * self._sample.scarcer_units / ROWS_TO_TELL_APART)
             plain += indicators[1:-1] if len(distinct) <= affordable else []
             self.bank += [each for each in indicators if each not in plain]
-        if kind == "quantity" and len(distinct) > 2:
-            self._orders[column] = np.argsort(self._filled[column])
+        if bends:
             knots = {
                 float(known[int(q * len(known))]): q
                 for q in _KNOTS

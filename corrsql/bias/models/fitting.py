@@ -1,7 +1,7 @@
 """Fits the models of the treatment and of the outcome, whose coefficients SQL then applies."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge, RidgeCV
 
-from corrsql.bias.models.features import Features, Scale, Term
+from corrsql.bias.models.features import Factor, Features, Scale, Term
+from corrsql.bias.models.least_squares import LeastSquares
 from corrsql.bias.models.population import balancing_weights, propensity_floor
-from corrsql.bias.models.sample import Array, LeastSquares, Sample
+from corrsql.bias.models.sample import Array, Sample
 from corrsql.bias.models.terms import Misfit, linear_misfits, select
 from corrsql.bias.query.study import Study
 
@@ -57,8 +58,13 @@ class Model:
         return len(self.fits) == 1 and len(self.fits[0].arms) <= _MOST_WRITTEN_OUT
 
 
-def fit_models(study: Study, sample: Sample, kinds: Mapping[str, str], outcome: str) -> Model:
-    """A context in which no treatment value overlaps with the reference gets no fit."""
+def fit_models(
+    study: Study, sample: Sample, kinds: Mapping[str, str], outcome: str, like: Model | None
+) -> Model:
+    """A context in which no treatment value overlaps with the reference gets no fit.
+
+    The terms are sought, unless they are to be `like` those of a model of more rows.
+    """
     centre = float(np.median(sample[outcome])) if len(sample) else 0.0
     sample = Sample(sample.columns | {"outcome": sample[outcome] - centre})
     features, contexts = Features(sample, kinds), sample.contexts()
@@ -66,23 +72,43 @@ def fit_models(study: Study, sample: Sample, kinds: Mapping[str, str], outcome: 
         # Each estimate is checked by its overlap and its balance, whatever a solver thinks of it.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.simplefilter("ignore", RuntimeWarning)
-        parts = (
-            [sample["grp"] == grp for grp in contexts]
-            if len(contexts) <= _MOST_SEARCHED
-            else [np.full(len(sample), True)]
-        )
-        misfits = _Misfits(study, sample, parts)
-        terms = select(sample, features, misfits, sample.scarcer_units) if features.plain else []
+        terms, starts = _kept(features, like) if like else _sought(study, sample, features)
         design = features.matrix(terms) if terms else np.zeros((len(sample), 1))
         fits = []
         for grp, rows in contexts.items():
             part = (sample.where(rows), design[rows]) if len(contexts) > 1 else (sample, design)
             fits.append(
-                _fit_trend(grp, *part)
-                if study.is_trend
-                else _fit_arms(study, grp, *part, misfits.start)
+                _fit_trend(grp, *part) if study.is_trend else _fit_arms(study, grp, *part, starts)
             )
     return Model(features.scales, terms, centre, [_cut(each, len(terms)) for each in fits if each])
+
+
+def _sought(
+    study: Study, sample: Sample, features: Features
+) -> tuple[list[Term], dict[int, Linear]]:
+    """The terms; and by arm, a propensity model to start from, if one will do for every context."""
+    if not features.plain:
+        return [], {}
+    some = sample.where(sample.thinned())
+    parts = [some["grp"] == grp for grp in np.unique(some["grp"])]
+    misfits = _Misfits(study, some, parts if len(parts) <= _MOST_SEARCHED else [some["grp"] >= 0])
+    return select(some, features.of(some), misfits, some.scarcer_units), misfits.starts
+
+
+def _kept(features: Features, like: Model) -> tuple[list[Term], dict[int, Linear]]:
+    """Those of a model's terms that these rows have the columns for."""
+
+    def is_there(factor: Factor) -> bool:
+        scale = features.scales.get(factor.column)
+        return scale is not None and (scale.has_missing or factor.shape != "missing")
+
+    places = [place for place, term in enumerate(like.terms) if all(map(is_there, term))]
+    starts = {
+        arm: Linear(model.intercept, [model.coefficients[place] for place in places])
+        for fit in like.fits[: len(like.fits) == 1]
+        for arm, model in zip(fit.arms, fit.log_odds, strict=True)
+    }
+    return [like.terms[place] for place in places], starts
 
 
 def _cut(fit: Fit, terms: int) -> Fit:
@@ -118,8 +144,9 @@ class _Misfits:
                     rows * (is_arm - propensity), variance, np.array(found.coefficients), fit
                 )
 
-    def start(self, arm: int) -> Linear | None:
-        return self._last.get((0, arm)) if len(self._parts) == 1 else None
+    @property
+    def starts(self) -> dict[int, Linear]:
+        return {arm: model for (_, arm), model in self._last.items() if len(self._parts) == 1}
 
 
 def _arms(study: Study, sample: Sample) -> list[int]:
@@ -146,13 +173,15 @@ def _logistic(
 
 
 def _fit_arms(
-    study: Study, grp: int, sample: Sample, design: Array, start: Callable[[int], Linear | None]
+    study: Study, grp: int, sample: Sample, design: Array, starts: Mapping[int, Linear]
 ) -> Fit | None:
     arms, log_odds = [study.reference], [Linear(0.0, [0.0] * design.shape[1])]
     is_base = sample["arm"] == study.reference
     for arm in _arms(study, sample)[1:]:
         is_arm = sample["arm"] == arm
-        intercept, coefficients = _logistic(sample, design, is_arm | is_base, is_arm, start(arm))
+        intercept, coefficients = _logistic(
+            sample, design, is_arm | is_base, is_arm, starts.get(arm)
+        )
         if (
             _overlap(design @ coefficients, is_arm, is_base, sample.weight)
             >= study.request.least_block

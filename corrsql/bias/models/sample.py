@@ -15,6 +15,10 @@ from corrsql.engine import Run, Table
 
 Array = NDArray[Any]
 
+# A term that so many rows do not show matters little, since a doubly robust estimate errs only by
+# the product of its two models' errors.
+_MOST_SEARCHED = 12_000
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -80,12 +84,25 @@ class Sample:
         return self.where(outside).units if outside.any() else 0.0
 
     def where(self, wanted: Array) -> Self:
-        if wanted.dtype == bool and wanted.all():
+        if wanted.all() if wanted.dtype == bool else np.array_equal(wanted, np.arange(len(self))):
             return self
         return type(self)({name: values[wanted] for name, values in self.columns.items()})
 
     def with_outcome(self, key: str) -> Self:
         return self.where(~np.isnan(self[key]))
+
+    def thinned(self) -> Array:
+        """The places of the rows among which terms are sought: evenly spaced ones of each group."""
+        arms = numbered(self["arm"])
+        sizes = np.bincount(arms)
+        if len(self) <= _MOST_SEARCHED:
+            return np.arange(len(self))
+        # An order by the rows' values does not depend on how the database returned them.
+        values = np.nan_to_num(list(self.columns.values()))
+        mixed = np.sqrt(2 + np.arange(len(values))) @ values
+        order = np.lexsort((mixed, arms))
+        shares = np.minimum(_MOST_SEARCHED / len(sizes) / sizes, 1)[arms[order]]
+        return np.asarray(order[np.diff(np.floor(np.cumsum(shares)), prepend=0) > 0])
 
     def contexts(self) -> dict[int, Array]:
         """The places of each context's rows."""
@@ -113,45 +130,3 @@ def group_means(groups: Array, values: Array, weight: Array) -> Array:
     """For each row, the mean of each column in its group. The groups are `numbered`."""
     members = csr_array((weight, (groups, np.arange(len(groups)))))
     return np.asarray((members @ values) / (members.sum(axis=1)[:, np.newaxis] + 1e-300))[groups]
-
-
-class LeastSquares:
-    """Regressions on one design, within the groups of each of `absorbed`."""
-
-    def __init__(self, design: Array, weight: Array, absorbed: Sequence[Array] = ()) -> None:
-        self._weight = weight
-        self._groups = [numbered(each) for each in absorbed if np.ptp(each)]
-        self._design = self._centred(design)
-        scaled = self._design * np.sqrt(weight)[:, np.newaxis]
-        gram = scaled.T @ scaled
-        self.spreads = np.sqrt(np.diag(gram))
-        # A column that is constant within the groups has only rounding left.
-        size = np.sqrt(np.einsum("i,ij,ij->j", weight, design, design)) + 1e-150
-        root = whitening(gram, size)
-        self.inverse = root @ root.T
-        self.freedom = weight.sum() - 1 - root.shape[1] - sum(each.max() for each in self._groups)
-
-    def coefficients(self, targets: Array) -> Array:
-        return np.asarray(self.inverse @ (self._design.T @ (targets.T * self._weight).T))
-
-    def residuals(self, targets: Array) -> Array:
-        """Of one column, or of several."""
-        centred = self._centred(targets[:, np.newaxis] if targets.ndim == 1 else targets)
-        return np.asarray(centred - self._design @ self.coefficients(centred)).reshape(
-            targets.shape
-        )
-
-    def _centred(self, values: Array) -> Array:
-        if not self._groups:
-            return np.asarray(values - self._weight @ values / self._weight.sum())
-        # Groups that cross each other are taken off in turns.
-        for groups in self._groups * (8 if len(self._groups) > 1 else 1):
-            values = values - group_means(groups, values, self._weight)
-        return values
-
-
-def whitening(gram: Array, size: Array) -> Array:
-    """W such that W'·gram·W is the identity, without the directions negligible beside `size`."""
-    values, vectors = np.linalg.eigh(gram / np.outer(size, size))
-    kept = values > 1e-10
-    return np.asarray(vectors[:, kept] / np.sqrt(values[kept]) / size[:, np.newaxis])

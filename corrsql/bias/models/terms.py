@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from corrsql.bias.models.features import Factor, Features, Term
-from corrsql.bias.models.sample import Array, LeastSquares, Sample
+from corrsql.bias.models.least_squares import LeastSquares
+from corrsql.bias.models.sample import Array, Sample
 
 _ROUNDS = 6
 _SHORTLIST = 10

@@ -66,7 +66,7 @@ class Study:
     sizes: list[float]
     reference: int
     contexts: int
-    # The rows of study.losses: those left out for want of an outcome.
+    # The rows of study.losses: how many there are, and how many lack an outcome.
     losses: list[Any]
     # What was assumed in reading the files.
     notes: list[Note]
@@ -201,6 +201,7 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
             rows=source,
             outcomes=roles.outcomes,
             weighted=bool(request.weight),
+            surveyed=request.surveyed,
             is_trend=bool(parts.exposure),
             most=_MOST_TREATMENT_VALUES * len(roles.outcomes),
         ),

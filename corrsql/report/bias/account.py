@@ -47,7 +47,7 @@ class Account:
             [*self._within()],
             [*explanation(analysis, self._details)],
             [*readings(analysis, advising=True)],
-            *grounds(analysis, advising=True),
+            *grounds(analysis, self._details, advising=True),
         )
 
     def page(self) -> tuple[list[Block], list[Block], list[Block], list[Block]]:
@@ -57,7 +57,7 @@ class Account:
             _spaced(*self._lead(advising=False), [*readings(analysis, advising=False)]),
             _spaced([*self._averages(), *self._differences()]),
             _spaced([*self._balance()], [*self._within()], [*explanation(analysis, self._details)]),
-            _spaced(*grounds(analysis, advising=False)),
+            _spaced(*grounds(analysis, self._details, advising=False)),
         )
 
     def _lead(self, *, advising: bool) -> list[list[Block]]:
@@ -126,6 +126,8 @@ class Account:
                 (self._kept, [percentage(row.total_share) for row in rows]),
                 ("verdict", [None if self._is_doubtful(row) else row.verdict for row in rows]),
             ]
+        if self._adjustment.gaps:
+            columns.append(("in complete rows", [estimate(row, "complete") for row in rows]))
         if self._adjustment.all_mediators:
             columns += [
                 ("direct", [estimate(row, "direct") for row in rows]),
@@ -153,6 +155,8 @@ class Account:
                 f"- Among rows alike in {self._covariates}: "
                 f"{estimate(row, 'total')}.{self._conclusion(row)}"
             )
+        if gaps := names_of(self._adjustment.gaps):
+            yield f"- The same, in only the rows that have {gaps}: {estimate(row, 'complete')}."
         if (
             self._covariates
             and not self._adjustment.omitted
@@ -213,7 +217,7 @@ class Account:
                     (group(study, arm), [getattr(row, side) for row in rows]),
                     (
                         f"rows for {group(study, arm)}",
-                        [Figure(f"{getattr(row, f'{side}_n'):,.0f}") for row in rows],
+                        [Figure(f"{getattr(row, f'{side}_rows'):,.0f}") for row in rows],
                     ),
                 ]
             pairs = [(row.treated, row.base) for row in rows]

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from corrsql.bias.account.subgroups import Subgroups, least_counted, opposed, subgroups
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
 from corrsql.bias.variables import MOST_INDICATED, Variable
 from corrsql.engine import Run
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.parameters import MIN_EFFECT
-from corrsql.report.bias.phrases import rows_for_prose
+from corrsql.report.bias.phrases import label, rows_for_prose
 from corrsql.report.blocks import Grid
 from corrsql.report.preview import grid_of, read_rows
 
@@ -46,16 +47,13 @@ class Details:
     # Rows of explanation.examples; and report.thinnest's.
     examples: list[Any]
     thinnest: Any
+    # Of the lead: the groups that count least, and two in which its sign differs.
+    least_counted: Subgroups | None
+    opposed: Subgroups | None
 
     def label(self, row: Any) -> str:
         """The name of one of the main covariate's groups."""
-        if self.main and self.main.cuts:
-            return (
-                "NULL"
-                if row.place is None or row.place != row.place
-                else self.main.labels[int(row.place)]
-            )
-        return str(row.value)
+        return label(self.main, row)
 
 
 def fetch_details(run: Run, analysis: Analysis) -> Details:
@@ -109,9 +107,15 @@ def fetch_details(run: Run, analysis: Analysis) -> Details:
             grp=grp,
             arm=lead.arm,
             reference=study.reference,
+            surveyed=study.request.surveyed,
         )
 
+    parts = []
+    if analysis.weights and lead.total is not None and not study.is_trend:
+        parts = subgroups(run, study, analysis.weights, covariates, grp, lead.arm)
     return Details(
+        least_counted=least_counted(parts),
+        opposed=opposed(parts) if lead.outcome_number == 1 else None,
         comparisons=comparisons,
         lead=lead,
         differing=[each for each, row in by_size.items() if (row.was or 0) >= NEGLIGIBLE]

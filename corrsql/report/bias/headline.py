@@ -5,14 +5,23 @@ from typing import Any
 
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
-from corrsql.bias.variables import Variable
 from corrsql.report.bias.details import Details
-from corrsql.report.bias.phrases import amount, group, listed, names_of, percentage, value_of, where
+from corrsql.report.bias.phrases import (
+    amount,
+    estimate,
+    group,
+    label,
+    labels,
+    listed,
+    names_of,
+    percentage,
+    value_of,
+    where,
+)
 from corrsql.report.blocks import Heading, cell, counted
 
 # An adjusted average is called thin when it is worth less than this share of its group's rows.
 _THIN_SHARE = 0.1
-_SMALL_GROUP = 100
 _MOST_GROUPS_NAMED = 3
 
 
@@ -54,10 +63,7 @@ class Headline:
                 "left out."
             )
         elif self._analysis.biased is None:
-            yield Heading(
-                f"Undecided: the rows are too few to tell whether {self._groups} differ in "
-                f"{self._covariates}."
-            )
+            yield self._too_few("the other columns" if balance.has_power else self._covariates)
         else:
             yield Heading(f"No bias found: {self._groups} are alike in {self._covariates}.")
             if False in balance.balanced:
@@ -99,10 +105,17 @@ class Headline:
                 f"Undecided: no column could be searched, so nothing is known of how "
                 f"{self._groups} differ."
             )
+        elif self._analysis.biased is None:
+            yield self._too_few("the other columns")
         else:
             yield Heading(f"No bias found: no column searched seems to decide {self._treatment}.")
-            if sorted(self._study.sizes)[-2] < _SMALL_GROUP:
-                yield "The groups are small, so only a strong imbalance could have been found."
+
+    def _too_few(self, columns: str) -> Heading:
+        units = "independent units" if self._study.cluster else "rows"
+        return Heading(
+            f"Undecided: the {units} are too few to tell whether {self._groups} differ in "
+            f"{columns}."
+        )
 
     def _imbalance(self, differ: str) -> Iterator[str]:
         basis, fact = self._adjustment.basis, self._fact()
@@ -131,12 +144,9 @@ class Headline:
     def _compares_like_with_like(self) -> bool:
         first = self._details.comparisons[0]
         doubts = self._adjustment.omitted, self._details.unbalanced, self._analysis.binned
-        gaps = self._study.unequal_losses or self._incomplete()
+        gaps = self._study.unequal_losses or any(c.has_nulls for c in self._adjustment.covariates)
         is_sound = first.estimated and not any(doubts) and not gaps
-        return self._adjustment.basis == "given" and is_sound
-
-    def _incomplete(self) -> list[Variable]:
-        return [each for each in self._adjustment.covariates if each.has_nulls]
+        return self._adjustment.basis == "given" and is_sound and self._analysis.search_has_power
 
     def _fact(self) -> str | None:
         """What is true of the rows, whatever caused what."""
@@ -195,20 +205,12 @@ class Headline:
             return share([row], favoured) - share([row], other)
 
         high = [row for row in rows if lean(row) > 0 and _average([row]) > _average(rows)]
-        places = [row.place for row in high]
-        if (
-            details.main.cuts
-            and places
-            and None not in places
-            and places[-1] - places[0] == len(places) - 1
-        ):
-            names = details.main.span(places[0], places[-1])
-        else:
+        if not details.main.cuts or " or " in labels(details.main, high):
             most = sorted(high, key=lambda row: -lean(row) * (_average([row]) - _average(rows)))
             high = [row for row in high if row in most[:_MOST_GROUPS_NAMED]]
-            names = " or ".join(map(details.label, high))
         if not high:
             return None
+        names = labels(details.main, high)
         outcome = study.outcomes[lead.outcome_number - 1]
         show = percentage if outcome.is_share else cell
         return (
@@ -240,11 +242,20 @@ class Headline:
             self._analysis.balance.rejected or self._adjustment.inseparable
         ):
             yield self._unequal_loss()
-        if incomplete := self._incomplete():
+        if self._adjustment.gaps and any(map(_depends_on_gaps, self._details.comparisons)):
+            yield self._gaps()
+        if split := self._details.opposed:
+            high, low = (
+                f"{row.difference:+.3g} where it is {label(split.covariate, row)}"
+                for row in split.rows
+            )
+            lead = self._details.lead
+            which = f" for {group(study, lead.arm)}{where(study, lead.context)}"
             yield (
-                f"some rows have no value of {names_of(incomplete)}. They are taken to be alike in "
-                "it, which leaves its bias among them."
-            ) + self._advising * " To see the figure without them, filter them out in WHERE."
+                f"the difference{which * (lead.comparisons > 1)} changes sign with "
+                f"{split.covariate.name}: it is {high}, but {low}. The adjusted figure is an "
+                "average over such groups, and depends on their mix."
+            )
         if self._adjustment.inseparable and self._analysis.balance.rejected:
             yield self._inseparable()
         if study.keys and self._covariates:
@@ -256,6 +267,15 @@ class Headline:
                 f"after adjusting, {self._groups} still differ in "
                 f"{names_of(self._details.unbalanced)}."
             ) + self._advising * " See the table covariate_balance."
+
+    def _gaps(self) -> str:
+        gaps, lead = self._adjustment.gaps, self._details.lead
+        figure = f" In the complete rows the figure is {estimate(lead, 'complete')}."
+        return (
+            f"some rows have no value of {names_of(gaps)}. They are taken to be alike in "
+            f"{'it' if len(gaps) == 1 else 'each'}, which may leave its bias among them."
+            f"{figure * (lead.comparisons == 1)} The adjusted interval allows for both readings."
+        ) + self._advising * " To adjust the complete rows alone, keep only those in WHERE."
 
     def _overlap_warnings(self) -> Iterator[str]:
         study, first = self._study, self._details.comparisons[0]
@@ -306,6 +326,13 @@ class Headline:
                 f"{where(study, thinnest.context)} leans on a few of its {thinnest.n:,.0f} rows, "
                 f"and is only as precise as {thinnest.effective_n:,.0f} would make it."
             )
+
+
+def _depends_on_gaps(row: Any) -> bool:
+    """Whether the complete rows' figure is over about a standard error from that of all."""
+    if row.total is None or row.complete_low is None:
+        return row.total is not None
+    return bool(abs(row.total - row.complete) > (row.complete_high - row.complete_low) / 4)
 
 
 def _average(rows: list[Any]) -> float:

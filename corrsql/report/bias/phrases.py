@@ -36,6 +36,22 @@ def value_of(study: Study, text: str) -> str:
     return text if speaks else f"{treatment.name} {text}"
 
 
+def label(covariate: Variable | None, row: Any) -> str:
+    """The name of one of a covariate's groups."""
+    if not (covariate and covariate.cuts):
+        return str(row.value)
+    is_null = row.place is None or row.place != row.place
+    return "NULL" if is_null else covariate.labels[int(row.place)]
+
+
+def labels(covariate: Variable, rows: list[Any]) -> str:
+    """The same of several groups. Ranges that follow each other are one."""
+    places = sorted(int(row.place) for row in rows if covariate.cuts and row.place is not None)
+    if places and len(rows) == len(places) == places[-1] - places[0] + 1 <= len(covariate.cuts):
+        return covariate.span(places[0], places[-1])
+    return " or ".join(label(covariate, row) for row in rows)
+
+
 def where(study: Study, values: list[str]) -> str:
     """A context, to follow a noun. Nothing if the query has none."""
     pairs = [f"{each.name} is {value}" for each, value in zip(study.context, values, strict=True)]

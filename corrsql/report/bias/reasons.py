@@ -5,21 +5,21 @@ While `advising`, it also names the arguments by which an analyst can settle a d
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.query.study import Study
 from corrsql.report.bias.details import Details
-from corrsql.report.bias.phrases import group, listed, names_of, percentage, value_of, where
+from corrsql.report.bias.phrases import group, listed, names_of, percentage, where
+from corrsql.report.bias.rows import rows_accounted
 from corrsql.report.blocks import Heading, cell
 from corrsql.report.notes import sentence
 
 _MOST_EXAMPLES = 2
-_POPULATIONS = {
-    "overlap": "the rows that could have had either value",
-    "treated": "the rows that do not have the reference value",
-    "all": "all the rows",
+_UNITS = {
+    "fixes": "Rows with the same {unit} have the same {treatment}, so they count",
+    "repeats": "Rows with the same {unit} resemble each other, so they count",
+    "runs": "{treatment} stays the same for long runs of {unit}, so the rows of a run count",
 }
 
 
@@ -73,9 +73,10 @@ def readings(analysis: Analysis, *, advising: bool) -> Iterator[str]:
     )
 
 
-def grounds(analysis: Analysis, *, advising: bool) -> Iterator[list[str]]:
-    """Three lists, so that no assumption passes for something that the user said."""
+def grounds(analysis: Analysis, details: Details, *, advising: bool) -> Iterator[list[str]]:
+    """Separate lists, so that no assumption passes for something that the user said."""
     lists = {
+        "The rows": rows_accounted(analysis, details, advising=advising),
         "Declared": _declared(analysis),
         "Assumed": _assumed(analysis, advising),
         "Notes": _notes(analysis, advising),
@@ -119,17 +120,16 @@ def _assumed(analysis: Analysis, advising: bool) -> Iterator[str]:
         advice = advising * " Pass exclude= for any that was."
         yield f"None of these was recorded after the outcome.{advice}"
     if study.cluster and study.request.cluster is None:
-        unit = names_of(study.cluster)
+        why = _UNITS[study.cluster_basis].format(unit=names_of(study.cluster), treatment=treatment)
         yield (
-            f"Rows with the same {unit} have the same {treatment}, so they count as one unit in "
-            "every test and interval."
-        ) + advising * " Pass cluster= to name another unit, or cluster=[] for none."
+            f"{why} as one unit in every test and interval."
+            + advising * " Pass cluster= to name another unit, or cluster=[] for none."
+        )
     yield "No cause of both is missing from the data. If one is, the figures are only associations."
 
 
 def _notes(analysis: Analysis, advising: bool) -> Iterator[str]:
     study, adjustment = analysis.study, analysis.adjustment
-    yield from _rows_used(study)
     if adjustment.covariates:
         yield _method(analysis)
     if codes := [each for each in adjustment.covariates if each.is_code]:
@@ -155,18 +155,6 @@ def _notes(analysis: Analysis, advising: bool) -> Iterator[str]:
     yield from map(sentence, study.notes)
 
 
-def _rows_used(study: Study) -> Iterator[str]:
-    if not study.losses:
-        yield "No row was left out for want of an outcome."
-    for number, rows in groupby(study.losses, lambda row: row.outcome_number):
-        used = [
-            f"{row.n - row.lost:,.0f} of {row.n:,.0f}"
-            + f" for {value_of(study, row.value)}" * (not study.is_trend)
-            for row in rows
-        ]
-        yield f"Only the rows that have {study.outcomes[number - 1].name} are used: {listed(used)}."
-
-
 def _method(analysis: Analysis) -> str:
     study, is_matched = analysis.study, analysis.method.name == "matching"
     if study.is_trend:
@@ -177,5 +165,4 @@ def _method(analysis: Analysis) -> str:
         )
         return f"The adjusted slope is taken {how}."
     how = "match rows that are alike" if is_matched else "come from a doubly robust model"
-    whom = _POPULATIONS[study.request.population]
-    return f"The adjusted figures {how}, and speak for {whom}."
+    return f"The adjusted figures {how}."

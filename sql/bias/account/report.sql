@@ -1,7 +1,7 @@
 {# The report's tables, and the rows that its prose is made from. #}
 {% import "inference/corrections.sql" as corrections %}
 {% from "inference/verdict.sql" import is_small, verdict %}
-{% from "bias/macros.sql" import binned, context_columns, context_text, contexts %}
+{% from "bias/macros.sql" import context_columns, context_text, contexts, group_of, tally %}
 
 {% macro compared(groups, reference) %}
 -- The groups that are compared with a reference. With none, one for each context.
@@ -133,26 +133,16 @@ ORDER BY adjusted.effective_n / groups.tally NULLS LAST, groups.grp, groups.arm
 LIMIT 1
 {% endmacro %}
 
-{# A covariate's group: `place` orders the groups, and `value` names one unless it is a range. #}
-{% macro _group_of(covariate) %}
-{% if not covariate %}
-0 AS place, '' AS value
-{%- elif covariate.cuts %}
-{{ binned(covariate.key, covariate.cuts, range(covariate.cuts | length + 1) | list) }} AS place, '' AS value
-{%- else %}
-{{ covariate.key }} AS place, coalesce(CAST({{ covariate.key }} AS VARCHAR), 'NULL') AS value
-{%- endif %}
-{% endmacro %}
-
-{% macro within(rows, covariate, outcome, grp, arm, reference) %}
+{% macro within(rows, covariate, outcome, grp, arm, reference, surveyed) %}
 -- One comparison within each group of a covariate. In: numbered rows.
 SELECT
     place, max(value) AS value,
 {% for name, number in (("treated", arm), ("base", reference)) %}
     CAST(coalesce(sum(weight) FILTER (arm = {{ number }}), 0) AS DOUBLE) AS {{ name }}_n,
+    coalesce(sum({{ tally(surveyed) }}) FILTER (arm = {{ number }}), 0) AS {{ name }}_rows,
     sum(weight * {{ outcome }}) FILTER (arm = {{ number }}) / sum(weight) FILTER (arm = {{ number }}) AS {{ name }},
 {% endfor %}
-FROM (SELECT grp, arm, weight, {{ outcome }}, {{ _group_of(covariate) }} FROM {{ rows }})
+FROM (SELECT grp, arm, weight, {{ outcome }}, {{ group_of(covariate) }} FROM {{ rows }})
 WHERE grp = {{ grp }} AND arm IN ({{ arm }}, {{ reference }}) AND {{ outcome }} IS NOT NULL
 GROUP BY place
 ORDER BY place
@@ -161,7 +151,7 @@ ORDER BY place
 {% macro slopes(rows, covariate, outcome, grp) %}
 -- A trend within each group of a covariate. In: numbered rows.
 WITH points AS (
-    SELECT weight, exposure, {{ outcome }} AS outcome, {{ _group_of(covariate) }}
+    SELECT weight, exposure, {{ outcome }} AS outcome, {{ group_of(covariate) }}
     FROM {{ rows }}
     WHERE grp = {{ grp }} AND {{ outcome }} IS NOT NULL
 ),
@@ -186,7 +176,7 @@ ORDER BY means.place
 {% macro scatter(rows, covariate, outcome, grp, steps) %}
 -- The rows of a trend, counted on a grid, so that a chart is small and has no exact value.
 WITH points AS (
-    SELECT weight, exposure AS x, {{ outcome }} AS y, {{ _group_of(covariate) }}
+    SELECT weight, exposure AS x, {{ outcome }} AS y, {{ group_of(covariate) }}
     FROM {{ rows }}
     WHERE grp = {{ grp }} AND {{ outcome }} IS NOT NULL
 ),

@@ -78,13 +78,12 @@ means AS (
 differences AS (
     SELECT
         *,
-        sqrt(greatest(
-            (square_0 - mean_0 * mean_0 + square_1 - mean_1 * mean_1) / 2, 1e-14 * (square_0 + square_1), 1e-300
-        )) AS spread,
+        (square_0 - mean_0 * mean_0 + square_1 - mean_1 * mean_1) / 2 AS variance,
 {% for name, mean in (("before", "mean"), ("after", "weighted")) %}
         -- Where neither side varies, a difference has no scale.
-        CASE WHEN abs({{ mean }}_1 - {{ mean }}_0) < 1e5 * spread
-            THEN round(({{ mean }}_1 - {{ mean }}_0) / spread, 8)
+        CASE
+            WHEN variance > 1e-14 * (square_0 + square_1) THEN round(({{ mean }}_1 - {{ mean }}_0) / sqrt(variance), 8)
+            WHEN abs(mean_1 - mean_0) <= 1e-7 * abs(mean_0) AND {{ mean }}_1 + {{ mean }}_0 IS NOT NULL THEN 0e0
         END AS "{{ name }}",
 {% endfor %}
     FROM means

@@ -39,17 +39,18 @@ SELECT * FROM {{ rows }} WHERE {% for each in columns %}
 {{ measure(each, each.key) if each.is_quantity else each.key }} IS NOT NULL AND {% endfor %}TRUE
 {% endmacro %}
 
-{% macro losses(rows, outcomes, weighted, is_trend, most) %}
--- The rows that have no outcome. In: the user's rows. Out: for each outcome that some lack, and each treatment value,
--- its rows and those `lost`; with the `gap` between the values' shares lost, and the p of Pearson's test of those.
+{% macro losses(rows, outcomes, weighted, surveyed, is_trend, most) %}
+-- The rows that have no outcome, or no exposure. In: the user's rows. Out: for each outcome and treatment value, its
+-- rows and those `lost`; with the `gap` between the values' shares lost, and the p of Pearson's test of those.
+{% set count = "CAST(weight <> 0 AS INTEGER)" if surveyed else "weight" if weighted else 1 %}
 WITH counts AS (
 {% for outcome in outcomes %}
     SELECT
         {{ loop.index }} AS outcome_number,
         {{ "''" if is_trend else "coalesce(CAST(treatment AS VARCHAR), 'NULL')" }} AS value,
-        CAST(sum({{ "weight" if weighted else 1 }}) AS DOUBLE) AS n,
-        CAST(sum(CASE WHEN {{ outcome.key }} IS NULL THEN {{ "weight" if weighted else 1 }} ELSE 0 END) AS DOUBLE)
-            AS lost
+        CAST(sum({{ count }}) AS DOUBLE) AS n,
+        CAST(sum(CASE WHEN {{ outcome.key }} IS NULL{{ " OR exposure IS NULL" if is_trend }} THEN {{ count }} ELSE 0 END)
+            AS DOUBLE) AS lost
     FROM {{ rows }}
     GROUP BY 1, 2
     {{ "UNION ALL" if not loop.last }}
@@ -67,10 +68,10 @@ tested AS (
         sum((lost - n * usual) ** 2 / nullif(n * usual * (1 - usual), 0)) OVER each_outcome AS statistic,
         count(*) OVER each_outcome - 1 AS df
     FROM shares
-    WHERE usual > 0
     WINDOW each_outcome AS (PARTITION BY outcome_number)
 )
-SELECT outcome_number, value, n, lost, gap, CASE WHEN df > 0 THEN {{ chi_square_tail("statistic", "df") }} END AS p
+SELECT outcome_number, value, n, lost, gap,
+    CASE WHEN df > 0 AND statistic > 0 THEN {{ chi_square_tail("statistic", "df") }} END AS p
 FROM tested
 ORDER BY outcome_number, lost / n DESC, value
 LIMIT {{ most }}
