@@ -53,6 +53,7 @@ class CausalVerbs:
             method: "matching" in exact blocks, "weighting" by a doubly robust model, or "auto".
             population: Whom the figures speak for: "overlap", "treated" or "all".
             min_block: The rows of each treatment value that a block needs, to be kept; 5.
+                If it is named, a block that is kept always counts in full.
             alpha: The level of the tests of independence.
             seed: Seeds the permutation tests, and the sample of a large table.
             options: How to read a file named in FROM, as for `baskets`.

@@ -15,6 +15,8 @@
    `floors` are those of the propensities: the common one, and then each comparison's. #}
 {% macro scores(scored, population, carried, is_one_pair, surveyed) %}
 {% set kept = "grp, arm, weight, " ~ leading(carried) ~ "centre" %}
+{# A row of a fixed population has a counterpart or has none. #}
+{% set has_counterpart = "%s" if population == "overlap" else "sign(%s)" %}
 {% set target = "(1 - base_propensity)" if population == "treated" else 1 %}
 -- A value's propensity is its odds over the sum of all the odds.
 WITH odds AS (
@@ -31,7 +33,8 @@ residuals AS (
         odds[nullif(own, 0)] / all_odds AS own_propensity,
         odds[1] / all_odds AS base_propensity,
         floors[1] AS common_floor,
-        {{ inclusion("list_min(odds) / all_odds / %s" % target, "floors[1]") }} AS common_inclusion,
+        {{ has_counterpart % inclusion("list_min(odds) / all_odds / %s" % target, "floors[1]") }}
+            AS common_inclusion,
         coalesce(outcome - predictions[nullif(own, 0)], 0) AS residual
     FROM odds
 ),
@@ -71,7 +74,7 @@ paired AS (
             * inclusion AS balancing_weight
 {% else %}
         common_in_population AS in_population,
-        {{ inclusion("rarest / %s" % target, "common_floor") }} AS inclusion,
+        {{ has_counterpart % inclusion("rarest / %s" % target, "common_floor") }} AS inclusion,
         common_tilt AS tilt,
         (is_treated + is_base) * common_weight AS balancing_weight
 {% endif %}

@@ -1,10 +1,12 @@
 """What the report concludes on tables that once misled it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy.special import expit
 
+from benchmarks import bias_studies
 from benchmarks.bias_calibration import outcomes
 from benchmarks.bias_designs import DESIGNS, campaign
 
@@ -111,3 +113,19 @@ def test_an_imbalance_that_is_spread_over_small_contexts_is_found(db, store, rng
     asked = {"covariates": "z", "exclude": ["fair", "leaning"]}
     assert db.bias(query.format("fair"), **asked).biased is False
     assert db.bias(query.format("leaning"), **asked).biased is True
+
+
+@pytest.mark.parametrize("covariates", [None, "z"])
+def test_a_few_rows_cannot_reassure(db, connection, store, rng, covariates):
+    store("many", t=np.arange(2_000) % 2, z=np.arange(2_000) // 2 % 5, y=rng.normal(size=2_000))
+    for rows, biased in (40, None), (2_000, False):
+        connection.execute(f"CREATE OR REPLACE TABLE t AS FROM many LIMIT {rows}")
+        assert db.bias(QUERY, covariates=covariates).biased is biased
+
+
+@pytest.mark.slow
+def test_whole_studies_are_covered_and_only_the_clean_reassure():
+    found = pd.DataFrame(map(bias_studies.judged, range(5_000, 5_060)))
+    assert found.covers.mean() > 0.88
+    assert found[~found.is_clean].reassures.sum() <= 1
+    assert found[found.is_clean].reassures.mean() > 0.75

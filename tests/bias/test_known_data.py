@@ -126,3 +126,16 @@ def test_berkeley_leads_with_what_is_true_on_either_reading(db, data):
     )
     assert text.index("Dept is A or B") < text.index("\nF  ") < text.index("Two readings")
     assert "No direct difference" not in text
+
+
+def test_small_contexts_of_nhefs_are_not_called_alike(db, data):
+    source = data / "confounding/nhefs.csv"
+    query = f"SELECT qsmk, education, sex, avg(wt82_71) FROM '{source}' GROUP BY ALL"
+    assert db.bias(query, covariates=["age", "wt71", "smokeintensity"]).biased is True
+
+
+def test_penguins_of_unknown_sex_have_no_standardised_difference(db, data):
+    source = data / "confounding/penguins.csv"
+    query = f"SELECT sex, regr_slope(bill_depth_mm, bill_length_mm) FROM '{source}' GROUP BY sex"
+    balance = db.bias(query, covariates="species").covariate_balance.df()
+    assert balance[balance.sex.isna()][["before", "after"]].isna().all(axis=None)

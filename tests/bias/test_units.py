@@ -1,9 +1,11 @@
 """Clusters, codes and keys."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from pytest import approx
+from scipy.signal import lfilter
 
 from benchmarks.bias_designs import DESIGNS, households, persons
 
@@ -102,3 +104,57 @@ def test_a_cluster_within_which_the_treatment_varies_can_confound(db, store, rng
     assert report.covariates == ["household_id"]
     assert not report.balance.df().balanced[0]
     assert abs(report.effects.df().difference[1]) < 0.7
+
+
+@pytest.mark.parametrize(("shared", "cluster"), [(1.0, ["household_id"]), (0.0, [])])
+def test_an_id_that_repeats_is_the_unit_where_that_widens(db, store, rng, shared, cluster):
+    household, t = rng.integers(300, size=6_000), rng.integers(2, size=6_000)
+    frame = store(
+        household_id=household, t=t, y=rng.normal(t * rng.normal(0, shared, 300)[household])
+    )
+    groups = {"cov_type": "cluster", "cov_kwds": {"groups": household}} if shared else {}
+    fit = smf.ols("y ~ t", frame).fit(**groups)
+    report = db.bias(QUERY, covariates=[])
+    naive = report.effects.df().iloc[0]
+    assert report.cluster == cluster
+    assert naive.high - naive.low == approx(3.92 * fit.bse["t"], rel=0.03)
+
+
+@pytest.mark.parametrize("rows_a_day", [1, 4])
+def test_runs_of_one_treatment_in_time_are_the_unit(db, connection, rows_a_day):
+    day, covered = np.arange(364).repeat(rows_a_day), 0
+    for seed in range(10):
+        weather = lfilter([1], [1, -0.8], np.random.default_rng(seed).normal(size=364))
+        dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(day, "D")
+        connection.register(
+            "t", pd.DataFrame({"sold": dates, "t": day // 14 % 2, "y": weather[day]})
+        )
+        report = db.bias(QUERY)
+        naive = report.effects.df().iloc[0]
+        covered += naive.low < 0 < naive.high
+        assert (report.cluster, report.biased is True) == (["sold"], False)
+    assert covered >= 9
+
+
+def test_a_treatment_drawn_afresh_each_day_has_no_runs(db, store, rng):
+    weather = lfilter([1], [1, -0.8], rng.normal(size=700))
+    store(date=pd.date_range("2024-01-01", periods=700), t=rng.integers(2, size=700), y=weather)
+    assert db.bias(QUERY).cluster == []
+
+
+def test_a_quantity_or_a_category_is_no_unit_whatever_it_explains(db, store, rng):
+    hours, job = rng.integers(60, size=5_000), rng.integers(30, size=5_000)
+    t = rng.random(5_000) < (hours + job) / 90
+    store(
+        hours_per_week=hours, job=np.char.add("j", job.astype(str)), t=t, y=rng.normal(hours + job)
+    )
+    assert db.bias(QUERY, covariates=[]).cluster == []
+
+
+def test_names_are_no_covariates(db, store, rng):
+    names = np.array(["".join(each) for each in rng.choice(list("abcdefgh"), (400, 6))])
+    kind = rng.integers(2, size=4_000)
+    given = names[rng.integers(200, size=4_000) + 200 * kind]
+    store(who=given, kind=kind, t=rng.random(4_000) < 0.2 + 0.6 * kind, y=rng.normal(kind))
+    report = db.bias(QUERY)
+    assert (report.covariates, report.left_out) == (["kind"], {"who": "free text"})

@@ -137,7 +137,7 @@ def test_the_balance_is_the_standardised_mean_difference(db, study):
     report = db.bias(QUERY, covariates=["a", "b"])
     table = report.covariate_balance.df().set_index("covariate")
     assert table.before.tolist() == approx(before.tolist())
-    assert table.after.tolist() == approx([0, 0], abs=0.005)
+    assert table.after.tolist() == approx([0, 0], abs=0.01)
     assert set(report.plot("balance").data["when"]) == {"before", "after"}
 
 

@@ -121,7 +121,8 @@ def rules_out_imbalance(
     fit = LeastSquares(np.empty((len(sample), 0)), sample.weight, [sample["grp"]])
     treated = fit.residuals(1.0 * (sample["arm"] == study.commonest_arms[0]))
     information, terms, variance = sample.weight @ treated**2 + 1e-300, 0, 0.0
-    for each in variables:
+    # Runs take turns, which balances their time far better than a variance by runs would say.
+    for each in [each for each in variables if each not in study.cluster] or variables:
         features = Features(sample, kinds_of([each]))
         columns = fit.residuals(features.matrix(features.plain_terms()))
         columns /= np.sqrt(np.average(columns**2, axis=0, weights=sample.weight)) + 1e-150

@@ -90,11 +90,12 @@ class Features:
 
     def best_steps(self, score: Array, most: int = 2) -> list[Factor]:
         """The thresholds across which the score changes most clearly."""
-        below = np.arange(1, len(score))
-        allowed = np.minimum(below, below[::-1]) >= _ROWS_BEYOND_A_KNOT
-        scale, found = allowed / (below * below[::-1]), []
+        found, weight = [], self._sample.weight
         for column, order in self._orders.items():
-            gains = np.cumsum(score[order])[:-1] ** 2 * scale
+            below = np.cumsum(weight[order])[:-1]
+            above = weight.sum() - below
+            allowed = np.minimum(below, above) >= _ROWS_BEYOND_A_KNOT
+            gains = np.cumsum(score[order])[:-1] ** 2 * allowed / (below * above)
             values = self._filled[column][order]
             gains[values[1:] == values[:-1]] = 0
             if gains[best := gains.argmax()] > 0:
@@ -106,10 +107,17 @@ class Features:
     def _add(self, column: str, kind: str) -> None:
         values = self._sample[column]
         missing = np.isnan(values)
-        known = np.sort(values[~missing])
+        known, weight = values[~missing], self._sample.weight[~missing]
         if not len(known):
             return
-        low, middle, high = (float(known[int(q * len(known))]) for q in (0.1, 0.5, 0.9))
+        # Sorting is far quicker where no weights must follow.
+        order = np.argsort(known) if np.ptp(weight) else slice(None)
+        known, rows = np.sort(known), np.cumsum(weight[order])
+
+        def quantile(share: float) -> float:
+            return float(known[np.searchsorted(rows, share * rows[-1], "right")])
+
+        low, middle, high = map(quantile, (0.1, 0.5, 0.9))
         spread = (high - low) / 2.56 or float(known.std()) or 1.0
         distinct = known[np.append(True, known[1:] > known[:-1])]
         bends = kind == "quantity" and len(distinct) > 2
@@ -128,9 +136,7 @@ class Features:
             self.bank += [each for each in indicators if each not in plain]
         if bends:
             knots = {
-                float(known[int(q * len(known))]): q
-                for q in _KNOTS
-                if min(q, 1 - q) * len(known) >= _ROWS_BEYOND_A_KNOT
+                quantile(q): q for q in _KNOTS if min(q, 1 - q) * rows[-1] >= _ROWS_BEYOND_A_KNOT
             }
             self.bank += [
                 Factor(column, "above" if q >= 0.5 else "below", at)

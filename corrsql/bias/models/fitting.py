@@ -24,6 +24,8 @@ _PENALTIES = np.geomspace(1, 1e6, 7)
 # Terms are sought for so many treatment values, and in so many contexts each on its own.
 _MOST_SEARCHED = 4
 _MOST_WRITTEN_OUT = 8
+# A floor that leaves no row in the population, for where some value would have too few.
+_NO_POPULATION = 100.0
 
 
 class Linear(NamedTuple):
@@ -41,7 +43,8 @@ class Fit(NamedTuple):
     # The propensity model: the log of the odds against the reference; for a trend, the exposure.
     log_odds: list[Linear]
     predictions: list[Linear]
-    # The factor by which the residuals' variance falls short, since the fit has used them.
+    # The factor by which the residuals' variance falls short, since the fit has used them, and
+    # since the outcome model makes up for what the weights leave unbalanced.
     leverage_factor: float
 
 
@@ -197,12 +200,14 @@ def _fit_arms(
     sample, design = sample.where(modelled), design if modelled.all() else design[modelled]
     member = sample["arm"][:, np.newaxis] == np.array(arms)
     logits = np.column_stack([each.intercept + design @ each.coefficients for each in log_odds])
-    floors, balancing = _bounded_weights(study.request.population, sample, logits, member)
+    floors, balancing = _bounded_weights(study, sample, logits, member)
     # The outcome is fitted where the estimate needs it, with each group's rows counting in full.
     balancing /= member @ ((sample.weight * balancing) @ member / (sample.weight @ member))
     both = np.column_stack([design, member[:, 1:]])
     predictions = list(_outcome_models(sample, design, both, member, sample.weight * balancing))
-    leverage_factor = _leverage_factor(sample, both, balancing)
+    fit = LeastSquares(both, sample.weight * balancing)
+    leverage_factor = _leverage_factor(sample, both, balancing, fit)
+    leverage_factor *= _extrapolation_factor(sample, both, member, balancing, fit)
     return Fit(grp, arms, floors, log_odds, predictions, leverage_factor)
 
 
@@ -215,16 +220,19 @@ def _overlap(scores: Array, one: Array, other: Array, weight: Array) -> float:
 
 
 def _bounded_weights(
-    population: str, sample: Sample, logits: Array, member: Array
+    study: Study, sample: Sample, logits: Array, member: Array
 ) -> tuple[list[float], Array]:
     """The floors of a `Fit`, and each row's balancing weight."""
     size, count = sample.weight / sample["rate"], member.shape[1]
+    population = study.request.population
     floors, weights = [], np.zeros(member.shape)
     for place, compared in enumerate([list(range(count)), *([0, arm] for arm in range(1, count))]):
         rows = (own := member[:, compared]).any(axis=1)
         propensities = softmax(logits[rows][:, compared].clip(-30, 30), axis=1)
         floors.append(propensity_floor(population, propensities, own[rows], size[rows]))
         weights[rows, place] = balancing_weights(population, propensities, own[rows], floors[-1])
+        if ((size * (weights[:, place] > 0)) @ own).min() < study.request.least_block:
+            floors[-1] = _NO_POPULATION
     if population != "overlap":
         return floors, weights[:, 0] + 1e-12
     # By each row's own comparisons, so that one remote value cannot empty the population.
@@ -259,19 +267,37 @@ def _fit_trend(grp: int, sample: Sample, design: Array) -> Fit | None:
         [1.0],
         [score],
         [prediction],
-        _leverage_factor(sample, design, np.ones(len(sample))),
+        _leverage_factor(sample, design, np.ones(len(sample)), LeastSquares(design, sample.weight)),
     )
 
 
-def _leverage_factor(sample: Sample, design: Array, balancing: Array) -> float:
+def _leverage_factor(sample: Sample, design: Array, balancing: Array, fit: LeastSquares) -> float:
     """From the units' mean leverage: between the corrections known as HC2 and HC3."""
     weight = sample.weight * balancing
     centred = design - weight @ design / weight.sum()
     sums, sizes = centred * balancing[:, np.newaxis], balancing
     if sample.is_clustered:
         sums, sizes = sample.by_unit(sums), sample.by_unit(balancing)
-    leverage = ((sums @ LeastSquares(design, weight).inverse) * sums).sum(axis=1) / sizes
+    leverage = ((sums @ fit.inverse) * sums).sum(axis=1) / sizes
     importance = sizes**2 * (1 if sample.is_clustered else sample.weight)
     # The rows outside the sample did not shape the fit.
     mean = importance @ leverage / importance.sum() * sample["rate"].mean()
     return float((1 - min(mean, 0.9)) ** -1.5)
+
+
+def _extrapolation_factor(
+    sample: Sample, both: Array, member: Array, balancing: Array, fit: LeastSquares
+) -> float:
+    """How much less even the weights are once they balance every term.
+
+    Those are the weights that the outcome model in effect gives the rows: the g-weights of
+    Särndal, Swensson and Wretman (1989).
+    """
+    weight, sides = sample.weight * balancing, np.column_stack([~member[:, 0], member[:, 0]])
+    plain = sides @ (np.array([1, -1]) / (weight @ sides))
+    imbalance = (weight * plain) @ both
+    # The last columns mark the groups, and are not to be balanced.
+    imbalance[1 - member.shape[1] :] = 0
+    correction = both @ (fit.inverse @ imbalance)
+    balanced = plain - (correction - weight @ correction / weight.sum())
+    return float(max(1, (weight * balancing) @ balanced**2 / ((weight * balancing) @ plain**2)))

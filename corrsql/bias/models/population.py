@@ -14,7 +14,8 @@ def propensity_floor(population: str, propensities: Array, member: Array, size: 
     groups = size @ member
     least_rows = groups.min() ** (2 / 3) / 2
     if population != "overlap":
-        return float(least_rows / groups[population == "treated" :].sum())
+        # These populations are fixed, so a lower cap costs none of their rows.
+        return float(2 * least_rows / groups[population == "treated" :].sum())
     order = np.argsort(rarest := propensities.min(axis=1))
     rarest, size = rarest[order], size[order]
     under = np.cumsum(size * rarest) - size * rarest

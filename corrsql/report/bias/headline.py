@@ -305,6 +305,8 @@ class Headline:
             yield (
                 f"{share} of the rows have a counterpart{among(first.thin)}. The adjusted figures "
                 "speak for those rows alone."
+            ) + (self._advising and not study.is_trend) * (
+                ' If the other group has rows like the treated, try population="treated".'
             )
         if study.is_trend or not first.estimated:
             return

@@ -4,8 +4,8 @@
 
 {% macro matched_share(rows, covariates, reference, min_block, clustered) %}
 -- The `share` of rows that matching each treatment value with the reference would keep, on average; and the share
--- `too_thin`, in blocks that it drops and that would be too small at the groups' usual mix. With no reference, the
--- share in blocks that are large enough. In: numbered rows.
+-- `too_thin`, in blocks that it drops for their size: at the groups' usual mix they would be too small, or nearly so
+-- if they have both values. With no reference, the share in blocks that are large enough. In: numbered rows.
 WITH cells AS (
     SELECT
         grp,
@@ -23,9 +23,8 @@ sides AS (
 beside_reference AS (
     SELECT
         cells.grp, sides.side, block, max(sides.n) AS side_n,
-        sum(cells.n) FILTER (cells.side IN (sides.side, {{ reference or 0 }})) AS n,
-        count(*) FILTER (is_enough AND cells.side IN (sides.side, {{ reference or 0 }}))
-            = {{ 1 if reference is none else 2 }} AS is_kept
+        sum(cells.n) AS n, count(*) AS present,
+        count(*) FILTER (is_enough) = {{ 1 if reference is none else 2 }} AS is_kept
     FROM cells
     JOIN sides ON sides.grp = cells.grp AND cells.side IN (sides.side, {{ reference or 0 }})
     {{ "WHERE sides.side <> %d" % reference if reference is not none }}
@@ -35,7 +34,7 @@ pairs AS (
     SELECT
         sum(blocks.n * CAST(is_kept AS INTEGER)) / sum(blocks.n) AS share,
         sum(blocks.n * CAST(
-            NOT is_kept AND blocks.n * least(side_n, base.n) / (side_n + base.n) < 2 * {{ min_block }} AS INTEGER
+            NOT is_kept AND blocks.n * least(side_n, base.n) / (side_n + base.n) < present * {{ min_block }} AS INTEGER
         )) / sum(blocks.n) AS too_thin
     FROM beside_reference AS blocks
     JOIN sides AS base ON base.grp = blocks.grp AND base.side = {{ reference or 0 }}
