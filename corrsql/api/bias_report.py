@@ -32,7 +32,8 @@ class BiasReport:
         reference: The treatment value, as text, that the others are compared with.
         left_out: The columns that discovery did not consider, each with the reason.
         binned: The columns that were cut into ranges.
-        balance, covariate_balance, averages, effects, responsibility, explanations: The tables.
+        balance, covariate_balance, averages, effects, breakdown, responsibility, explanations: The
+            tables.
         sql: The query, rewritten to give the adjusted (total) averages.
     """
 
@@ -62,19 +63,25 @@ class BiasReport:
         self.balance = result_of(engine, analysis.outputs["balance"])
         self.averages = result_of(engine, analysis.outputs["averages"])
         self.effects = result_of(engine, analysis.outputs["effects"])
+        self.breakdown = result_of(engine, analysis.outputs["breakdown"])
         self.responsibility = result_of(engine, analysis.outputs["responsibility"])
         self.explanations = result_of(engine, analysis.outputs["explanations"])
         self.sql = without_passwords(analysis.sql)
 
     @strict
     def plot(self, kind: str | None = None) -> Any:
-        """An Altair chart: the `averages` or the `trend`, the `balance`, or `responsibility`."""
+        """An Altair chart: `averages` or `trend`, `balance`, `responsibility` or `breakdown`."""
         from corrsql.report import charts
 
         first = "averages" if self._details.scatter is None else "trend"
         kind = one_of(
-            "chart", kind or first, (first, "balance", "responsibility", "covariate_balance")
+            "chart",
+            kind or first,
+            (first, "balance", "responsibility", "breakdown", "covariate_balance"),
         )
+        if kind == "breakdown":
+            main = self._details.main
+            return charts.waterfall(self._details.parts, main.name if main else "", self._axes[1])
         if kind == "responsibility":
             return charts.responsibility(self.responsibility.df())
         if kind != first:
@@ -109,9 +116,10 @@ class BiasReport:
         with self._engine.run() as run, replacing(run, target) as draft:
             shown = handed_on(run, self._analysis, self._details, include_sql=include_sql)
             public = BiasReport(self._engine, *shown)
-            answer, figures, reasons, grounds = Account(*shown).page()
+            answer, figures, parts, reasons, grounds = Account(*shown).page()
             sections = [
                 page.Section("The figures", figures, lambda: [public.plot()]),
+                page.Section("Mix and rate", parts, lambda: [public.plot("breakdown")]),
                 page.Section("How the groups differ", reasons, lambda: map(public.plot, kinds)),
                 page.Section("What this rests on", [*grounds, Heading("The query"), query]),
             ]

@@ -43,7 +43,7 @@ class Adjusted:
         if self.balance.rejected:
             return None if self.adjustment.basis == "assumed" else True
         adjustment, study = self.adjustment, self.study
-        if adjustment.omitted or adjustment.inseparable or study.unequal_losses:
+        if adjustment.omitted or adjustment.inseparable or study.losses.unequal:
             return None
         return False if self.balance.has_power and self.search_has_power else None
 

@@ -73,7 +73,7 @@ def _widest(
     # A row with no id is a unit of its own.
     alone = -1 - np.arange(len(sample))
     codes = {unit: np.where(np.isnan(sample[unit.key]), alone, sample[unit.key]) for unit in units}
-    current = sample["unit"] if sample.is_clustered else None
+    current = _by_context(sample, sample["unit"]) if sample.is_clustered else None
     codes = {
         unit: code
         for unit, code in codes.items()
@@ -91,6 +91,10 @@ def _widest(
         if gain > max(_WIDER, 1 + math.sqrt(2 / len(np.unique(code)))):
             gains[unit] = gain
     return max(gains, key=gains.__getitem__, default=None)
+
+
+def _by_context(sample: Sample, units: Array) -> Array:
+    return numbered(numbered(units) * (sample["grp"].max() + 1) + sample["grp"])
 
 
 def _joins(coarse: Array, fine: Array) -> bool:
@@ -116,7 +120,7 @@ def _variances(sample: Sample, influences: Array, units: Array | None) -> Array:
     weight, rate = sample.weight, sample["rate"]
     if units is None:
         return np.asarray(weight / rate @ influences**2)
-    groups = numbered(numbered(units) * (sample["grp"].max() + 1) + sample["grp"])
+    groups = _by_context(sample, units)
     scaled = influences * (weight / rate)[:, np.newaxis]
     sums = np.array([np.bincount(groups, each) for each in scaled.T])
     return np.asarray((sums**2).sum(axis=1) - (1 - rate) @ scaled**2)

@@ -62,7 +62,7 @@ class Variable(Column):
     distinct: int
     # How many equally common values would repeat as its own do.
     effective: float
-    # The rows that are not NULL, and whether there are others.
+    # The rows that are not NULL, and whether any is NULL or not finite.
     filled: float
     has_nulls: bool
     is_key: bool

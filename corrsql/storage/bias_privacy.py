@@ -75,5 +75,5 @@ def handed_on(
     )
     if details.main and not disclosure.shows_values(details.main.name):
         scatter = None if details.scatter is None else details.scatter.assign(value=HIDDEN)
-        details = replace(details, main=None, within=[], scatter=scatter)
+        details = replace(details, main=None, within=[], parts=[], scatter=scatter)
     return analysis, details

@@ -11,16 +11,19 @@
 
    where `rarest` is its propensity for its least likely value, and the floor is the lowest at which no row carries
    over 1 / least_rows of its group's weight. These are the trapezoidal weights of Mao, Li and Greene (2019), with the
-   floor taken from the data. bias/models/population.py finds the same floor for a model's propensities. #}
+   floor taken from the data. bias/models/population.py finds the same floor for a model's propensities. The other
+   two populations lose no row, so there a model's weights are capped instead, at half of what the overlap allows. #}
+{% set power, least_inclusion = 2 / 3, 0.1 %}
 
 {# No row weighs over 2·∛n times the average, in a group of n. So the bound loosens as the data grows. #}
 {% macro least_rows(smallest_group) -%}
-pow({{ smallest_group }}, 2e0 / 3) / 2
+pow({{ smallest_group }}, {{ power | literal }}) / 2
 {%- endmacro %}
 
 {# A model never gives a propensity of 0, so a row that would count for under a tenth does not count. #}
 {% macro inclusion(rarest, floor) -%}
-CASE WHEN {{ rarest }} / {{ floor }} < 1e-1 THEN 0e0 ELSE least(1e0, {{ rarest }} / {{ floor }}) END
+CASE WHEN {{ rarest }} / {{ floor }} < {{ least_inclusion | literal }} THEN 0e0
+    ELSE least(1e0, {{ rarest }} / {{ floor }}) END
 {%- endmacro %}
 
 {# Whether the rows of a treatment value are in the population at all. #}

@@ -129,3 +129,32 @@ def test_whole_studies_are_covered_and_only_the_clean_reassure():
     assert found.covers.mean() > 0.88
     assert found[~found.is_clean].reassures.sum() <= 1
     assert found[found.is_clean].reassures.mean() > 0.75
+
+
+def test_a_group_too_small_to_test_forbids_reassurance(db, store, rng):
+    store(t=np.repeat([0, 1, 2], [1_500, 1_494, 6]), z=rng.normal(size=3_000), y=rng.random(3_000))
+    assert db.bias(QUERY, covariates="z").biased is None
+
+
+@pytest.mark.parametrize("treatment", ["t", "sold >= '2024-07-01'"])
+def test_a_before_and_an_after_have_units_and_are_undecided(db, store, rng, treatment):
+    sold = pd.date_range("2024-01-01", periods=366).repeat(3)
+    store(sold=sold, t=sold >= "2024-07-01", x=rng.random(1_098), y=rng.normal(sold.dayofyear / 50))
+    report = db.bias(
+        f"SELECT {treatment}, avg(y) FROM t GROUP BY 1", exclude=["t"] * (treatment != "t")
+    )
+    assert (report.cluster, report.biased) == (["sold"], None)
+
+
+@pytest.mark.parametrize("kind", ["contexts", "trend", "weights"])
+def test_other_unequal_losses_forbid_reassurance(db, store, rng, kind):
+    (t, g), x, y = rng.integers(2, size=(2, 4_000)), rng.random(4_000), rng.normal(size=4_000)
+    is_lost = (y < -0.5) & (t == g if kind == "contexts" else t == 1)
+    store(t=t, g=g, x=x, y=np.where(is_lost & (kind != "weights"), np.nan, y), w=1.0 - is_lost)
+    queries = {
+        "contexts": "SELECT t, g, avg(y) FROM t GROUP BY ALL",
+        "trend": "SELECT regr_slope(y, t) FROM t",
+    }
+    weight = "w" if kind == "weights" else None
+    report = db.bias(queries.get(kind, QUERY), exclude="w", sampling_weight=weight)
+    assert str(report).startswith("Undecided: y is missing")

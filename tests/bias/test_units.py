@@ -158,3 +158,11 @@ def test_names_are_no_covariates(db, store, rng):
     store(who=given, kind=kind, t=rng.random(4_000) < 0.2 + 0.6 * kind, y=rng.normal(kind))
     report = db.bias(QUERY)
     assert (report.covariates, report.left_out) == (["kind"], {"who": "free text"})
+
+
+def test_each_context_has_its_own_runs(db, store, rng):
+    day, shop = np.tile(np.arange(120), 2), np.arange(2).repeat(120)
+    store(day=day, shop=shop, t=(day < 60) == shop, y=rng.normal(size=240).cumsum())
+    both = db.bias("SELECT t, shop, avg(y) FROM t GROUP BY ALL", covariates=[]).effects.df()
+    alone = db.bias(QUERY.replace("GROUP", "WHERE shop = 0 GROUP"), covariates=[]).effects.df()
+    assert (both.low[0], both.high[0]) == approx((alone.low[0], alone.high[0]))

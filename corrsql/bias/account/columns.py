@@ -6,6 +6,7 @@ OWN_COLUMNS = {
     "ratio ratio_low ratio_high e_value",
     "balance": "p balanced",
     "covariate_balance": "covariate before after",
+    "breakdown": "outcome covariate value mix rate",
     "responsibility": "covariate responsibility",
     "explanations": "covariate treatment outcome value rank outcome_name",
 }

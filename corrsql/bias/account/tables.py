@@ -16,11 +16,12 @@ from corrsql.passwords import without_passwords
 
 @dataclass(frozen=True)
 class Analysis(Adjusted):
-    # The public tables, by name, and three working tables for the prose.
+    # The public tables, by name, and four working tables for the prose.
     outputs: dict[str, Output]
     weights: Table | None
     standardised: Table | None
     triples: Table
+    parts: Table
     sql: str
 
 
@@ -45,7 +46,11 @@ def explain(run: Run, found: Adjusted) -> Analysis:
         name = step.partition(".")[2]
         treatment, *by = _headings(study, name)
         context = [(each.key, heading) for each, heading in zip(study.context, by, strict=True)]
-        if name in ("averages", "effects"):  # These have a row for each value of the treatment.
+        if name in (
+            "averages",
+            "effects",
+            "breakdown",
+        ):  # These have a row for each value of the treatment.
             parameters["treatment"] = None if study.is_trend else treatment
             by += filter(None, [parameters["treatment"]])
         table = run.table(step, groups=study.groups, context=context, **parameters)
@@ -70,6 +75,14 @@ def explain(run: Run, found: Adjusted) -> Analysis:
         triples=triples,
         split=split,
     )
+    parts = run.table(
+        "bias/account/breakdown.parts",
+        rows=study.numbered,
+        covariates=[] if study.is_trend else found.adjustment.covariates,
+        outcomes=study.outcomes,
+        reference=study.reference,
+    )
+    add("bias/account/breakdown.breakdown", outcomes=outcomes, covariates=names, parts=parts)
     run.keep(*(each.table for each in outputs.values()))
     sql = rewritten_query(run, study, found.method, found.totals)
     return Analysis(
@@ -78,6 +91,7 @@ def explain(run: Run, found: Adjusted) -> Analysis:
         weights=weights,
         standardised=standardised,
         triples=triples,
+        parts=parts,
         sql=sql,
     )
 
@@ -85,8 +99,8 @@ def explain(run: Run, found: Adjusted) -> Analysis:
 def _record(study: Study, covariates: Sequence[Variable], dialect: str) -> Record:
     query = without_passwords(study.request.query)
     names = {each.name: each.name for each in study.scope.columns} | {query: "a query"}
-    for term in filter(None, [*study.parts.shown, study.parts.exposure]):
-        public = term.name if term.name != term.sql else without_constants(term.sql, dialect)
+    for term in filter(None, [*study.parts.groups, *study.parts.averages, study.parts.exposure]):
+        public = term.name if term.is_named else without_constants(term.name, dialect)
         # Two expressions may differ only in their constants.
         while term.name not in names and public.casefold() in map(str.casefold, names.values()):
             public += "′"

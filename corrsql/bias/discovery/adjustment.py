@@ -53,6 +53,8 @@ def choose(run: Run, study: Study, sample: Sample) -> Adjustment:
         chosen.searched = [each for each in study.candidates if not each.why_unfit]
         found = _confounders(study, sample, chosen.covariates, chosen.searched)
         chosen.omitted = [each.name for each in found]
+    if study.cluster_basis == "runs" and study.covariates != []:
+        chosen.inseparable += [each.name for each in study.cluster if each.name in study.sources]
     if lacking := [each for each in chosen.covariates if each.has_nulls]:
         links = Associations(
             study, sample, [each for each in chosen.covariates if each not in lacking]
@@ -81,8 +83,12 @@ def _discover(run: Run, study: Study, sample: Sample, chosen: Adjustment) -> Non
     chosen.inseparable = [
         each.name
         for each in screened.inseparable
-        # Any name or label of a cluster fixes the treatment.
-        if (each.is_quantity or not study.cluster) and links.of(each).outcome <= study.request.alpha
+        # Anything may change with time. And any name or label of a cluster fixes the treatment.
+        if each.is_time
+        or (
+            (each.is_quantity or not study.cluster)
+            and links.of(each).outcome <= study.request.alpha
+        )
     ]
     if study.is_clustered:
         # Counting takes each row for equal, new evidence. So a cluster's traits, and all of a

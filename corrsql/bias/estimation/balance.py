@@ -117,9 +117,9 @@ def rules_out_imbalance(
     study: Study, sample: Sample, variables: Sequence[Variable], tests: int = 1
 ) -> bool:
     """Whether so many tests of these columns would likely find a large imbalance in one of them,
-    and the rows surely have none."""
+    and the rows surely have none. That is hardest to show of the rarest treatment value."""
     fit = LeastSquares(np.empty((len(sample), 0)), sample.weight, [sample["grp"]])
-    treated = fit.residuals(1.0 * (sample["arm"] == study.commonest_arms[0]))
+    treated = fit.residuals(1.0 * (sample["arm"] == study.commonest_arms[-1]))
     information, terms, variance = sample.weight @ treated**2 + 1e-300, 0, 0.0
     # Runs take turns, which balances their time far better than a variance by runs would say.
     for each in [each for each in variables if each not in study.cluster] or variables:

@@ -1,38 +1,32 @@
 """Rewrites the user's query to give the adjusted figures."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from corrsql.bias.estimation.methods import Estimate, Method
-from corrsql.bias.query.parsing import Term
-from corrsql.bias.query.study import Study
+from corrsql.bias.estimation.presenting import presented
+from corrsql.bias.query.study import Study, shown_rows
 from corrsql.engine import Run, Table, render
-from corrsql.errors import InputError
 
 
 def rewritten_query(run: Run, study: Study, method: Method, totals: Sequence[Estimate]) -> str:
-    parts, grouping = study.parts, [*study.context, *([] if study.is_trend else [study.treatment])]
+    grouping = study.grouping
     used = [*grouping, *filter(None, [study.exposure]), *study.outcomes, *method.covariates]
     columns = [f"{each.sql} AS {each.key}" for each in used]
     weight = study.weight.sql if study.weight else "1"
-    columns.append(f"{weight}{f' / {study.scale:.17e}' * study.request.surveyed} AS weight")
-    key_of = {each.name: each.key for each in grouping}
-    number_of = {each.name: number for number, each in enumerate(study.outcomes, 1)}
+    columns.append(f"({weight}){f' / {study.scale:.17e}' * study.request.surveyed} AS weight")
     if method.name == "matching" and not study.is_trend:
         steps = _by_blocks(study, method)
     else:
         steps = _by_models(run, study, method, totals, [each.key for each in grouping])
     select = render(
         "bias/estimation/rewriting.rewritten",
-        observed=study.scope.rows(columns, standalone=True),
+        observed=shown_rows(run, study.scope, columns, grouping, standalone=True),
         steps=steps,
-        shown=[
-            (_heading(study, t), key_of.get(t.name), number_of.get(t.name)) for t in parts.shown
-        ],
-        order=parts.order or [parts.shown.index(term) + 1 for term in parts.groups],
+        keys=[each.key for each in grouping],
+        outcomes=study.outcomes,
         least_share=study.request.least_share if method.covariates else 0,
     )
-    return run.engine.native(select)
+    return presented(study, run.engine.native(select), run.engine.dialect)
 
 
 def _by_blocks(study: Study, method: Method) -> dict[str, str]:
@@ -99,19 +93,3 @@ def _by_models(
     return steps | {
         "corrsql_adjusted": render("bias/estimation/rewriting.named", keys=keys, levels=levels)
     }
-
-
-def _heading(study: Study, term: Term) -> str:
-    """What the database calls the column in the user's own query."""
-    if term.aliased:
-        return term.name
-    if term in study.parts.groups:
-        return next(iter(study.scope.types([term.sql])))
-    if study.parts.exposure:
-        call = f"regr_slope({term.sql}, {study.parts.exposure.sql})"
-        # It takes no boolean.
-        with suppress(InputError):
-            return next(iter(study.scope.types([call])))
-        return call
-    # DuckDB has no avg() of a boolean.
-    return next(iter(study.scope.types([f"max({term.sql})"]))).replace("max", "avg", 1)

@@ -3,6 +3,9 @@
 import numpy as np
 
 from corrsql.bias.models.sample import Array
+from corrsql.engine import macros
+
+_DEFINED = macros("inference/population")
 
 
 def propensity_floor(population: str, propensities: Array, member: Array, size: Array) -> float:
@@ -12,7 +15,7 @@ def propensity_floor(population: str, propensities: Array, member: Array, size: 
     rows that each stands for.
     """
     groups = size @ member
-    least_rows = groups.min() ** (2 / 3) / 2
+    least_rows = groups.min() ** _DEFINED.power / 2
     if population != "overlap":
         # These populations are fixed, so a lower cap costs none of their rows.
         return float(2 * least_rows / groups[population == "treated" :].sum())
@@ -27,6 +30,6 @@ def balancing_weights(population: str, propensities: Array, member: Array, floor
     own = propensities[member]
     if population == "overlap":
         inclusion = np.minimum(propensities.min(axis=1) / floor, 1)
-        return np.asarray(inclusion * (inclusion >= 0.1) / own)
+        return np.asarray(inclusion * (inclusion >= _DEFINED.least_inclusion) / own)
     target = 1 - propensities[:, 0] if population == "treated" else 1
     return np.asarray(np.minimum(target / own, 1 / floor))

@@ -43,8 +43,8 @@ def observe(
         )
     if weight and faults.bad_weights:
         raise InputError(
-            f"sampling_weight must hold numbers from 0 up, but {weight.name!r} is missing or "
-            f"negative in {faults.bad_weights:,} rows. Mend them, or filter them out."
+            f"A sampling_weight, or a ratio's denominator, must be 0 or more, but {weight.name!r} "
+            f"is missing or negative in {faults.bad_weights:,} rows. Filter them out."
             if surveyed
             else f"weight must hold whole numbers from 0 up, but {weight.name!r} is missing, "
             f"negative or fractional in {faults.bad_weights:,} rows. Mend them, or filter them "

@@ -1,7 +1,6 @@
 """Parses the user's GROUP BY query, and refuses any other shape."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import sqlglot
 from sqlglot import Dialect, exp
@@ -11,37 +10,19 @@ from corrsql.engine.parsing import parse_keeping
 from corrsql.errors import InputError
 
 _SUPPORTED = (
-    "bias takes one query of the form SELECT treatment, context..., avg(outcome)... FROM ... "
-    "[WHERE ...] GROUP BY treatment, context... [ORDER BY ...], with any joins, aliases and "
-    "expressions; or a trend, SELECT context..., regr_slope(outcome, exposure) FROM ...."
+    "bias takes one query of the form SELECT treatment, context..., avg(outcome)... FROM ... GROUP "
+    "BY treatment, context..., in which a rate or a ratio of sums may stand for the average; or a "
+    "trend, SELECT context..., regr_slope(outcome, exposure) FROM ...."
 )
-_CLAUSES = {"with_", "expressions", "from_", "joins", "laterals", "where", "group", "order"}
+_CLAUSES = {
+    *("with_", "expressions", "from_", "joins", "laterals", "where"),
+    *("group", "having", "order", "limit", "offset"),
+}
+_REWRITTEN = "corrsql_rewritten"
 _WRITES = (exp.DML, exp.DDL, exp.Drop, exp.Alter, exp.Command, exp.Into)
 
 # Gives a column in its one spelling, or None if no table in FROM has it.
 Resolver = Callable[[exp.Column], exp.Expr | None]
-
-
-@dataclass(frozen=True)
-class Term:
-    """A grouping expression, or what an average is taken of."""
-
-    name: str
-    expression: exp.Expr
-    sql: str
-    aliased: bool
-
-
-@dataclass(frozen=True)
-class QueryParts:
-    groups: list[Term]
-    averages: list[Term]
-    # The result's columns, left to right.
-    shown: list[Term]
-    # A column's position in the result, from 1, and its direction.
-    order: list[str]
-    # For a trend, what the `averages` are regressed on.
-    exposure: Term | None
 
 
 def to_sql(node: exp.Expr, dialect: str) -> str:
@@ -59,29 +40,80 @@ def without_constants(sql: str, dialect: str) -> str:
 
 def parse(text: str, dialect: str) -> exp.Select:
     if not isinstance(text, str):
-        raise _refusal(f"The query must be SQL text, not a {type(text).__name__}")
+        raise refusal(f"The query must be SQL text, not a {type(text).__name__}")
     try:
         parsed = _as_typed(text, Dialect.get_or_raise(dialect))
     except sqlglot.ParseError as error:
         place = error.errors[0] if error.errors else {}
-        raise _refusal(f"The query cannot be read near {place.get('highlight', '')!r}") from error
+        raise refusal(f"The query cannot be read near {place.get('highlight', '')!r}") from error
     except (sqlglot.TokenError, RecursionError) as error:
-        raise _refusal("The query cannot be read: check its quotes and brackets") from error
+        raise refusal("The query cannot be read: check its quotes and brackets") from error
     statements = [each for each in parsed if not isinstance(each, exp.Semicolon)]
     if len(statements) != 1 or not isinstance(select := statements[0], exp.Select):
-        raise _refusal("The query is not a single SELECT")
+        raise refusal("The query is not a single SELECT")
     functions = {call.name.lower() for call in select.find_all(exp.Anonymous)}
     if select.find(*_WRITES) or "nextval" in functions:
-        raise _refusal("The query may only read")
+        raise refusal("The query may only read")
+    return select
+
+
+def grouped_select(statement: exp.Select) -> exp.Select:
+    """The SELECT that groups the rows, out of any that a BI tool has wrapped around it."""
+    *outer, inner = _nested(statement)
+    select = inner.copy()
+    ctes = [cte for each in (*outer, inner) for cte in each.ctes]
+    # It may read the CTEs that come before it.
+    hidden = {id(each.parent) for each in (*outer, inner)}
+    visible = [cte.copy() for cte in ctes if id(cte) not in hidden and _is_before(cte, inner)]
+    is_recursive = any(each.args["with_"].recursive for each in (*outer, inner) if each.ctes)
+    select.set("with_", exp.With(expressions=visible, recursive=is_recursive) if visible else None)
     for clause, value in select.args.items():
         if value and clause not in _CLAUSES:
-            raise _refusal(f"{clause.upper()} is not supported")
+            raise refusal(f"{clause.upper()} is not supported")
     group = select.args.get("group")
-    if not (group or any(map(_exposure, select.expressions))) or not select.args.get("from_"):
-        raise _refusal("The query needs both FROM and GROUP BY")
+    if not (group or select.find(exp.RegrSlope)) or not select.args.get("from_"):
+        raise refusal("The query needs both FROM and GROUP BY")
     if group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets):
-        raise _refusal("ROLLUP, CUBE and GROUPING SETS are not supported")
+        raise refusal("ROLLUP, CUBE and GROUPING SETS are not supported")
     return select
+
+
+def wrapped_around(query: str, rewritten: str, dialect: str) -> str:
+    """The query, with other SQL in the place of its grouped SELECT."""
+    statement = parse(query, dialect)
+    if (inner := _nested(statement)[-1]) is statement:
+        return rewritten
+    inner.replace(exp.select("*").from_(_REWRITTEN))
+    # It comes first, since it has its own copies of the CTEs, which may be named like tables.
+    first = exp.CTE(
+        this=exp.var(rewritten), alias=exp.TableAlias(this=exp.to_identifier(_REWRITTEN))
+    )
+    clause = statement.args.get("with_") or exp.With()
+    clause.set("expressions", [first, *clause.expressions])
+    statement.set("with_", clause)
+    return to_sql(statement, dialect)
+
+
+def _nested(statement: exp.Select) -> list[exp.Select]:
+    """From the outermost, each SELECT that only passes on the rows of the next, and the last."""
+    chain, ctes = [statement], dict[str, exp.Expr]()
+    while not (select := chain[-1]).args.get("group") and not select.args.get("joins"):
+        if any(item.find(exp.RegrSlope) for item in select.expressions):
+            break
+        ctes |= {cte.alias.casefold(): cte.this for cte in select.ctes}
+        source = select.args["from_"].this if select.args.get("from_") else exp.Null()
+        is_bare = isinstance(source, exp.Table) and not source.db
+        inner = ctes.pop(source.name.casefold(), None) if is_bare else source.unnest()
+        if not isinstance(inner, exp.Select):
+            break
+        chain.append(inner)
+    return chain
+
+
+def _is_before(cte: exp.Expr, select: exp.Select) -> bool:
+    """Unless the select lies within an earlier CTE of the same WITH."""
+    earlier = cte.parent.expressions[: cte.index] if cte.parent else []
+    return not any(node is select for each in earlier for node in each.walk())
 
 
 def _as_typed(text: str, dialect: Dialect) -> list[exp.Expr]:
@@ -108,7 +140,7 @@ def inline_aliases(select: exp.Select, resolve: Resolver) -> None:
     aliases: dict[str, exp.Expr] = {}
 
     def inline(root: exp.Expr) -> None:
-        for column in _own_columns(root):
+        for column in own_columns(root):
             if not column.table and column.name.casefold() in aliases and not resolve(column):
                 meant = aliases[column.name.casefold()].copy()
                 bare = isinstance(meant, exp.Column) or isinstance(column.parent, exp.Group)
@@ -118,57 +150,12 @@ def inline_aliases(select: exp.Select, resolve: Resolver) -> None:
         inline(item)
         if item.alias:
             aliases[item.alias.casefold()] = item.unalias()
-    for clause in ("where", "group"):
+    for clause in ("where", "group", "having"):
         if select.args.get(clause):
             inline(select.args[clause])
-
-
-def parts_of(select: exp.Select, resolve: Resolver, dialect: str) -> QueryParts:
-    def spelling(node: exp.Expr) -> str:
-        wrapped = exp.paren(node.unalias().unnest())
-        for column in _own_columns(wrapped):
-            column.replace(resolve(column) or column)
-        return to_sql(wrapped, dialect)
-
-    items = list(select.expressions)
-    shown = [_term(item, dialect) for item in items]
-    averaged = [_averaged(item) is not None for item in items]
-    averages = [term for term, is_average in zip(shown, averaged, strict=True) if is_average]
-    plain = [item for item, is_average in zip(items, averaged, strict=True) if not is_average]
-    term_of = {spelling(item): term for item, term in zip(items, shown, strict=True)}
-
-    group = select.args.get("group") or exp.Group()
-    grouped = plain if group.args.get("all") else [_item(each, items) for each in group.expressions]
-    groups = {
-        spelling(each): term_of.get(spelling(each)) or _term(each, dialect) for each in grouped
-    }
-    for item in plain:
-        if spelling(item) not in groups or item.is_star or item.find(exp.AggFunc, exp.Window):
-            raise _refusal(
-                f"{to_sql(item, dialect)} is neither a grouping column nor a plain avg() or "
-                "regr_slope()"
-            )
-    slopes = [_exposure(item) for item in items if _averaged(item) is not None]
-    if len({each and spelling(each) for each in slopes}) > 1:
-        raise _refusal("The query must take averages alone, or slopes on one exposure")
-    exposure = _term(slopes[0], dialect) if slopes and slopes[0] else None
-    if not averages or not (groups or exposure) or any(_averaged(each) for each in grouped):
-        raise _refusal("The query needs a grouping column and an average")
-    names = [term.name for term in (*groups.values(), *averages)]
-    if len(set(names)) < len(names) or len(term_of) < len(items):
-        raise _refusal("The query has the same column, or the same name, twice")
-
-    order = []
-    aliases = {item.alias.casefold(): item for item in items if item.alias}
     for ordered in select.args["order"].expressions if select.args.get("order") else ():
-        key = aliases.get(ordered.this.name.casefold()) if ordered.this.key == "column" else None
-        term = term_of.get(spelling(key or _item(ordered.this, items)))
-        if term is not None:
-            by_position = ordered.copy()
-            by_position.set("this", exp.Literal.number(shown.index(term) + 1))
-            order.append(to_sql(by_position, "duckdb"))
-    unselected = [term for term in groups.values() if term not in shown]
-    return QueryParts(list(groups.values()), averages, [*shown, *unselected], order, exposure)
+        if not isinstance(ordered.this, exp.Column):
+            inline(ordered)
 
 
 def inputs(select: exp.Select, expression: exp.Expr) -> set[str]:
@@ -183,43 +170,11 @@ def inputs(select: exp.Select, expression: exp.Expr) -> set[str]:
     return names
 
 
-def _own_columns(root: exp.Expr) -> list[exp.Column]:
+def own_columns(root: exp.Expr) -> list[exp.Column]:
     """The columns outside any subquery."""
     nodes = root.walk(prune=lambda node: isinstance(node, exp.Query))
     return [node for node in nodes if isinstance(node, exp.Column)]
 
 
-def _averaged(item: exp.Expr) -> exp.Expr | None:
-    call = item.unalias().unnest()
-    if isinstance(call, exp.Anonymous) and call.name.lower() == "mean" and call.expressions:
-        argument: exp.Expr = call.expressions[0]
-    elif isinstance(call, exp.Avg | exp.RegrSlope):
-        argument = call.this
-    else:
-        return None
-    return None if isinstance(argument, exp.Distinct | exp.Order | exp.Star) else argument
-
-
-def _exposure(item: exp.Expr) -> exp.Expr | None:
-    call = item.unalias().unnest()
-    return call.expression if isinstance(call, exp.RegrSlope) else None
-
-
-def _term(item: exp.Expr, dialect: str) -> Term:
-    expression = (_averaged(item) or item.unalias()).unnest()
-    sql = to_sql(expression, dialect)
-    name = expression.name if isinstance(expression, exp.Column) else sql
-    return Term(item.alias or name, expression, sql, bool(item.alias))
-
-
-def _item(node: exp.Expr, items: list[exp.Expr]) -> exp.Expr:
-    """A number stands for the selected column at that position."""
-    if not (isinstance(node, exp.Literal) and node.is_int):
-        return node
-    if not 1 <= int(node.name) <= len(items):
-        raise _refusal(f"The query selects no column {node.name}")
-    return items[int(node.name) - 1]
-
-
-def _refusal(cause: str) -> InputError:
+def refusal(cause: str) -> InputError:
     return InputError(f"{cause}. {_SUPPORTED}")

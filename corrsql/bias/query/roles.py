@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from corrsql.arguments import Names, as_list, one_of
-from corrsql.bias.query.parsing import QueryParts, Term, inputs
+from corrsql.bias.query.parsing import inputs
+from corrsql.bias.query.parts import QueryParts, Term
 from corrsql.bias.query.request import Request
 from corrsql.bias.query.scope import Scope
 from corrsql.bias.variables import Column
 from corrsql.errors import InputError
+
+_COMPUTES = "used to compute"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,11 @@ class Roles:
     ids: list[Column]
     # The reasons why the rest cannot be covariates.
     barred: dict[str, str]
+
+    @property
+    def sources(self) -> list[str]:
+        """The columns that the treatment is computed from."""
+        return [name for name, why in self.barred.items() if why == f"{_COMPUTES} the treatment"]
 
     @property
     def columns(self) -> list[Column]:
@@ -62,13 +70,31 @@ def assign_roles(select: exp.Select, scope: Scope, parts: QueryParts, request: R
         treatment=_as_number(treatment, "The exposure") if parts.exposure else treatment,
         context=context,
         outcomes=[_as_number(each, "An outcome") for each in outcomes],
-        weight=weight,
+        weight=_with_denominator(weight, parts.denominator, request),
         covariates=covariates,
         mediators=mediators,
         cluster=_given(scope, request.cluster, "cluster", {}),
         candidates=[each for each in offered if each not in barred],
-        ids=[each for each, why in reasons.items() if why == "excluded" or each.is_named_as_id],
+        ids=[
+            each
+            for each, why in reasons.items()
+            if why == "excluded" or each.is_named_as_id or each.is_time
+        ],
         barred={each.name: why for each, why in reasons.items()},
+    )
+
+
+def _with_denominator(weight: Column | None, below: Term | None, request: Request) -> Column | None:
+    """A ratio of sums is an average in which each row weighs as much as its denominator."""
+    if not below:
+        return weight
+    if request.weight:
+        raise InputError(
+            "A ratio of sums has its rows' weights in its denominator, so weight does not apply. "
+            f"Multiply by {request.weight} inside both sums."
+        )
+    return Column(
+        below.name, f"{below.sql}{f' * {weight.sql}' if weight else ''}", "DOUBLE", "weight"
     )
 
 
@@ -103,7 +129,7 @@ def _barred(
         role = "the treatment" if term is treatment else "an outcome"
         for column in scope.columns:
             if column in named or column.name.casefold() in indirect:
-                barred[column] = role if column.name == term.name else f"used to compute {role}"
+                barred[column] = role if column.name == term.name else f"{_COMPUTES} {role}"
     return barred
 
 

@@ -25,7 +25,7 @@ class Scope:
         self, run: Run, select: exp.Select, weight: str | None, options: FileOptions
     ) -> None:
         self._run = run
-        self._select = select
+        self.select = select
         self._dialect = run.engine.dialect
         # A view lasts as long as its source is referred to.
         self._views: list[Source] = []
@@ -44,9 +44,9 @@ class Scope:
     @property
     def is_repeatable(self) -> bool:
         """Whether the rows can be read again, cheaply and alike, and so need no copy."""
-        tables = list(self._select.find_all(exp.Table, exp.Subquery, exp.Join, exp.With))
+        tables = list(self.select.find_all(exp.Table, exp.Subquery, exp.Join, exp.With))
         # Any function that is kept as typed may be random.
-        calls = list(self._select.find_all(exp.Anonymous, exp.TableSample, exp.Rand, exp.Uuid))
+        calls = list(self.select.find_all(exp.Anonymous, exp.TableSample, exp.Rand, exp.Uuid))
         if len(tables) != 1 or any(each.name.lower() != "read_parquet" for each in calls):
             return False
         if not (name := _name(tables[0])):
@@ -68,13 +68,20 @@ class Scope:
         return exp.var(column.sql) if column else None
 
     def rows(
-        self, columns: Sequence[str], *, filtered: bool = True, standalone: bool = False
+        self,
+        columns: Sequence[str],
+        *,
+        filtered: bool = True,
+        standalone: bool = False,
+        groups: int | None = None,
     ) -> Table:
-        """These expressions over the query's rows. If `standalone`, DuckDB reads any files."""
-        select = self._select.copy()
-        for clause in ("group", "order", *(() if filtered else ("where",))):
-            select.set(clause, None)
-        select.set("expressions", [exp.Var(this=column) for column in columns])
+        """These expressions over the query's rows; or over its groups, if the first few make those.
+
+        If `standalone`, DuckDB reads any files.
+        """
+        select = self._selecting(columns, groups)
+        if not filtered:
+            select.set("where", None)
         for table in [] if standalone else list(select.find_all(exp.Table)):
             if source := self._files.get(_name(table)):
                 table.set("alias", table.args.get("alias") or _alias(_file_alias(table)))
@@ -88,17 +95,32 @@ class Scope:
         self._views.append(view := open_source(self._run, text, {}, {}))
         return Table.of(self._run.engine.render("engine/rows", table=view.table))
 
-    def types(self, columns: Sequence[str], *, filtered: bool = True) -> Mapping[str, str]:
-        with self._run.engine.blame(CANNOT_RUN):
-            return self._run.columns(self.rows(columns, filtered=filtered))
+    def grouped(self, columns: Sequence[str], groups: int) -> str:
+        """The same over its groups, as SQL for the database's own clients."""
+        return to_sql(self._selecting(columns, groups), self._dialect)
 
-    def _quoted(self, name: str) -> str:
+    def types(
+        self, columns: Sequence[str], *, filtered: bool = True, groups: int | None = None
+    ) -> Mapping[str, str]:
+        with self._run.engine.blame(CANNOT_RUN):
+            return self._run.columns(self.rows(columns, filtered=filtered, groups=groups))
+
+    def _selecting(self, columns: Sequence[str], groups: int | None) -> exp.Select:
+        select = self.select.copy()
+        for clause in ("group", "order", "limit", "offset", *["having"] * (groups is None)):
+            select.set(clause, None)
+        select.set("expressions", [exp.Var(this=column) for column in columns])
+        places = [exp.Literal.number(place + 1) for place in range(groups or 0)]
+        select.set("group", exp.Group(expressions=places) if places else None)
+        return select
+
+    def quoted(self, name: str) -> str:
         return to_sql(exp.to_identifier(name, quoted=True), self._dialect)
 
     def _relations(self) -> list[exp.Expr]:
         """The tables and subqueries whose columns the query can select."""
-        relations = [self._select.args["from_"].this]
-        joins = list(self._select.args.get("joins") or ())
+        relations = [self.select.args["from_"].this]
+        joins = list(self.select.args.get("joins") or ())
         found = []
         while relations or joins:
             if relations:
@@ -114,7 +136,7 @@ class Scope:
         return found
 
     def _open_files(self, weight: str | None, options: FileOptions) -> dict[str, Source]:
-        select = self._select
+        select = self.select
         ctes = {cte.alias.casefold() for cte in select.find_all(exp.CTE)}
         names = [_name(table) for table in select.find_all(exp.Table)]
         names = [name for name in dict.fromkeys(names) if name and name.casefold() not in ctes]
@@ -130,14 +152,14 @@ class Scope:
         """The columns, in lower case, whose values name groups as they are."""
         return {
             each.name.casefold()
-            for each in self._select.find_all(exp.Column)
-            if isinstance(each.parent, exp.Group) or each.parent is self._select
+            for each in self.select.find_all(exp.Column)
+            if isinstance(each.parent, exp.Group) or each.parent is self.select
         }
 
     def _uses(self) -> dict[str, Use]:
         if self._run.engine.own_sql:
             return {}
-        select = self._select
+        select = self.select
         tree = syntax.parse(self._run, to_sql(select, self._dialect), CANNOT_RUN)
         columns = [(each.name.casefold(), each) for each in select.find_all(exp.Column)]
         tested = {name for name, each in columns if each.find_ancestor(exp.Where, exp.Join)}
@@ -152,10 +174,10 @@ class Scope:
         for relation in self._relations():
             is_file = not relation.alias and _name(relation) in self._files
             table = _file_alias(relation) if is_file else relation.alias_or_name
-            types = self.types([f"{self._quoted(table)}.*"], filtered=False)
+            types = self.types([f"{self.quoted(table)}.*"], filtered=False)
             found += [(table, name, sql_type) for name, sql_type in types.items()]
 
-        joins = self._select.args.get("joins") or ()
+        joins = self.select.args.get("joins") or ()
         merged = {key.name.casefold() for join in joins for key in join.args.get("using") or ()}
         natural = any(join.method == "NATURAL" for join in joins)
         uses = Counter(name.casefold() for _, name, _ in found)
@@ -163,7 +185,7 @@ class Scope:
         for table, name, sql_type in found:
             folded = name.casefold()
             path = [name] if uses[folded] == 1 or natural or folded in merged else [table, name]
-            shown, sql = ".".join(path), ".".join(map(self._quoted, path))
+            shown, sql = ".".join(path), ".".join(map(self.quoted, path))
             new = Column(shown, sql, sql_type, f"column_{len(columns) + 1}")
             column = columns.setdefault(shown.casefold(), new)
             self._by_reference[table.casefold(), folded] = column

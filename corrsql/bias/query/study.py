@@ -1,13 +1,15 @@
 """Reads the user's query into a study: its rows, its groups, and what each column holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from corrsql.arguments import unknown
 from corrsql.bias.query.identifiers import find_identifiers
+from corrsql.bias.query.losses import Losses, count_losses
 from corrsql.bias.query.observations import observe
-from corrsql.bias.query.parsing import QueryParts, inline_aliases, parse, parts_of
+from corrsql.bias.query.parsing import grouped_select, inline_aliases, parse
+from corrsql.bias.query.parts import QueryParts, parts_of
 from corrsql.bias.query.request import ONE_WEIGHT, Request
 from corrsql.bias.query.roles import Roles, assign_roles
 from corrsql.bias.query.scope import Scope
@@ -21,8 +23,6 @@ _MOST_TREATMENT_VALUES = 1_000
 _MOST_CONTEXTS = 2_000
 # A table of over three times as many rows is sampled for fitting, to no fewer than these.
 _SAMPLED = 30_000
-# Groups that lose shares of their rows within this much of each other lose them alike.
-_NEGLIGIBLE_LOSS = 0.01
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,19 @@ class Study:
     sizes: list[float]
     reference: int
     contexts: int
-    # The rows of study.losses: how many there are, and how many lack an outcome.
-    losses: list[Any]
+    losses: Losses
+    # The columns that the treatment is computed from.
+    sources: list[str]
     # What was assumed in reading the files.
     notes: list[Note]
 
     @property
     def is_trend(self) -> bool:
         return self.exposure is not None
+
+    @property
+    def grouping(self) -> list[Variable]:
+        return [*self.context, *[self.treatment] * (not self.is_trend)]
 
     @property
     def is_clustered(self) -> bool:
@@ -90,15 +95,6 @@ class Study:
         return bool(self.keys) and not self.covariates
 
     @property
-    def unequal_losses(self) -> list[Any]:
-        """Those of the outcomes that one treatment value lacks more often than another."""
-        return [
-            row
-            for row in self.losses
-            if row.gap > _NEGLIGIBLE_LOSS and row.p is not None and row.p <= self.request.alpha
-        ]
-
-    @property
     def commonest_arms(self) -> list[int]:
         return sorted(range(len(self.arms)), key=lambda arm: -self.sizes[arm])
 
@@ -106,14 +102,16 @@ class Study:
 def open_study(run: Run, request: Request, options: FileOptions) -> Study:
     if request.weight and request.surveyed:
         raise InputError(ONE_WEIGHT)
-    select = parse(request.query, run.engine.dialect)
+    select = grouped_select(parse(request.query, run.engine.dialect))
     scope = Scope(run, select, request.any_weight, options)
     inline_aliases(select, scope.resolve)
     parts = parts_of(select, scope.resolve, run.engine.dialect)
     if parts.exposure:
         _check_trend(request)
     roles = assign_roles(select, scope, parts, request)
-    source = _source(run, scope, roles)
+    if parts.denominator:
+        request = replace(request, sampling_weight=parts.denominator.name)
+    source = _source(run, scope, roles, [*roles.context, *[roles.treatment] * (not parts.exposure)])
     weights = run.row("bias/query/study.weights", rows=source) if roles.weight else None
     scale = float(weights.mean) if weights and request.surveyed else None
     rows, treatment = _rows(run, source, roles, bool(parts.exposure), scale)
@@ -196,15 +194,8 @@ def open_study(run: Run, request: Request, options: FileOptions) -> Study:
         if parts.exposure
         else _reference(arms, request.reference, treatment),
         contexts=arms[0].contexts,
-        losses=run.rows(
-            "bias/query/study.losses",
-            rows=source,
-            outcomes=roles.outcomes,
-            weighted=bool(request.weight),
-            surveyed=request.surveyed,
-            is_trend=bool(parts.exposure),
-            most=_MOST_TREATMENT_VALUES * len(roles.outcomes),
-        ),
+        losses=count_losses(run, source, roles, parts, request),
+        sources=roles.sources,
         notes=scope.notes,
     )
 
@@ -221,12 +212,30 @@ def _check_trend(request: Request) -> None:
         )
 
 
-def _source(run: Run, scope: Scope, roles: Roles) -> Table:
+def _source(run: Run, scope: Scope, roles: Roles, grouping: list[Column]) -> Table:
     """The query's rows, with each column under its key. They can be read many times."""
     selected = [*roles.columns, *([replace(roles.weight, key="weight")] if roles.weight else [])]
-    source = scope.rows([f"{each.sql} AS {each.key}" for each in selected])
+    source = shown_rows(run, scope, [f"{each.sql} AS {each.key}" for each in selected], grouping)
     with run.engine.blame("Cannot read the rows"):
-        return source if scope.is_repeatable else run.stored(source)
+        is_cheap = scope.is_repeatable and not scope.select.args.get("having")
+        return source if is_cheap else run.stored(source)
+
+
+def shown_rows(
+    run: Run,
+    scope: Scope,
+    columns: list[str],
+    grouping: Sequence[Column],
+    *,
+    standalone: bool = False,
+) -> Table:
+    """The rows of the groups that pass the query's HAVING. The `columns` include the `grouping`."""
+    rows = scope.rows(columns, standalone=standalone)
+    if not (grouping and scope.select.args.get("having")):
+        return rows
+    keys = [f"{each.sql} AS {each.key}" for each in grouping]
+    groups = scope.rows(keys, standalone=standalone, groups=len(keys))
+    return run.view("bias/query/study.shown", rows=rows, groups=groups, grouping=grouping)
 
 
 def _rows(
@@ -260,8 +269,8 @@ def _check_groups(arms: list[Any], treatment: Column) -> None:
         raise InputError(NO_ROWS)
     if len(arms) < 2:
         raise InputError(
-            f"The treatment {treatment.name!r} has one value in the rows with an outcome, so "
-            "there is nothing to compare. Widen the WHERE, or name another treatment."
+            f"The treatment {treatment.name!r} has one value in the rows with an outcome and a "
+            "weight, so there is nothing to compare. Widen the WHERE, or name another treatment."
         )
     if arms[0].arms > _MOST_TREATMENT_VALUES:
         raise LimitError(

@@ -29,7 +29,15 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_TABLES = ("averages", "effects", "balance", "covariate_balance", "responsibility", "explanations")
+_TABLES = (
+    "averages",
+    "effects",
+    "breakdown",
+    "balance",
+    "covariate_balance",
+    "responsibility",
+    "explanations",
+)
 _columns = partial(option, "Columns")
 _method = partial(option, "Method")
 _output = partial(option, "Output")

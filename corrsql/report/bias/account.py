@@ -8,7 +8,7 @@ from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.report.bias.details import MOST_ROWS, NEGLIGIBLE, Details
 from corrsql.report.bias.headline import Headline
 from corrsql.report.bias.phrases import estimate, group, listed, names_of, percentage, where
-from corrsql.report.bias.reasons import explanation, grounds, readings
+from corrsql.report.bias.reasons import explanation, grounds, moved, readings
 from corrsql.report.blocks import Block, Figure, Grid, Heading, cell, harmless
 
 _MOST_SENTENCES = 3
@@ -45,17 +45,19 @@ class Account:
             *self._lead(advising=True),
             [*self._averages(), *self._differences()],
             [*self._within()],
+            [*moved(self._study, self._details)],
             [*explanation(analysis, self._details)],
             [*readings(analysis, advising=True)],
             *grounds(analysis, self._details, advising=True),
         )
 
-    def page(self) -> tuple[list[Block], list[Block], list[Block], list[Block]]:
-        """For whoever is handed it: the answer, the figures, the reasons, and the grounds."""
+    def page(self) -> tuple[list[Block], ...]:
+        """For whoever is handed it: the answer, figures, parts, reasons and grounds."""
         analysis = self._analysis
         return (
             _spaced(*self._lead(advising=False), [*readings(analysis, advising=False)]),
             _spaced([*self._averages(), *self._differences()]),
+            _spaced([*moved(self._study, self._details)]),
             _spaced([*self._balance()], [*self._within()], [*explanation(analysis, self._details)]),
             _spaced(*grounds(analysis, self._details, advising=False)),
         )
@@ -180,13 +182,18 @@ class Account:
 
     def _conclusion(self, row: Any) -> str:
         if self._is_doubtful(row):
-            return f" That still leaves out {listed(self._adjustment.omitted)}."
+            omitted = listed(self._adjustment.omitted)
+            return f" That still leaves out {omitted}." if omitted else ""
         lead = "So" if self._adjustment.basis == "given" else "On that assumption,"
         return f" {lead} {_VERDICTS[row.verdict].format(self._noun)}." if row.verdict else ""
 
     def _is_doubtful(self, row: Any) -> bool:
-        """Whether the verdict would vouch for a figure that a column left out may explain."""
-        return bool(self._adjustment.omitted) and row.verdict in ("holds", "appears")
+        """Whether the verdict would vouch for a figure that missing data may explain."""
+        is_unchecked = self._adjustment.gaps and row.complete_low is None
+        return bool(self._adjustment.omitted or is_unchecked) and row.verdict in (
+            "holds",
+            "appears",
+        )
 
     def _within(self) -> Iterator[Block]:
         study, details, lead = self._study, self._details, self._details.lead

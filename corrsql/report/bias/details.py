@@ -21,6 +21,7 @@ MOST_ROWS = 20
 # The usual limit of a standardised mean difference that does not matter.
 NEGLIGIBLE = 0.1
 _GRID_STEPS = 70
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Details:
     # The main covariate, if its groups are few enough to show, and the lead within each.
     main: Variable | None
     within: list[Any]
+    # The largest parts of the lead's difference, by the main covariate.
+    parts: list[Any]
     # For a trend: report.scatter, and the one row of report.slopes for all the groups together.
     scatter: "pandas.DataFrame | None"
     overall: Any
@@ -110,12 +113,13 @@ def fetch_details(run: Run, analysis: Analysis) -> Details:
             surveyed=study.request.surveyed,
         )
 
-    parts = []
+    groups = []
     if analysis.weights and lead.total is not None and not study.is_trend:
-        parts = subgroups(run, study, analysis.weights, covariates, grp, lead.arm)
+        groups = subgroups(run, study, analysis.weights, covariates, grp, lead.arm)
     return Details(
-        least_counted=least_counted(parts),
-        opposed=opposed(parts) if lead.outcome_number == 1 else None,
+        least_counted=least_counted(groups),
+        # What confounding is left within ranges could pass for a change of sign.
+        opposed=opposed(groups) if lead.outcome_number == 1 and not analysis.binned else None,
         comparisons=comparisons,
         lead=lead,
         differing=[each for each, row in by_size.items() if (row.was or 0) >= NEGLIGIBLE]
@@ -123,6 +127,17 @@ def fetch_details(run: Run, analysis: Analysis) -> Details:
         unbalanced=[each for each, row in by_size.items() if (row.remains or 0) > NEGLIGIBLE],
         shares={row["covariate"]: row["responsibility"] for row in shares},
         main=main,
+        parts=run.rows(
+            "bias/account/breakdown.largest",
+            parts=analysis.parts,
+            grp=grp,
+            arm=lead.arm,
+            outcome_number=lead.outcome_number,
+            covariate_number=covariates.index(main) + 1,
+            most=_MOST_PARTS,
+        )
+        if main
+        else [],
         within=(slopes if study.is_trend else within)(main) if main else [],
         scatter=run.df(
             "bias/account/report.scatter",

@@ -51,7 +51,7 @@ class Headline:
         differ = f"{self._groups} differ in {names_of(self._details.differing)} {evidence}"
         if adjustment.inseparable and not balance.rejected:
             yield Heading(f"Undecided: {self._inseparable()}")
-        elif self._study.unequal_losses and not balance.rejected:
+        elif self._study.losses.unequal and not balance.rejected:
             yield Heading(f"Undecided: {self._unequal_loss()}")
         elif not self._covariates:
             yield from self._without_covariates()
@@ -80,16 +80,16 @@ class Headline:
 
     def _unequal_loss(self) -> str:
         study = self._study
-        most, *others = study.unequal_losses
-        least = [row for row in others if row.outcome_number == most.outcome_number][-1]
+        most, *_, least = study.losses.unequal
         outcome = study.outcomes[most.outcome_number - 1].name
         shares = (
             f"{percentage(row.lost / row.n)} of the rows for {value_of(study, row.value)}"
             for row in (most, least)
         )
         return (
-            f"{outcome} is missing in {' but in '.join(shares)}. The rows that are left may differ "
-            "for that reason alone."
+            f"{outcome} is missing{', or has no weight,' * study.request.surveyed} in "
+            f"{' but in '.join(shares)}{where(study, most.context) if most.context else ''}. The "
+            "rows that are left may differ for that reason alone."
         )
 
     def _without_covariates(self) -> Iterator[str]:
@@ -144,7 +144,7 @@ class Headline:
     def _compares_like_with_like(self) -> bool:
         first = self._details.comparisons[0]
         doubts = self._adjustment.omitted, self._details.unbalanced, self._analysis.binned
-        gaps = self._study.unequal_losses or any(c.has_nulls for c in self._adjustment.covariates)
+        gaps = self._study.losses.unequal or any(c.has_nulls for c in self._adjustment.covariates)
         is_sound = first.estimated and not any(doubts) and not gaps
         return self._adjustment.basis == "given" and is_sound and self._analysis.search_has_power
 
@@ -162,7 +162,7 @@ class Headline:
         )
         link = "but" if lead.verdict in ("reverses", "vanishes", "weakens", "appears") else "and"
         chance = (
-            ", which could be chance"
+            ", which could be chance" + " or bias" * bool(self._adjustment.gaps)
             if lead.total_low is not None and lead.total_low <= 0 <= lead.total_high
             else ""
         )
@@ -238,7 +238,7 @@ class Headline:
                 f" Add {it} to covariates= if it came before {self._treatment}, and to mediators= "
                 "or exclude= if it came after."
             )
-        if study.unequal_losses and (
+        if study.losses.unequal and (
             self._analysis.balance.rejected or self._adjustment.inseparable
         ):
             yield self._unequal_loss()
@@ -271,10 +271,13 @@ class Headline:
     def _gaps(self) -> str:
         gaps, lead = self._adjustment.gaps, self._details.lead
         figure = f" In the complete rows the figure is {estimate(lead, 'complete')}."
+        allows = " The adjusted interval allows for both readings."
+        if lead.complete_low is None:
+            figure, allows = "", " The complete rows give no figure to check that by."
         return (
             f"some rows have no value of {names_of(gaps)}. They are taken to be alike in "
             f"{'it' if len(gaps) == 1 else 'each'}, which may leave its bias among them."
-            f"{figure * (lead.comparisons == 1)} The adjusted interval allows for both readings."
+            f"{figure * (lead.comparisons == 1)}{allows}"
         ) + self._advising * " To adjust the complete rows alone, keep only those in WHERE."
 
     def _overlap_warnings(self) -> Iterator[str]:

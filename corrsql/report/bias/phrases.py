@@ -32,6 +32,8 @@ def group(study: Study, arm: int) -> str:
 def value_of(study: Study, text: str) -> str:
     """A treatment value. One that means nothing alone, such as 1, comes with its column's name."""
     treatment = study.treatment
+    if study.is_trend:
+        return f"{text} {treatment.name}"
     speaks = any(map(str.isalpha, text)) and treatment.type != "BOOLEAN" and text != "NULL"
     return text if speaks else f"{treatment.name} {text}"
 

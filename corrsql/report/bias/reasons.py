@@ -43,6 +43,23 @@ def explanation(analysis: Analysis, details: Details) -> Iterator[str]:
         )
 
 
+def moved(study: Study, details: Details) -> Iterator[str]:
+    """The query's difference, as the part that the main covariate's mix makes, and the rest."""
+    if not (details.main and details.parts):
+        return
+    lead, name = details.lead, details.main.name
+    which = f" for {group(study, lead.arm)}{where(study, lead.context)}" * (lead.comparisons > 1)
+    yield Heading(f"Where the difference of {lead.naive:+.3g}{which} comes from")
+    for kind, source in (
+        ("mix", f"the mix of {name}"),
+        ("rate", f"differences within each {name}"),
+    ):
+        parts = [row for row in details.parts if row.kind == kind]
+        largest = [f"{row.amount:+.3g} from {row.value}" for row in parts[:_MOST_EXAMPLES]]
+        others = ", among others" * (len(parts) > _MOST_EXAMPLES)
+        yield f"- {parts[0].whole:+.3g} from {source}: {listed(largest)}{others}."
+
+
 def _example(study: Study, covariate: str, row: Any) -> str:
     others = group(study, 1 - row.arm) if len(study.arms) == 2 else "the rest"
     outcome = study.outcomes[0]
@@ -132,6 +149,8 @@ def _notes(analysis: Analysis, advising: bool) -> Iterator[str]:
     study, adjustment = analysis.study, analysis.adjustment
     if adjustment.covariates:
         yield _method(analysis)
+    if unadjusted := study.parts.unadjusted:
+        yield f"Not adjusted, and left as queried in the rewritten query: {listed(unadjusted)}."
     if codes := [each for each in adjustment.covariates if each.is_code]:
         yield f"Taken as codes, not quantities: {names_of(codes)}."
     if analysis.binned:

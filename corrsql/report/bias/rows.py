@@ -15,7 +15,8 @@ def rows_accounted(analysis: Analysis, details: Details, *, advising: bool) -> I
     study = analysis.study
     yield from _used(study)
     if study.weight and study.request.surveyed:
-        yield f"Each row is one observation, and counts in the averages by its {study.weight.name}."
+        share = "part of " * bool(study.parts.denominator) + study.weight.name
+        yield f"Each row is one observation, and counts in the averages by its {share}."
     elif study.weight:
         yield (
             f"By {study.weight.name}, the table's {study.weighted_rows:,} rows are taken for "
@@ -26,7 +27,7 @@ def rows_accounted(analysis: Analysis, details: Details, *, advising: bool) -> I
 
 
 def _used(study: Study) -> Iterator[str]:
-    for number, some in groupby(study.losses, lambda row: row.outcome_number):
+    for number, some in groupby(study.losses.totals, lambda row: row.outcome_number):
         rows, outcome = list(some), study.outcomes[number - 1].name
         used = [
             f"{row.n - row.lost:,.0f} of {row.n:,.0f}"
@@ -34,6 +35,7 @@ def _used(study: Study) -> Iterator[str]:
             for row in rows
         ]
         lacking = outcome + f" or {study.treatment.name}" * study.is_trend
+        lacking += ", or no weight" * study.request.surveyed
         rest = f" The rest have no {lacking}." * any(row.lost for row in rows)
         yield f"Used{f' for {outcome}' * (len(study.outcomes) > 1)}: {listed(used)}.{rest}"
 

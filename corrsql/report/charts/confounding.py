@@ -67,6 +67,36 @@ def averages(table: DataFrame, treatment: str, context: Sequence[str] = ()) -> C
     return finished(chart, "Averages before and after adjustment", cut)
 
 
+def waterfall(parts: Sequence[Any], covariate: str, outcome: str) -> Chart:
+    """A difference, built up from the largest parts of its mix and of its rate."""
+    if not parts:
+        raise InputError("There is no breakdown to draw: it needs a covariate of few values.")
+    steps = []
+    for kind in ("mix", "rate"):
+        own = [row for row in parts if row.kind == kind]
+        steps += [(f"{kind}: {label(row.value)}", kind, row.amount) for row in own]
+        if abs(rest := own[0].whole - sum(row.amount for row in own)) > 1e-9 * abs(own[0].amount):
+            steps.append((f"{kind}: the other values", kind, rest))
+    data = DataFrame(steps, columns=["name", "kind", "amount"])
+    data["end"] = data["amount"].cumsum()
+    data.loc[len(data)] = ["the difference", "both", data["amount"].sum(), data["amount"].sum()]
+    data = data.assign(start=data["end"] - data["amount"], rank=data.index)
+    data["about"] = [f"{row.name}: {cell(row.amount)}" for row in data.itertuples()]
+    scale = alt.Scale(domain=["mix", "rate", "both"], range=[ORANGE, BLUE, GREY])
+    bars = (
+        alt.Chart(data, width=WIDTH - 80, height=alt.Step(24))
+        .mark_bar()
+        .encode(
+            x=alt.X("start:Q", title=title(outcome), axis=alt.Axis(tickCount=6)),
+            x2="end:Q",
+            y=in_order(alt.Y, "name"),
+            color=alt.Color("kind:N", scale=scale, legend=None),
+            **hover(),
+        )
+    )
+    return finished(bars, f"The difference, by {label(covariate)}")
+
+
 def responsibility(table: DataFrame) -> Chart:
     """How much of a query's imbalance each covariate accounts for."""
     if table.empty:

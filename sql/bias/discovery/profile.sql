@@ -10,12 +10,13 @@ SELECT * FROM {{ rows }} LIMIT {{ most }}
 -- In: rows (the columns, weight). Out: a row a column, with its number of values, the values
 -- themselves if they are few (commonest first), and otherwise where bins of equal size would start.
 {% for column in columns %}
+{% set is_float = column.type in ("FLOAT", "DOUBLE") %}
 {% set tally = "(SELECT %s AS value, sum(weight) AS n FROM %s GROUP BY ALL)" % (column.key, rows) %}
 SELECT
     {{ loop.index0 }} AS position,
     count(*) AS levels,
     coalesce(sum(n) FILTER (value IS NOT NULL), 0) AS filled,
-    count(*) > count(value) AS has_nulls,
+    count(*) > count({{ "CASE WHEN isfinite(value) THEN 1 END" if is_float else "value" }}) AS has_nulls,
     sum(n) ** 2 / sum(n * CAST(n AS DOUBLE)) AS effective,
     {{ "coalesce(bool_and(value = floor(value)), FALSE)" if column.is_number and column.is_named_as_id else "FALSE" }}
         AS is_whole,
@@ -37,7 +38,7 @@ SELECT
         )
     END AS commonest,
 {% if column.is_ordered %}
-    list(CAST(value AS VARCHAR) ORDER BY value) FILTER (starts_range) AS cuts
+    list(CAST(value AS VARCHAR) ORDER BY value) FILTER (starts_range{{ " AND isfinite(value)" if is_float }}) AS cuts
 {% set bins = "least(%d, greatest(3, floor(cbrt(sum(n) OVER ()) / 2)))" % most_bins %}
 FROM ({{ with_starts(tally, bins) }})
 {% else %}

@@ -56,9 +56,9 @@ FROM corrsql_groups AS groups
 coalesce(CAST(treatment AS VARCHAR), 'NULL') <> {{ reference | literal }}
 {% endmacro %}
 
-{% macro rewritten(observed, steps, shown, order, least_share) %}
+{% macro rewritten(observed, steps, keys, outcomes, least_share) %}
 {#
-The user's query with its averages adjusted, to run by itself in any DuckDB client.
+Each group's adjusted figures, to run by itself in any DuckDB client.
 In: `observed`, the query's own rows, and named `steps`, of which the last is corrsql_adjusted.
 Nothing is indented, since that would change a constant that spans lines.
 #}
@@ -69,14 +69,29 @@ WITH corrsql_observed AS {{ observed }},
 ){{ "," if not loop.last }}
 {% endfor %}
 SELECT
-{% for heading, key, number in shown %}
+    {{ leading(keys) }}
+{% for _ in outcomes %}
 {% set enough = " AND matched_share >= %s" % least_share if least_share else "" %}
-    {{ "max(total) FILTER (outcome_number = %d%s)" % (number, enough) if number else key }} AS
-        {{ heading | identifier }}{{ "," if not loop.last }}
+    max(total) FILTER (outcome_number = {{ loop.index }}{{ enough }}) AS figure_{{ loop.index }}{{ "," if not loop.last }}
 {% endfor %}
 FROM corrsql_adjusted
-GROUP BY ALL
-{% if order %}
-ORDER BY {{ order | join(", ") }}
+{{ "GROUP BY " ~ keys | join(", ") if keys }}
+{% endmacro %}
+
+{# The user's own columns, from its groups as `queried` and from their `figures`. All are in the user's dialect. #}
+{% macro presented(shown, queried, figures, keys, order, limits) %}
+SELECT
+{% for expression, heading in shown %}
+    {{ expression }} AS {{ heading }}{{ "," if not loop.last }}
+{% endfor %}
+FROM {{ "(%s) AS corrsql_queried\nLEFT JOIN " % queried if queried }}(
+{{ figures }}
+) AS corrsql_figures
+{% if queried %}
+    ON TRUE{% for key in keys %} AND corrsql_queried.corrsql_{{ key }} IS NOT DISTINCT FROM corrsql_figures.{{ key }}
+{% endfor %}
+
 {% endif %}
+{{ "ORDER BY " ~ order | join(", ") if order }}
+{{ limits | join(" ") }}
 {% endmacro %}

@@ -1,6 +1,5 @@
 {# The rows under study, and the groups of the user's query. #}
 {% from "bias/macros.sql" import leading, measure, tally %}
-{% from "inference/chi_square.sql" import chi_square_tail %}
 
 {% macro observed(rows, columns, keyed, weight, outcomes) %}
 -- The rows under study, each with the number of times it counts.
@@ -20,6 +19,15 @@ WHERE weight IS DISTINCT FROM 0
 {% endif %}
 {% endmacro %}
 
+{% macro shown(rows, groups, grouping) %}
+SELECT observed.*
+FROM {{ rows }} AS observed
+JOIN {{ groups }} AS shown ON TRUE
+{% for each in grouping %}
+    AND observed.{{ each.key }} IS NOT DISTINCT FROM shown.{{ each.key }}
+{% endfor %}
+{% endmacro %}
+
 {% macro weights(rows) %}
 -- The number of the user's rows, and the mean of their weights, which is 1 if it cannot be taken.
 SELECT count(*) AS n, coalesce(avg(CASE WHEN weight > 0 AND isfinite(weight) THEN weight END), 1) AS mean
@@ -37,44 +45,6 @@ SELECT * REPLACE (1 AS weight) FROM {{ rows }}
 {% macro complete(rows, columns) %}
 SELECT * FROM {{ rows }} WHERE {% for each in columns %}
 {{ measure(each, each.key) if each.is_quantity else each.key }} IS NOT NULL AND {% endfor %}TRUE
-{% endmacro %}
-
-{% macro losses(rows, outcomes, weighted, surveyed, is_trend, most) %}
--- The rows that have no outcome, or no exposure. In: the user's rows. Out: for each outcome and treatment value, its
--- rows and those `lost`; with the `gap` between the values' shares lost, and the p of Pearson's test of those.
-{% set count = "CAST(weight <> 0 AS INTEGER)" if surveyed else "weight" if weighted else 1 %}
-WITH counts AS (
-{% for outcome in outcomes %}
-    SELECT
-        {{ loop.index }} AS outcome_number,
-        {{ "''" if is_trend else "coalesce(CAST(treatment AS VARCHAR), 'NULL')" }} AS value,
-        CAST(sum({{ count }}) AS DOUBLE) AS n,
-        CAST(sum(CASE WHEN {{ outcome.key }} IS NULL{{ " OR exposure IS NULL" if is_trend }} THEN {{ count }} ELSE 0 END)
-            AS DOUBLE) AS lost
-    FROM {{ rows }}
-    GROUP BY 1, 2
-    {{ "UNION ALL" if not loop.last }}
-{% endfor %}
-),
-shares AS (
-    SELECT *, sum(lost) OVER (PARTITION BY outcome_number) / sum(n) OVER (PARTITION BY outcome_number) AS usual
-    FROM counts
-    WHERE n > 0
-),
-tested AS (
-    SELECT
-        *,
-        max(lost / n) OVER each_outcome - min(lost / n) OVER each_outcome AS gap,
-        sum((lost - n * usual) ** 2 / nullif(n * usual * (1 - usual), 0)) OVER each_outcome AS statistic,
-        count(*) OVER each_outcome - 1 AS df
-    FROM shares
-    WINDOW each_outcome AS (PARTITION BY outcome_number)
-)
-SELECT outcome_number, value, n, lost, gap,
-    CASE WHEN df > 0 AND statistic > 0 THEN {{ chi_square_tail("statistic", "df") }} END AS p
-FROM tested
-ORDER BY outcome_number, lost / n DESC, value
-LIMIT {{ most }}
 {% endmacro %}
 
 {% macro groups(rows, context, sampled, surveyed) %}

@@ -13,32 +13,33 @@ FROM (SELECT *, row_number() OVER () AS place FROM {{ rows }})
 {% endmacro %}
 
 {% macro runs(rows, time, least_runs) %}
--- Each time, with its `run`: the times in a row that mostly have one treatment value. A run is cut where it would
+-- Each context's times, with their `run`: the times in a row that mostly have one treatment value. A run is cut where it would
 -- leave under `least_runs`. There are none unless the value changes half as often as it would by chance, or less.
 WITH times AS (
-    SELECT {{ time }} AS moment, round(avg(arm)) AS arm FROM {{ rows }} WHERE {{ time }} IS NOT NULL GROUP BY 1
+    SELECT grp, {{ time }} AS moment, round(avg(arm)) AS arm FROM {{ rows }} WHERE {{ time }} IS NOT NULL GROUP BY 1, 2
 ),
 switches AS (
     SELECT
-        moment,
-        row_number() OVER (ORDER BY moment) AS place,
-        count(*) OVER () AS times,
-        coalesce(CAST(arm <> lag(arm) OVER (ORDER BY moment) AS INTEGER), 0) AS is_switch,
-        1 - count(*) OVER (PARTITION BY arm) / count(*) OVER () AS by_chance
+        grp, moment,
+        row_number() OVER (PARTITION BY grp ORDER BY moment) AS place,
+        count(*) OVER (PARTITION BY grp) AS times,
+        coalesce(CAST(arm <> lag(arm) OVER (PARTITION BY grp ORDER BY moment) AS INTEGER), 0) AS is_switch,
+        1 - count(*) OVER (PARTITION BY grp, arm) / count(*) OVER (PARTITION BY grp) AS by_chance
     FROM times
 ),
 started AS (
-    SELECT *, max(CASE WHEN is_switch = 1 THEN place ELSE 1 END) OVER (ORDER BY place) AS start
+    SELECT *, max(CASE WHEN is_switch = 1 THEN place ELSE 1 END) OVER (PARTITION BY grp ORDER BY place) AS start
     FROM switches
     QUALIFY sum(is_switch) OVER () < sum(by_chance) OVER () / 2
 )
-SELECT moment, place - (place - start) % CAST(ceil(times / {{ least_runs }}) AS BIGINT) AS run FROM started
+SELECT grp, moment, hash(grp, place - (place - start) % CAST(ceil(times / {{ least_runs }}) AS BIGINT)) AS run
+FROM started
 {% endmacro %}
 
 {% macro with_runs(rows, time, runs) %}
 SELECT numbered.*, runs.run AS run_of_{{ time }}
 FROM {{ rows }} AS numbered
-LEFT JOIN {{ runs }} AS runs ON runs.moment = numbered.{{ time }}
+LEFT JOIN {{ runs }} AS runs ON runs.grp = numbered.grp AND runs.moment = numbered.{{ time }}
 {% endmacro %}
 
 {% macro unclustered(rows) %}
