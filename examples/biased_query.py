@@ -17,10 +17,14 @@ folder.mkdir(parents=True, exist_ok=True)
 
 with duckdb.connect() as connection, corrsql.connect(connection) as db:
     connection.read_parquet(str(flights)).create("flights")
-    query = """
-        SELECT carrier, avg((arr_delay > 15)::INTEGER) AS late
-        FROM flights WHERE carrier IN ('9E', 'UA') GROUP BY carrier
-    """
+
+    # With no query in mind, ask what reverses or vanishes when flights are compared by carrier.
+    source = "SELECT carrier, origin, month, hour, arr_delay > 15 AS late FROM flights"
+    scan = db.paradoxes(f"{source} WHERE carrier IN ('9E', 'UA')", treatment="carrier")
+    print(scan)
+    scan.export(folder / "paradoxes.html")
+    query = scan.df().query("outcome == 'late'")["query"].iloc[0]
+
     # With nothing declared, the report says what differs between the carriers' flights.
     print(db.bias(query))
 

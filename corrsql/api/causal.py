@@ -10,6 +10,7 @@ from corrsql.sources import FileOptions, open_source
 
 if TYPE_CHECKING:
     from corrsql.api.bias_report import BiasReport
+    from corrsql.api.result import Result
     from corrsql.bias.independence.hybrid import Independence
 
 
@@ -82,6 +83,46 @@ class CausalVerbs:
         with self.engine.run() as run:
             analysis = explain(run, adjust(run, request, options))
             return BiasReport(self.engine, analysis, fetch_details(run, analysis))
+
+    @strict
+    def paradoxes(
+        self,
+        source: object,
+        outcome: Names = None,
+        treatment: Names = None,
+        *,
+        exclude: Names = None,
+        weight: str | None = None,
+        cluster: Names = None,
+        top: int | None = 20,
+        **options: Unpack[FileOptions],
+    ) -> "Result":
+        """Scan a table for the comparisons and trends that another column reverses or erases.
+
+        Args:
+            source: A table, a SELECT, a file or a data frame, with a row for each case.
+            outcome: The columns to take averages of. Any, if None.
+            treatment: The columns to compare by. Any, if None.
+            exclude: Columns to leave out.
+            weight: A column that says how many times each row counts.
+            cluster: The unit whose rows are not independent.
+            top: How many to keep, the gravest first; None for all.
+            options: How to read a file, as for `baskets`.
+        """
+        from corrsql.api.rules import result_of
+        from corrsql.bias.scan.paradoxes import Scan, paradoxes
+
+        scan = Scan(
+            outcome,
+            treatment,
+            exclude,
+            weight,
+            cluster,
+            None if top is None else whole_number("top", top),
+        )
+        with self.engine.run() as run:
+            opened = open_source(run, source, dict.fromkeys(as_list(weight), Use.COMPUTED), options)
+            return result_of(self.engine, paradoxes(run, opened, source, scan))
 
     @strict
     def markov_boundary(

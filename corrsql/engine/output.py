@@ -69,7 +69,7 @@ class Output:
     statements: list[str] = field(default_factory=list)
     # Further kept tables, which are saved and read back with the result.
     extras: dict[str, Table] = field(default_factory=dict)
-    # What a fresh result can go back to, and a saved one cannot: the `BasketSource` that was
-    # mined, and the counts behind a stratified check. The engine does not look inside them.
+    # What a fresh result can go back to, and a saved one cannot: the source that was mined or
+    # scanned, and the counts behind a stratified check. The engine does not look inside them.
     baskets: Any = field(default=None, repr=False)
     strata: Any = field(default=None, repr=False)

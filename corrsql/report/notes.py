@@ -207,6 +207,13 @@ WORDING = {
     "unjudged": "{rules:,} of those are in one run only, and the other's baskets could not be "
     "counted again to see why. To test them, compare rules with their own score() on other "
     "baskets; alpha=None lists them.",
+    # Scanning for paradoxes.
+    "scanned": "Combinations of a treatment, an outcome and a covariate that were tried, in "
+    "{rows:,} rows: {tried:,}. {found:?A reversal does not tell which figure is right. The "
+    "adjusted one is fair if the covariate was settled before the treatment, and the naive one if "
+    "it came after. To go further, hand a row's query to bias.|None surely reverses or vanishes.}",
+    "not_scanned": "Not scanned, for having one value or too many: {columns:commas}.",
+    "unverified": "Fainter suspects that were not verified: {suspects:,}. Raise top for more.",
     # Handing on.
     "values_withheld": "The values of {columns:commas} are not handed on, since they were not "
     "asked for by name and may tell of individuals.",

@@ -187,6 +187,8 @@ def _grid(output: Output, rows: list[Row]) -> Grid:
     spare: list[str] = []
     if output.record.recipe.get("findings") and "family" in names:
         rows = [row | {"family": _relatives(row)} for row in rows]
+    if "paradoxes" in output.record.recipe:
+        spare = [name for name in ("query", "p") if name in names]
     if output.kind != "table":
         # A mark stands for that column.
         hidden = details(output) | ({"significant"} - _wanted(output))

@@ -51,7 +51,7 @@ class Summary:
 def noun(output: Output) -> str:
     if _is_findings(output):
         return "substitute" if output.record.recipe.get("direction") == "negative" else "finding"
-    return _NOUNS.get(output.kind, "row")
+    return "finding" if "paradoxes" in output.record.recipe else _NOUNS.get(output.kind, "row")
 
 
 def _is_findings(output: Output) -> bool:

@@ -95,6 +95,12 @@ class Disclosure:
             kept = {name: name for name in names if name in record.public_values}
             table = run.table("storage/privacy.rows", rows=rows, columns=kept, types=types)
             return Handed(table, kept, [name for name in names if name not in kept])
+        # A scan's queries spell out the source, with its folders and conditions.
+        if "paradoxes" in record.recipe and "query" in names and not self._include_sql:
+            kept = {name: name for name in names if name != "query"}
+            return Handed(
+                run.table("storage/privacy.rows", rows=rows, columns=kept, types=types), kept, []
+            )
         hidden = [name for name in names if name not in self._by and self.name(name) == HIDDEN]
         places = {name: place for place, name in enumerate(hidden, 1)}
         columns = {name: self.column(name, places.get(name, 1)) for name in names}

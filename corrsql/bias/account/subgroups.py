@@ -51,7 +51,8 @@ def least_counted(found: Sequence[Subgroups]) -> Subgroups | None:
     lowest = sorted(best.rows, key=lambda row: row.counted - usual * row.n)[:_MOST_NAMED]
     # Each has lost at least half as much again as the rows have on the whole, or half of itself.
     low = [row for row in lowest if 1 - row.counted / row.n >= min(0.5, 1.5 * (1 - usual))]
-    return Subgroups(best.covariate, low) if low else None
+    lost_there, lost = (sum(row.n - row.counted for row in rows) for rows in (low, best.rows))
+    return Subgroups(best.covariate, low) if low and lost_there >= lost / 5 else None
 
 
 def opposed(found: Sequence[Subgroups]) -> Subgroups | None:

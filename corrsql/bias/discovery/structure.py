@@ -27,7 +27,7 @@ def independence(
     names = [source.column(name) for name in names]
     if len(set(names)) < len(names):
         raise InputError("x, y and the given columns must all be different.")
-    rows, columns = _rows(run, source, names, weight)
+    rows, columns = rows_of(run, source, names, weight)
     x, y, *given = profile(run, rows, columns)
     # Merging strata would let the given columns confound the test, so only those that are too
     # fine to condition on are binned.
@@ -49,7 +49,7 @@ def discovery_around(
     """Discovery among the source's columns, and the variable that stands for `column`."""
     unwanted = {source.column(name) for name in (column, *as_list(exclude), *as_list(weight))}
     names = [source.column(column), *(name for name in source.columns if name not in unwanted)]
-    rows, columns = _rows(run, source, names, weight)
+    rows, columns = rows_of(run, source, names, weight)
 
     def around(target: Variable, *others: Variable) -> tuple[Discovery, Variable]:
         return screen(run, rows, target, [], [], others, alpha=alpha, seed=seed).discovery, target
@@ -60,7 +60,7 @@ def discovery_around(
         return around(*profile(run, rows, columns))
 
 
-def _rows(
+def rows_of(
     run: Run, source: Source, names: Sequence[str], weight: str | None
 ) -> tuple[Table, list[Column]]:
     def column(name: str, key: str) -> Column:

@@ -133,6 +133,7 @@ class Weighting:
             "bias/models/scoring.scored",
             measured=self._measured(rows, everything, self._plain),
             model=self.model,
+            has_means=bool(self._codes),
             outcome=self._outcome,
             carried=[*carried, *(["exposure"] if self._study.is_trend else [])],
         )

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -79,9 +79,13 @@ class Analysis:
 
     def __post_init__(self) -> None:
         for name in ("covariates", "mediators", "exclude", "cluster"):
-            if entries := getattr(self, name):
-                lists = csv.reader(map(" ".join, map(str.splitlines, entries)))
-                setattr(self, name, [column.strip() for listed in lists for column in listed])
+            setattr(self, name, _listed(getattr(self, name)))
+
+
+def _listed(entries: list[str] | None) -> list[str] | None:
+    """Columns that may be given with commas."""
+    lists = csv.reader(map(" ".join, map(str.splitlines, entries or ())))
+    return [column.strip() for listed in lists for column in listed] if entries else entries
 
 
 @app.command()
@@ -142,6 +146,28 @@ def bias(
         print(harmless_lines(report.sql) if sys.stdout.isatty() else report.sql)
     else:
         say(map(_reworded, report.blocks))
+
+
+@app.command()
+@grouped
+def paradoxes(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A file, a table or a SELECT.")],
+    reading: ReadingOptions,
+    database: DatabaseOptions,
+    output: OutputOptions,
+    outcome: Annotated[list[str] | None, _columns("COLUMNS", "What to average; any.")] = None,
+    treatment: Annotated[list[str] | None, _columns("COLUMNS", "What to compare by; any.")] = None,
+    exclude: Annotated[list[str] | None, _columns("COLUMNS", "What to leave out.")] = None,
+    weight: Annotated[str | None, _columns("COLUMN", "How many times each row counts.")] = None,
+    cluster: Annotated[
+        list[str] | None, _columns("COLUMNS", "The unit whose rows are not independent.")
+    ] = None,
+    top: Annotated[int, _method("N", "How many to keep; 20.")] = 20,
+) -> None:
+    """Scan a table for the comparisons and trends that another column reverses or erases."""
+    lists = {"outcome": outcome, "treatment": treatment, "exclude": exclude, "cluster": cluster}
+    asked: dict[str, Any] = {name: _listed(each) for name, each in lists.items()} | given(reading)
+    produce(database, output, lambda db: db.paradoxes(source, weight=weight, top=top, **asked))
 
 
 def _reworded(block: Block) -> Block:

@@ -140,6 +140,8 @@ class SparkEngine(Engine):
     def native(self, select: str) -> str:
         with self._statement(None) as statement:
             query = statement.portable(parse_query(select))
+        for cte in query.find_all(exp.CTE):
+            cte.set("materialized", None)
         for table in query.find_all(exp.Table):
             if view := self._workspace.views.get(table.name):
                 table.set("this", exp.Var(this=f"({view.select})"))

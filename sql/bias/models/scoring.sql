@@ -67,11 +67,14 @@ list_transform({{ name }}_models,
 [{% for intercept, coefficients in models %}{{ ([intercept] + coefficients) | literal }}, {% endfor %}]
 {%- endmacro %}
 
-{% macro scored(measured, model, outcome, carried) %}
+{% macro scored(measured, model, outcome, carried, has_means) %}
 -- Each row with lists that follow `arms`, the reference first: aipw.sql's floors;
 -- each value's propensity, as the log of the odds against the reference; and its predicted outcome, less `centre`.
 -- For a trend, the one "log odds" is the predicted exposure.
-WITH clipped AS (
+{% if has_means %}
+-- Materialised, or DuckDB 2 can take minutes to push filters through the terms into the joins of the means.
+{% endif %}
+WITH clipped AS {{ "MATERIALIZED " if has_means }}(
     SELECT
         grp, arm, weight, {{ leading(carried) }}{{ outcome }} - ({{ model.centre | literal }}) AS outcome,
 {% for column, scale in model.scales.items() %}

@@ -6,6 +6,7 @@ import pyarrow
 import pytest
 
 from benchmarks.bias_designs import GROUPS, TREND, dose, households, persons, three_arms
+from benchmarks.paradoxes import table
 
 pytestmark = pytest.mark.xdist_group("spark")
 
@@ -34,3 +35,21 @@ def test_same_report(spark, on_spark, db, connection, make, query, arguments):
     assert str(found).splitlines()[:3] == str(expected).splitlines()[:3]
     rewritten = [row[-1] for row in spark.sql(found.sql).collect()]
     assert rewritten == pytest.approx(expected.averages.df().total.tolist())
+
+
+def test_same_scan_and_a_dashboards_query(spark, on_spark, db, connection):
+    frame = table("planted", 3, rows=1_500, columns=3)
+    frame["dose"] = frame.c0 + np.random.default_rng(0).normal(size=1_500) / 2
+    connection.from_df(frame).create("d")
+    spark.createDataFrame(pyarrow.table(frame)).createOrReplaceTempView("d")
+    expected, found = (each.paradoxes("d").df() for each in (db, on_spark))
+    assert {"t", "dose"} <= {*found.treatment, *found.outcome}
+    pd.testing.assert_frame_equal(
+        found.iloc[:, :-1], expected.iloc[:, :-1], check_dtype=False, rtol=1e-5
+    )
+    query = (
+        "SELECT t, round(sum(y) / count(*), 4) AS y, count(*) FROM d GROUP BY t HAVING count(*) > 9"
+    )
+    report = on_spark.bias(query, covariates="c0")
+    rewritten = [row[1] for row in spark.sql(report.sql).collect()]
+    assert rewritten == pytest.approx(report.averages.df().total.tolist(), abs=1e-4)

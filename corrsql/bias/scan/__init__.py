@@ -1,0 +1,1 @@
+"""Scans a table for the comparisons and trends that another column reverses or erases."""
