@@ -43,6 +43,11 @@ QUERIES = {
     ].mean(),
     "SELECT upper(plan), concat(round(avg(spend) - avg(paid), 1), '%'), 'all' AS scope FROM t "
     "GROUP BY plan ORDER BY plan": lambda rows: rows.spend.mean(),
+    "SELECT plan, avg(spend) * -1::INT, avg(spend) - (SELECT avg(spend) FROM t) AS above, "
+    "sum(spend) / CASE WHEN count(*) > 999 THEN count(*) ELSE 999 END AS damped, "
+    "CAST(sum(spend) / 999 AS INT) / count(*) FROM t GROUP BY 1 ORDER BY 1": lambda rows: (
+        -rows.spend.mean()
+    ),
     "SELECT sum(spend) / count(spend) AS mean, avg(paid) FROM t GROUP BY plan "
     "ORDER BY plan": lambda rows: rows.spend.mean(),
 }

@@ -86,7 +86,7 @@ def _ratio(node: exp.Div, sql: Speller) -> Average | None:
 
 def _summed(node: exp.Expr, sql: Speller) -> str | None:
     """Each row's part, if the node is a sum over the rows."""
-    if inner := _wrapped(node):
+    if (inner := _wrapped(node)) and _loses_nothing(node, inner):
         return _summed(inner, sql)
     if isinstance(node, exp.Filter):
         part = _summed(node.this, sql)
@@ -117,18 +117,42 @@ def _wrapped(node: exp.Expr) -> exp.Expr | None:
     elif _function(node) in _COSMETIC:
         inner = next(iter(node.expressions), None) if isinstance(node, exp.Anonymous) else node.this
     elif isinstance(node, exp.Case):
-        branches = [*(each.args["true"] for each in node.args["ifs"]), node.args.get("default")]
-        real = [each for each in branches if each and each.find(exp.AggFunc)]
+        real = [each for each in _branches(node) if each.find(exp.AggFunc)]
         inner = real[0] if len(real) == 1 else None
     return inner
 
 
+def _loses_nothing(node: exp.Expr, inner: exp.Expr) -> bool:
+    """Whether the wrapper at most turns a 0 into NULL, or a NULL into 0."""
+    if isinstance(node, exp.Cast):
+        return node.to.is_type(*exp.DataType.REAL_TYPES) or isinstance(inner, exp.Count)
+    others = [each for each in node.iter_expressions() if each is not inner]
+    if isinstance(node, exp.Case):
+        others = [each for each in _branches(node) if each is not inner]
+    is_guard = all(isinstance(each, exp.Null) or _constant(each) == 0 for each in others)
+    return is_guard and not _function(node).startswith("round")
+
+
+def _branches(node: exp.Case) -> list[exp.Expr]:
+    return [
+        *(each.args["true"] for each in node.args["ifs"]),
+        node.args.get("default") or exp.Null(),
+    ]
+
+
 def _constant(node: object) -> float | None:
-    while isinstance(node, exp.Paren | exp.Cast):
-        node = node.this
-    return (
-        float(node.to_py()) if isinstance(node, exp.Literal | exp.Neg) and node.is_number else None
-    )
+    if isinstance(node, exp.Literal):
+        return float(node.name) if node.is_number else None
+    if (
+        not isinstance(node, exp.Paren | exp.Cast | exp.Neg)
+        or (inner := _constant(node.this)) is None
+    ):
+        return None
+    if isinstance(node, exp.Cast) and not (
+        inner.is_integer() or node.to.is_type(*exp.DataType.REAL_TYPES)
+    ):
+        return None
+    return -inner if isinstance(node, exp.Neg) else inner
 
 
 def _function(node: exp.Expr) -> str:

@@ -84,7 +84,8 @@ def parts_of(select: exp.Select, resolve: Resolver, dialect: str) -> QueryParts:
     places = {text: place for place, text in enumerate(averages)}
 
     def place_of(node: exp.Expr) -> int | None:
-        return places.get(spelling(node)) if average_of(node, sql) else None
+        is_own = (query := node.find_ancestor(exp.Select)) is None or query is select
+        return places.get(spelling(node)) if is_own and average_of(node, sql) else None
 
     below = first.node.args.get("expression")
     return QueryParts(
@@ -134,7 +135,8 @@ def _nothing_to_adjust(select: exp.Select, sql: Callable[[exp.Expr], str]) -> st
         for call in item.find_all(exp.AggFunc):
             if not isinstance(call, exp.Count) and (column := call.find(exp.Column)):
                 was = sql(call)
-                call.replace(exp.Avg(this=column.copy()))
+                is_alone = len(list(item.find_all(exp.AggFunc))) == 1
+                (call if is_alone else item.unalias()).replace(exp.Avg(this=column.copy()))
                 return f"{was} cannot be adjusted. The nearest query that can is {sql(nearest)}"
     return "The query needs a grouping column and an average"
 

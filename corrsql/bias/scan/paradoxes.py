@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -169,10 +170,14 @@ def _origin(run: Run, source: Source, given: object) -> str:
         return source.table.sql
     name = os.fsdecode(given)
     if syntax.looks_like_sql(name) and not files.find(name):
-        end = "\n" * ("--" in name)
-        return f"({without_passwords(name).strip().rstrip(';')}{end}) AS scanned"
+        select = re.sub(r";\s*(--.*)?$", "", without_passwords(name).strip())
+        end = "\n" * ("--" in select)
+        return f"({select}{end}) AS scanned"
     if find_table(run, name):
-        return source.table.sql if not name.replace(".", "_").isidentifier() else name
+        if not name.replace(".", "_").isidentifier():
+            return source.table.sql
+        quoted = (exp.to_identifier(part, quoted=True) for part in name.split("."))
+        return ".".join(part.sql(run.engine.dialect) for part in quoted)
     return exp.Literal.string(without_passwords(name)).sql(run.engine.dialect)
 
 
@@ -184,7 +189,9 @@ def _described(suspect: Suspect, origin: str, dialect: str) -> tuple[str | None,
         return exp.to_identifier(feature.column.name, quoted=True).sql(dialect)
 
     def constant(feature: Feature, text: str | None) -> str:
-        is_plain = feature.column.is_number or feature.column.type == "BOOLEAN"
+        is_plain = (
+            feature.column.is_number and str(text)[-1].isdigit()
+        ) or feature.column.type == "BOOLEAN"
         return str(text) if is_plain else exp.Literal.string(text).sql(dialect)
 
     figure = heading = name(outcome)

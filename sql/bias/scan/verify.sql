@@ -21,7 +21,8 @@ WHERE exposure IS NOT NULL AND outcome IS NOT NULL
 
 {% macro renumbered(pieces, pooled) %}
 -- Several suspects' matching.pieces, with blocks that they do not share; or if `pooled`, with one block each.
-{% set block = "grp * 1000" ~ ("" if pooled else " + block") %}
+-- A covariate has far fewer than 1,000 strata in the sample that was profiled, so a million leaves room.
+{% set block = "CAST(grp AS BIGINT) * 1000000" ~ ("" if pooled else " + block") %}
 SELECT
     grp, arm, cluster, {{ block }} AS block, {{ block }} AS cell, max(centre) AS centre,
 {% for name in ("n", "tally", "squared_weights", "total", "squares") %}
