@@ -39,7 +39,7 @@ class BiasReport:
 
     def __init__(self, engine: Engine, analysis: "Analysis", details: "Details") -> None:
         from corrsql.report.bias.account import Account
-        from corrsql.report.bias.phrases import where
+        from corrsql.report.bias.phrases import group, where
 
         study, adjustment = analysis.study, analysis.adjustment
         self._engine = engine
@@ -48,6 +48,9 @@ class BiasReport:
         self._details = details
         self._axes = study.treatment.name, study.outcomes[details.lead.outcome_number - 1].name
         self._place = where(study, details.lead.context)
+        self._between = (
+            f"{group(study, details.lead.arm)} minus {group(study, study.reference)}{self._place}"
+        )
         self.blocks = Account(analysis, details).blocks()
         self.biased = analysis.biased
         self.identified = adjustment.basis != "assumed"
@@ -81,7 +84,9 @@ class BiasReport:
         )
         if kind == "breakdown":
             main = self._details.main
-            return charts.waterfall(self._details.parts, main.name if main else "", self._axes[1])
+            return charts.waterfall(
+                self._details.parts, main.name if main else "", self._axes[1], self._between
+            )
         if kind == "responsibility":
             return charts.responsibility(self.responsibility.df())
         if kind != first:

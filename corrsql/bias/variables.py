@@ -66,6 +66,8 @@ class Variable(Column):
     filled: float
     has_nulls: bool
     is_key: bool
+    # Whether it is a time of day, written as 1745.
+    is_clock: bool
     # Whether it holds names or prose, and not labels of a set.
     is_text: bool
     # Whether it is a number that names things, and does not measure them.
@@ -201,6 +203,7 @@ def _variable(column: Column, found: Any) -> Variable:
         filled=float(found.filled),
         has_nulls=found.has_nulls,
         is_code=False,
+        is_clock=found.reads_as_clock and found.levels > MOST_INDICATED,
         is_text=kind is Kind.TEXT or (many and _holds_names(column, found)),
         is_key=kind is Kind.KEY or (many and _is_serial(column, found)),
         is_continuous=bool(cuts) and found.filled < _ROWS_PER_STRATUM * found.levels,

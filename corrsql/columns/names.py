@@ -13,7 +13,7 @@ _ID = re.compile(
 _CODE = re.compile(
     r"(?i:(.*[\W_])?(zip|sku|(zip|post)?code)"
     r"|(.*\.)?(person|patient|client|member|account|household|subject|participant|student|school"
-    r"|clinic|hospital|store|shop|branch|site|village|cluster)(id)?)"
+    r"|clinic|hospital|store|shop|branch|site|village|cluster|flight|route)(id)?)"
     r"|.*[a-z]Code"
 )
 _SETTING = re.compile(
@@ -22,6 +22,7 @@ _SETTING = re.compile(
 _TIME = re.compile(
     r"(?i)((.*[\W_])?(date|timestamp)|day|week|month|period|time)([\W_]?(id|no|key))?"
 )
+_CALENDAR = re.compile(r"(?i)year|quarter|month|week|day|weekday|hour|minute")
 _FREE_TEXT = re.compile(
     r"(?i)(.*[\W_])?((first|last|full|sur|given|family|nick).?name|comments?|notes?|remarks?)"
     r"|first|last|name"
@@ -44,6 +45,10 @@ def names_a_setting(name: str) -> bool:
 
 def names_a_time(name: str) -> bool:
     return bool(_TIME.fullmatch(name))
+
+
+def names_a_part_of_a_time(name: str) -> bool:
+    return bool(_CALENDAR.fullmatch(name))
 
 
 def names_free_text(name: str) -> bool:

@@ -211,7 +211,9 @@ WORDING = {
     "scanned": "Combinations of a treatment, an outcome and a covariate that were tried, in "
     "{rows:,} rows: {tried:,}. {found:?A reversal does not tell which figure is right. The "
     "adjusted one is fair if the covariate was settled before the treatment, and the naive one if "
-    "it came after. To go further, hand a row's query to bias.|None surely reverses or vanishes.}",
+    "it came after.|None surely reverses or vanishes.}",
+    "nothing_to_scan": "Nothing was tried: that needs three quantities or columns of few values.",
+    "shares_of": "An outcome of two values is the share in which: {values:commas}.",
     "not_scanned": "Not scanned, for having one value or too many: {columns:commas}.",
     "unverified": "Fainter suspects that were not verified: {suspects:,}. Raise top for more.",
     # Handing on.

@@ -48,6 +48,9 @@ QUERIES = {
     "CAST(sum(spend) / 999 AS INT) / count(*) FROM t GROUP BY 1 ORDER BY 1": lambda rows: (
         -rows.spend.mean()
     ),
+    "WITH sums AS (SELECT plan, sum(paid) AS paying, count(*) AS n FROM t GROUP BY 1) "
+    "SELECT *, round(100 * paying / nullif(n, 0), 1) AS pct, paying / n FROM sums "
+    "ORDER BY plan": lambda rows: 100 * rows.paid.mean(),
     "SELECT sum(spend) / count(spend) AS mean, avg(paid) FROM t GROUP BY plan "
     "ORDER BY plan": lambda rows: rows.spend.mean(),
 }
@@ -132,4 +135,10 @@ def test_mix_and_rate_add_up_to_the_difference(db, accounts, covariates):
     assert rate.tolist() == approx(((rates.gold - rates.basic) * shares.mean(axis=1)).tolist())
     drawn = report.plot("breakdown").data
     assert drawn.end.iloc[-2] == approx(report._details.lead.naive)
-    assert "from the mix of" in str(report)
+    assert "The mix of" in str(report)
+
+
+@pytest.mark.usefixtures("accounts")
+def test_an_average_that_is_not_its_column_does_not_take_its_name(db):
+    report = db.bias("SELECT plan, 1 / avg(paid) AS odds FROM t GROUP BY 1", covariates=[])
+    assert set(report.averages.df().outcome) == {"paid"}

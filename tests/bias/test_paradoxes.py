@@ -127,3 +127,10 @@ def test_a_wide_table_is_refused_with_the_remedy(db, rng, columns):
 def test_a_column_that_cannot_be_an_outcome_is_refused(db, planted):
     with pytest.raises(corrsql.InputError, match="two values"):
         db.paradoxes(planted.assign(kind=planted.c0.astype(str)), outcome="kind")
+
+
+def test_a_time_is_no_outcome(db, planted):
+    minutes = (100 * planted.y + 700).astype(int)
+    for times in {"hour": planted.y}, {"left": minutes // 60 * 100 + minutes % 60}:
+        found = db.paradoxes(planted.assign(**times).drop(columns="y"), treatment="t").df()
+        assert found.empty

@@ -53,10 +53,10 @@ def average_of(node: exp.Expr, sql: Speller) -> Average | None:
     return Average(node, sql(argument.unnest()), None, exposure, argument.unnest())
 
 
-def scaling(node: exp.Expr) -> tuple[float, float]:
-    """The factor and the shift by which the constants around a figure change it."""
+def scaling(node: exp.Expr) -> tuple[float, float] | None:
+    """The factor and the shift that make a figure its column's, unless more is done to it."""
     factor, shift = 1.0, 0.0
-    while (parent := node.parent) is not None:
+    while not isinstance(parent := node.parent, exp.Alias | exp.Select | None):
         is_left = node.arg_key == "this"
         other = _constant(parent.args.get("expression" if is_left else "this"))
         if isinstance(parent, exp.Neg) or (isinstance(parent, exp.Mul) and other):
@@ -68,8 +68,10 @@ def scaling(node: exp.Expr) -> tuple[float, float]:
             factor, shift = (
                 (factor, shift + sign * other) if is_left else (sign * factor, other + sign * shift)
             )
-        elif not (isinstance(parent, exp.If) or _wrapped(parent) in (node, node.args.get("true"))):
-            break
+        elif node.arg_key == "true" and parent.parent and _wrapped(parent.parent) is node:
+            parent = parent.parent  # A branch of a CASE.
+        elif _wrapped(parent) is not node:
+            return None
         node = parent
     return factor, shift
 

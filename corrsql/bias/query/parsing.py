@@ -107,7 +107,36 @@ def _nested(statement: exp.Select) -> list[exp.Select]:
         if not isinstance(inner, exp.Select):
             break
         chain.append(inner)
+    if len(chain) > 1:
+        _divide_within(*chain[-2:])
     return chain
+
+
+def _divide_within(outer: exp.Select, grouped: exp.Select) -> None:
+    """Move each ratio of the grouped SELECT's sums into it, from the SELECT that reads it."""
+    sums = {
+        item.alias.casefold(): item.unalias()
+        for item in grouped.expressions
+        if item.alias and item.find(exp.AggFunc)
+    }
+    for item in list(outer.expressions):
+        names = {column.name.casefold() for column in item.find_all(exp.Column)}
+        is_ratio = item.find(exp.Div) and len(names) > 1 and names <= sums.keys()
+        if not is_ratio or item.find(exp.Window, exp.Query) or item.alias.casefold() in sums:
+            continue
+        name = item.args.get("alias") or exp.to_identifier(
+            to_sql(exp.paren(item), "duckdb"), quoted=True
+        )
+        ratio = item.unalias().transform(
+            lambda node: (
+                exp.paren(sums[node.name.casefold()]) if isinstance(node, exp.Column) else node
+            )
+        )
+        grouped.append("expressions", exp.alias_(ratio, name))
+        item.replace(exp.column(name))
+        for star in (each.find(exp.Star) for each in outer.expressions if each.is_star):
+            if star:
+                star.append("except_", exp.column(name))
 
 
 def _is_before(cte: exp.Expr, select: exp.Select) -> bool:

@@ -72,8 +72,7 @@ def parts_of(select: exp.Select, resolve: Resolver, dialect: str) -> QueryParts:
     averages: dict[str, Term] = {}
     for item, each in found:
         if each.denominator == first.denominator and spelling(each.node) not in averages:
-            is_alone = len({spelling(other.node) for own, other in found if own is item}) == 1
-            term = _average(each, item.alias if is_alone else "", sql)
+            term = _average(each, item.alias, sql)
             is_taken = any(term.name == other.name for other in averages.values())
             averages[spelling(each.node)] = (
                 _average(each._replace(argument=None), "", sql) if is_taken else term
@@ -116,7 +115,9 @@ def _term(item: exp.Expr, sql: Callable[[exp.Expr], str]) -> Term:
 
 
 def _average(found: Average, alias: str, sql: Callable[[exp.Expr], str]) -> Term:
-    factor, shift = scaling(found.node)
+    scaled = scaling(found.node)
+    # In such as 1 / avg(x), the figure is not the column's, and so does not get its name.
+    alias, (factor, shift) = (alias, scaled) if scaled else ("", (1.0, 0.0))
     own = _term(found.argument or found.node, sql)
     # A shift changes no slope.
     shift *= not found.exposure

@@ -270,7 +270,8 @@ def _check_groups(arms: list[Any], treatment: Column) -> None:
     if len(arms) < 2:
         raise InputError(
             f"The treatment {treatment.name!r} has one value in the rows with an outcome and a "
-            "weight, so there is nothing to compare. Widen the WHERE, or name another treatment."
+            "weight, so there is nothing to compare. Widen the WHERE or HAVING, or name another "
+            "treatment."
         )
     if arms[0].arms > _MOST_TREATMENT_VALUES:
         raise LimitError(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from corrsql.bias.variables import Variable
 from corrsql.columns.kinds import FEW_VALUES
+from corrsql.columns.names import names_a_part_of_a_time
 from corrsql.errors import InputError
 
 _MOST_STRATA, _ROWS_A_STRATUM = 200, 30
@@ -28,11 +29,15 @@ def features_of(
     for each in variables:
         is_named = each in treatments or each in outcomes
         is_treatment = each in treatments or not (treatments or is_named)
-        is_outcome = each in outcomes or not (outcomes or is_named)
+        # When a thing happened is seldom what came of it.
+        is_when = each.is_time or names_a_part_of_a_time(each.name)
+        is_outcome = each in outcomes or not (outcomes or is_named or is_when)
         values = [text for text in each.commonest if text is not None]
         own = []
         if each.is_number and each.is_quantity and len(values) != 2 and not each.is_key:
-            own = [Feature(each, None, None, is_treatment, is_outcome)]
+            own = [Feature(each, None, None, is_treatment, is_outcome)] * (
+                is_named or not each.is_clock
+            )
         elif 2 <= len(values) <= FEW_VALUES and (each.is_impersonal or is_named):
             # As db.bias does, 1 is compared with 0, and anything else with the commonest.
             if len(values) == 2 and (each.is_number or each.type == "BOOLEAN"):

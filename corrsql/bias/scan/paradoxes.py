@@ -16,7 +16,7 @@ from corrsql.bias.scan.verifying import Suspect, intervals_of
 from corrsql.bias.variables import MOST_INDICATED, Variable, profile
 from corrsql.engine import Output, Run, Table
 from corrsql.errors import LimitError
-from corrsql.notes import Name
+from corrsql.notes import Name, Public
 from corrsql.passwords import without_passwords
 from corrsql.sources import Source, files, syntax
 from corrsql.sources.opening import find_table
@@ -93,7 +93,16 @@ def paradoxes(run: Run, source: Source, given: object, scan: Scan) -> Output:
             least_share=LEAST_MATCHED_SHARE,
             top=scan.top,
         )
-    run.note("scanned", tried=counts.tried if counts else 0, rows=size, found=bool(table.rows))
+    if counts and counts.tried:
+        run.note("scanned", tried=counts.tried, rows=size, found=bool(table.rows))
+    else:
+        run.note("nothing_to_scan")
+    listed = {name for (name,) in run.rows(f"{_VERIFY}.outcomes", paradoxes=table)}
+    shares = [each for each in features if each.column.name in listed and not each.column.is_number]
+    if shares:
+        run.note(
+            "shares_of", values=[Public(f"{each.column.name} is {each.value}") for each in shares]
+        )
     if found and found[0].suspects > len(found):
         run.note("unverified", suspects=found[0].suspects - len(found))
     record = run.record

@@ -51,13 +51,13 @@ def moved(study: Study, details: Details) -> Iterator[str]:
     which = f" for {group(study, lead.arm)}{where(study, lead.context)}" * (lead.comparisons > 1)
     yield Heading(f"Where the difference of {lead.naive:+.3g}{which} comes from")
     for kind, source in (
-        ("mix", f"the mix of {name}"),
-        ("rate", f"differences within each {name}"),
+        ("mix", f"The mix of {name} gives"),
+        ("rate", f"Differences within each {name} give"),
     ):
         parts = [row for row in details.parts if row.kind == kind]
         largest = [f"{row.amount:+.3g} from {row.value}" for row in parts[:_MOST_EXAMPLES]]
         others = ", among others" * (len(parts) > _MOST_EXAMPLES)
-        yield f"- {parts[0].whole:+.3g} from {source}: {listed(largest)}{others}."
+        yield f"- {source} {parts[0].whole:+.3g}: {listed(largest)}{others}."
 
 
 def _example(study: Study, covariate: str, row: Any) -> str:

@@ -67,7 +67,7 @@ def averages(table: DataFrame, treatment: str, context: Sequence[str] = ()) -> C
     return finished(chart, "Averages before and after adjustment", cut)
 
 
-def waterfall(parts: Sequence[Any], covariate: str, outcome: str) -> Chart:
+def waterfall(parts: Sequence[Any], covariate: str, outcome: str, between: str) -> Chart:
     """A difference, built up from the largest parts of its mix and of its rate."""
     if not parts:
         raise InputError("There is no breakdown to draw: it needs a covariate of few values.")
@@ -82,19 +82,24 @@ def waterfall(parts: Sequence[Any], covariate: str, outcome: str) -> Chart:
     data.loc[len(data)] = ["the difference", "both", data["amount"].sum(), data["amount"].sum()]
     data = data.assign(start=data["end"] - data["amount"], rank=data.index)
     data["about"] = [f"{row.name}: {cell(row.amount)}" for row in data.itertuples()]
+    data["right"] = data[["start", "end"]].max(axis=1)
+    data["figure"] = data["amount"].map("{:+.3g}".format)
     scale = alt.Scale(domain=["mix", "rate", "both"], range=[ORANGE, BLUE, GREY])
     bars = (
         alt.Chart(data, width=WIDTH - 80, height=alt.Step(24))
         .mark_bar()
         .encode(
-            x=alt.X("start:Q", title=title(outcome), axis=alt.Axis(tickCount=6)),
+            x=alt.X("start:Q", title=title(outcome), scale=alt.Scale(padding=48)),
             x2="end:Q",
             y=in_order(alt.Y, "name"),
             color=alt.Color("kind:N", scale=scale, legend=None),
             **hover(),
         )
     )
-    return finished(bars, f"The difference, by {label(covariate)}")
+    figures = bars.mark_text(align="left", dx=4).encode(
+        x="right:Q", text="figure:N", color=alt.value("#333")
+    )
+    return finished(bars + figures, f"The difference, by {label(covariate)}", label(between))
 
 
 def responsibility(table: DataFrame) -> Chart:

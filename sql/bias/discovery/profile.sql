@@ -29,8 +29,10 @@ SELECT
 {% endif %}
 {% if column.is_integer %}
     CAST(max(value) AS DOUBLE) - CAST(min(value) AS DOUBLE) + 1 AS span,
+    coalesce(bool_and(value BETWEEN 0 AND 2400 AND value % 100 < 60) AND max(value) >= 1000, FALSE) AS reads_as_clock,
 {% else %}
     NULL AS span,
+    FALSE AS reads_as_clock,
 {% endif %}
     CASE WHEN count(*) <= {{ few }} THEN
         min_by(

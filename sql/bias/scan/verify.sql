@@ -116,3 +116,7 @@ SELECT
 {% endfor %}
 WHERE FALSE
 {% endmacro %}
+
+{% macro outcomes(paradoxes) %}
+SELECT DISTINCT outcome FROM {{ paradoxes }}
+{% endmacro %}
