@@ -5,28 +5,49 @@
 
    The shares' differences add up to 0, so taking off the overall average changes no total. It makes a value's mix
    say whether more of that value helps. A value that one group lacks has the other's average there, and is all mix. #}
-{% from "bias/macros.sql" import context_columns, matched %}
+{% from "bias/macros.sql" import context_columns %}
 
 {% macro parts(rows, covariates, outcomes, reference) %}
 -- In: numbered rows. Out: grp, arm, outcome_number, covariate_number, value, mix, rate.
-WITH sums AS MATERIALIZED (
-{% for covariate in covariates or [none] %}
+WITH valued AS (
     SELECT
-        grp, arm, {{ loop.index }} AS covariate_number, CAST(value AS VARCHAR) AS value,
-        unnest({{ range(1, outcomes | length + 1) | list | literal }}) AS outcome_number,
-        unnest(sizes) AS n, unnest(totals) AS total
-    FROM (
-        SELECT
-            grp, arm, {{ matched(covariate, covariate.key) if covariate else "grp" }} AS value,
-            [{% for each in outcomes %}CAST(sum(CASE WHEN {{ each.key }} IS NOT NULL THEN weight END) AS DOUBLE),
-            {% endfor %}] AS sizes,
-            [{% for each in outcomes %}fsum(weight * {{ each.key }}), {% endfor %}] AS totals
-        FROM {{ rows }}
-        {{ "WHERE FALSE" if not covariate }}
-        GROUP BY 1, 2, 3
-    )
-    {{ "UNION ALL" if not loop.last }}
+        grp, arm, weight, {{ outcomes | join(", ", "key") }},
+{% for each in covariates %}
+{% if each.cuts %}
+        -- Counting the cuts below a value is far quicker than a CASE.
+        {% for cut in each.cuts %}{{ " + " if not loop.first }}CAST({{ each.key }} >= {{ cut | literal }} AS TINYINT)
+        {% endfor %}
+{% else %}
+        {{ each.key }}
+{% endif %}
+            AS value_{{ loop.index }},
 {% endfor %}
+    FROM {{ rows }}
+    {{ "WHERE FALSE" if not covariates }}
+),
+by_value AS (
+    SELECT
+        grp, arm,
+        0{% for _ in covariates %} + {{ loop.index }} * (1 - grouping(value_{{ loop.index }})){% endfor %} AS covariate_number,
+        coalesce(
+{% for each in covariates %}
+            {{ "%s[value_%d + 1]" % (each.labels | literal, loop.index) if each.cuts else
+                "CAST(value_%d AS VARCHAR)" % loop.index }},
+{% endfor %}
+            CAST(NULL AS VARCHAR)
+        ) AS value,
+        [{% for each in outcomes %}CAST(sum(CASE WHEN {{ each.key }} IS NOT NULL THEN weight END) AS DOUBLE), {% endfor %}]
+            AS sizes,
+        [{% for each in outcomes %}fsum(weight * {{ each.key }}), {% endfor %}] AS totals
+    FROM valued
+    GROUP BY GROUPING SETS ({% for _ in covariates %}(grp, arm, value_{{ loop.index }}){{ ", " if not loop.last }}
+    {%- else %}(grp, arm){% endfor %})
+),
+sums AS MATERIALIZED (
+    SELECT
+        grp, arm, covariate_number, value, unnest({{ range(1, outcomes | length + 1) | list | literal }}) AS outcome_number,
+        unnest(sizes) AS n, unnest(totals) AS total
+    FROM by_value
 ),
 cells AS (
     SELECT
