@@ -28,7 +28,8 @@ WITH valued AS (
 by_value AS (
     SELECT
         grp, arm,
-        0{% for _ in covariates %} + {{ loop.index }} * (1 - grouping(value_{{ loop.index }})){% endfor %} AS covariate_number,
+        0{% for _ in covariates %} + {{ loop.index }} * (1 - grouping(value_{{ loop.index }})){% endfor %}
+            AS covariate_number,
         coalesce(
 {% for each in covariates %}
             {{ "%s[value_%d + 1]" % (each.labels | literal, loop.index) if each.cuts else
@@ -36,8 +37,8 @@ by_value AS (
 {% endfor %}
             CAST(NULL AS VARCHAR)
         ) AS value,
-        [{% for each in outcomes %}CAST(sum(CASE WHEN {{ each.key }} IS NOT NULL THEN weight END) AS DOUBLE), {% endfor %}]
-            AS sizes,
+        [{% for each in outcomes %}CAST(sum(CASE WHEN {{ each.key }} IS NOT NULL THEN weight END) AS DOUBLE),
+        {% endfor %}] AS sizes,
         [{% for each in outcomes %}fsum(weight * {{ each.key }}), {% endfor %}] AS totals
     FROM valued
     GROUP BY GROUPING SETS ({% for _ in covariates %}(grp, arm, value_{{ loop.index }}){{ ", " if not loop.last }}
@@ -45,7 +46,8 @@ by_value AS (
 ),
 sums AS MATERIALIZED (
     SELECT
-        grp, arm, covariate_number, value, unnest({{ range(1, outcomes | length + 1) | list | literal }}) AS outcome_number,
+        grp, arm, covariate_number, value,
+        unnest({{ range(1, outcomes | length + 1) | list | literal }}) AS outcome_number,
         unnest(sizes) AS n, unnest(totals) AS total
     FROM by_value
 ),

@@ -72,7 +72,8 @@ SELECT
     {{ leading(keys) }}
 {% for _ in outcomes %}
 {% set enough = " AND matched_share >= %s" % least_share if least_share else "" %}
-    max(total) FILTER (outcome_number = {{ loop.index }}{{ enough }}) AS figure_{{ loop.index }}{{ "," if not loop.last }}
+    max(total) FILTER (outcome_number = {{ loop.index }}{{ enough }})
+        AS figure_{{ loop.index }}{{ "," if not loop.last }}
 {% endfor %}
 FROM corrsql_adjusted
 {{ "GROUP BY " ~ keys | join(", ") if keys }}

@@ -36,8 +36,8 @@ LIMIT {{ most }}
 {% endmacro %}
 
 {% macro unequal(counts, negligible, alpha) %}
--- The values of the one outcome and context in which their shares lost differ most surely, if any do: by Pearson's test,
--- corrected for all those with a loss. All the contexts together are one more, with a NULL context.
+-- The values of the one outcome and context in which their shares lost differ most surely, if any do: by Pearson's
+-- test, corrected for all those with a loss. All the contexts together are one more, with a NULL context.
 WITH cells AS (
     SELECT outcome_number, context, value, n, lost FROM {{ counts }}
     UNION ALL

@@ -13,8 +13,8 @@ FROM (SELECT *, row_number() OVER () AS place FROM {{ rows }})
 {% endmacro %}
 
 {% macro runs(rows, time, least_runs) %}
--- Each context's times, with their `run`: the times in a row that mostly have one treatment value. A run is cut where it would
--- leave under `least_runs`. There are none unless the value changes half as often as it would by chance, or less.
+-- Each context's times, with their `run`: the times in a row that mostly have one treatment value. A run is cut
+-- where it would leave under `least_runs`. There are none unless the value changes under half as often as by chance.
 WITH times AS (
     SELECT grp, {{ time }} AS moment, round(avg(arm)) AS arm FROM {{ rows }} WHERE {{ time }} IS NOT NULL GROUP BY 1, 2
 ),

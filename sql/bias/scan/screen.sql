@@ -22,7 +22,9 @@
 {%- endmacro %}
 
 {% macro sample(rows, every) %}
-SELECT * EXCLUDE (place) FROM (SELECT *, row_number() OVER () AS place FROM {{ rows }}) WHERE hash(place) % {{ every }} = 0
+SELECT * EXCLUDE (place)
+FROM (SELECT *, row_number() OVER () AS place FROM {{ rows }})
+WHERE hash(place) % {{ every }} = 0
 {% endmacro %}
 
 {% macro centred(rows, features, covariates) %}
@@ -165,7 +167,8 @@ FROM one_way
 
 {% macro counted(triples) %}
 -- The triples tried, and those `in_doubt`: where the covariate moves the figure so far that chance could turn it.
-SELECT count(*) AS tried, count(*) FILTER (bears AND naive * adjusted < greatest(naive * naive, adjusted * adjusted) / 2)
+SELECT count(*) AS tried,
+    count(*) FILTER (bears AND naive * adjusted < greatest(naive * naive, adjusted * adjusted) / 2)
     AS in_doubt
 FROM {{ triples }}
 {% endmacro %}
@@ -182,7 +185,8 @@ WITH ranked AS (
 SELECT treatment, outcome, covariate, pair, is_akin, sqrt(1 - of_treatment) AS spread_left, count(*) OVER () AS suspects
 FROM (
     SELECT *,
-        row_number() OVER (PARTITION BY pair ORDER BY is_akin ASC, round(promise, 9) DESC, treatment, covariate) AS turn
+        row_number() OVER (PARTITION BY pair ORDER BY is_akin ASC, round(promise, 9) DESC, treatment, covariate)
+            AS turn
     FROM ranked
 ) AS turns
 WHERE turn <= {{ each_pair }}

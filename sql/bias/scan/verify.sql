@@ -41,7 +41,8 @@ SELECT
     sqrt(var_pop({{ number(treatment) }}) / nullif(var_pop({{ number(outcome) }}), 0)) AS scale,
     FALSE
 {% for each in (treatment, outcome) if each.column.cuts and covariate.cuts %}
-        OR coalesce(corr({{ stratum(each.column) }}, {{ stratum(covariate) }}) ** 2 BETWEEN {{ restating }} AND 2, FALSE)
+        OR coalesce(corr({{ stratum(each.column) }}, {{ stratum(covariate) }}) ** 2
+            BETWEEN {{ restating }} AND 2, FALSE)
 {% endfor %}
         AS restates
 FROM {{ rows }}
@@ -55,7 +56,8 @@ SELECT grp, {{ suspects | literal }}[grp] AS arm FROM {{ spreads }}
 
 {% macro paradoxes(intervals, spreads, named, tried, in_doubt, least_share, top) %}
 -- Out: the result. A reversal needs only each of its two signs to be likely, at a level corrected for the triples
--- that are in doubt. An erasure needs a difference that is sure among all that were tried, and surely less than half left.
+-- that are in doubt. An erasure needs a difference that is sure among all that were tried, and surely less than half
+-- of it left.
 {% set overall = corrections.bonferroni("naive_p", tried) %}
 {% set turned = corrections.bonferroni("greatest(naive_p, adjusted_p) / 2", [in_doubt, 1] | max) %}
 {% set is_turned = "(naive * adjusted < 0 AND %s <= %s)" % (turned, turning_level | literal) %}
