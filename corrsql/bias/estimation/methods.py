@@ -17,6 +17,8 @@ LEAST_MATCHED_SHARE = 0.5
 # The exact values of a number with many are matched only if that keeps nearly as many rows as
 # there are, or as its bins keep.
 _EXACT_MATCH_SHARE = 0.9
+# Rows in thin blocks are of the population too, and only a model can speak for them.
+_MOST_TOO_THIN = 0.2
 _MATCHING, _TREND = "bias/estimation/matching", "bias/estimation/trend"
 
 
@@ -55,8 +57,7 @@ def choose_method(
     if request.method == "auto" and not any(each.is_continuous for each in binned):
         strict = binned or request.least_share
         kept = _kept(run, study, [*exact.covariates, *exact.mediators])
-        # Rows in thin blocks are of the population too, and only a model can speak for them.
-        is_whole = kept.too_thin < 1 - _EXACT_MATCH_SHARE
+        is_whole = kept.too_thin < _MOST_TOO_THIN
         if is_whole and kept.share > (_EXACT_MATCH_SHARE if strict else LEAST_MATCHED_SHARE):
             return exact
     return Method("weighting", covariates, mediators)
