@@ -66,7 +66,7 @@ class Rules(Result):
             common = common_items(run, self.output) if fill else None
             counted = count_alike(run, self.output, self._read(run, baskets))
             output = recommend(run, self.output, counted, top, common)
-            return Result(self.engine, self._delivered(run, output, counted.source))
+            return Result(self.engine, self._delivered(run, output, counted.source, "item"))
 
     @strict
     def evaluate(self, baskets: object, top: int = 10, seed: int = 0) -> Result:
@@ -183,8 +183,10 @@ class Rules(Result):
             sides = {"lhs": lhs, "rhs": rhs}
             return {side: item_texts(as_codes(run, labels, asked)) for side, asked in sides.items()}
 
-    def _delivered(self, run: Run, output: Output, lines: Lines) -> Output:
-        return with_labels(run, delivered(run, output, lines), self.output, more=lines.labels)
+    def _delivered(self, run: Run, output: Output, lines: Lines, *sides: str) -> Output:
+        return with_labels(
+            run, delivered(run, output, lines), self.output, more=lines.labels, sides=sides
+        )
 
     def _strata(self, lhs: Any, rhs: Any) -> Table:
         return self.strata(lhs, rhs).output.table

@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from corrsql.columns import kinds
-from corrsql.columns.kinds import FEW_VALUES, Kind
-from corrsql.columns.names import names_a_code, names_a_time, names_free_text
+from corrsql.columns.kinds import FEW_VALUES, MOST_INDICATED, ROWS_TO_INDICATE, Kind
+from corrsql.columns.names import names_a_code
 from corrsql.columns.people import is_impersonal
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 
-# A category with up to so many values, and so many rows of each, gets an indicator for each.
-MOST_INDICATED, _ROWS_TO_INDICATE = 60, 30
 ROWS_TO_TELL_APART = 100
 NO_ROWS = "There are no rows to analyse. Check the source and any filter."
 _MOST_BINS = 10
@@ -45,7 +43,7 @@ class Column:
 
     @property
     def is_time(self) -> bool:
-        return self.type.startswith(("DATE", "TIMESTAMP")) or names_a_time(self.name)
+        return kinds.tells_when(self.name, self.type)
 
     @property
     def is_comparable(self) -> bool:
@@ -101,7 +99,7 @@ class Variable(Column):
     @property
     def is_large_code(self) -> bool:
         """Whether its values are too many, or too thinly filled, for an indicator each."""
-        affordable = self.distinct <= max(FEW_VALUES, self.filled / _ROWS_TO_INDICATE)
+        affordable = self.distinct <= max(FEW_VALUES, self.filled / ROWS_TO_INDICATE)
         return not self.is_quantity and not (self.commonest and affordable)
 
     @property
@@ -192,10 +190,8 @@ def _variable(column: Column, found: Any) -> Variable:
     if not writable or any("\0" in text for text in commonest if text):
         commonest = ()
     cuts = tuple(_constant(column, text) for text in found.cuts or ()) if many else ()
-    counts = {"distinct": found.levels, "filled": float(found.filled)}
-    kind = kinds.kind_of(
-        column.name, column.type, is_whole=found.is_whole, length=found.length or 0, **counts
-    )
+    counts = {"distinct": found.levels, "filled": float(found.filled), "length": found.length or 0}
+    kind = kinds.kind_of(column.name, column.type, is_whole=found.is_whole, **counts)
     variable = Variable(
         **vars(column),
         distinct=found.levels,
@@ -204,20 +200,13 @@ def _variable(column: Column, found: Any) -> Variable:
         has_nulls=found.has_nulls,
         is_code=False,
         is_clock=found.reads_as_clock and found.levels > MOST_INDICATED,
-        is_text=kind is Kind.TEXT or (many and _holds_names(column, found)),
+        is_text=kinds.is_free_text(column.name, is_words=bool(found.is_words), **counts),
         is_key=kind is Kind.KEY or (many and _is_serial(column, found)),
         is_continuous=bool(cuts) and found.filled < _ROWS_PER_STRATUM * found.levels,
         commonest=commonest,
         cuts=cuts,
     )
     return variable.as_code() if column.is_number and kind is not Kind.QUANTITY else variable
-
-
-def _holds_names(column: Column, found: Any) -> bool:
-    """Words, with no digit among them, that name people or are seldom repeated."""
-    is_thin = found.levels > max(MOST_INDICATED, found.filled / _ROWS_TO_INDICATE)
-    is_wordy = found.is_words and not column.is_named_as_id
-    return bool(is_wordy and (is_thin or names_free_text(column.name)))
 
 
 def _is_serial(column: Column, found: Any) -> bool:

@@ -3,10 +3,12 @@
 import re
 from enum import Enum, auto
 
-from corrsql.columns.names import names_a_code
+from corrsql.columns.names import names_a_code, names_a_time, names_free_text
 
 # So many values can each stand for itself: as a stratum, an indicator or a row of a page.
 FEW_VALUES = 20
+# A category with up to so many values, and so many rows of each, gets an indicator for each.
+MOST_INDICATED, ROWS_TO_INDICATE = 60, 30
 # Text that is longer than this on average is prose, not a label.
 LONGEST_LABEL = 60
 _INTEGER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER")
@@ -35,7 +37,22 @@ def kind_of(
         return Kind.QUANTITY
     if seldom_repeats(distinct, filled):
         return Kind.KEY
-    return Kind.TEXT if length > LONGEST_LABEL and distinct > FEW_VALUES else Kind.CODE
+    is_text = is_free_text(name, distinct=distinct, filled=filled, length=length)
+    return Kind.TEXT if is_text else Kind.CODE
+
+
+def is_free_text(
+    name: str, *, distinct: int, filled: float, length: float, is_words: bool = False
+) -> bool:
+    """Prose; or words, with no digit among them, that name people or are seldom repeated."""
+    is_thin = distinct > max(MOST_INDICATED, filled / ROWS_TO_INDICATE)
+    holds_names = is_words and not names_a_code(name) and (is_thin or names_free_text(name))
+    return distinct > FEW_VALUES and (length > LONGEST_LABEL or holds_names)
+
+
+def tells_when(name: str, sql_type: str) -> bool:
+    """Whether it puts rows in order of time. A duration or a time of day does not."""
+    return sql_type.startswith(("DATE", "TIMESTAMP")) or names_a_time(name)
 
 
 def seldom_repeats(distinct: int, filled: float) -> bool:

@@ -23,9 +23,9 @@ _TIME = re.compile(
     r"(?i)((.*[\W_])?(date|timestamp)|day|week|month|period|time)([\W_]?(id|no|key))?"
 )
 _CALENDAR = re.compile(r"(?i)year|quarter|month|week|day|weekday|hour|minute")
+PERSONS_NAME = "(first|last|full|sur|given|family|nick).?name"
 _FREE_TEXT = re.compile(
-    r"(?i)(.*[\W_])?((first|last|full|sur|given|family|nick).?name|comments?|notes?|remarks?)"
-    r"|first|last|name"
+    rf"(?i)(.*[\W_])?({PERSONS_NAME}|comments?|notes?|remarks?)|first|last|name"
 )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from corrsql.columns.kinds import FEW_VALUES
+from corrsql.columns.names import PERSONS_NAME
 
 # Where the customers are known, so many of them must share each value.
 CROWD = 5
@@ -13,7 +14,7 @@ _PERSON = (
 )
 _PERSONAL_NAME = re.compile(
     r"e.?mail|phone|mobile|address|street|passport|iban|login|(^|[\W_])(ssn|ip|dob|tel)$|birth"
-    rf"|(^|(first|last|full|sur|given|family|nick).?)name$|({_PERSON}).?(id|no|number|name|key)?$",
+    rf"|(^name|{PERSONS_NAME})$|({_PERSON}).?(id|no|number|name|key)?$",
     re.IGNORECASE,
 )
 # An e-mail address; or nine digits or more, as in the number of a phone, a card or an account.

@@ -22,6 +22,10 @@ class Level(NamedTuple):
     seconds: float
 
 
+# The fields of a record that say what of its result may be handed on.
+PRIVACY = ("public_names", "public_values", "sql_columns")
+
+
 @dataclass
 class Record:
     """The facts of a run. `report.Summary` is the same in words."""
@@ -42,6 +46,8 @@ class Record:
     public_names: dict[str, str] = field(default_factory=dict)
     # The columns and strata whose values may be handed on, though they are not the result's own.
     public_values: list[str] = field(default_factory=list)
+    # The result's columns that spell out the user's SQL, with its folders and conditions.
+    sql_columns: list[str] = field(default_factory=list)
     # Whether the statements spell out values of the data, and so are never handed on.
     statements_quote_data: bool = False
 
@@ -51,8 +57,7 @@ class Record:
 
     def derived(self, **facts: Any) -> "Record":
         """That of a table which is made from this run's result."""
-        names, values = self.public_names, self.public_values
-        return Record(self.source, public_names=names, public_values=values, **facts)
+        return Record(self.source, **{name: getattr(self, name) for name in PRIVACY}, **facts)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from corrsql.engine import Ability, Level, Record, Run, Table, identifier
+from corrsql.engine.output import PRIVACY
 from corrsql.errors import InputError
 from corrsql.notes import SavedNote
 from corrsql.recipe import displayed
@@ -22,7 +23,7 @@ MARK = "Saved by corrsql"
 LOCK = "corrsql_lock"
 DRAFT = "corrsql_draft_"
 
-_IN_LAYOUT = ("fingerprint", "public_names", "public_values", "statements_quote_data")
+_IN_LAYOUT = ("fingerprint", *PRIVACY, "statements_quote_data")
 _DRAFT_OF = re.compile(DRAFT + "[0-9a-f]{8}_(.+)")
 _LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 

@@ -90,17 +90,11 @@ class Disclosure:
     def table(self, run: Run, table: Table, extra: str | None) -> Handed:
         """One of the result's tables, in its order."""
         record, types, rows = self._record, run.columns(table), run.engine.in_order(table)
-        names = list(types)
+        names = [name for name in types if self._include_sql or name not in record.sql_columns]
         if "holding" in record.recipe:  # The source's own rows.
             kept = {name: name for name in names if name in record.public_values}
             table = run.table("storage/privacy.rows", rows=rows, columns=kept, types=types)
             return Handed(table, kept, [name for name in names if name not in kept])
-        # A scan's queries spell out the source, with its folders and conditions.
-        if "paradoxes" in record.recipe and "query" in names and not self._include_sql:
-            kept = {name: name for name in names if name != "query"}
-            return Handed(
-                run.table("storage/privacy.rows", rows=rows, columns=kept, types=types), kept, []
-            )
         hidden = [name for name in names if name not in self._by and self.name(name) == HIDDEN]
         places = {name: place for place, name in enumerate(hidden, 1)}
         columns = {name: self.column(name, places.get(name, 1)) for name in names}
@@ -123,7 +117,7 @@ class Disclosure:
         withheld = private[owner]
         if extra == "taxonomy" and not self._include_sql:
             private["item"] = record.recipe.get("exclude", [])
-        if list(columns.values()) != names or any(renamed.values()) or any(private.values()):
+        if list(columns.values()) != list(types) or any(renamed.values()) or any(private.values()):
             table = run.table(
                 "storage/privacy.rows",
                 rows=rows,

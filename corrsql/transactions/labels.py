@@ -72,15 +72,22 @@ def by_labels(labels: dict[str, str], items: Any) -> Any:
     return labels.get(str(items), items)
 
 
-def with_labels(run: Run, output: Output, *origins: Output, more: Table | None = None) -> Output:
-    """A table that was made from some results, with their labels and any `more`."""
+def with_labels(
+    run: Run,
+    output: Output,
+    *origins: Output,
+    more: Table | None = None,
+    sides: tuple[str, ...] = (),
+) -> Output:
+    """A table that was made from some results, with their labels and any `more`.
+
+    Its items are in `lhs`, `rhs` and any further `sides`. Every other column is the user's own.
+    """
     types = run.columns(output.table)
-    # Any other column is the user's own, whatever it is called.
-    names = ("lhs", "rhs", *["item"] * ("fill" in output.record.recipe))
     columns = [
         each
         for each in _item_columns(types, output.by)
-        if each.name in names and each.labels_name not in types
+        if each.name in ("lhs", "rhs", *sides) and each.labels_name not in types
     ]
     if not columns or not (labels := labels_of(run, *origins)):
         return output

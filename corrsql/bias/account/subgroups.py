@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from scipy.special import ndtri
 
 from corrsql.bias.query.study import Study
-from corrsql.bias.variables import MOST_INDICATED, Variable
+from corrsql.bias.variables import Variable
+from corrsql.columns.kinds import MOST_INDICATED
 from corrsql.engine import Run, Table
 from corrsql.inference.corrections import ALPHA
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from corrsql.bias.estimation.blocks import Matching, Slope, matched_differences, slopes
 from corrsql.bias.models.sample import Sample
 from corrsql.bias.query.study import Study
 from corrsql.bias.variables import Variable
@@ -105,7 +106,7 @@ def estimate(
 
 def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estimate:
     adjusts, reference = bool(method.covariates or method.mediators), study.reference
-    population = study.request.population if adjusts else "overlap"
+    request = study.request
     pieces = run.table(
         f"{_MATCHING}.pieces",
         rows=study.numbered,
@@ -113,24 +114,13 @@ def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estim
         covariates=method.covariates,
         mediators=method.mediators,
         clustered=study.is_clustered,
-        surveyed=study.request.surveyed,
+        surveyed=request.surveyed,
     )
-    weighted = run.table(
-        f"{_MATCHING}.weighted",
-        pieces=pieces,
-        reference=reference,
-        population=population,
-        min_block=study.request.least_block if adjusts else 1,
-        is_direct=bool(method.mediators),
-        is_bounded=adjusts and study.request.is_bounded,
+    asked = Matching(
+        request.population, request.least_block, request.is_bounded, bool(method.mediators)
     )
-    scores = run.view(
-        f"{_MATCHING}.scores",
-        pieces=pieces,
-        weighted=weighted,
-        reference=reference,
-        population=population,
-        clustered=study.is_clustered,
+    weighted, differences = matched_differences(
+        run, pieces, reference, asked if adjusts else Matching(), clustered=study.is_clustered
     )
 
     def weights(held: Sequence[Variable]) -> Table:
@@ -149,31 +139,19 @@ def _matched(run: Run, study: Study, outcome: Variable, method: Method) -> Estim
             step, weights=rows, covariates=held, reference=reference, clustered=study.is_clustered
         )
 
-    sums = run.view(
-        "inference/influence.sums", scores=scores, cluster=study.is_clustered and "cluster"
-    )
-    differences = run.view("inference/influence.sandwich", sums=sums)
     return Estimate(differences, run.view(f"{_MATCHING}.levels", weighted=weighted), weights)
 
 
 def _within_blocks(run: Run, study: Study, outcome: Variable, method: Method) -> Estimate:
-    def scores(*carried: str) -> Table:
-        return run.view(
-            f"{_TREND}.scores",
-            rows=study.numbered,
-            outcome=outcome.key,
-            covariates=[*method.covariates, *method.mediators],
-            carried=carried,
-            clustered=study.is_clustered,
-        )
+    blocks = [*method.covariates, *method.mediators]
+    slope = Slope(study.numbered, outcome.key, blocks, study.is_clustered)
 
     def weights(held: Sequence[Variable]) -> Table:
-        return run.view(f"{_TREND}.weights", scores=scores("treatment", *(c.key for c in held)))
+        scores = slope.scores(run, "treatment", *(each.key for each in held))
+        return run.view(f"{_TREND}.weights", scores=scores)
 
-    cluster = ["cluster"] if study.is_clustered else []
-    sums = run.table("inference/influence.sums", scores=scores(*cluster), cluster="".join(cluster))
-    differences = run.view("inference/influence.sandwich", sums=sums, bessel=True)
-    return Estimate(differences, run.view(f"{_TREND}.levels", sums=sums), weights)
+    sums = slope.sums(run)
+    return Estimate(slopes(run, sums), run.view(f"{_TREND}.levels", sums=sums), weights)
 
 
 def _exact_where_possible(

@@ -12,8 +12,6 @@ from corrsql.bias.query.scope import Scope
 from corrsql.bias.variables import Column
 from corrsql.errors import InputError
 
-_COMPUTES = "used to compute"
-
 
 @dataclass(frozen=True)
 class Roles:
@@ -31,11 +29,8 @@ class Roles:
     ids: list[Column]
     # The reasons why the rest cannot be covariates.
     barred: dict[str, str]
-
-    @property
-    def sources(self) -> list[str]:
-        """The columns that the treatment is computed from."""
-        return [name for name, why in self.barred.items() if why == f"{_COMPUTES} the treatment"]
+    # Those of them that the treatment is computed from.
+    sources: list[str]
 
     @property
     def columns(self) -> list[Column]:
@@ -52,8 +47,9 @@ def assign_roles(select: exp.Select, scope: Scope, parts: QueryParts, request: R
     outcomes = _columns(scope, {f"outcome_{n}": term for n, term in enumerate(parts.averages, 1)})
     weight = scope.column(request.any_weight) if request.any_weight else None
 
-    barred = {scope.column(name): "excluded" for name in as_list(request.exclude)}
-    barred |= _barred(select, scope, parts, first, weight)
+    excluded = [scope.column(name) for name in as_list(request.exclude)]
+    in_query = _barred(select, scope, parts, first, weight)
+    barred = dict.fromkeys(excluded, "excluded") | in_query
     covariates = _given(scope, request.covariates, "covariate", barred)
     taken = dict.fromkeys(covariates or (), "given as a covariate")
     mediators = _given(scope, request.mediators, "mediator", barred | taken)
@@ -76,11 +72,10 @@ def assign_roles(select: exp.Select, scope: Scope, parts: QueryParts, request: R
         cluster=_given(scope, request.cluster, "cluster", {}),
         candidates=[each for each in offered if each not in barred],
         ids=[
-            each
-            for each, why in reasons.items()
-            if why == "excluded" or each.is_named_as_id or each.is_time
+            each for each in reasons if each not in in_query or each.is_named_as_id or each.is_time
         ],
         barred={each.name: why for each, why in reasons.items()},
+        sources=[each.name for each in _read_by(select, scope, first) if each in reasons],
     )
 
 
@@ -123,14 +118,18 @@ def _barred(
     """The columns that can be neither covariates nor mediators."""
     barred = {weight: "the weight"} if weight else {}
     for term in (*parts.averages, treatment):
-        direct = list(term.expression.find_all(exp.Column))
-        indirect = inputs(select, term.expression) - {each.name.casefold() for each in direct}
-        named = {scope.find(each) for each in direct}
         role = "the treatment" if term is treatment else "an outcome"
-        for column in scope.columns:
-            if column in named or column.name.casefold() in indirect:
-                barred[column] = role if column.name == term.name else f"{_COMPUTES} {role}"
+        for column in _read_by(select, scope, term):
+            barred[column] = role if column.name == term.name else f"used to compute {role}"
     return barred
+
+
+def _read_by(select: exp.Select, scope: Scope, term: Term) -> list[Column]:
+    """The columns that a term names, or that a subquery computes it from."""
+    direct = list(term.expression.find_all(exp.Column))
+    indirect = inputs(select, term.expression) - {each.name.casefold() for each in direct}
+    named = {scope.find(each) for each in direct}
+    return [each for each in scope.columns if each in named or each.name.casefold() in indirect]
 
 
 def _given(scope: Scope, names: Names, role: str, barred: dict[Column, str]) -> list[Column] | None:

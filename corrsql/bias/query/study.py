@@ -13,7 +13,8 @@ from corrsql.bias.query.parts import QueryParts, parts_of
 from corrsql.bias.query.request import ONE_WEIGHT, Request
 from corrsql.bias.query.roles import Roles, assign_roles
 from corrsql.bias.query.scope import Scope
-from corrsql.bias.variables import MOST_INDICATED, NO_ROWS, Column, Variable, profile
+from corrsql.bias.variables import NO_ROWS, Column, Variable, profile
+from corrsql.columns.kinds import MOST_INDICATED
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError, LimitError
 from corrsql.notes import Note

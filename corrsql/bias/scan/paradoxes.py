@@ -10,7 +10,8 @@ from corrsql.bias.scan.columns import Feature, can_stratify, features_of
 from corrsql.bias.scan.queries import described, origin_of
 from corrsql.bias.scan.screening import MOST_COLUMNS, MOST_ROWS, check_width, sampled, screen
 from corrsql.bias.scan.verifying import Suspect, intervals_of
-from corrsql.bias.variables import MOST_INDICATED, profile
+from corrsql.bias.variables import profile
+from corrsql.columns.kinds import MOST_INDICATED
 from corrsql.engine import Output, Run, Table
 from corrsql.notes import Name, Public
 from corrsql.sources import Source
@@ -91,6 +92,7 @@ def paradoxes(run: Run, source: Source, given: object, scan: Scan) -> Output:
     }
     record.public_names |= {name: name for name in source.columns}
     record.public_values += names
+    record.sql_columns.append("query")
     run.keep(table)
     return Output("table", table, record, statements=run.statements, baskets=source)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from corrsql.bias.estimation.blocks import Matching, Slope, matched_differences, slopes
 from corrsql.bias.query.request import MIN_BLOCK
 from corrsql.bias.scan.columns import Feature
 from corrsql.bias.variables import Variable
@@ -50,22 +51,12 @@ def intervals_of(
 def _slopes(
     run: Run, suspects: list[tuple[Table, Variable]], clustered: bool
 ) -> Iterator[tuple[str, Table]]:
-    cluster = ["cluster"] * clustered
     for kind in ("naive", "total") if suspects else ():
-        sums = []
-        for rows, covariate in suspects:
-            scores = run.view(
-                "bias/estimation/trend.scores",
-                rows=rows,
-                outcome="outcome",
-                covariates=[covariate] * (kind == "total"),
-                carried=cluster,
-                clustered=clustered,
-            )
-            sums.append(
-                run.table("inference/influence.sums", scores=scores, cluster="".join(cluster))
-            )
-        yield kind, run.view("inference/influence.sandwich", sums=run.union(*sums), bessel=True)
+        sums = [
+            Slope(rows, "outcome", [covariate] * (kind == "total"), clustered).sums(run)
+            for rows, covariate in suspects
+        ]
+        yield kind, slopes(run, run.union(*sums))
 
 
 def _differences(
@@ -79,22 +70,5 @@ def _differences(
     for kind in ("naive", "total") if suspects else ():
         adjusts = kind == "total"
         pieces = run.table(f"{_STEP}.renumbered", pieces=run.union(*each_own), pooled=not adjusts)
-        weighted = run.table(
-            f"{_MATCHING}.weighted",
-            pieces=pieces,
-            reference=0,
-            population="overlap",
-            min_block=MIN_BLOCK if adjusts else 1,
-            is_direct=False,
-            is_bounded=adjusts,
-        )
-        scores = run.view(
-            f"{_MATCHING}.scores",
-            pieces=pieces,
-            weighted=weighted,
-            reference=0,
-            population="overlap",
-            clustered=clustered,
-        )
-        sums = run.view("inference/influence.sums", scores=scores, cluster=clustered and "cluster")
-        yield kind, run.view("inference/influence.sandwich", sums=sums)
+        matching = Matching(min_block=MIN_BLOCK, is_bounded=True) if adjusts else Matching()
+        yield kind, matched_differences(run, pieces, 0, matching, clustered=clustered)[1]

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from corrsql.bias.account.subgroups import Subgroups, least_counted, opposed, subgroups
 from corrsql.bias.account.tables import Analysis
 from corrsql.bias.estimation.methods import LEAST_MATCHED_SHARE
-from corrsql.bias.variables import MOST_INDICATED, Variable
+from corrsql.bias.variables import Variable
+from corrsql.columns.kinds import MOST_INDICATED
 from corrsql.engine import Run
 from corrsql.inference.verdicts import CONFOUNDED
 from corrsql.parameters import MIN_EFFECT
