@@ -47,7 +47,9 @@ def is_free_text(
     """Prose; or words, with no digit among them, that name people or are seldom repeated."""
     is_thin = distinct > max(MOST_INDICATED, filled / ROWS_TO_INDICATE)
     holds_names = is_words and not names_a_code(name) and (is_thin or names_free_text(name))
-    return distinct > FEW_VALUES and (length > LONGEST_LABEL or holds_names)
+    # Long text that seldom repeats, such as a link, may well be a key.
+    is_prose = length > LONGEST_LABEL and not seldom_repeats(distinct, filled)
+    return distinct > FEW_VALUES and (is_prose or holds_names)
 
 
 def tells_when(name: str, sql_type: str) -> bool:

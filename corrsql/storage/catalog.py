@@ -48,12 +48,15 @@ class Saved:
         earlier = [
             {"kind": "saved", "text": text, "public": None} for text in json.loads(row.notes)
         ]
+        recipe = json.loads(row.parameters)
+        # The first scans were saved without saying that their queries are private.
+        layout.setdefault("sql_columns", ["query"] * ("paradoxes" in recipe))
         return Record(
             source=row.source,
             baskets=row.n,
             items=row.items,
             rows_left_out=row.rows_left_out,
-            recipe=json.loads(row.parameters),
+            recipe=recipe,
             notes=[
                 SavedNote(each["kind"], text=each["text"], public=each["public"])
                 for each in layout.get("notes", earlier)

@@ -1,6 +1,6 @@
 {# The level of every test and interval, and the corrections for many tests. Each macro is an expression. #}
 {% set alpha = 0.05 %}
-{% set level = "0.05e0" %}
+{% set level = alpha ~ "e0" %}
 {# The normal quantile of a two-sided interval at that level. #}
 {% set z = "1.959963984540054e0" %}
 

@@ -128,7 +128,7 @@ FROM ({{ counting.cells("with_longer", "sided", counts, both_occur=true) }}) AS 
 JOIN {{ totals }} AS totals ON totals.node = cells.total_node AND totals.stratum = cells.stratum
 {% endmacro %}
 
-{# Out: the tests that lean negative overall, or clearly in one stratum. #}
+{# Out: the tests that lean negative overall, or in one stratum with a χ² over 3, which is a little under the 5% level. #}
 {% macro leaning_negative(cells) %}
 SELECT test
 FROM {{ cells }}
@@ -156,6 +156,7 @@ doubtful AS (
     FROM marked
     GROUP BY test
     HAVING sum(bare) > 0 AND (sum(shorter - joint - bare) > 0
+        -- Expected: the baskets with neither side, times the odds of the shorter side beside the longer.
         OR sum(joint) * sum(n - shorter - longer + joint) <= 10 * sum(longer - joint))
 )
 SELECT test, stratum, joint, shorter - bare AS shorter, longer, n - bare AS n FROM marked

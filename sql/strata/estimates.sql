@@ -64,6 +64,7 @@ WITH designs AS MATERIALIZED ({{ tested(statistics, pooled, tries) }}),
 chosen AS (
     SELECT pooled.test, pooled.count, pooled.lhs_count, pooled.rhs_count, pooled.n, pooled.lift, pooled.log_level,
         pooled.odds_ratio AS pooled_odds, pooled.direction AS pooled_direction, pooled.significant,
+        -- A negative link is `significant` only if unrecorded empty baskets could not explain it.
         pooled.significant OR (pooled.direction < 0 AND pooled.log_p <= pooled.log_level) AS beats_chance,
         coalesce(one.strata, 0) AS strata, coalesce(one.strata_positive, 0) AS strata_positive,
         coalesce(one.strata_negative, 0) AS strata_negative, one.breslow_day / one.design_effect AS breslow_day,

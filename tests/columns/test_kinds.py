@@ -1,6 +1,6 @@
 import pytest
 
-from corrsql.columns.kinds import Kind, kind_of
+from corrsql.columns.kinds import Kind, is_free_text, kind_of
 from corrsql.columns.names import names_a_code, names_an_id
 from corrsql.columns.people import is_impersonal
 
@@ -52,3 +52,8 @@ def test_kinds(name, sql_type, facts, kind):
 )
 def test_values_that_may_be_handed_on(name, values, impersonal):
     assert is_impersonal(name, values) is impersonal
+
+
+def test_long_text_is_prose_unless_it_seldom_repeats():
+    assert is_free_text("link", distinct=90, filled=1_700, length=65)
+    assert not is_free_text("link", distinct=940, filled=1_700, length=65)

@@ -60,6 +60,7 @@ FROM (
         {{ "cluster" if clustered else "grp AS cluster" }},
         max(least_outcome) AS centre,
         CAST(sum(weight) AS DOUBLE) AS n,
+        -- The number of observations. It is n, except in a survey, whose rows each count once.
         sum({{ tally(surveyed) }}) AS tally,
         sum(weight{{ " * weight" if surveyed }}) AS squared_weights,
         -- The outcome is centred first, so that a large mean costs the variance no digits.
