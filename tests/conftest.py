@@ -16,6 +16,7 @@ SLOW = (
     *("report/test_exploring.py", "report/test_anywhere.py", "report/test_page.py"),
     "report/test_explaining.py",
     *("sources/test_databases.py", "sources/test_exact_values.py", "sources/test_locks.py"),
+    "sources/test_connections.py",
     *("storage/test_secrets.py", "storage/test_faults.py", "macros/test_equal_to_python.py"),
     "mining/test_cache.py::test_any_order_of_questions",
     "engine/test_lent_connection.py::test_settings_change_no_answer",

@@ -7,5 +7,6 @@ def noted(thing):
     Of a kind that is noted more than once, the first. A note that was read back from a saved
     result keeps its kind, but has only its words for facts.
     """
-    notes = thing.output.record.notes if hasattr(thing, "output") else thing.notes
+    is_result = hasattr(thing, "output")
+    notes = thing.output.record.notes if is_result else thing.source.notes + thing.layout.notes
     return {note.kind: note.facts for note in reversed(notes)}

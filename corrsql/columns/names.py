@@ -23,6 +23,19 @@ _TIME = re.compile(
     r"(?i)((.*[\W_])?(date|timestamp)|day|week|month|period|time)([\W_]?(id|no|key))?"
 )
 _CALENDAR = re.compile(r"(?i)year|quarter|month|week|day|weekday|hour|minute")
+_NUMBERED = r"[\W_]?(id|no|nr|number|key|code)?"
+_BASKET = re.compile(
+    rf"(?i)tid|(basket|cart|transaction|txn|invoice|order|receipt|ticket|bill|sale|report){_NUMBERED}"
+)
+_ITEM = re.compile(
+    r"(?i)((line.?)?item|product|article|sku|goods|stock|description|reaction)s?"
+    r"[\W_]?(id|no|name|code|sku|description|list)?"
+)
+_CUSTOMER = re.compile(
+    r"(?i)(customer|cust|client|user|member|(loyalty.?)?card|account|patient|household|buyer"
+    rf"|shopper|guest){_NUMBERED}|(customer.?)?e.?mail"
+)
+_QUANTITY = re.compile(r"(?i)(.*[\W_])?(quantity|qty)")
 PERSONS_NAME = "(first|last|full|sur|given|family|nick).?name"
 _FREE_TEXT = re.compile(
     rf"(?i)(.*[\W_])?({PERSONS_NAME}|comments?|notes?|remarks?)|first|last|name"
@@ -36,6 +49,22 @@ def names_an_id(name: str) -> bool:
 def names_a_code(name: str) -> bool:
     """Whether its numbers name things, and do not measure them. An id is such a code."""
     return names_an_id(name) or bool(_CODE.fullmatch(name))
+
+
+def names_a_basket(name: str) -> bool:
+    return bool(_BASKET.fullmatch(name))
+
+
+def names_an_item(name: str) -> bool:
+    return bool(_ITEM.fullmatch(name))
+
+
+def names_a_customer(name: str) -> bool:
+    return bool(_CUSTOMER.fullmatch(name))
+
+
+def names_a_quantity(name: str) -> bool:
+    return bool(_QUANTITY.fullmatch(name))
 
 
 def names_a_setting(name: str) -> bool:

@@ -74,6 +74,14 @@ _WAYS: dict[str, Callable[[Any], str]] = {
 WORDING = {
     # Reading.
     "encoding": "{file} was read as {encoding}. If its letters look wrong, pass encoding=.",
+    "separator": "{file} was split at {separator}. If that is wrong, pass separator=.",
+    "nested_rows": "In {file}, each indented row was joined to the row that it stands under.",
+    "basket_fields": "These columns stand on only some lines of a basket, and were taken for the "
+    "whole basket's: {columns:quoted}.",
+    "negative_quantities": "{column!r} is negative on {lines:,} of the lines, which count as "
+    "purchases. If they are returns, pass where={condition!r}.",
+    "placeholder": "The item {item!r}, on {lines:,} of the lines, may stand for no item. To leave "
+    "it out, pass exclude={item!r}.",
     "skipped_rows": "These rows of {file} were not read as data: {rows:quoted}.",
     "empty_last_rows": "The {rows:,} empty rows at the end of {file} were not read as data.",
     "blank_baskets": "{baskets:,} of the baskets are rows with every cell empty.",

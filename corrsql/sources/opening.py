@@ -42,11 +42,13 @@ def open_as_saved(run: Run, source: object, request: FileRequest) -> Source:
         if value is not None and value not in _CHOICES.get(option, [value]):
             raise unknown(option, value, _CHOICES[option])
     name = os.fsdecode(source) if isinstance(source, str | os.PathLike) else None
-    database = databases.find_database(name) if name else None
+    # DuckDB's connection is its cursor too.
+    is_cursor = hasattr(type(source), "fetchall") and not request.options.get("table")
+    database = None if is_cursor else databases.find_database(name or source)
     if database or request.options.get("table"):
         run.engine.need(Ability.OTHER_DATABASES)
     if database:
-        return databases.open_table(run, database, request.options)
+        return databases.open_table(run, database, request.options, request.mentions)
     syntax.check_whole(source)
     if catalog := run.engine.own_sql:
         return own_sql.open_any(run, catalog, source)

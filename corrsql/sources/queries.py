@@ -113,8 +113,10 @@ def no_such_table(run: Run, name: str) -> InputError:
     # Only the scheme is repeated, since the rest may hold a password in any form.
     if scheme := re.match(r"\s*[\w+:]+://", name):
         return InputError(
-            f"Cannot read {scheme[0]}…. The only URLs that corrsql reads are PostgreSQL's. Name a "
-            "file by its path, or lend a DuckDB connection that can read it, and write a SELECT."
+            f"Cannot read {scheme[0]}…. The only URLs that corrsql reads are PostgreSQL's. For "
+            "another database, pass an open connection in Python, as in db.baskets("
+            "sqlalchemy.create_engine(url), table='sales'). Name a file by its path, or lend a "
+            "DuckDB connection that can read it, and write a SELECT."
         )
     if re.search(":.*@", name):
         return InputError("There is no such table or file. A URL starts with postgresql://.")

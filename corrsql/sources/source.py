@@ -41,6 +41,8 @@ class FileRequest:
     keeps_blank_rows: bool = False
     # The columns whose values are ids or items, which a query must not change by reading them.
     codes: tuple[str, ...] = ()
+    # All that the call says of columns, if it leaves none to be found.
+    mentions: str = ""
 
 
 @dataclass

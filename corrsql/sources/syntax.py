@@ -95,6 +95,12 @@ def columns_in(run: Run, expressions: Iterable[str], columns: Iterable[str]) -> 
     return [name for name in columns if reads_any or name.casefold() in named]
 
 
+def mentioned(columns: Iterable[str], text: str) -> list[str]:
+    """Those whose names stand in the text as words, in whatever dialect it is."""
+    words = {name: re.escape(name.replace('"', '""')) for name in columns}
+    return [name for name in words if re.search(rf"(?i)(?<!\w){words[name]}(?!\w)", text)]
+
+
 def condition(run: Run, where: str) -> list[Node]:
     """The tree of one condition or expression."""
     # Text that parses both in brackets and bare can neither close a bracket nor add a clause.

@@ -34,7 +34,9 @@ def typed(run: Run, source: Source, uses: Mapping[str, Use], codes: Collection[s
 
 def fitted(run: Run, table: Table, declared: Mapping[str, str | None]) -> Table:
     """A working table, with each column in the type of its declared kind that holds it exactly."""
-    if not (kinds := {name: kind for name, kind in declared.items() if kind}):
+    if not (
+        kinds := {name: kind for name, kind in declared.items() if kind not in (None, "EMPTY")}
+    ):
         return table
     fitting = run.row("sources/databases.fitting_types", source=table, declared=kinds)
     types = {name: kind for name, kind in zip(kinds, fitting, strict=False) if kind}

@@ -8,6 +8,7 @@ from corrsql.engine.memory import remembered
 from corrsql.engine.symbols import either, is_given, otherwise, pick
 from corrsql.errors import InputError, warn
 from corrsql.transactions.lines import Lines, Shape, find_items
+from corrsql.transactions.oddities import placeholders
 
 DEFAULT_SUPPORT, DEFAULT_COUNT = 0.01, 3
 _SPELLINGS_SHOWN = 5
@@ -128,6 +129,8 @@ def _totals(run: Run, source: Lines, groups: Table, frequencies: Table, known: A
             f"{f'; and {hidden:,} more' if hidden > 0 else ''}. To merge them, mine a SELECT that "
             "applies lower() to the item."
         )
+    if totals.placeholders:
+        run.add_notes(placeholders(run, frequencies))
     record = run.record
     # With `then`, an item is counted as an earlier one and as a later one.
     record.baskets, record.items = totals.baskets, None if source.unpaired else totals.items

@@ -1,7 +1,7 @@
 """What a plan reads: a source's lines, with the columns that one call asks for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from corrsql.engine.symbols import Symbol, either
 from corrsql.errors import InputError
 from corrsql.notes import Name, Note
 from corrsql.sources import BasketSource
+from corrsql.transactions.oddities import negative_quantities
 from corrsql.transactions.taxonomy import Taxonomy
 
 BASKET_SIZE, AUTO = "basket_size", "auto"
@@ -130,6 +131,7 @@ def read_lines(
         lines = earlier[1]
     else:
         lines = source.lines(run, carried, factors, conversions)
+        lines = replace(lines, notes=(*lines.notes, *negative_quantities(run, source)))
         if shelf and {*carried.values()} <= source.source.columns.keys() and lines.table.rows >= 0:
             shelf.put(run, "lines", ((carried, conversions), lines), lines.table)
     with run.blame(f"Cannot read {source.source.label}"):
@@ -156,7 +158,7 @@ def read_lines(
         )
 
     run.record.source = source.source.label
-    run.add_notes([*source.notes, *(taxonomy.notes if taxonomy else ())])
+    run.add_notes([*lines.notes, *(taxonomy.notes if taxonomy else ())])
     used = {*carried.values(), *source.basket, *source.item, *source.customer, source.time}
     used -= {*item_texts(source.exclude)}
     run.record.public_names |= {name: name for name in source.source.columns if name in used}

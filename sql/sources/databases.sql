@@ -18,6 +18,39 @@ SELECT
 FROM {{ stream }}
 {% endmacro %}
 
+{% macro renamed(rows, names) %}
+SELECT * FROM {{ rows }} AS renamed ({{ names | map("identifier") | join(", ") }})
+{% endmacro %}
+
+{# Out: no row. A column of no known type is a bare NULL, which fits any expression. #}
+{% macro outline(names, types) %}
+SELECT
+{% for name in names %}
+    {{ "CAST(NULL AS %s)" % types[name] if name in types else "NULL" }} AS {{ name | identifier }},
+{% endfor %}
+WHERE FALSE
+{% endmacro %}
+
+{# In: batches of rows, each with the types of its columns that hold any value, and the types `seen` in each column.
+   Out: all the rows. A column of `mixed` types is text, in which a whole number has no decimals. #}
+{% macro stacked(parts, seen, mixed) %}
+SELECT
+{% for name, types in seen.items() %}
+    CAST(NULL AS {{ "VARCHAR" if name in mixed else types | reject("eq", "NUMERIC") | first | default("VARCHAR") }})
+        AS {{ name | identifier }},
+{% endfor %}
+WHERE FALSE
+{% for part, types in parts %}
+UNION ALL SELECT
+{% for name in seen %}
+    {% set text = "CAST(%s AS VARCHAR)" % name | identifier %}
+    {{ "NULL" if name not in types else name | identifier if name not in mixed
+        else "regexp_replace(%s, '[.]0$', '')" % text if types[name] == "DOUBLE" else text }},
+{% endfor %}
+FROM {{ part }}
+{% endfor %}
+{% endmacro %}
+
 {# The DECIMAL that holds every figure in a column of text. Beyond 38 digits it is DOUBLE, unless two
    figures would then become one: they are codes, and stay text. #}
 {% macro decimal_type(text) -%}
@@ -41,6 +74,9 @@ SELECT
     {%- elif kind == "NUMERIC[]" %}
     (SELECT {{ decimal_type("figure") | indent(4) }}
         FROM (SELECT unnest({{ value }}) AS figure FROM {{ source }})) || '[]'
+    {%- elif kind == "DOUBLE" %}
+    -- Longer whole numbers are codes, which would lose their last digits.
+    CASE WHEN count(*) FILTER (regexp_full_match({{ value }}, '-?\d{16,}')) = 0 THEN 'DOUBLE' END
     {%- elif kind == "JSON" %}
     CASE WHEN count(*) FILTER (NOT json_valid({{ value }})) = 0 THEN 'JSON' END
     {%- elif kind == "NOCASE" %}
@@ -85,12 +121,24 @@ SELECT
 SET TRANSACTION READ ONLY
 {% endmacro %}
 
+{# Plans the statement that a setting holds, and leaves its error there. #}
+{% macro postgres_try() %}
+DO $$ BEGIN
+    EXECUTE 'EXPLAIN ' || current_setting('corrsql.held');
+    PERFORM set_config('corrsql.held', '', TRUE);
+EXCEPTION WHEN OTHERS THEN
+    PERFORM set_config('corrsql.held', SQLERRM, TRUE);
+END $$
+{% endmacro %}
+{% macro postgres_hold() %}SELECT set_config('corrsql.held', $1, TRUE){% endmacro %}
+{% macro postgres_held() %}SELECT current_setting('corrsql.held'){% endmacro %}
+
 {% macro postgres_money_scale() %}
 SELECT scale(0::money::numeric)
 {% endmacro %}
 
 {% macro postgres_tables() %}
-SELECT nspname::text, relname::text, pg_table_is_visible(pg_class.oid)
+SELECT nspname::text, relname::text, pg_table_is_visible(pg_class.oid) AS is_visible
 FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
 WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname NOT IN ('pg_catalog', 'information_schema')
 ORDER BY 1, 2
@@ -125,53 +173,6 @@ SELECT name, upper(type) FROM pragma_table_info('corrsql_source')
 {% endmacro %}
 
 {% macro sqlite_blank_as_null(column) %}nullif({{ column }}, ''){% endmacro %}
-
-{# Whether a value is an integer too large for a double to hold exactly. #}
-{% macro sqlite_is_long(value) -%}
-typeof({{ value }}) = 'integer' AND {{ value }} NOT BETWEEN -9007199254740992 AND 9007199254740992
-{%- endmacro %}
-
-{% macro sqlite_kinds(values, limit) %}
-SELECT
-{% for value in values %}
-    {% set column = "column_%d" % loop.index %}
-    coalesce(group_concat(DISTINCT typeof({{ column }})), '')
-        || CASE WHEN max({{ sqlite_is_long(column) }}) THEN ',long'
-            ELSE '' END AS kinds_{{ loop.index }}{{ "," if not loop.last }}
-{% endfor %}
-FROM ({{ select("corrsql_source", values, limit) }})
-{% endmacro %}
-
-{# A value as one of its column's `kind`, with all its digits; or as text, which is then a mismatch. #}
-{% macro sqlite_value(value, kind, declared) %}
-{% if kind == "text" and "TEXT" not in declared and "CHAR" not in declared %}
-CASE
-    WHEN typeof({{ value }}) <> 'real' THEN CAST({{ value }} AS text)
-    WHEN {{ value }} = CAST({{ value }} AS integer) THEN CAST(CAST({{ value }} AS integer) AS text)
-    ELSE quote({{ value }})
-END
-{% elif kind in ("text", "blob") %}
-CAST({{ value }} AS {{ kind }})
-{% elif kind == "real" %}
-CASE WHEN {{ sqlite_is_long(value) }} THEN CAST({{ value }} AS text) ELSE {{ value }} END
-{% else %}
-{{ value }}
-{% endif %}
-{% endmacro %}
-
-{% macro sqlite_select(columns, kinds, limit) %}
-{% set first = {"integer": "0", "real": "0.0", "text": "''", "blob": "x'00'"} %}
-SELECT {% for kind in kinds.values() %}{{ first[kind] }} AS column_{{ loop.index }}{{ ", " if not loop.last }}
-{% endfor %}
-
-UNION ALL
-SELECT
-{% for name, column in columns.items() %}
-    {{ column.sql }}{{ "," if not loop.last }}
-{% endfor %}
-FROM corrsql_source
-{{ "LIMIT %d" % (limit + 1) if limit }}
-{% endmacro %}
 
 {% macro duckdb_tables() %}
 SELECT table_schema, table_name, table_schema = current_schema()

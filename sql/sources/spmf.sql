@@ -25,7 +25,7 @@ codes AS (
     SELECT
         row_number() OVER () AS position,
         list_filter(
-            string_split(regexp_replace(split_part(items, ':', 1), '\[[^\]]*\]|\s', ' ', 'g'), ' '),
+            string_split(regexp_replace(split_part(items, ':', 1), '\[[^\]]*\]|<\d+>|\s', ' ', 'g'), ' '),
             lambda token: token[1] BETWEEN '0' AND '9'
         ) AS codes
     FROM {{ lines }}

@@ -2,6 +2,7 @@
 
    `lines` has a row for each mention of an item in a basket: the basket's `keys`, item, weight if
    `weighted`, and the columns `by` if `grouped`. #}
+{% from "transactions/oddities.sql" import is_placeholder %}
 {% macro identified(keys) %}{{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL{% endmacro %}
 
 {# Out: the columns `by`, n, and left_out: the rows that have no basket id. #}
@@ -83,6 +84,7 @@ FROM (
 ) AS totals, (
     SELECT count({{ "DISTINCT " if grouped }}name) AS items,
         {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words,
+        {{ "count(CASE WHEN %s THEN 1 END)" % is_placeholder("name") if text else 0 }} AS placeholders,
         CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
         CAST(bit_xor(hash(grp, name, lines, mentions, digest)) AS VARCHAR) AS fingerprint
     FROM {{ frequencies }}

@@ -130,12 +130,10 @@ def test_table_is_only_for_a_database(local):
         local.baskets("here", table="sales", **LONG)
 
 
-@pytest.mark.parametrize(("driver", "extra"), [("postgresql", "postgres"), ("sqlite", "sqlite")])
-def test_a_missing_driver_names_its_extra(db, postgres, tmp_path, monkeypatch, driver, extra):
-    monkeypatch.setitem(sys.modules, f"adbc_driver_{driver}", None)
-    source = postgres.url if extra == "postgres" else write(tmp_path / "a.db", CREATE)
-    with pytest.raises(corrsql.InputError, match=rf"corrsql\[{extra}\]"):
-        db.baskets(source, table="sales", **LONG)
+def test_a_missing_driver_names_its_extra(db, postgres, monkeypatch):
+    monkeypatch.setitem(sys.modules, "adbc_driver_postgresql", None)
+    with pytest.raises(corrsql.InputError, match=r"corrsql\[postgres\]"):
+        db.baskets(postgres.url, table="sales", **LONG)
 
 
 def test_postgres_types_arrive_as_themselves(postgres, typed):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing, suppress
 from decimal import Decimal
+from itertools import islice
 from types import SimpleNamespace
 
 import duckdb
@@ -60,7 +61,12 @@ def test_sqlite_items_and_customers_keep_their_digits_too(db, tmp_path):
 
 
 def cursor(rows):
-    return SimpleNamespace(description=[("invoice",), ("product",)], fetchall=lambda: rows)
+    left = iter(rows)
+    return SimpleNamespace(
+        description=[("invoice",), ("product",)],
+        fetchall=lambda: list(left),
+        fetchmany=lambda size: list(islice(left, size)),
+    )
 
 
 @pytest.mark.parametrize("odd", ["2.49", "123456789012345678901.5"])

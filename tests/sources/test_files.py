@@ -92,7 +92,7 @@ def test_a_large_plain_ascii_file_is_trimmed(read, save, line_end):
 def test_a_named_encoding_overrules_the_detected_one(opened, read, save):
     path = save("invoice,product\n1,全脂牛奶\n1,热带水果\n2,其他蔬菜\n".encode("gbk"))
     assert read(path, **LONG) == [{"全脂牛奶", "热带水果"}, {"其他蔬菜"}]
-    assert noted(opened(path, **LONG))["encoding"]["encoding"] == "GB18030"
+    assert noted(opened(path, **LONG))["encoding"]["encoding"] == "gb18030"
     assert read(save(b"invoice,product\n1,\xe9\n"), **LONG, encoding="cp1251") == [{"й"}]
 
 

@@ -11,6 +11,7 @@ from corrsql.engine import Ability, Run, Table
 from corrsql.notes import Note
 from corrsql.sources import syntax
 from corrsql.sources.baskets.candidates import Candidates, find_candidates
+from corrsql.sources.baskets.fields import as_written, with_basket_fields
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
 from corrsql.sources.source import TICKS, Source, Ticks
@@ -29,6 +30,8 @@ class Lines:
     table: Table
     keys: tuple[str, ...]
     weighted: bool
+    # What was assumed or left out in reading.
+    notes: tuple[Note, ...]
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,10 @@ class BasketSource:
     _selections: dict[frozenset[str], Source] = field(default_factory=dict, init=False)
     # For each run under way, the rows with the numbers that they were dealt in it.
     _stored: WeakKeyDictionary[Run, Source] = field(default_factory=WeakKeyDictionary, init=False)
+    # And the source with its baskets' fields filled in, for each set of columns.
+    _filled: WeakKeyDictionary[Run, dict[frozenset[str], Source]] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
 
     @property
     def basket(self) -> tuple[str, ...]:
@@ -87,11 +94,6 @@ class BasketSource:
             return {}
         ticks = self.layout.records.ticks if self.layout.records else ()
         return {name: f"{name}=" for name in self.item if name not in ticks}
-
-    @property
-    def notes(self) -> list[Note]:
-        """What was assumed or left out in reading."""
-        return [*self.source.notes, *self.layout.notes]
 
     def resolve(self, text: object) -> str:
         """The column that the user means, by its own name; or else their expression, as typed."""
@@ -126,7 +128,10 @@ class BasketSource:
             for alias, name in carried.items()
             if alias in (*numbers, "weight") and name in rows.spelled
         } | dict(conversions or {})
-        condition = self.conditions.get("item_where")
+        for alias in numbers:
+            if column_of(as_written(carried[alias])) in rows.columns:
+                carried[alias] = as_written(carried[alias])
+        condition = self.item_where
         headings = {name: _unquoted(self.source.headings.get(name, name)) for name in self.item}
         item_types = {rows.columns[name] for name in self._item_columns}
         step = run.view if rows.repeatable and self.layout.form == "value" else run.table
@@ -151,7 +156,7 @@ class BasketSource:
                 mixed=len(item_types) > 1,
                 by_place=self._ticks and list(map(headings.get, self._ticks.places)),
             )
-        return Lines(table, tuple(keys), bool(self.weight))
+        return Lines(table, tuple(keys), bool(self.weight), (*rows.notes, *self.layout.notes))
 
     def rows(self, run: Run, carry: Mapping[str, str] | None = None) -> Rows:
         """If each row is a basket, the run's `lines` must have had these columns at hand."""
@@ -182,12 +187,17 @@ class BasketSource:
         if stored and stored.columns.keys() >= set(map(self._column, wanted)):
             return stored
         where, numbered = self.conditions.get("where"), not self.basket
-        if self.source.remote or self._ticks:
-            read = syntax.columns_in(run, filter(None, [where, *expressions]), self.source.columns)
-            loaded = self.source.loaded(run, {*wanted, *read, *self._item_columns} - expressions)
-            rows = select(run, loaded, where, sorted(expressions), numbered=numbered)
-        else:
+        source, texts = self.source, [*filter(None, [where]), *expressions]
+        if source.remote or self._ticks:
+            read = syntax.columns_in(run, texts, source.columns)
+            source = source.loaded(run, {*wanted, *read, *self._item_columns} - expressions)
+        if self.basket:
+            used = {*wanted, *syntax.mentioned(source.columns, " ".join(texts))}
+            source = self._with_fields(run, source, frozenset(used))
+        if source is self.source:
             rows = self.selection(run, frozenset(expressions))
+        else:
+            rows = select(run, source, where, sorted(expressions), numbered=numbered)
         is_steady = run.engine.can(Ability.STEADY_ROW_NUMBERS) and run.keeps_order
         if self.basket or (rows.repeatable and is_steady):
             return rows
@@ -224,6 +234,14 @@ class BasketSource:
             rows = select(run, self.source, where, sorted(expressions), numbered=numbered)
             self._selections[expressions] = rows
         return self._selections[expressions]
+
+    def _with_fields(self, run: Run, source: Source, used: frozenset[str]) -> Source:
+        known = self._filled.setdefault(run, {})
+        if used not in known:
+            taken = {*self.basket, *self.item, self.label}
+            others = [name for name in self.source.columns if name not in taken]
+            known[used] = with_basket_fields(run, source, self.source, self.basket, others, used)
+        return known[used]
 
     @property
     def _ticks(self) -> Ticks | None:

@@ -58,15 +58,18 @@ def open_baskets(
         lists = sparse.open_sparse_frame(run, source, items, others, " ".join(conditions.values()))
     if lists:
         layout, items = None, list(lists.columns)[-1:]
-    whole = opened = lists or open_as_saved(
-        run, source, _request(layout, baskets, items, named, options)
-    )
+    request = _request(layout, baskets, items, named, options)
+    if baskets and items:
+        said = map(str, chain(baskets, items, conditions.values(), *facts.values()))
+        request = replace(request, mentions=" ".join(said))
+    whole = opened = lists or open_as_saved(run, source, request)
     if "item" in optional and (present := [name for name in items if opened.has(name)]):
         items = present
     if options.get("table") is not None and not whole.remote:
         raise InputError(
-            f"table= is for a PostgreSQL URL, or a SQLite or DuckDB file, and {whole.label} is "
-            "none of these. A table of the connected database is itself the source."
+            f"table= is for a connection, a PostgreSQL URL, or a SQLite or DuckDB file, and "
+            f"{whole.label} is none of these. A table of the connected database is itself the "
+            "source."
         )
     if whole.blank_rows:
         filled = run.view("sources/delimited.filled_rows", source=whole.table, names=whole.columns)
@@ -93,7 +96,12 @@ def open_baskets(
         layout,
         tuple(as_list(map(opened.column, baskets))),
         tuple(as_list(map(opened.column, items))),
-        (weight, time, *(customers or ())),
+        (
+            weight,
+            time,
+            *(customers or ()),
+            *(opened.column(label) for label in facts["label"] if opened.has(label)),
+        ),
     )
     label = settled("label", label, lambda name: _label(opened, chosen, name))
     check_one_spelling(run, opened, (*chosen.basket, *(customers or ())))

@@ -1,4 +1,4 @@
-"""Streams the columns that a job needs out of PostgreSQL, or a SQLite or DuckDB file."""
+"""Streams the columns that a job needs out of another database."""
 
 from corrsql.sources.databases.opening import find_database, open_table
 

@@ -1,10 +1,9 @@
 """What each kind of database does for the reader."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
 
 from corrsql.engine import Run, Table
@@ -13,9 +12,6 @@ from corrsql.errors import InputError
 from corrsql.sources.source import ArrowStream
 from corrsql.sources.syntax import unquoted
 from corrsql.sources.values import fitted
-
-# Runs a statement in the other database. Gives its Arrow schema, and its batches as they arrive.
-Query = Callable[[str], tuple[Any, Iterator[Any]]]
 
 
 class RemoteColumn(NamedTuple):
@@ -36,13 +32,26 @@ class RemoteColumn(NamedTuple):
 
 @dataclass(frozen=True)
 class RemoteDatabase(ABC):
-    # How to connect, and the same without any password.
-    address: str
+    # How to connect, or a connection; and its name, without any password.
+    address: Any
     label: str
     quotes_keep_case: ClassVar[bool] = False
 
     def __repr__(self) -> str:
         return self.label
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """A driver's errors in this block are the user's to mend."""
+        try:
+            yield
+        except Exception as error:
+            # DB-API gives them no common class, only a common name.
+            names = {kind.__name__ for kind in type(error).__mro__}
+            if not names & {"Error", "SQLAlchemyError", "ArrowException", "OSError"}:
+                raise
+            reason = " ".join(str(error).partition("\nQuery was:")[0].split())
+            raise InputError(f"Cannot read {self.label}: {reason}") from error
 
     def name_meant(self, part: str) -> str:
         """What this database makes of one part of a name, which may be in quotes."""
@@ -50,11 +59,15 @@ class RemoteDatabase(ABC):
 
     @abstractmethod
     def connect(self, run: Run) -> AbstractContextManager[Any]:
-        """A read-only connection, whose errors are the user's to mend."""
+        """A connection, whose errors are the user's to mend."""
 
     @abstractmethod
-    def tables(self, connection: Any) -> list[tuple[str, str, bool]]:
+    def tables(self, connection: Any) -> list[tuple[str, str, bool]] | None:
         """Each table's and view's schema and name, and whether its name alone finds it."""
+
+    def as_typed(self, connection: Any, table: str) -> str:
+        """What follows FROM for a table's name, if the tables are not known."""
+        return table
 
     @abstractmethod
     def names(self, connection: Any, rows: str) -> list[str]:
@@ -67,7 +80,9 @@ class RemoteDatabase(ABC):
         """Copy columns of `rows` to a working table. `names` maps their names here to theirs."""
 
     @abstractmethod
-    def outline(self, run: Run, connection: Any, rows: str, names: dict[str, str]) -> Table:
+    def outline(
+        self, run: Run, connection: Any, rows: str, names: dict[str, str], wanted: Collection[str]
+    ) -> Table:
         """A table with the types that `load` would give, at no great cost to the database."""
 
 
@@ -82,31 +97,11 @@ def store(run: Run, stream: object, columns: dict[str, RemoteColumn]) -> Table:
     return fitted(run, table, {name: each.declared for name, each in columns.items()})
 
 
-def fetch(query: Query, sql: str) -> list[Any]:
-    columns = ([column.to_pylist() for column in batch.columns] for batch in query(sql)[1])
-    return [row for batch in columns for row in zip(*batch, strict=True)]
-
-
-def by_its_collation(query: Query, rows: str, name: str, column: RemoteColumn) -> RemoteColumn:
-    (looseness,) = fetch(query, statement("equality", rows=rows, column=name))
+def by_its_collation(
+    fetch: Callable[[str], list[Any]], rows: str, name: str, column: RemoteColumn
+) -> RemoteColumn:
+    (looseness,) = fetch(statement("equality", rows=rows, column=name))
     return column.in_one_spelling(name, *looseness)
-
-
-@contextmanager
-def driver(package: str, extra: str, database: RemoteDatabase) -> Iterator[Any]:
-    """One of ADBC's drivers, whose errors in this block are the user's to mend."""
-    try:
-        pyarrow, module = import_module("pyarrow"), import_module(package)
-        manager = import_module("adbc_driver_manager")
-    except ImportError as error:
-        raise InputError(
-            f"Reading {database.label} needs the extra {extra}: pip install 'corrsql[{extra}]'."
-        ) from error
-    try:
-        yield module
-    except (manager.Error, OSError, pyarrow.ArrowException) as error:
-        reason = " ".join(str(error).partition("\nQuery was:")[0].split())
-        raise InputError(f"Cannot read {database.label}: {reason}") from error
 
 
 def store_batches(

@@ -1,6 +1,6 @@
 """Reads another DuckDB file through a connection of its own, so that nothing is attached."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ import duckdb
 
 from corrsql.engine import Engine, Run, Table
 from corrsql.engine.opening import open_engine
+from corrsql.engine.settings import as_typed
 from corrsql.errors import InputError
 from corrsql.sources import syntax
 from corrsql.sources.databases.base import RemoteColumn, RemoteDatabase, select, statement, store
@@ -44,7 +45,9 @@ class DuckFile(RemoteDatabase):
             syntax.one_select(run, everything, "table must be a table's name or one SELECT")
         return list(connection.columns(everything))
 
-    def outline(self, run: Run, connection: Any, rows: str, names: dict[str, str]) -> Table:
+    def outline(
+        self, run: Run, connection: Any, rows: str, names: dict[str, str], wanted: Collection[str]
+    ) -> Table:
         return self.load(run, connection, rows, names, 0)
 
     def load(
@@ -52,10 +55,20 @@ class DuckFile(RemoteDatabase):
     ) -> Table:
         everything = connection.relation(Table.of(select(rows, [RemoteColumn("*")], limit)))
         places = {name: everything.columns.index(theirs) for name, theirs in names.items()}
-        return load_relation(run, everything, places)
+        return _load_relation(run, everything, places)
 
 
-def load_relation(run: Run, relation: duckdb.DuckDBPyRelation, places: dict[str, int]) -> Table:
+def copy_relation(run: Run, relation: duckdb.DuckDBPyRelation, names: list[str]) -> Table:
+    """A working table of any connection's relation, whose columns are given these names."""
+    try:
+        with run.engine.registered(relation, "corrsql_relation") as name:
+            rows = as_typed(run.engine.render("engine/rows", table=name))
+            return run.table("sources/databases.renamed", rows=Table.of(rows), names=names)
+    except duckdb.InvalidInputException:  # It belongs to another connection.
+        return _load_relation(run, relation, {name: at for at, name in enumerate(names)})
+
+
+def _load_relation(run: Run, relation: duckdb.DuckDBPyRelation, places: dict[str, int]) -> Table:
     """Copy columns of another connection's relation, with their types and their equality."""
     columns = {}
     for name, place in places.items():

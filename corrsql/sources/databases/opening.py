@@ -11,6 +11,8 @@ from corrsql.engine.locks import database_kind, first_bytes
 from corrsql.errors import InputError
 from corrsql.sources import syntax
 from corrsql.sources.databases.base import RemoteDatabase
+from corrsql.sources.databases.connections import OpenConnection
+from corrsql.sources.databases.drivers import is_connection
 from corrsql.sources.databases.duck import DuckFile
 from corrsql.sources.databases.postgres import Postgres
 from corrsql.sources.databases.sqlite import SQLite
@@ -49,8 +51,10 @@ class RemoteTable:
         return replace(open_table(run, self.database, {"table": table}), label=table)
 
 
-def find_database(name: str) -> RemoteDatabase | None:
-    """The database at a URL, or in the file of this name."""
+def find_database(name: object) -> RemoteDatabase | None:
+    """The database behind a connection, at a URL, or in the file of this name."""
+    if not isinstance(name, str):
+        return OpenConnection(name, "a connection") if is_connection(name) else None
     if server := Postgres.at(name):
         return server
     try:
@@ -61,15 +65,24 @@ def find_database(name: str) -> RemoteDatabase | None:
     return _IN_FILES[kind](str(path), name) if kind else None
 
 
-def open_table(run: Run, database: RemoteDatabase, options: FileOptions) -> Source:
-    """The table or SELECT that the option `table` names. None of its rows is read yet."""
+def open_table(
+    run: Run, database: RemoteDatabase, options: FileOptions, mentions: str = ""
+) -> Source:
+    """The table or SELECT that the option `table` names. Its rows are read when they are needed.
+
+    The types of the columns that the call `mentions` are sure to be known; with none, all of them.
+    """
     table = options.get("table")
     syntax.check_whole(table)
     with database.connect(run) as connection:
         if isinstance(table, str) and syntax.looks_like_sql(table):
-            rows = f"(\n{syntax.without_semicolon(table)}\n) AS source"
+            rows = f"(\n{syntax.without_semicolon(table)}\n) corrsql_rows"
+        elif (tables := database.tables(connection)) is not None:
+            rows = _find(database, tables, table)
+        elif isinstance(table, str):
+            rows = database.as_typed(connection, table)
         else:
-            rows = _find(database, database.tables(connection), table)
+            raise InputError("Name the connection's table, or write a SELECT, in table=.")
         theirs = database.names(connection, rows)
         # Of two names that differ only in case, the one that needs no quotes there keeps its own.
         ordered = sorted(theirs, key=lambda name: database.name_meant(name) != name)
@@ -79,7 +92,7 @@ def open_table(run: Run, database: RemoteDatabase, options: FileOptions) -> Sour
         names = {name: names[name] for name in names if theirs.count(names[name]) == 1}
         if not names:
             raise InputError(f"{table} has no column with a name of its own.")
-        outline = database.outline(run, connection, rows, names)
+        outline = database.outline(run, connection, rows, names, syntax.mentioned(names, mentions))
     source = describe(run, outline, database.label, repeatable=False)
     return replace(
         source, headings=names, options=options, remote=RemoteTable(database, rows, names)

@@ -1,7 +1,7 @@
 """Reads PostgreSQL through ADBC's driver."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 from urllib.parse import quote, unquote
@@ -13,8 +13,6 @@ from corrsql.sources.databases.base import (
     RemoteColumn,
     RemoteDatabase,
     by_its_collation,
-    driver,
-    fetch,
     select,
     statement,
     store_batches,
@@ -77,31 +75,44 @@ class Postgres(RemoteDatabase):
 
     @contextmanager
     def connect(self, run: Run) -> Iterator["_Session"]:
-        with driver("adbc_driver_postgresql", "postgres", self) as adbc:
+        try:
+            import adbc_driver_postgresql as adbc
+            import pyarrow  # noqa: F401
             from adbc_driver_manager import AdbcConnection, AdbcStatement
-
-            with (
-                adbc.connect(self.address) as database,
-                AdbcConnection(database) as connection,
-                AdbcStatement(connection) as prepared,
-            ):
-                connection.set_autocommit(False)
-                prepared.set_options(**{"adbc.postgresql.batch_size_hint_bytes": str(_BATCH_BYTES)})
-                session = _Session(prepared)
-                with on_ctrl_c(session.cancel):
-                    prepared.set_sql_query(statement("postgres_read_only"))
-                    prepared.execute_update()
-                    yield session
+        except ImportError as error:
+            raise InputError(
+                f"Reading {self.label} needs the extra postgres: pip install 'corrsql[postgres]'."
+            ) from error
+        with (
+            self.blamed(),
+            adbc.connect(self.address) as database,
+            AdbcConnection(database) as connection,
+            AdbcStatement(connection) as prepared,
+        ):
+            connection.set_autocommit(False)
+            prepared.set_options(**{"adbc.postgresql.batch_size_hint_bytes": str(_BATCH_BYTES)})
+            session = _Session(prepared)
+            with on_ctrl_c(session.cancel):
+                prepared.set_sql_query(statement("postgres_read_only"))
+                prepared.execute_update()
+                yield session
 
     def tables(self, connection: "_Session") -> list[tuple[str, str, bool]]:
-        return fetch(connection.query, statement("postgres_tables"))
+        return connection.fetch(statement("postgres_tables"))
 
     def names(self, connection: "_Session", rows: str) -> list[str]:
         return list(connection.schema(select(rows, [RemoteColumn("*")], None)).names)
 
-    def outline(self, run: Run, connection: "_Session", rows: str, names: dict[str, str]) -> Table:
+    def outline(
+        self,
+        run: Run,
+        connection: "_Session",
+        rows: str,
+        names: dict[str, str],
+        wanted: Collection[str],
+    ) -> Table:
         # Only prepared, so it needs no right to the columns that the job will not read.
-        columns = {name: _column(*each) for name, each in connection.fields(rows, names).items()}
+        columns = {name: column_of(*each) for name, each in connection.fields(rows, names).items()}
         schema = connection.schema(select(rows, [*columns.values()], None))
         return store_batches(run, schema, (), columns)
 
@@ -110,9 +121,9 @@ class Postgres(RemoteDatabase):
     ) -> Table:
         columns = {}
         for name, (theirs, field) in connection.fields(rows, names).items():
-            columns[name] = _column(theirs, field)
+            columns[name] = column_of(theirs, field)
             if type_of(field) in _TEXT_KINDS:
-                columns[name] = by_its_collation(connection.query, rows, theirs, columns[name])
+                columns[name] = by_its_collation(connection.fetch, rows, theirs, columns[name])
         schema, batches = connection.query(select(rows, [*columns.values()], limit))
         return store_batches(run, schema, batches, columns)
 
@@ -129,6 +140,9 @@ class _Session:
         self._prepared.set_sql_query(sql)
         reader = pyarrow.RecordBatchReader.from_stream(self._prepared.execute_query()[0])
         return reader.schema, iter(reader)
+
+    def fetch(self, sql: str) -> list[Any]:
+        return [tuple(row.values()) for batch in self.query(sql)[1] for row in batch.to_pylist()]
 
     def schema(self, sql: str) -> Any:
         import pyarrow
@@ -156,7 +170,7 @@ def _escaped(text: str) -> str:
     return quote(unquote(text, errors="surrogateescape"), safe="", errors="surrogateescape")
 
 
-def _column(name: str, field: Any) -> RemoteColumn:
+def column_of(name: str, field: Any) -> RemoteColumn:
     """How to fetch a type that the driver would deliver as something else."""
     kind = type_of(field)
     if kind == "numeric":

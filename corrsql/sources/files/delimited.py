@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from corrsql.engine import Run, Table
-from corrsql.notes import Label, Note
+from corrsql.notes import Label, Note, Public
 from corrsql.sources.files import dialects, structure, ticks
 from corrsql.sources.files.structure import Row, filled
 from corrsql.sources.files.text import NoRows, Text, try_to_load
@@ -29,28 +29,47 @@ def read(run: Run, text: Text, request: FileRequest, copy: Path) -> Source:
     if not any(line.strip(' \t\n,;|"') for line in lines):
         raise NoRows(f"{text.label} has no rows.")
     given = dialects.given_separator(request.options.get("separator")) or declared
+    other = None if given else dialects.other_separator(lines)
+    if not (given or other):
+        dialects.check_one_reading(lines, text.label)
+    request = replace(request, shape=request.shape or "table") if other else request
+    source, separator = _read(run, text, lines, given or other, request, copy)
+    # Spaces between numbers can mean nothing else.
+    if other or (not given and separator == " " and re.search(r"[^\d\s]", lines[-1])):
+        taken = Public("spaces" if separator == " " else repr(separator))
+        note = Note("separator", file=Label(text.label), separator=taken)
+        return replace(source, notes=(note, *source.notes))
+    return source
 
+
+def _read(
+    run: Run, text: Text, lines: list[str], given: str | None, request: FileRequest, copy: Path
+) -> tuple[Source, str]:
+    """The rows, and the separator that was taken."""
     if request.shape in ("lines", None):
         separator = given or dialects.lines_separator(lines, text.marks)
         rows = dialects.head(lines, separator)
-        structure.check_one_kind_of_row(rows, text.label)
+        if structure.nested_shapes(rows):
+            return _read_table(run, text, lines, separator, request, copy), separator
         if structure.has_numbered_header(rows):
             ragged = replace(request, shape="ragged")
-            return replace(_read_table(run, text, lines, separator, ragged, copy), numbered=True)
+            table = _read_table(run, text, lines, separator, ragged, copy)
+            return replace(table, numbered=True), separator
         if _is_one_cell(lines, rows):
-            return _read_lines(run, text, rows, separator, copy, whole=True)
+            return _read_lines(run, text, rows, separator, copy, whole=True), ""
         if all(map(_BRACKETED.fullmatch, lines)):
-            return _read_lines(run, text, [], _JOINT, copy, whole=True)
+            return _read_lines(run, text, [], _JOINT, copy, whole=True), ""
         is_lines = bool(request.shape) or structure.has_one_basket_a_line(rows, separator)
         if is_lines is None:
             # Without a header, rows of several lengths are baskets, however late they come.
             skip = structure.count_titles(rows)
             is_lines = len({len(row) for row in _rows(text, separator, skip) if any(row)}) > 1
         if is_lines:
-            structure.check_no_row_numbers(rows, text.label)
-            return _read_lines(run, text, rows, separator, copy, whole=False)
+            below = rows[structure.count_titles(rows) :]
+            structure.check_no_ids(below, text.label, surely=bool(request.shape))
+            return _read_lines(run, text, rows, separator, copy, whole=False), separator
     separator = given or dialects.table_separator(lines, request.names)
-    return _read_table(run, text, lines, separator, request, copy)
+    return _read_table(run, text, lines, separator, request, copy), separator
 
 
 def whole_lines(run: Run, text: Text, copy: Path) -> Table:
@@ -120,7 +139,11 @@ def _read_table(
     rows = dialects.head(lines, separator)
     if not any(map(any, rows)):
         rows = list(_rows(text, separator, 0))  # Which raises for the quote that stopped the head.
-    structure.check_one_kind_of_row(rows, text.label)
+    if shapes := structure.nested_shapes(rows):
+        header, *joined = _with_their_sales(filter(any, _rows(text, separator, 0)), *shapes)
+        source = from_rows(run, text, header, joined, copy)
+        note = Note("nested_rows", file=Label(text.label))
+        return replace(source, decimal_point=separator == ",", notes=(note,))
     place = structure.find_header(rows, request.names)
     skip = 0 if place is None else place + 1
     if structure.has_orange_header(rows):
@@ -192,6 +215,22 @@ def _read_table(
     return replace(
         source, table=table, columns=run.columns(table), notes=notes, blank_rows=blank_rows
     )
+
+
+def _with_their_sales(rows: Iterator[Row], outer: int, inner: int) -> Iterator[Row]:
+    """A report's two headers as one, and each item's row beside that of the sale above it."""
+    above, below = next(rows), next(rows)
+    width = len(below) - inner
+    yield above[outer:] + below[inner:]
+    sale, items = [""] * len(above), None
+    for row in chain(rows, [above]):
+        if any(row[:inner]):
+            # A sale with no item is still a basket.
+            yield from [sale[outer:] + [""] * width] * (items == 0)
+            (sale,), items = _padded([row], len(above), 0), 0
+        else:
+            yield sale[outer:] + next(_padded([row[inner:]], width, 0))
+            items = 1
 
 
 def _cut_footer(text: Text, separator: str, width: int, copy: Path) -> tuple[Text, list[Row]]:

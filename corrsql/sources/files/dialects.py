@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from corrsql.errors import InputError
-from corrsql.sources.files.structure import ROWS_ABOVE_HEADER, Row, filled, names_in
+from corrsql.sources.files.structure import ROWS_ABOVE_HEADER, Row, filled, is_header, names_in
 
 if TYPE_CHECKING:
     from _csv import Reader
 
 # In order of preference: a comma is the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
+# These part the fields of some exports, such as the FDA's, and seldom stand inside an item.
+_RARE = "$^~\x01\x1f"
 _NAMED = {"tab": "\t", "\\t": "\t", "space": " "}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _HEAD_ROWS = 500
@@ -71,6 +73,30 @@ def head(lines: list[str], separator: str) -> list[Row]:
         for row in islice(split(lines, separator), _HEAD_ROWS):
             rows.append([normalize("NFC", cell.strip()) for cell in row])
     return rows
+
+
+def other_separator(lines: list[str]) -> str | None:
+    """An unusual one, which parts a header that has no usual one, and every line below it alike."""
+    first = next(filter(str.strip, lines))
+    for mark in () if set(first) & set(_SEPARATORS) else sorted(set(first) & {*_RARE, *":#*!@"}):
+        rows = list(filter(any, head(lines, mark)))
+        # Some exports end each row but the header with the separator.
+        widths = {len(row) - (len(row) > len(rows[0]) and not row[-1]) for row in rows}
+        if len(widths) == 1 and len(rows) > 1 and is_header(rows, 0):
+            return mark
+    return None
+
+
+def check_one_reading(lines: list[str], label: str) -> None:
+    """Refuse lines that a rare mark parts more often than any usual separator, but not alike."""
+    usual = sum(1 for line in lines if set(line) & set(_SEPARATORS))
+    for mark in set(_RARE).intersection("".join(lines[:_HEAD_ROWS])):
+        parted = sum(1 for line in lines if re.search(rf"\S{re.escape(mark)}\S", line))
+        if parted > max(usual, len(lines) / 2):
+            raise InputError(
+                f"The lines of {label} can be split in two ways. Pass separator={mark!r}, or "
+                "separator='space'."
+            )
 
 
 def table_separator(lines: list[str], names: tuple[str, ...]) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import glob
+import re
 import shutil
 import zlib
 from dataclasses import replace
@@ -12,13 +13,20 @@ from corrsql.engine import Run
 from corrsql.engine.locks import database_kind, first_bytes
 from corrsql.errors import InputError
 from corrsql.sources.files import arff, arrow, delimited, jsonl, spmf, workbooks
-from corrsql.sources.files.finding import partitions
-from corrsql.sources.files.text import NoRows, not_text, open_text
+from corrsql.sources.files.finding import Partition, partitions
+from corrsql.sources.files.text import NoRows, guess_encodings, not_text, open_text
 from corrsql.sources.source import FileRequest, Source, describe
 
 _PARQUET = b"PAR1"
 _BESIDE_A_DATABASE = (".wal", "-wal", "-shm", "-journal")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# By each format's owner and reader: its file's ending, a space, and its first bytes.
+_OTHER_FORMATS = {
+    ("Stata", "pandas.read_stata({})"): rb"\S* <stata_dta>|\.dta [\x66-\x73][\x01\x02]\x01",
+    ("SPSS", "pandas.read_spss({})"): rb"\S* \$FL[23]",
+    ("SAS", "pandas.read_sas({})"): rb"\.sas7bdat |\.xpt HEADER RECORD",
+    ("R", "next(iter(pyreadr.read_r({}).values()))"): rb"\.(rds|rda|rdata) ",
+}
 
 
 def open_files(run: Run, paths: list[Path], label: str, request: FileRequest) -> Source:
@@ -29,10 +37,15 @@ def open_files(run: Run, paths: list[Path], label: str, request: FileRequest) ->
         try:
             if all(start.startswith(_PARQUET) for start in list(map(_start, paths))):
                 return _open_parquet(run, paths, label)
-            for path in paths:
+            names = {path: str(path) if paths[1:] else label for path in paths}
+            held = {path: _spooled(path, scratch) for path in paths}
+            texts = [held[path] for path in paths if _is_text(held[path], names[path])]
+            given = request.options.get("encoding")
+            encodings = dict.fromkeys(texts, given) if given else guess_encodings(texts, label)
+            for path, file in held.items():
                 try:
-                    name = str(path) if paths[1:] else label
-                    parts[path] = _open_file(run, _spooled(path, scratch), name, request, scratch)
+                    encoding = encodings.get(file, "utf-8")
+                    parts[path] = _open_file(run, file, names[path], encoding, request, scratch)
                 except NoRows:
                     # A writer such as Spark makes a file for a part with no rows, too.
                     if not parts and path == paths[-1]:
@@ -59,29 +72,14 @@ def _start(path: Path) -> bytes:
 
 
 def _open_parquet(run: Run, paths: list[Path], label: str) -> Source:
-    names = list(map(str, paths))
-    source = describe(
-        run,
-        run.view(
-            "sources/files.parquet",
-            paths=names,
-            patterns=list(map(glob.escape, names)),
-            partitions={},
-        ),
-        label,
-    )
-    if added := partitions(paths, label, source.columns):
-        return describe(
-            run,
-            run.view(
-                "sources/files.parquet",
-                paths=names,
-                patterns=list(map(glob.escape, names)),
-                partitions=added,
-            ),
-            label,
-        )
-    return source
+    def opened(added: dict[str, Partition]) -> Source:
+        names = list(map(str, paths))
+        patterns = list(map(glob.escape, names))
+        rows = run.view("sources/files.parquet", paths=names, patterns=patterns, partitions=added)
+        return describe(run, rows, label)
+
+    source = opened({})
+    return opened(added) if (added := partitions(paths, label, source.columns)) else source
 
 
 def _spooled(path: Path, scratch: Path) -> Path:
@@ -93,16 +91,32 @@ def _spooled(path: Path, scratch: Path) -> Path:
     return scratch / "piped"
 
 
-def _open_file(run: Run, path: Path, label: str, request: FileRequest, scratch: Path) -> Source:
+def _is_text(path: Path, label: str) -> bool:
+    """Refuses the formats that are known but not read."""
     start = first_bytes(path)
     if start.startswith(_PARQUET):
         raise InputError(f"{label} is Parquet, which cannot come by a pipe or among other files.")
+    for (owner, reader), signature in _OTHER_FORMATS.items():
+        if re.match(signature, path.suffix.lower().encode() + b" " + start):
+            raise InputError(
+                f"{label} is a file of {owner}. Read it into a frame in Python, and pass that: "
+                f"{reader.format(repr(label))}."
+            )
+    return not start.startswith((arrow.FILE, arrow.STREAM, *_WORKBOOKS))
+
+
+def _open_file(
+    run: Run, path: Path, label: str, encoding: str, request: FileRequest, scratch: Path
+) -> Source:
+    start = first_bytes(path)
     if start.startswith((arrow.FILE, arrow.STREAM)):
         return arrow.read(run, path, label, is_stream=start.startswith(arrow.STREAM))
     if start.startswith(_WORKBOOKS):
         path = workbooks.sheet_as_csv(path, label, request, scratch / "sheet.csv")
-        request = replace(request, options={"encoding": "utf-8", "separator": ","})
-    text = open_text(path, label, request.options.get("encoding"), scratch / "text")
+        request = replace(request, options={"separator": ","})
+    text = open_text(
+        path, label, encoding, scratch / "text", is_guess=not request.options.get("encoding")
+    )
     copy = scratch / "tidy.csv"
     with run.engine.blame(f"Cannot read {label}"):
         if jsonl.holds_json(text):

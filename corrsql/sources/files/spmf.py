@@ -10,11 +10,11 @@ from corrsql.sources.files import delimited
 from corrsql.sources.files.text import Text
 from corrsql.sources.source import Source
 
-# What every line but a remark looks like in each format.
+# What every line but a remark looks like in each format. The first that fits them all is taken.
 _FORMS = {
-    "sequences": r"((\d+(\[[\d.-]+\])?|<\d+>|-1)\s+)*-2(\s+SUtility:[\d.-]+)?",
-    "utilities": r"\d+(\s+\d+)*\s*:\s*-?[\d.]+\s*:\s*-?[\d.]+(\s+-?[\d.]+)*(:\d+)?",
     "transactions": r"\d+(\s+\d+)*",
+    "sequences": r"-2|(<\d+>\s*|\d+(\[[\d.-]+\])?(\s+-1)?(\s+|$))+(-2)?(\s*SUtility:[\d.-]+)?",
+    "utilities": r"\d+(\s+\d+)*\s*:\s*-?[\d.]+\s*:\s*-?[\d.]+(\s+-?[\d.]+)*(:\d+)?",
 }
 
 

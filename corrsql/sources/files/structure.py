@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import count, pairwise, zip_longest
 from statistics import median_low
 
+from corrsql.columns.names import names_a_basket, names_an_item
 from corrsql.errors import InputError
 
 Row = list[str]
@@ -13,7 +14,6 @@ Row = list[str]
 ROWS_ABOVE_HEADER = 50
 _FIGURE = re.compile(r"[-+(]?\d[\d.,:/ -]*\)?")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|all|gesamt|合计|总计", re.IGNORECASE)
-_HEADING = re.compile(r"(item|product|transaction|basket)s?", re.IGNORECASE)
 _NUMBERED = re.compile(r"((?:item|product|v)[ _]?|)(\d{1,6})", re.IGNORECASE)
 _UNNAMED = re.compile(r"column\d+", re.IGNORECASE)
 _ORANGE_TYPE = re.compile("[dcst]|discrete|continuous|string|time")
@@ -43,7 +43,7 @@ def find_header(rows: list[Row], names: Sequence[str]) -> int | None:
     # A header names each column, except perhaps a first one of row labels. A title is shorter.
     sizes = {place: len(filled(row[1:])) + 1 for place, row in top.items()}
     usual = median_low(len(filled(row)) for row in rows if any(row))
-    worded = [place for place in top if sizes[place] > 1 and _is_header(rows, place)]
+    worded = [place for place in top if sizes[place] > 1 and is_header(rows, place)]
     enough = min(usual, max((sizes[place] for place in worded), default=0))
     likely = [
         place
@@ -72,35 +72,42 @@ def has_orange_header(rows: list[Row]) -> bool:
     )
 
 
-def check_one_kind_of_row(rows: list[Row], label: str) -> None:
-    """Refuse a report in which, under two headers, rows of sales alternate with rows of items."""
+def nested_shapes(rows: list[Row]) -> tuple[int, int] | None:
+    """Where a sale's row and its items' rows start, in a report that has a header for each."""
     rows = [row for row in rows if any(row)]
     spans = [(row.index(filled(row)[0]), len(filled(row))) for row in rows]
-    is_twofold = len(rows) > 4 and spans[0] != spans[1] and min(spans[0][1], spans[1][1]) > 1
-    if is_twofold and _is_header(rows, 0) and _is_header(rows, 1):
+    is_twofold = len(rows) > 4 and spans[0][0] < spans[1][0] and min(spans[0][1], spans[1][1]) > 1
+    if is_twofold and is_header(rows, 0) and is_header(rows, 1):
         counts = [spans[2:].count(span) for span in spans[:2]]
         figured = all(any(map(is_figure, row)) for row in rows[2:-1])
         if min(counts) > 1 and 10 * sum(counts) >= 8 * len(spans[2:]) and figured:
-            raise InputError(
-                f"{label} has two kinds of row, one under the header {filled(rows[0])} and one "
-                f"under {filled(rows[1])}. Save the rows of items alone, each with its basket's id."
-            )
+            return spans[0][0], spans[1][0]
+    return None
 
 
-def check_no_row_numbers(rows: list[Row], label: str) -> None:
-    """Refuse lines of items that start with their own number, which would be mined as an item."""
-    rows = [row for row in rows[count_titles(rows) :] if any(row)]
-    if (
-        len(rows) > 3
-        and all(row[0].isdecimal() for row in rows)
-        and any(filled(row[1:]) for row in rows)
-    ):
-        steps = {int(row[0]) - int(above[0]) for above, row in pairwise(rows)}
-        if steps == {1} and (int(rows[0][0]) < 2 or len(rows) > _LONGEST_TITLE):
-            raise InputError(
-                f"Each line of {label} starts with its row number, which is no item. "
-                "Pass basket='column1', layout='lines'."
-            )
+def check_no_ids(rows: list[Row], label: str, *, surely: bool) -> None:
+    """Refuse lines of items that start with an id, which would be mined as an item.
+
+    A row's number `surely` is one. So may be a word that is new in each line, where items recur.
+    """
+    first, *rows = [row for row in rows if any(row)] or [[]]
+    ids, items = [row[0] for row in rows], Counter(cell for row in rows for cell in filled(row[1:]))
+    if len(rows) < 3 or not items or len(set(ids)) < len(ids):
+        return
+    is_counted = all(map(str.isdecimal, ids)) and (int(ids[0]) < 3 or len(ids) >= _LONGEST_TITLE)
+    is_counted = is_counted and {int(b) - int(a) for a, b in pairwise(ids)} == {1}
+    recur = len(ids) >= _LONGEST_TITLE and 2 * len(items) <= items.total()
+    is_new = (
+        recur and not surely and len(set(map(_form, ids))) == 1 and items.keys().isdisjoint(ids)
+    )
+    if is_counted or is_new:
+        name = first[0] if first[0] and _form(first[0]) != _form(ids[0]) else "column1"
+        raise InputError(
+            f"Each line of {label} starts with {'its row number' if is_counted else 'an id'}, "
+            f"which is no item. Pass basket={name!r}, layout='lines'."
+            + " If it is an item, pass only the layout."
+            * (not is_counted)
+        )
 
 
 def numbered_columns(names: Sequence[str]) -> list[str]:
@@ -166,10 +173,14 @@ def has_one_basket_a_line(rows: list[Row], separator: str) -> bool | None:
     places = {(cell, place) for row in rows for place, cell in enumerate(row) if cell}
     words = Counter(cell for cell, _ in places if not is_figure(cell))
     items_move = any(columns > 1 for columns in words.values())
-    headless = _recurs(baskets[0], baskets[1:])
+    # A lone word above them may be a title, and says nothing of what follows.
+    first = next((place for place, basket in enumerate(baskets) if basket[1:]), 0)
+    headless = _recurs(baskets[0], baskets[1:]) or (
+        items_move and _recurs(baskets[first], baskets[first + 1 :])
+    )
     # A table may have a few short rows, such as a title or a footer.
     ragged = 10 * max(widths.values()) < 9 * len(rows) and (len(rows) < 10 or len(widths) > 2)
-    if ragged and (items_move or len(rows[0]) < max(widths) or not _is_header(rows, 0)):
+    if ragged and (items_move or len(rows[0]) < max(widths) or not is_header(rows, 0)):
         return not _is_titled_table(rows)
     return headless and (items_move or len(sizes) > 2 or None)
 
@@ -188,7 +199,8 @@ def count_titles(rows: list[Row]) -> int:
             start = gaps[0]
     for row in rows[start:]:
         text = " ".join(filled(row))
-        heading = _HEADING.fullmatch(text) and not _recurs([text], rows[start + 1 :])
+        is_named = names_an_item(text) or names_a_basket(text.removesuffix("s"))
+        heading = is_named and not _recurs([text], rows[start + 1 :])
         if not (heading or text.startswith(("# ", _FENCE))):
             break
         start += 1
@@ -199,7 +211,7 @@ def _is_titled_table(rows: list[Row]) -> bool:
     """Whether rows of one width stand under a header, with only a title above them."""
     place = find_header(rows, ()) or 0
     body = rows[place:]
-    return len(body) > 2 and len(set(map(len, body))) == 1 and _is_header(rows, place)
+    return len(body) > 2 and len(set(map(len, body))) == 1 and is_header(rows, place)
 
 
 def _is_like_rows_below(rows: list[Row], place: int) -> bool:
@@ -236,7 +248,7 @@ def _recurs(cells: Row, rows: list[Row]) -> bool:
     return any(map(set(cells).intersection, rows))
 
 
-def _is_header(rows: list[Row], place: int) -> bool:
+def is_header(rows: list[Row], place: int) -> bool:
     cells = filled(rows[place])
     if any(map(is_figure, cells)):
         return False

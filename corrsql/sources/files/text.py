@@ -6,12 +6,12 @@ import gzip
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
-import cchardet
 import duckdb
 
 from corrsql.engine import Run, Table
@@ -20,7 +20,18 @@ from corrsql.notes import Label, Note, Public
 
 HEAD_BYTES = 1 << 17
 _GZIP = b"\x1f\x8b"
-_WIDE = ("UTF-16", "UTF-32")
+# Those that spreadsheets and tills write. With rarer ones to choose from, the guess is worse.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp874", "koi8-r", "cp866"]
+_ENCODINGS += [
+    *(f"cp{n}" for n in range(1250, 1259)),
+    "cp932",
+    "euc-jp",
+    "gb18030",
+    "big5",
+    "cp949",
+]
+# A cell with a letter. No encoding has these separators as part of another character.
+_CELL = re.compile(rb"[^\x01-\x1f,;A-z\x80-\xff]*+[A-z\x80-\xff][^\x01-\x1f,;]*")
 _BLOCK = 1 << 18
 _SAMPLE = 1 << 25
 _MARKS = b'"\t;|, '
@@ -88,17 +99,23 @@ def try_to_load(run: Run, template: str, text: Text, **parameters: Any) -> Table
         return None
 
 
-def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
+def guess_encodings(paths: Sequence[Path], label: str) -> dict[Path, str]:
+    """The files that are not Unicode share one guess, so that a word is the same in them all."""
+    samples = {path: _sample(path) for path in paths}
+    names = {path: _detect(sample, label) for path, sample in samples.items()}
+    legacy = [path for path in paths if not names[path].startswith("utf")]
+    if len(legacy) > 1:
+        names |= dict.fromkeys(legacy, _detect(b"\n".join(map(samples.__getitem__, legacy)), label))
+    return names
+
+
+def open_text(path: Path, label: str, name: str, copy: Path, *, is_guess: bool) -> Text:
     suffixes = tuple(suffix.lower() for suffix in path.suffixes[-2:])
-    with path.open("rb") as raw:
-        compressed = raw.read(2) == _GZIP
-    opener = gzip.open if compressed else open
-    with opener(path, "rb") as stream:
-        name = encoding or _detect(stream.read(_SAMPLE) + stream.readline(_BLOCK), label)
+    opener = _opener(path)
     try:
         codec = codecs.lookup(name).name
         is_unicode = codec.startswith("utf")
-        if compressed or codec not in ("utf-8", "utf-8-sig"):
+        if opener is not open or codec not in ("utf-8", "utf-8-sig"):
             with (
                 opener(path, "rt", encoding=codec) as text,
                 copy.open("w", encoding="utf-8") as out,
@@ -110,7 +127,7 @@ def open_text(path: Path, label: str, encoding: str | None, copy: Path) -> Text:
     except UnicodeError as error:
         raise not_text(label, name, error) from error
     note = Note("encoding", file=Label(label), encoding=Public(name))
-    notes = () if encoding or is_unicode else (note,)
+    notes = (note,) if is_guess and not is_unicode else ()
     return Text(path, label, *_scan(path), notes, suffixes)
 
 
@@ -132,11 +149,43 @@ def not_text(label: str, encoding: str, error: UnicodeError) -> InputError:
     )
 
 
+def _opener(path: Path) -> Any:
+    with path.open("rb") as raw:
+        return gzip.open if raw.read(2) == _GZIP else open
+
+
+def _sample(path: Path) -> bytes:
+    """The first cells that are more than ASCII, and those around them, each once.
+
+    A few names that repeat among many figures would mislead a guess by the letters' frequencies.
+    """
+    sample = b""
+    with _opener(path)(path, "rb") as stream:
+        for _ in range(_SAMPLE // _BLOCK):
+            block = stream.read(_BLOCK) + stream.readline(_BLOCK)
+            if not block.isascii() or _is_wide(block):
+                sample += block
+            if not block or len(sample) >= _BLOCK:
+                break
+    return sample if _is_wide(sample) else b"\n".join(dict.fromkeys(_CELL.findall(sample)))
+
+
+def _is_wide(block: bytes) -> bool:
+    """Whether it is UTF-16, or no text at all."""
+    return 0 in block and 10 * block.count(0) > len(block)
+
+
 def _detect(sample: bytes, label: str) -> str:
-    name = cchardet.detect(sample)["encoding"] or "ASCII"
-    if 10 * sample.count(0, 0, _BLOCK) > len(sample[:_BLOCK]) and name[:6] not in _WIDE:
+    if not sample:
+        return "utf-8"
+    import chardet
+
+    found = chardet.detect(
+        sample, max_bytes=len(sample), include_encodings=_ENCODINGS, compat_names=False
+    )
+    if not found["encoding"]:
         raise InputError(
             f"{label} is not text, Parquet or a workbook. If it is text, pass its encoding, as "
             "in encoding='utf-16-le'."
         )
-    return "utf-8" if name == "ASCII" else name
+    return found["encoding"]

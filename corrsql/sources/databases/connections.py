@@ -1,0 +1,147 @@
+"""Reads any database through a connection that the user has opened: DB-API, ADBC or SQLAlchemy."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any, NamedTuple
+
+from corrsql.engine import Run, Table
+from corrsql.errors import InputError
+from corrsql.sources import syntax
+from corrsql.sources.databases import drivers
+from corrsql.sources.databases.base import RemoteColumn, RemoteDatabase, store_batches
+from corrsql.sources.databases.duck import copy_relation
+from corrsql.sources.databases.postgres import column_of
+from corrsql.sources.objects import batches_of, load_batches
+from corrsql.sources.values import fitted
+
+_FIRST_ROWS = 1_000
+# The type in which a value must have arrived, for its column to take a declared kind.
+_ARRIVES_AS = {"BOOLEAN": "BIGINT"}
+
+
+class Session(NamedTuple):
+    connection: Any
+    dialect: str
+
+    @property
+    def is_adbc_postgres(self) -> bool:
+        return self.dialect == "postgres" and hasattr(self.connection, "adbc_get_info")
+
+    @property
+    def is_duckdb(self) -> bool:
+        """Its cursor is another connection, which would not see the user's own changes."""
+        return self.dialect == "duckdb" and hasattr(self.connection, "sql")
+
+    def quoted(self, name: str) -> str:
+        from sqlglot import exp
+
+        return exp.to_identifier(name, quoted=True).sql(self.dialect)
+
+    def select(self, rows: str, columns: Collection[str], limit: int | None) -> str:
+        """sqlglot spells the limit. What the user wrote is passed on as it is."""
+        from sqlglot import exp
+
+        named = [
+            each if each == "*" else f"{each} AS column_{n}" for n, each in enumerate(columns, 1)
+        ]
+        query = exp.select(*map(exp.var, named)).from_(exp.Table(this=exp.var(rows)))
+        return (query if limit is None else query.limit(limit)).sql(self.dialect)
+
+    @contextmanager
+    def executed(self, sql: str) -> Iterator[Any]:
+        if self.is_adbc_postgres and (fault := drivers.fault_of(self.connection, sql)):
+            raise OSError(fault)
+        with closing(drivers.streaming_cursor(self.connection)) as cursor:
+            cursor.execute(sql)
+            yield cursor
+
+    def fetch(self, sql: str) -> list[Any]:
+        with self.executed(sql) as cursor:
+            return [row for rows in batches_of(cursor) for row in rows]
+
+
+class OpenConnection(RemoteDatabase):
+    @contextmanager
+    def connect(self, run: Run) -> Iterator[Session]:
+        with self.blamed(), ExitStack() as stack:
+            yield self.session(stack)
+
+    def session(self, stack: ExitStack) -> Session:
+        connection = stack.enter_context(drivers.connection_of(self.address))
+        session = Session(connection, drivers.dialect_of(connection))
+        stack.enter_context(drivers.transaction_kept(*session))
+        return session
+
+    def tables(self, connection: Session) -> list[tuple[str, str, bool]] | None:
+        return None
+
+    def as_typed(self, connection: Session, table: str) -> str:
+        """A plain word keeps to the database's rule for letter case, and any other is quoted."""
+        parts = syntax.name_parts(re.sub(r"[`\[\]]", '"', table), quoted=True) or [table]
+        return ".".join(
+            part if part.isidentifier() else connection.quoted(syntax.unquoted(part))
+            for part in parts
+        )
+
+    def names(self, connection: Session, rows: str) -> list[str]:
+        from sqlglot import TokenError, TokenType, tokenize
+
+        try:
+            kinds = {token.token_type for token in tokenize(rows, connection.dialect)}
+        except TokenError as error:
+            raise InputError("The SELECT in table= has a quote that is not closed.") from error
+        if TokenType.SEMICOLON in kinds:
+            raise InputError("table must be a table's name or one SELECT.")
+        everything = connection.select(rows, ["*"], 0)
+        if connection.is_duckdb:
+            return list(connection.connection.sql(everything).columns)
+        with connection.executed(everything) as cursor:
+            cursor.fetchall()  # Some cursors know their columns only then.
+            return [column[0] for column in cursor.description]
+
+    def outline(
+        self,
+        run: Run,
+        connection: Session,
+        rows: str,
+        names: dict[str, str],
+        wanted: Collection[str],
+    ) -> Table:
+        """DB-API has no common types, so the first rows show those of the `wanted` columns."""
+        asked = {name: theirs for name, theirs in names.items() if name in wanted} or names
+        first = self.load(run, connection, rows, asked, _FIRST_ROWS)
+        empty = run.row("sources/delimited.emptiness", source=first, names=asked, unnamed=asked)
+        types = {n: kind for n, kind in run.columns(first).items() if n not in empty.columns}
+        return run.view("sources/databases.outline", names=names, types=types)
+
+    def load(
+        self, run: Run, connection: Session, rows: str, names: dict[str, str], limit: int | None
+    ) -> Table:
+        columns = self.columns(connection, rows, names)
+        sql = connection.select(rows, [column.sql for column in columns.values()], limit)
+        if connection.is_duckdb:
+            return copy_relation(run, connection.connection.sql(sql), list(names))
+        with connection.executed(sql) as cursor:
+            if hasattr(cursor, "adbc_statement"):
+                reader = cursor.fetch_record_batch()
+                return store_batches(run, reader.schema, reader, columns)
+            table, kinds = load_batches(run, batches_of(cursor), list(names))
+        types = run.columns(table)
+        declared = {
+            name: column.type if kinds.get(name) == "EMPTY" else column.declared
+            for name, column in columns.items()
+            if types[name] == _ARRIVES_AS.get(column.declared or "", "VARCHAR")
+        }
+        return fitted(run, table, kinds | {name: kind for name, kind in declared.items() if kind})
+
+    def columns(
+        self, connection: Session, rows: str, names: dict[str, str]
+    ) -> dict[str, RemoteColumn]:
+        """How to ask for each, so that it arrives as what it is."""
+        quoted = {name: connection.quoted(theirs) for name, theirs in names.items()}
+        if not connection.is_adbc_postgres:
+            return {name: RemoteColumn(sql) for name, sql in quoted.items()}
+        with connection.executed(connection.select(rows, quoted.values(), 0)) as cursor:
+            fields = cursor.fetch_arrow_table().schema
+        return dict(zip(names, map(column_of, quoted.values(), fields), strict=True))
