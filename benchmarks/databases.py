@@ -63,11 +63,11 @@ def apart(clock: Clock, way: str, address: Any, rows: int) -> int:
 
 def filled(stack: ExitStack, way: str, rows: int) -> Any:
     """The address of a new database with the table."""
-    sales = duckdb.sql(SALES.format(rows=rows))
+    sales = SALES.format(rows=rows)
     if way in ("postgresql-url", "adbc", "psycopg"):
         url = stack.enter_context(postgres.server())
         with dbapi.connect(url, autocommit=True) as connection, connection.cursor() as cursor:
-            cursor.adbc_ingest("sales", sales.__arrow_c_stream__())
+            cursor.adbc_ingest("sales", duckdb.sql(sales).__arrow_c_stream__())
         # Or the first to read the rows would pay for marking them as committed.
         postgres.execute(url, "VACUUM sales")
         return url
@@ -77,7 +77,8 @@ def filled(stack: ExitStack, way: str, rows: int) -> Any:
         address, marks = str(Path(stack.enter_context(TemporaryDirectory()), "shop")), "?, ?, ?"
     with closing(CONNECT[way](address)) as connection:
         (cursor := connection.cursor()).execute(CREATE)
-        while batch := sales.fetchmany(100_000):
+        made = duckdb.connect().execute(sales)
+        while batch := made.fetchmany(100_000):
             cursor.executemany(f"INSERT INTO sales VALUES ({marks})", batch)
         connection.commit()
     return address

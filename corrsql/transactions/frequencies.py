@@ -125,9 +125,10 @@ def _totals(run: Run, source: Lines, groups: Table, frequencies: Table, known: A
         shown = "; ".join(f"{one!r} and {other!r}" for one, other in spellings[:_SPELLINGS_SHOWN])
         hidden = len(spellings) - _SPELLINGS_SHOWN
         warn(
-            f"Some items differ only in letter case, and are counted apart: {shown}"
+            f"Some items differ only in letter case, width or a full stop, and are counted apart: "
+            f"{shown}"
             f"{f'; and {hidden:,} more' if hidden > 0 else ''}. To merge them, mine a SELECT that "
-            "applies lower() to the item."
+            "tidies the item, as by lower()."
         )
     if totals.placeholders:
         run.add_notes(placeholders(run, frequencies))

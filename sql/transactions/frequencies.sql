@@ -73,7 +73,14 @@ WHERE item IS NOT NULL
 GROUP BY {{ "grp, " if shape.grouped }}item
 {% endmacro %}
 
-{# Out: one row of totals. There are fewer `words` than items if two may differ only in letter case.
+{# A name without its letter case, its letters' full width or a closing full stop. #}
+{% macro word(name) -%}
+{% set wide, narrow = "ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９　", "abcdefghijklmnopqrstuvwxyz0123456789 " %}
+rtrim(CASE WHEN NOT regexp_matches({{ name }}, '[０-ｚ]') THEN lower({{ name }})
+    ELSE translate(lower({{ name }}), '{{ wide }}', '{{ narrow }}') END, '.')
+{%- endmacro %}
+
+{# Out: one row of totals. There are fewer `words` than items if two may be spellings of one.
    The `fingerprint` changes when any line does, and not with the order of the lines. #}
 {% macro totals(groups, frequencies, grouped, text) %}
 SELECT *
@@ -83,7 +90,7 @@ FROM (
     FROM {{ groups }}
 ) AS totals, (
     SELECT count({{ "DISTINCT " if grouped }}name) AS items,
-        {{ "count(DISTINCT hash(lower(name)))" if text else "NULL" }} AS words,
+        {{ "count(DISTINCT hash(%s))" % word("name") if text else "NULL" }} AS words,
         {{ "count(CASE WHEN %s THEN 1 END)" % is_placeholder("name") if text else 0 }} AS placeholders,
         CAST(coalesce(sum(lines), 0) AS BIGINT) AS lines,
         CAST(bit_xor(hash(grp, name, lines, mentions, digest)) AS VARCHAR) AS fingerprint
@@ -92,7 +99,9 @@ FROM (
 {% endmacro %}
 
 {% macro spellings(frequencies) %}
-SELECT min(name) AS one, max(name) AS other FROM {{ frequencies }} GROUP BY lower(name) HAVING min(name) < max(name)
+SELECT min(name) AS one, max(name) AS other FROM {{ frequencies }}
+GROUP BY {{ word("name") }}
+HAVING min(name) < max(name)
 ORDER BY one ASC
 {% endmacro %}
 

@@ -1,9 +1,12 @@
 """Files as other programs export them are read rightly, or refused with the way to read them."""
 
+import re
+from pathlib import Path
+
 import pandas
 import pytest
 
-from corrsql.errors import InputError
+from corrsql.errors import DataWarning, InputError
 from tests.notes import noted
 
 LONG = {"basket": "report", "item": "reaction"}
@@ -107,3 +110,38 @@ def test_returns_and_placeholders_are_told_of_with_their_remedies(db, save):
 
 def test_an_open_document_sheet(read, data):
     assert len(read(data / "as-saved/exports/sheet.ods")) == 2
+
+
+@pytest.mark.parametrize("units", ["-,", "(no.),[text]"])
+def test_a_row_of_units_is_no_basket(read, save, units):
+    assert read(save(f"report,reaction\n{units}\n1,rash\n2,cough\n"), **LONG) == [
+        {"rash"},
+        {"cough"},
+    ]
+
+
+@pytest.mark.parametrize("other", ["Oat milk", "oat milk.", "ｏａｔ　ｍｉｌｋ"])
+def test_two_spellings_of_an_item_are_warned_of(db, other):
+    with pytest.warns(DataWarning, match=other):
+        assert len(db.baskets([["oat milk"], [other]]).itemsets(min_count=1)) == 2
+
+
+def test_the_manuals_call_for_faers(db, save, tmp_path, monkeypatch):
+    drugs = ["primaryid$caseid$drug_seq$role_cod$drugname$dose_vbm", "91$9$1$PS$OLD NAME$"]
+    reactions = ["primaryid$caseid$pt$drug_rec_act", "91$9$Rash$"]
+    for case in range(9, 49):
+        drug, event = [('TEALOL 5" PATCH', "Off label use"), ("JAMIDE, ORAL", "Chest pain")][
+            case % 2
+        ]
+        drugs += [f"{case}2${case}$1$PS${drug}$5 mg, daily", f"{case}2${case}$2$C$WATER$"]
+        reactions += [f"{case}2${case}${event}$", f"{case}2${case}$Nausea$"]
+    save("\r\n".join(drugs), "DRUG24Q1.txt")
+    save("\r\n".join(reactions), "REAC24Q1.txt")
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs/inputs.md").read_text()
+    exec(re.search(r"(?s)```text\n(reports = .*?)```", manual)[1], names := {"db": db})
+    assert (names["signals"].summary.baskets, names["signals"].summary.items) == (40, 5)
+    assert {tuple(map(str, row[:2])) for row in names["signals"].top(2).relation.fetchall()} == {
+        ('drugname=TEALOL 5" PATCH', "pt=Off label use"),
+        ("drugname=JAMIDE, ORAL", "pt=Chest pain"),
+    }

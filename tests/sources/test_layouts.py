@@ -4,10 +4,10 @@ import random
 
 import pandas
 import pytest
-from corrsql.layout.notes import Note
-from tests.layout.notes import noted
 
 from corrsql.errors import InputError
+from corrsql.notes import Note
+from tests.notes import noted
 
 BASKETS = [{"tea", "jam"}, {"jam"}, {"whole milk", "tea", "jam"}, {"tea", "whole milk"}]
 ITEMS = ["tea", "jam", "whole milk"]

@@ -146,6 +146,8 @@ def _read_table(
         return replace(source, decimal_point=separator == ",", notes=(note,))
     place = structure.find_header(rows, request.names)
     skip = 0 if place is None else place + 1
+    units = rows[skip : skip + 1] if skip and structure.starts_with_units(rows[skip:]) else []
+    skip += len(units)
     if structure.has_orange_header(rows):
         place, skip = 0, 3
     header = [] if place is None else rows[place]
@@ -162,7 +164,7 @@ def _read_table(
         headings={name: cell for name, cell in zip(names, header, strict=False) if cell},
         decimal_point=separator == ",",
         lacks_header=place is None,
-        notes=_left_out(text, [*rows[: place or 0], *footer]),
+        notes=_left_out(text, [*rows[: place or 0], *units, *footer]),
     )
 
     table = None

@@ -18,6 +18,7 @@ _NUMBERED = re.compile(r"((?:item|product|v)[ _]?|)(\d{1,6})", re.IGNORECASE)
 _UNNAMED = re.compile(r"column\d+", re.IGNORECASE)
 _ORANGE_TYPE = re.compile("[dcst]|discrete|continuous|string|time")
 _ORANGE_FLAG = re.compile(r"(([cmiw]|class|meta|ignore|weight|\w+=\S+) ?)+")
+_UNIT = re.compile(r"-+|\(\D{1,12}\)|\[\D{1,12}\]")
 _FENCE = "```"
 _LONGEST_TITLE = 5
 
@@ -56,6 +57,13 @@ def find_header(rows: list[Row], names: Sequence[str]) -> int | None:
     is_data = all(pair in cells for pair in enumerate(rows[place]) if pair[1])
     first = min(top, default=0)
     return None if (is_data and place == first) or _is_like_rows_below(rows, first) else place
+
+
+def starts_with_units(rows: list[Row]) -> bool:
+    """Whether the first row holds only such as "(kg)" or a dash, and no row below it any."""
+    first, *others = [filled(row) for row in rows] or [[]]
+    is_units = bool(first and others) and all(map(_UNIT.fullmatch, first))
+    return is_units and not any(_UNIT.fullmatch(cell) for row in others for cell in row)
 
 
 def has_orange_header(rows: list[Row]) -> bool:
