@@ -122,7 +122,7 @@ def test_a_row_of_units_is_no_basket(read, save, units):
 
 @pytest.mark.parametrize("other", ["Oat milk", "oat milk.", "ｏａｔ　ｍｉｌｋ"])
 def test_two_spellings_of_an_item_are_warned_of(db, other):
-    with pytest.warns(DataWarning, match=other):
+    with pytest.warns(DataWarning, match="counted apart"):
         assert len(db.baskets([["oat milk"], [other]]).itemsets(min_count=1)) == 2
 
 

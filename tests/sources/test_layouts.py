@@ -119,9 +119,9 @@ def test_one_hot_frames_keep_their_names_and_empty_rows(read):
 def test_descriptions_beside_one_hot_columns_are_not_items(opened, read, save):
     path = save("store,a,b,total,id\nN,1,0,2.5,T1\nSouth,1,1,4,T2\nSouth,0,1,4,T3\n")
     assert read(path, layout="onehot", where="total > 3") == [{"a", "b"}, {"b"}]
-    assert opened(path, layout="onehot").layout.notes == [
-        Note("not_items", columns=["store", "total"])
-    ]
+    assert opened(path, layout="onehot").layout.notes == (
+        Note("not_items", columns=["store", "total"]),
+    )
     assert read(path, layout="onehot", item=["a"]) == [{"a"}, {"a"}, set()]
 
 
@@ -222,9 +222,9 @@ def test_an_index_or_a_total_is_no_item_however_few_the_rows(opened, read):
     frame = pandas.DataFrame({"tea": [1, 1, 0], "jam": [1, 0, 1], "Total": [2, 1, 1]})
     frame.index = pandas.Index([7, 5, 9], name="shopper")
     assert sorted(map(sorted, read(frame, layout="onehot"))) == [["jam"], ["jam", "tea"], ["tea"]]
-    assert opened(frame, layout="onehot").layout.notes == [
-        Note("not_items", columns=["shopper", "Total"])
-    ]
+    assert opened(frame, layout="onehot").layout.notes == (
+        Note("not_items", columns=["shopper", "Total"]),
+    )
 
 
 def test_objects_in_a_json_list_are_not_mined_as_text(read, save):
