@@ -77,7 +77,7 @@ WORDING = {
     "separator": "{file} was split at {separator}. If that is wrong, pass separator=.",
     "nested_rows": "In {file}, each indented row was joined to the row that it stands under.",
     "basket_fields": "These columns stand on only some lines of a basket, and were taken for the "
-    "whole basket's: {columns:quoted}.",
+    "whole basket's: {columns:quoted}. If one is its line's alone, fill its gaps in a SELECT.",
     "negative_quantities": "{column!r} is negative on {lines:,} of the lines, which count as "
     "purchases. If they are returns, pass where={condition!r}.",
     "placeholder": "The item {item!r}, on {lines:,} of the lines, may stand for no item. To leave "

@@ -22,6 +22,10 @@ FROM {{ stream }}
 SELECT * FROM {{ rows }} AS renamed ({{ names | map("identifier") | join(", ") }})
 {% endmacro %}
 
+{% macro filled(rows, names) %}
+SELECT {% for name in names %}count({{ name | identifier }}) AS filled_{{ loop.index }}, {% endfor %}FROM {{ rows }}
+{% endmacro %}
+
 {# Out: no row. A column of no known type is a bare NULL, which fits any expression. #}
 {% macro outline(names, types) %}
 SELECT

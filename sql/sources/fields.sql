@@ -12,32 +12,31 @@ WHERE {{ keys | map("identifier") | join(" IS NOT NULL AND ") }} IS NOT NULL
 GROUP BY {{ keys | map("identifier") | join(", ") }}
 {% endmacro %}
 
+{# A column is single if no basket has two values of it. A basket is partly filled if some of its lines lack it. #}
 {% macro is_single(n) %}count(CASE WHEN least_{{ n }} <> greatest_{{ n }} THEN 1 END) = 0{% endmacro %}
 {% macro partly_filled(n) %}count(CASE WHEN filled_{{ n }} BETWEEN 1 AND lines - 1 THEN 1 END){% endmacro %}
 
-{# Out: whether each column has gaps, and never two values in a basket nor one on all of several lines. #}
-{% macro sparse(source, keys, names) %}
+{# Out: whether each column passes a test:
+   - single;
+   - possible, on some first rows: it is single and has gaps, and baskets are more often partly filled than wholly;
+   - partial: it is single, and some basket is partly filled;
+   - anchor: it is single, differs between baskets, and nine in ten of those with several lines are partly filled. #}
+{% macro passing(source, keys, names, test) %}
 SELECT
 {% for name in names %}
     {% set n = loop.index %}
-    {{ is_single(n) }} AND sum(filled_{{ n }}) < sum(lines)
+    {{ is_single(n) }}
+    {% if test == "possible" %}
+        AND sum(filled_{{ n }}) < sum(lines)
         AND count(CASE WHEN filled_{{ n }} = lines AND lines > 1 THEN 1 END) <= {{ partly_filled(n) }}
-        AS is_sparse_{{ n }}{{ "," if not loop.last }}
+    {% elif test == "partial" %}
+        AND {{ partly_filled(n) }} > 0
+    {% elif test == "anchor" %}
+        AND min(least_{{ n }}) <> max(greatest_{{ n }})
+        AND {{ partly_filled(n) }} >= 0.9 * greatest(count(CASE WHEN lines > 1 THEN 1 END), 1)
+    {% endif %}
+        AS passes_{{ n }}{{ "," if not loop.last }}
 {% endfor %}
-FROM ({{ baskets(source, keys, names) }}) AS baskets
-{% endmacro %}
-
-{# Out: three lists. A column is single if no basket has two values of it, and partial if any has it on just some lines.
-   An anchor is single, is partial in at least half of the baskets of several lines, and differs between baskets. #}
-{% macro evidence(source, keys, names) %}
-SELECT [{% for name in names %}{{ is_single(loop.index) }}{{ ", " if not loop.last }}{% endfor %}] AS is_single,
-    [{% for name in names %}{{ partly_filled(loop.index) }} > 0{{ ", " if not loop.last }}{% endfor %}] AS is_partial, [
-{% for name in names %}
-    {% set n = loop.index %}
-    {{ is_single(n) }} AND coalesce(min(least_{{ n }}) <> max(greatest_{{ n }}), FALSE)
-        AND 2 * {{ partly_filled(n) }} >= greatest(count(CASE WHEN lines > 1 THEN 1 END), 1){{ "," if not loop.last }}
-{% endfor %}
-] AS is_anchor
 FROM ({{ baskets(source, keys, names) }}) AS baskets
 {% endmacro %}
 

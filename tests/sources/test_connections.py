@@ -142,7 +142,7 @@ def test_only_the_columns_needed_are_read(db):
     connection.set_trace_callback(statements.append)
     db.baskets(connection, table="sales", **LONG).itemsets(by="season")
     assert [sql for sql in statements if "price" in sql or "*" in sql] == [
-        "SELECT * FROM sales LIMIT 0"
+        'SELECT * FROM "sales" LIMIT 0'
     ]
     connection.close()
 
@@ -197,6 +197,26 @@ def test_a_column_has_the_type_of_all_its_batches(typed, monkeypatch, values, ex
         connection.executemany("INSERT INTO t VALUES (?)", zip(values))
         found = typed(connection, table="t")["x"]
     assert [(type(each), each) for each in found] == [(type(each), each) for each in expected]
+
+
+def test_a_connection_that_an_engine_shares_is_not_rolled_back(db):
+    engine = sqlalchemy.create_engine("sqlite://", poolclass=sqlalchemy.StaticPool)
+    with engine.begin() as connection:
+        for statement in FILL:
+            connection.exec_driver_sql(statement)
+        check_rules(db, engine)
+        assert connection.exec_driver_sql("SELECT count(*) FROM sales").scalar() == len(SHOP)
+    engine.dispose()
+
+
+@pytest.mark.parametrize("driver", [psycopg, adbc])
+def test_postgres_gives_the_same_by_any_driver(read, typed, url, driver):
+    values = "'tea'::char(8) AS product, 1000::money AS price, ARRAY['a', 'b'] AS items"
+    with closing(driver.connect(url)) as connection:
+        execute(connection, f'CREATE TABLE "user" AS SELECT {values}')
+        expected = {"product": ["tea"], "price": [Decimal(1000)], "items": [["a", "b"]]}
+        assert typed(connection, table="User") == expected
+        assert read(connection, table="user", item="items") == [{"a", "b"}]
 
 
 def test_a_lost_connection_is_an_error(db, maria):

@@ -80,6 +80,7 @@ def test_a_statistics_packages_file_is_named_with_its_reader(read, save, tmp_pat
         ("gbk", ["矿泉水", "方便面", "火腿肠", "洗衣粉"]),
         ("cp1252", ["Baker’s yeast", "£20 gift card", "iced tea – lemon", "oat milk"]),
         ("cp1250", ["paradicsom", "főtt sonka", "sütőpor", "gyűszűvirág"]),
+        ("iso2022_jp", ["おにぎり", "食パン", "緑茶", "みかん"]),
         ("utf-16", ["矿泉水", "方便面"]),
     ],
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import compress
 
 from corrsql.columns.kinds import is_nested
-from corrsql.engine import Run
+from corrsql.engine import Run, Table
 from corrsql.notes import Name, Note
 from corrsql.sources.selecting import column_of
 from corrsql.sources.source import Source
@@ -30,16 +30,16 @@ def with_basket_fields(
     """The source, with its `used` fields filled in. It may have only some columns of the `whole`.
 
     A field never has two values in a basket. So that a rare mark on one line is not taken for one,
-    it must be an anchor, which most baskets have and which tells them apart, or stand beside one.
+    it must be an anchor, which nearly all baskets have, such as an id; or stand beside one.
     """
     with run.engine.blame(f"Cannot read {source.label}"):
         # The first rows rule out most columns, at little cost.
-        names = _sparse(run, source, keys, [name for name in others if name in used])
-        names, anchors = _evidence(run, source, keys, names)
-        if names != anchors:
-            further = _sparse(run, whole.loaded(run, [*keys, *others], _FIRST_ROWS), keys, others)
+        names = _possible(run, source, keys, [name for name in others if name in used])
+        names = passing(run, source.table, keys, names, "partial")
+        if names != passing(run, source.table, keys, names, "anchor"):
+            further = _possible(run, whole.loaded(run, [*keys, *others], _FIRST_ROWS), keys, others)
             wide = whole.loaded(run, {*source.columns, *further})
-            anchors = _evidence(run, wide, keys, further)[1]
+            anchors = passing(run, wide.table, keys, further, "anchor")
             strays = run.row(f"{_STEP}.strays", source=wide.table, anchors=anchors, names=names)
             names = [name for name, lines in zip(names, strays, strict=True) if not lines]
     if not (fields := {name: column_of(as_written(name)) for name in names}):
@@ -57,19 +57,13 @@ def with_basket_fields(
     )
 
 
-def _sparse(run: Run, source: Source, keys: Sequence[str], names: list[str]) -> list[str]:
-    if not (names := [name for name in names if not is_nested(source.columns[name])]):
-        return []
+def passing(run: Run, rows: Table, keys: Sequence[str], names: list[str], test: str) -> list[str]:
+    """The columns that pass one of the tests of sql/sources/fields.sql."""
+    found = names and run.row(f"{_STEP}.passing", source=rows, keys=keys, names=names, test=test)
+    return list(compress(names, found))
+
+
+def _possible(run: Run, source: Source, keys: Sequence[str], names: list[str]) -> list[str]:
     first = run.view("sources/values.first", source=source.table, limit=_FIRST_ROWS)
-    return list(compress(names, run.row(f"{_STEP}.sparse", source=first, keys=keys, names=names)))
-
-
-def _evidence(
-    run: Run, source: Source, keys: Sequence[str], names: list[str]
-) -> tuple[list[str], list[str]]:
-    """The columns that could be fields, and the anchors among them."""
-    if not names:
-        return [], []
-    found = run.row(f"{_STEP}.evidence", source=source.table, keys=keys, names=names)
-    partial = list(compress(names, map(min, found.is_single, found.is_partial)))
-    return partial, list(compress(names, found.is_anchor))
+    plain = [name for name in names if not is_nested(source.columns[name])]
+    return passing(run, first, keys, plain, "possible")

@@ -6,6 +6,7 @@ from corrsql.arguments import as_list
 from corrsql.columns.names import names_a_code, names_a_customer
 from corrsql.engine import Run
 from corrsql.sources.baskets.candidates import find_candidates
+from corrsql.sources.baskets.fields import passing
 from corrsql.sources.baskets.head import Head
 from corrsql.sources.source import Source
 
@@ -30,10 +31,10 @@ def completed(
     added: dict[str, Any] = {}
     if len(keys) > 1 and not is_settled:
         added["customer"] = keys[0]
-    elif people := [name for name in others if names_a_customer(name) and any(head.cells[name])]:
-        found = run.row("sources/fields.evidence", source=rows.table, keys=keys, names=people)
-        people = [name for name, single in zip(people, found.is_single, strict=True) if single]
-        added = {"customer": people[0]} if people else {}
+    else:
+        people = [name for name in others if names_a_customer(name) and any(head.cells[name])]
+        if single := passing(run, rows.table, keys, people, "single"):
+            added["customer"] = single[0]
     if times:
         added["time"] = times[0]
     names = [name for name in head.words if name in others and name not in (*keys, *added.values())]

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from itertools import compress
 from typing import Any, NamedTuple
 
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources import syntax
 from corrsql.sources.databases import drivers
-from corrsql.sources.databases.base import RemoteColumn, RemoteDatabase, store_batches
+from corrsql.sources.databases.base import RemoteColumn, RemoteDatabase, statement, store_batches
 from corrsql.sources.databases.duck import copy_relation
 from corrsql.sources.databases.postgres import column_of
 from corrsql.sources.objects import batches_of, load_batches
 from corrsql.sources.values import fitted
 
 _FIRST_ROWS = 1_000
+# By their numbers, those that DB-API drivers give as padded text, or with a currency.
+_POSTGRES_TYPES = {1042: "bpchar", 790: "money"}
 # The type in which a value must have arrived, for its column to take a declared kind.
 _ARRIVES_AS = {"BOOLEAN": "BIGINT"}
 
@@ -77,12 +80,19 @@ class OpenConnection(RemoteDatabase):
         return None
 
     def as_typed(self, connection: Session, table: str) -> str:
-        """A plain word keeps to the database's rule for letter case, and any other is quoted."""
+        """In quotes, as a name may be a keyword. A plain word has the letter case that it means."""
+        from sqlglot import Dialect
+
+        rule = Dialect.get_or_raise(connection.dialect).normalization_strategy.name
+        fold = {"LOWERCASE": str.lower, "UPPERCASE": str.upper}.get(rule, str)
+
+        def written(part: str) -> str:
+            if not part.isidentifier():
+                return connection.quoted(syntax.unquoted(part))
+            return connection.quoted(fold(part)) if connection.dialect else part
+
         parts = syntax.name_parts(re.sub(r"[`\[\]]", '"', table), quoted=True) or [table]
-        return ".".join(
-            part if part.isidentifier() else connection.quoted(syntax.unquoted(part))
-            for part in parts
-        )
+        return ".".join(map(written, parts))
 
     def names(self, connection: Session, rows: str) -> list[str]:
         from sqlglot import TokenError, TokenType, tokenize
@@ -111,8 +121,8 @@ class OpenConnection(RemoteDatabase):
         """DB-API has no common types, so the first rows show those of the `wanted` columns."""
         asked = {name: theirs for name, theirs in names.items() if name in wanted} or names
         first = self.load(run, connection, rows, asked, _FIRST_ROWS)
-        empty = run.row("sources/delimited.emptiness", source=first, names=asked, unnamed=asked)
-        types = {n: kind for n, kind in run.columns(first).items() if n not in empty.columns}
+        filled = run.row("sources/databases.filled", rows=first, names=asked)
+        types = dict(compress(run.columns(first).items(), filled))
         return run.view("sources/databases.outline", names=names, types=types)
 
     def load(
@@ -140,8 +150,15 @@ class OpenConnection(RemoteDatabase):
     ) -> dict[str, RemoteColumn]:
         """How to ask for each, so that it arrives as what it is."""
         quoted = {name: connection.quoted(theirs) for name, theirs in names.items()}
-        if not connection.is_adbc_postgres:
+        if connection.dialect != "postgres":
             return {name: RemoteColumn(sql) for name, sql in quoted.items()}
         with connection.executed(connection.select(rows, quoted.values(), 0)) as cursor:
-            fields = cursor.fetch_arrow_table().schema
-        return dict(zip(names, map(column_of, quoted.values(), fields), strict=True))
+            if connection.is_adbc_postgres:
+                fields = cursor.fetch_arrow_table().schema
+                return dict(zip(names, map(column_of, quoted.values(), fields), strict=True))
+            cursor.fetchall()
+            kinds = [_POSTGRES_TYPES.get(column[1], "") for column in cursor.description]
+        return {
+            name: RemoteColumn(statement("postgres_value", column=sql, kind=kind, is_opaque=False))
+            for (name, sql), kind in zip(quoted.items(), kinds, strict=True)
+        }

@@ -26,7 +26,10 @@ def is_connection(source: object) -> bool:
 @contextmanager
 def connection_of(source: Any) -> Iterator[Any]:
     """The driver's own connection, behind any engine, session or connection of SQLAlchemy."""
-    if hasattr(source, "raw_connection"):
+    if type(getattr(source, "pool", None)).__name__ == "StaticPool":
+        # All share its one connection, which handing back would roll back.
+        yield source.pool.connection.driver_connection
+    elif hasattr(source, "raw_connection"):
         with closing(source.raw_connection()) as pooled:
             yield pooled.driver_connection
     elif hasattr(source, "cursor"):
@@ -62,7 +65,7 @@ def streaming_cursor(connection: Any) -> Any:
 
 @contextmanager
 def transaction_kept(connection: Any, dialect: str) -> Iterator[None]:
-    """A transaction that is open stays open and sound, and one that the block begins is ended."""
+    """A transaction that is open stays open, and one that the block begins is ended."""
     was_open, is_marked = _in_transaction(connection, dialect), False
     if dialect == "postgres" and was_open is not False:
         # There, a statement that fails would abort it. Without one, this is refused.

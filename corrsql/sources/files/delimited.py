@@ -29,7 +29,7 @@ def read(run: Run, text: Text, request: FileRequest, copy: Path) -> Source:
     if not any(line.strip(' \t\n,;|"') for line in lines):
         raise NoRows(f"{text.label} has no rows.")
     given = dialects.given_separator(request.options.get("separator")) or declared
-    other = None if given else dialects.other_separator(lines)
+    other = None if given else dialects.other_separator(lines, request.names)
     if not (given or other):
         dialects.check_one_reading(lines, text.label)
     request = replace(request, shape=request.shape or "table") if other else request
@@ -66,7 +66,7 @@ def _read(
             is_lines = len({len(row) for row in _rows(text, separator, skip) if any(row)}) > 1
         if is_lines:
             below = rows[structure.count_titles(rows) :]
-            structure.check_no_ids(below, text.label, surely=bool(request.shape))
+            structure.check_no_ids(below, text.label, only_numbers=bool(request.shape))
             return _read_lines(run, text, rows, separator, copy, whole=False), separator
     separator = given or dialects.table_separator(lines, request.names)
     return _read_table(run, text, lines, separator, request, copy), separator

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
+from corrsql.columns.names import names_a_basket
 from corrsql.errors import InputError
 from corrsql.sources.files.structure import ROWS_ABOVE_HEADER, Row, filled, is_header, names_in
 
@@ -75,7 +76,7 @@ def head(lines: list[str], separator: str) -> list[Row]:
     return rows
 
 
-def other_separator(lines: list[str]) -> str | None:
+def other_separator(lines: list[str], names: tuple[str, ...]) -> str | None:
     """An unusual one, which parts a header that has no usual one, and every line below it alike."""
     first = next(filter(str.strip, lines))
     for mark in () if set(first) & set(_SEPARATORS) else sorted(set(first) & {*_RARE, *":#*!@"}):
@@ -83,7 +84,9 @@ def other_separator(lines: list[str]) -> str | None:
         # Some exports end each row but the header with the separator.
         widths = {len(row) - (len(row) > len(rows[0]) and not row[-1]) for row in rows}
         if len(widths) == 1 and len(rows) > 1 and is_header(rows, 0):
-            return mark
+            # A colon and its like also stand inside items, so a named column must vouch for them.
+            is_sure = mark in _RARE or names_in(rows[0], names) or any(map(names_a_basket, rows[0]))
+            return mark if is_sure else None
     return None
 
 
@@ -93,9 +96,10 @@ def check_one_reading(lines: list[str], label: str) -> None:
     for mark in set(_RARE).intersection("".join(lines[:_HEAD_ROWS])):
         parted = sum(1 for line in lines if re.search(rf"\S{re.escape(mark)}\S", line))
         if parted > max(usual, len(lines) / 2):
+            other = lines_separator(lines, ()).replace(" ", "space")
             raise InputError(
                 f"The lines of {label} can be split in two ways. Pass separator={mark!r}, or "
-                "separator='space'."
+                f"separator={other!r}."
             )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count, pairwise, zip_longest
 from statistics import median_low
 
-from corrsql.columns.names import names_a_basket, names_an_item
+from corrsql.columns.names import names_an_item
 from corrsql.errors import InputError
 
 Row = list[str]
@@ -93,20 +93,25 @@ def nested_shapes(rows: list[Row]) -> tuple[int, int] | None:
     return None
 
 
-def check_no_ids(rows: list[Row], label: str, *, surely: bool) -> None:
+def check_no_ids(rows: list[Row], label: str, *, only_numbers: bool) -> None:
     """Refuse lines of items that start with an id, which would be mined as an item.
 
-    A row's number `surely` is one. So may be a word that is new in each line, where items recur.
+    That is a row's number; or, unless `only_numbers`, a code that is new in each line while the
+    items recur.
     """
     first, *rows = [row for row in rows if any(row)] or [[]]
+    rows = [first] * first[0].isdecimal() + rows if first else []
     ids, items = [row[0] for row in rows], Counter(cell for row in rows for cell in filled(row[1:]))
-    if len(rows) < 3 or not items or len(set(ids)) < len(ids):
+    if len(rows) < 4 or not items or len(set(ids)) < len(ids):
         return
-    is_counted = all(map(str.isdecimal, ids)) and (int(ids[0]) < 3 or len(ids) >= _LONGEST_TITLE)
+    is_counted = all(map(str.isdecimal, ids)) and (int(ids[0]) < 2 or len(ids) > _LONGEST_TITLE)
     is_counted = is_counted and {int(b) - int(a) for a, b in pairwise(ids)} == {1}
     recur = len(ids) >= _LONGEST_TITLE and 2 * len(items) <= items.total()
     is_new = (
-        recur and not surely and len(set(map(_form, ids))) == 1 and items.keys().isdisjoint(ids)
+        recur
+        and not only_numbers
+        and len(set(map(_form, ids))) == 1
+        and items.keys().isdisjoint(ids)
     )
     if is_counted or is_new:
         name = first[0] if first[0] and _form(first[0]) != _form(ids[0]) else "column1"
@@ -207,7 +212,7 @@ def count_titles(rows: list[Row]) -> int:
             start = gaps[0]
     for row in rows[start:]:
         text = " ".join(filled(row))
-        is_named = names_an_item(text) or names_a_basket(text.removesuffix("s"))
+        is_named = names_an_item(text) or re.fullmatch("(?i)(transaction|basket)s?", text)
         heading = is_named and not _recurs([text], rows[start + 1 :])
         if not (heading or text.startswith(("# ", _FENCE))):
             break

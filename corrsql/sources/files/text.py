@@ -22,6 +22,7 @@ HEAD_BYTES = 1 << 17
 _GZIP = b"\x1f\x8b"
 # Those that spreadsheets and tills write. With rarer ones to choose from, the guess is worse.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp874", "koi8-r", "cp866"]
+_ENCODINGS += ["iso8859-5", "iso2022_jp"]
 _ENCODINGS += [
     *(f"cp{n}" for n in range(1250, 1259)),
     "cp932",
@@ -171,8 +172,8 @@ def _sample(path: Path) -> bytes:
 
 
 def _is_wide(block: bytes) -> bool:
-    """Whether it is UTF-16, or no text at all."""
-    return 0 in block and 10 * block.count(0) > len(block)
+    """Whether a separator's byte may be part of a character, as in UTF-16 and ISO-2022."""
+    return (0 in block and 10 * block.count(0) > len(block)) or (27 in block and b"\x1b$" in block)
 
 
 def _detect(sample: bytes, label: str) -> str:
