@@ -108,6 +108,8 @@ class Source:
     spelled: tuple[str, ...] = ()
     # Those, in lower case, in which two spellings became one number, as a query computes with them.
     merged: tuple[str, ...] = ()
+    # The baskets' fields that were copied to all their lines.
+    filled: tuple[str, ...] = ()
     # The columns that were a data frame's index, and so name its rows.
     index: tuple[str, ...] = ()
     # The columns whose lists hold JSON objects.
@@ -169,7 +171,7 @@ class Source:
     def choices(self) -> str:
         """A sentence that lists the columns, for an error."""
         lead = "There is no header, so the columns" if self.lacks_header else "The columns"
-        return f"{lead} are {listing(self.columns)}."
+        return f"{lead} are {listing(n for n in self.columns if not n.startswith('corrsql_'))}."
 
 
 def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> Source:

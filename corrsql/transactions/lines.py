@@ -12,6 +12,7 @@ from corrsql.engine.symbols import Symbol, either
 from corrsql.errors import InputError
 from corrsql.notes import Name, Note
 from corrsql.sources import BasketSource
+from corrsql.sources.syntax import unquoted
 from corrsql.transactions.oddities import negative_quantities
 from corrsql.transactions.taxonomy import Taxonomy
 
@@ -281,7 +282,7 @@ def _strata(
 def _value_columns(source: BasketSource, value: Names) -> list[str]:
     known = {name.casefold() for name in source.source.columns}
     columns = [
-        source.source.column(name)
+        source.source.column(name if name.casefold() in known else unquoted(name))
         for text in map(str, as_list(value))
         for name in ([text] if text.casefold() in known else map(str.strip, text.split("*")))
     ]

@@ -51,17 +51,14 @@ WHERE TRUE{% for name in anchors %} AND {{ name | identifier }} IS NULL{% endfor
 
 {% endmacro %}
 
-{# Out: the source's rows, with each of the `fields` on all of a basket's lines, and as it was under its other name. #}
+{# Out: the source's rows, with each of the `fields` on all of a basket's lines. #}
 {% macro filled(source, keys, fields, names) %}
 {% set basket = keys | map("identifier") | join(", ") %}
 SELECT
 {% for name in names %}
     {% set column = "source." ~ name | identifier %}
-    {% if name in fields %}
-    {{ column }} AS {{ fields[name] }}, max({{ column }}) OVER (PARTITION BY {{ basket }})
-    {%- else %}
-    {{ column }}
-    {%- endif %} AS {{ name | identifier }}{{ "," if not loop.last }}
+    {{ "max(%s) OVER (PARTITION BY %s)" % (column, basket) if name in fields else column }}
+        AS {{ name | identifier }}{{ "," if not loop.last }}
 {% endfor %}
 FROM {{ source }} AS source
 {% endmacro %}

@@ -90,6 +90,7 @@ def test_sqlalchemy(db, maria):
     with engine.connect() as connection, sqlalchemy.orm.Session(engine) as session:
         check_rules(db, connection)
         check_rules(db, session)
+        assert not session.in_transaction()
         result = connection.exec_driver_sql("SELECT invoice, product FROM sales")
         assert db.baskets(result, **LONG).itemsets().summary.baskets == SHOP["invoice"].nunique()
     engine.dispose()
@@ -98,8 +99,8 @@ def test_sqlalchemy(db, maria):
 def test_an_open_transaction_is_seen_and_neither_ended_nor_broken(db, theirs):
     begin = ["BEGIN"] * isinstance(theirs, duckdb.DuckDBPyConnection)
     execute(theirs, *begin, "INSERT INTO sales VALUES (-1, 'pending', 'dry', 1)")
-    for bad in ("nowhere", "SELECT nothing FROM sales"):
-        with pytest.raises(corrsql.InputError, match=r"(?i)nowhere|nothing"):
+    for bad in ("nowhere", "SELECT nothing FROM sales", "SELECT * FORM nowhere"):
+        with pytest.raises(corrsql.InputError, match=r"(?i)nowhere|nothing|FORM"):
             db.baskets(theirs, table=bad, **LONG)
     found = db.baskets(theirs, table="sales", **LONG).itemsets(min_count=1, contains="pending")
     assert len(found) == 1

@@ -146,3 +146,8 @@ def test_the_manuals_call_for_faers(db, save, tmp_path, monkeypatch):
         ('drugname=TEALOL 5" PATCH', "pt=Off label use"),
         ("drugname=JAMIDE, ORAL", "pt=Chest pain"),
     }
+
+
+def test_a_stray_byte_in_utf_8_is_shown_and_garbles_nothing(read, save):
+    with pytest.raises(InputError, match=r"near .*caf\\xe9"):
+        read(save(b"report,reaction\n1,caf\xe9\n" + "2,café\n3,thé\n".encode()), **LONG)

@@ -6,6 +6,7 @@ import sqlite3
 import pandas
 import pytest
 
+from corrsql.errors import InputError
 from tests.notes import noted
 
 LONG = {"basket": "invoice", "item": "product"}
@@ -83,5 +84,6 @@ def test_a_mark_on_one_line_stays_that_lines(db):
 def test_a_total_is_not_counted_on_each_line(db):
     _, sparse = export(0)
     sparse["total"] = sparse["price"].where(sparse["status"].notna())
-    found = db.baskets(sparse, **LONG).cache().itemsets(max_len=1, value="total")
-    assert found.df()["value"].sum() == sparse["total"].sum()
+    for baskets in (db.baskets(sparse, **LONG), db.baskets(sparse, **LONG).cache()):
+        with pytest.raises(InputError, match="whole basket's"):
+            baskets.itemsets(value="total")

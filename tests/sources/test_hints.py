@@ -50,6 +50,12 @@ FILES = {
     ),
     "row numbers": text(*([at, *padded(basket)] for at, basket in enumerate(BASKETS))),
     "R's row names": text(["", "what"], *([at, *sorted(b)] for at, b in enumerate(BASKETS, 1))),
+    "R's transactions": text(
+        ["", "items"], *([at, f'"{{{",".join(b)}}}"'] for at, b in enumerate(BASKETS, 1))
+    ),
+    "an empty column named as a basket": text(
+        ["Name", "Receipt Number", "Lineitem name"], *([f"#{n}", "", item] for n, item in LINES)
+    ),
     "a header over ragged lines": text(
         ["no", "what"], *([at, *sorted(b)] for at, b in enumerate(BASKETS, 1))
     ),

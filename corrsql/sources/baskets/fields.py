@@ -7,16 +7,10 @@ from itertools import compress
 from corrsql.columns.kinds import is_nested
 from corrsql.engine import Run, Table
 from corrsql.notes import Name, Note
-from corrsql.sources.selecting import column_of
 from corrsql.sources.source import Source
 
 _STEP = "sources/fields"
 _FIRST_ROWS = 5_000
-
-
-def as_written(name: str) -> str:
-    """Stands for a field's values on their own lines only, where they are to be added up."""
-    return f"{name} as written"
 
 
 def with_basket_fields(
@@ -42,17 +36,16 @@ def with_basket_fields(
             anchors = passing(run, wide.table, keys, further, "anchor")
             strays = run.row(f"{_STEP}.strays", source=wide.table, anchors=anchors, names=names)
             names = [name for name, lines in zip(names, strays, strict=True) if not lines]
-    if not (fields := {name: column_of(as_written(name)) for name in names}):
+    if not names:
         return source
-    table = run.view(
-        f"{_STEP}.filled", source=source.table, keys=keys, fields=fields, names=source.columns
-    )
     return replace(
         source,
-        table=table,
-        columns=run.columns(table),
+        table=run.view(
+            f"{_STEP}.filled", source=source.table, keys=keys, fields=names, names=source.columns
+        ),
+        filled=tuple(names),
         repeatable=False,
-        notes=(*source.notes, Note("basket_fields", columns=list(map(Name, fields)))),
+        notes=(*source.notes, Note("basket_fields", columns=list(map(Name, names)))),
         parts=(*source.parts, source.table),
     )
 

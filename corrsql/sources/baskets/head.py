@@ -37,7 +37,7 @@ class Head:
         return is_key and 1 < different <= 0.85 * self.size <= 100 * different
 
     def has_gaps(self, *names: str) -> bool:
-        return any(10 * self.cells[name].count(None) > self.size for name in names)
+        return any(4 * self.cells[name].count(None) > self.size for name in names)
 
     def visit(self, key: str) -> Columns:
         """The id; and with it the date, if it comes back on other days, as a customer does."""

@@ -15,6 +15,7 @@ from corrsql.sources.source import Source
 from corrsql.sources.values import profile
 
 _COLUMNS = 100
+_BRACKETED = re.compile(r"[\[{].*[\]}]")
 _LEAST_VARIETY = 0.7
 
 # What the table seems to be, and the arguments that read it so.
@@ -27,10 +28,11 @@ def certain_columns(
     """The basket's and the item's, if names and data leave no doubt. Else an error shows a call."""
     others = [n for n in spare if n not in (*basket, *item) and not is_nested(source.columns[n])]
     head = Head(run, source, [*basket, *item], others[:_COLUMNS])
-    keys = [basket] if basket else [(name,) for name in head.others if names_a_basket(name)]
+    ids = [name for name in head.others if names_a_basket(name) and not head.has_gaps(name)]
+    keys = [basket] if basket else list(zip(ids))
     items = item or [name for name in head.others if names_an_item(name)]
     named = [(key, name) for key, name in product(keys, items) if _may_be_long(head, key, name)]
-    named.sort(key=lambda pair: (head.has_gaps(*pair[0]), head.has_gaps(pair[1])))
+    named.sort(key=lambda pair: head.has_gaps(pair[1]))
     if len(keys) == len(items) == len(named) == 1:
         return named[0]
 
@@ -87,6 +89,7 @@ def _as_long(head: Head, basket: Columns, item: Columns) -> Hint | None:
     # Where each row has a name of its own, such runs are what the table was sorted by.
     is_roll = head.size > 10 and any(head.different(n) == head.size for n in head.words)
     keys = [n for n in head.plain if head.groups_rows(n) and (is_id(n) or not is_roll)]
+    keys = [name for name in keys if not names_an_item(name)]
     keys.sort(key=lambda name: (not names_a_basket(name), -head.different(name)))
     # Among many columns, numbers are quantities.
     items = [
@@ -114,6 +117,8 @@ def _as_reports(head: Head) -> Hint | None:
 
 def _as_lists(head: Head, names: list[str]) -> Hint | None:
     """Items move between the columns and, unlike a survey's answers, stand once in a row."""
+    if len(names) == 1 and all(map(_BRACKETED.fullmatch, filter(None, head.cells[names[0]]))):
+        return "hold a list of items in each row", {"item": names[0]}
     seen = {name: set(head.cells[name]) - {None} for name in names}
     moving = all(any(seen[a] & seen[b] for b in names if b != a) for a in names)
     rows = [list(filter(None, row)) for row in head.rows(*names)]

@@ -8,10 +8,11 @@ from weakref import WeakKeyDictionary
 
 from corrsql.columns.kinds import is_list
 from corrsql.engine import Ability, Run, Table
+from corrsql.errors import InputError
 from corrsql.notes import Note
 from corrsql.sources import syntax
 from corrsql.sources.baskets.candidates import Candidates, find_candidates
-from corrsql.sources.baskets.fields import as_written, with_basket_fields
+from corrsql.sources.baskets.fields import with_basket_fields
 from corrsql.sources.baskets.layouts import Layout
 from corrsql.sources.selecting import ROW_NUMBER, column_of, select
 from corrsql.sources.source import TICKS, Source, Ticks
@@ -128,9 +129,11 @@ class BasketSource:
             for alias, name in carried.items()
             if alias in (*numbers, "weight") and name in rows.spelled
         } | dict(conversions or {})
-        for alias in numbers:
-            if column_of(as_written(carried[alias])) in rows.columns:
-                carried[alias] = as_written(carried[alias])
+        if whole := [carried[alias] for alias in numbers if carried[alias] in rows.filled]:
+            raise InputError(
+                f"{whole[0]!r} is the whole basket's, and cannot be shared among its items. Give "
+                "value a column of each line, such as its price."
+            )
         condition = self.item_where
         headings = {name: _unquoted(self.source.headings.get(name, name)) for name in self.item}
         item_types = {rows.columns[name] for name in self._item_columns}

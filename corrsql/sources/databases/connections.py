@@ -6,6 +6,8 @@ from contextlib import ExitStack, closing, contextmanager
 from itertools import compress
 from typing import Any, NamedTuple
 
+import duckdb
+
 from corrsql.engine import Run, Table
 from corrsql.errors import InputError
 from corrsql.sources import syntax
@@ -105,6 +107,7 @@ class OpenConnection(RemoteDatabase):
             raise InputError("table must be a table's name or one SELECT.")
         everything = connection.select(rows, ["*"], 0)
         if connection.is_duckdb:
+            duckdb.extract_statements(everything)  # There, bad syntax would abort a transaction.
             return list(connection.connection.sql(everything).columns)
         with connection.executed(everything) as cursor:
             cursor.fetchall()  # Some cursors know their columns only then.

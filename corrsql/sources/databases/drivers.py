@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import Any
 
 from corrsql.sources.databases.base import statement
@@ -34,9 +34,11 @@ def connection_of(source: Any) -> Iterator[Any]:
             yield pooled.driver_connection
     elif hasattr(source, "cursor"):
         yield getattr(source, "driver_connection", source)
+    elif not hasattr(source, "get_bind"):
+        yield source.connection.driver_connection
     else:
-        held = source.connection() if hasattr(source, "get_bind") else source
-        yield held.connection.driver_connection
+        with nullcontext() if source.in_transaction() else closing(source.begin()):
+            yield source.connection().connection.driver_connection
 
 
 def dialect_of(connection: Any) -> str:

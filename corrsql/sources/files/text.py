@@ -35,6 +35,7 @@ _ENCODINGS += [
 _CELL = re.compile(rb"[^\x01-\x1f,;A-z\x80-\xff]*+[A-z\x80-\xff][^\x01-\x1f,;]*")
 _BLOCK = 1 << 18
 _SAMPLE = 1 << 25
+_PLAIN_CELLS = 20
 _MARKS = b'"\t;|, '
 _ASCII = bytes(range(1, 128))
 _UNTIDY = re.compile(
@@ -144,9 +145,11 @@ def _scan(path: Path) -> tuple[frozenset[str], bool]:
 
 
 def not_text(label: str, encoding: str, error: UnicodeError) -> InputError:
+    at = getattr(error, "start", 0)
+    near = bytes(getattr(error, "object", b"")[max(at - 30, 0) : at + 30])
     return InputError(
-        f"{label} is not {encoding} throughout ({error}). Pass its encoding, as in "
-        "encoding='cp1252'."
+        f"{label} is not {encoding} throughout, as near {near!r}. Mend that place; or if the whole "
+        "file has another encoding, pass it, as in encoding='cp1252'."
     )
 
 
@@ -156,7 +159,7 @@ def _opener(path: Path) -> Any:
 
 
 def _sample(path: Path) -> bytes:
-    """The first cells that are more than ASCII, and those around them, each once.
+    """The first cells that are more than ASCII, and some around them, each once.
 
     A few names that repeat among many figures would mislead a guess by the letters' frequencies.
     """
@@ -168,7 +171,14 @@ def _sample(path: Path) -> bytes:
                 sample += block
             if not block or len(sample) >= _BLOCK:
                 break
-    return sample if _is_wide(sample) else b"\n".join(dict.fromkeys(_CELL.findall(sample)))
+    if _is_wide(sample):
+        return sample
+    cells = dict.fromkeys(_CELL.findall(sample))
+    telling = [cell for cell in cells if not cell.isascii()]
+    # A file that is UTF-8 but for a stray byte is better refused than garbled.
+    sound = [cell for cell in telling if "\ufffd" not in cell.decode(errors="replace")]
+    plain = list(filter(bytes.isascii, cells))[: _PLAIN_CELLS + len(telling)]
+    return b"\n".join(sound if 2 * len(sound) >= len(telling) else telling + plain)
 
 
 def _is_wide(block: bytes) -> bool:
