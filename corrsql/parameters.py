@@ -112,7 +112,10 @@ class Reading:
         None
     )
     exclude: Annotated[Any, Option("items", "Baskets", "ITEM", "An item to leave out.")] = None
-    time: Annotated[str | None, Option("name", "Baskets", "COLUMN", "The basket's date.")] = None
+    time: Annotated[
+        str | None,
+        Option("name", "Baskets", "COLUMN", "The basket's date, or its number in order."),
+    ] = None
     time_zone: Annotated[
         str | None,
         Option("name", "Baskets", "ZONE", "Where days are counted; Europe/Paris.", in_macros=False),
@@ -176,6 +179,27 @@ class Itemsets(Mining):
     top: Top = None
     max_itemsets: Limit = MAX_ITEMSETS
     min_len: MinLen = None
+
+
+@dataclass(frozen=True)
+class Sequences(Mining):
+    """The sequences of itemsets that many customers buy in order, most frequent first.
+
+    The baskets need a `customer` and a `time`. With neither `min_support` nor `min_count`, a
+    sequence needs 1% of the customers and at least 3.
+    """
+
+    min_support: Annotated[
+        float | None, _search("fraction", "SHARE", "The least share of customers; 0.01.")
+    ] = None
+    _: KW_ONLY
+    min_count: Annotated[int | None, _search("whole", "N", "The least number of customers.")] = None
+    min_len: MinLen = None
+    max_len: Annotated[int | None, _search("whole", "N", _LONGEST)] = None
+    min_gap: Annotated[Any, _search("name", "TIME", "The least time between two steps.")] = None
+    max_gap: Annotated[Any, _search("name", "TIME", "The greatest, such as '30 days'.")] = None
+    top: Top = None
+    max_itemsets: Limit = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -349,6 +373,7 @@ class Adjusted:
     sampling_weight: Annotated[Any, _search("name", "COLUMN", "A survey's weights.")] = None
 
 
+# Each is a method, a command and a macro.
 VERBS: dict[str, type[Mining]] = {
     "findings": Findings,
     "itemsets": Itemsets,

@@ -52,7 +52,7 @@ _ROLES = {
     "exclude": Role.OPENS | Role.CARRIED | Role.MEANING | Role.ITEMS,
     "taxonomy": Role.DEFINES,
     "level": Role.DEFINES | Role.MEANING | Role.PUBLIC,
-    "then": Role.MEANING | Role.PUBLIC,
+    "then min_gap max_gap": Role.MEANING | Role.PUBLIC,
     "lhs rhs": Role.DEFINES | Role.SCOPE | Role.PUBLIC | Role.ITEMS,
     "contains holding": Role.PUBLIC | Role.ITEMS,
     "measure": Role.DEFINES | Role.SCOPE | Role.COLUMNS,

@@ -21,7 +21,7 @@ _PERIOD = "corrsql_period"
 def trend(run: Run, rules: Output, transactions: Transactions, period: str) -> Output:
     lines = transactions.source
     assert lines.source
-    if not lines.source.time:
+    if not (lines.source.time and lines.source.is_dated):
         raise InputError(
             "A trend needs the baskets' dates. Open the baskets with time=, and mine those or pass "
             "them as source=."

@@ -14,16 +14,16 @@ from corrsql.api.outputs import delivered
 from corrsql.api.result import Result
 from corrsql.api.rules import Rules
 from corrsql.arguments import item_texts, optional_whole_number, refuse_unknown, strict
-from corrsql.engine import Engine, Output, Run, Steps
+from corrsql.engine import Engine, Output, Run
 from corrsql.engine.memory import Memory
 from corrsql.errors import InputError, LimitError
 from corrsql.measures.scoring import each_measure
 from corrsql.notes import Name, Note, Public
-from corrsql.plans import correlated, findings, fully_correlated, itemsets, pairs, rules
+from corrsql.plans import correlated, findings, fully_correlated, itemsets, pairs, rules, sequences
 from corrsql.sources import BasketSource
 from corrsql.transactions.labels import as_codes
 from corrsql.transactions.lines import Lines, read_lines
-from corrsql.transactions.sequences import with_sequels
+from corrsql.transactions.sequels import with_sequels
 from corrsql.transactions.taxonomy import Taxonomy, read_taxonomy
 
 _P = ParamSpec("_P")
@@ -64,17 +64,20 @@ def _by_codes(run: Run, lines: Lines, given: _Given) -> _Given:
 
 def _verb(
     table: Callable[_P, _Given],
-    plan: Callable[[Steps, Lines, _Given], Output],
+    plan: Callable[[Run, Lines, _Given], Output],
     result: type[_Result],
 ) -> Callable[Concatenate["Baskets", _P], _Result]:
     """The method that takes the parameters in `table`, and runs the plan."""
 
     def verb(self: "Baskets", /, *values: _P.args, **named: _P.kwargs) -> _Result:
         given, source = option.checked(table(*values, **named)), self.source
+        memory = self.memory
+        if source.source.steps and isinstance(given, parameters.Sequences):
+            source, memory = source.in_steps(), None
         with self.engine.run() as run:
             run.most_rows = max(run.most_rows, getattr(given, "max_itemsets", 0))
             run.report(where=source.where, weight=source.weight, **option.reported(given))
-            lines = _lines(run, source, given, self.memory)
+            lines = _lines(run, source, given, memory)
             given = _by_codes(run, lines, given)
             return result(self.engine, delivered(run, plan(run, lines, given), lines))
 
@@ -109,6 +112,7 @@ class Baskets:
 
     findings = _verb(parameters.Findings, findings.plan, Rules)
     itemsets = _verb(parameters.Itemsets, itemsets.plan, Result)
+    sequences = _verb(parameters.Sequences, sequences.plan, Result)
     rules = _verb(parameters.Rules, rules.plan, Rules)
     pairs = _verb(parameters.Pairs, pairs.plan, Rules)
     correlated = _verb(parameters.Correlated, correlated.plan, Result)

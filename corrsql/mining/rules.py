@@ -12,7 +12,7 @@ from corrsql.mining.limits import Limit
 from corrsql.notes import Note
 from corrsql.transactions.encoding import Focus
 from corrsql.transactions.frequencies import Transactions
-from corrsql.transactions.sequences import side
+from corrsql.transactions.sequels import side
 
 _REMEDIES = "Raise min_confidence, min_support or min_count, set max_len or max_rhs"
 

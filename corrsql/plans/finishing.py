@@ -20,7 +20,7 @@ from corrsql.strata.tables import StrataCounts, renumbered
 from corrsql.transactions.frequencies import Transactions
 from corrsql.transactions.labels import LABELS, Labelled
 from corrsql.transactions.lines import Lines
-from corrsql.transactions.sequences import with_plain_names
+from corrsql.transactions.sequels import with_plain_names
 
 # Naming every side that there is costs less than a join, up to so many.
 _FEW_NAMES, _NAMES_A_ROW = 3000, 2

@@ -11,7 +11,7 @@ from corrsql.mining.constraints import Constraints
 from corrsql.plans.judging import Judge
 from corrsql.plans.rules import RuleSearch
 
-_STEP, _SEQUENCES = "plans/findings", "transactions/sequences"
+_STEP, _SEQUELS = "plans/findings", "transactions/sequels"
 # A rule's work is about the number of baskets that its check reads. These budgets are for a first
 # batch of pairs, and for all. The second grows with the data. Longer sets get a third more.
 _FIRST_BUDGET, _BUDGET, _LINES_A_BUDGET = 1_000_000, 4_000_000, 8_000_000
@@ -57,7 +57,7 @@ class Sieve(Judge):
         names, (order, _, _, worths) = search.lattice.names, self._wanted
         rules = Constraints(transactions, names, of_lists=True).keep(search.rules)
         if transactions.source.unpaired:
-            rules = steps.table(f"{_SEQUENCES}.without_repeats", rules=rules, names=names)
+            rules = steps.table(f"{_SEQUELS}.without_repeats", rules=rules, names=names)
         beating = search.test.productive(rules, None)
         sets = steps.table(
             f"{_STEP}.sets",
@@ -165,9 +165,9 @@ class Sieve(Judge):
             min_effect=given.min_effect,
         )
         if transactions.source.unpaired:
-            turned = steps.table(f"{_SEQUENCES}.turned", judged=judged)
+            turned = steps.table(f"{_SEQUELS}.turned", judged=judged)
             turned = GivenRules(transactions, turned, "rules", slots=self.check.slots).recounted(
                 turned
             )
-            judged = steps.table(f"{_SEQUENCES}.ordered", judged=judged, turned=turned)
+            judged = steps.table(f"{_SEQUELS}.ordered", judged=judged, turned=turned)
         self._keep(draft, judged)

@@ -78,6 +78,8 @@ def cell(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:,.0f}" if 99.95 <= abs(value) < 1e12 else f"{value:#.3g}" if value else "0"
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        return " → ".join(map(cell, value))
     if isinstance(value, list):
         return "{" + ", ".join(map(cell, value)) + "}"
     return harmless(str(value))

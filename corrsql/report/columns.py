@@ -27,6 +27,8 @@ _RESULT_COLUMNS = {
     "side": "Where the item stands: lhs, rhs or itemset.",
     "item": "One item, as it is in the source.",
     "itemset": "The items.",
+    "sequence": "The steps in order, each with the items of one basket. Its count is of customers.",
+    "median_time": "From the first step to the last, in each customer's quickest occurrence.",
     "lhs": "The items on the left: the 'if'.",
     "rhs": "The items on the right: the 'then'.",
     "length": "The number of items.",

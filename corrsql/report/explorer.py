@@ -47,7 +47,7 @@ class Explorer:
         self.size = min(output.table.rows, MOST_ROWS)
         self.data: dict[str, str] = {}
         parameters, extras, screen = output.record.recipe, output.extras, screen_of(output)
-        self._labels = [each.labels_name for each in label_columns(run, output)]
+        self._labels = [each.labels_name for each in label_columns(run, output) if each.depth < 2]
         self._words = own_words(output) if screen else {"basket": "basket"}
         negative = parameters.get("direction") == "negative"
         meanings = VERDICTS | _NO_VERDICT | (_OF_A_SCREEN if screen else {})
@@ -57,7 +57,8 @@ class Explorer:
         self.settings: dict[str, Any] = {
             "noun": noun(output),
             "mined": output.kind != "table",
-            "charted": output.kind != "table" or bool(stratum_columns(run.columns(output.table))),
+            "charted": output.kind not in ("table", "sequences")
+            or bool(stratum_columns(run.columns(output.table))),
             "sort": output.sort,
             "findings": bool(parameters.get("findings")),
             "sequence": bool(parameters.get("then")),
@@ -186,7 +187,7 @@ def _meaning(name: str) -> str | None:
 
 
 def _form(sql_type: str) -> str:
-    if is_list(sql_type):
+    if is_list(sql_type) and not sql_type.endswith("[][]"):
         return "items"
     if is_integer(sql_type):
         return "whole"

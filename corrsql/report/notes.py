@@ -85,7 +85,9 @@ WORDING = {
     "skipped_rows": "These rows of {file} were not read as data: {rows:quoted}.",
     "empty_last_rows": "The {rows:,} empty rows at the end of {file} were not read as data.",
     "blank_baskets": "{baskets:,} of the baskets are rows with every cell empty.",
-    "spmf_sequences": "Each of SPMF's sequences was read as one basket, whatever its order.",
+    "spmf_sequences": "Each of SPMF's sequences was read as one basket. For their order, call "
+    "sequences.",
+    "spmf_events": "Each line was read as a sequence's number, a time, a size and a basket.",
     "spmf_utilities": "SPMF's utilities were left out.",
     "columns_by_name": "The columns were taken by their names: {arguments:arguments}.",
     "cells_are_lists": "Each cell of {column!r} was read as a list of items.",
@@ -97,6 +99,10 @@ WORDING = {
     "renamed_categories": "A category that shares its name with an item or another level is "
     "written with its level, as in {some:quoted}.",
     "undated": "{baskets:,} of the baskets have no time, and are left out.",
+    "counts_customers": "The counts are of customers, of whom there are {customers:,}.",
+    "kept_sequences": "Kept the commonest {kept:,}, of {found:,} found.",
+    "no_sequences": "No sequence that is long enough has {least:,} customers. Lower min_support or "
+    "min_count, or widen the gaps.",
     "then_next": "The right side is in the same customer's next basket. Only the baskets that have "
     "a next one are counted.",
     "then_within": "The right side follows the left within {window}, for the same customer. Only "

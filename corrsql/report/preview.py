@@ -132,7 +132,7 @@ def folds_mirrors(output: Output) -> bool:
 def _wanted(output: Output) -> set[str | None]:
     screen = screen_of(output)
     of_a_screen = (screen.estimate, screen.low, screen.high) if screen else ()
-    return {*output.by, *ITEM_COLUMNS, output.sort, *of_a_screen}
+    return {*output.by, *ITEM_COLUMNS, "sequence", output.sort, *of_a_screen}
 
 
 def _asked(output: Output) -> list[str]:

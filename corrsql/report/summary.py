@@ -13,6 +13,7 @@ from corrsql.transactions.labels import by_labels, shown_labels
 
 _NOUNS = {
     "itemsets": "itemset",
+    "sequences": "sequence",
     "rules": "rule",
     "pairs": "pair",
     "correlated": "correlated itemset",

@@ -129,6 +129,8 @@ class Source:
     remote: Remote | None = None
     # If `table` is only a view of these, it is slow to plan, and a few columns are better `loaded`.
     sparse: Ticks | None = None
+    # A file of sequences, with a row for each step: sequence, step, time, items.
+    steps: "Source | None" = None
     # What a format such as ARFF declares: that each row is a record, which columns hold
     # categories, and which of those are ticks.
     holds_records: bool = False
@@ -171,7 +173,8 @@ class Source:
     def choices(self) -> str:
         """A sentence that lists the columns, for an error."""
         lead = "There is no header, so the columns" if self.lacks_header else "The columns"
-        return f"{lead} are {listing(n for n in self.columns if not n.startswith('corrsql_'))}."
+        names = [name for name in self.columns if not name.startswith("corrsql_")]
+        return f"{lead} are {listing(names)}."
 
 
 def describe(run: Run, table: Table, label: str, *, repeatable: bool = True) -> Source:

@@ -20,6 +20,7 @@ from corrsql.sources import files, syntax
 _KINDS = (
     "itemset length count support",
     "lhs rhs count lhs_count rhs_count n support confidence lift",
+    "sequence count support median_time",
     "lhs rhs cause factor",
     "lhs rhs change old_count new_count",
     "lhs rhs period count n confidence lift trend_p",

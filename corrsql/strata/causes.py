@@ -114,7 +114,8 @@ def find_causes(run: Run, transactions: Transactions, *, ample: bool) -> Causes:
 
 def _columns(lines: Lines) -> dict[str, str]:
     """The lines' further columns, with their names in the source."""
-    time = {"time": lines.source.time} if lines.source and lines.source.time else {}
+    source = lines.source
+    time = {"time": source.time} if source and source.time and source.is_dated else {}
     return dict(zip(lines.strata, lines.stratum_names, strict=True)) | time
 
 
@@ -123,7 +124,7 @@ def _candidates(run: Run, transactions: Transactions) -> list[Cause]:
     lines, types = transactions.source, run.columns(transactions.source.table)
     assert lines.source
     names, found = _columns(lines), []
-    if time := lines.source.time:
+    if time := names.get("time"):
         types["time"] = "DATE" if lines.source.source.columns.get(time) == "DATE" else "TIMESTAMP"
     for column, name in names.items():
         is_column = name in lines.source.source.columns

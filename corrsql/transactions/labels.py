@@ -13,6 +13,7 @@ NAMESAKES = "namesakes"
 # The columns that hold items, and those of their labels.
 LABELS = {
     "itemset": "label",
+    "sequence": "label",
     "lhs": "lhs_label",
     "rhs": "rhs_label",
     "family": "family_label",
@@ -23,7 +24,8 @@ LABELS = {
 class Labelled(NamedTuple):
     name: str
     labels_name: str
-    is_list: bool
+    # How many lists deep its items lie.
+    depth: int
 
 
 def label_columns(run: Run, output: Output, table: Table | None = None) -> list[Labelled]:
@@ -117,7 +119,7 @@ def as_codes(run: Run, labels: Table | None, asked: Any) -> Any:
 
 def _item_columns(types: dict[str, str], by: tuple[str, ...]) -> list[Labelled]:
     return [
-        Labelled(name, labels_name, is_list(types[name]))
+        Labelled(name, labels_name, is_list(types[name]) + (name == "sequence"))
         for name, labels_name in LABELS.items()
         if name in types and not {name, labels_name} & {*by}
     ]

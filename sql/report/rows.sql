@@ -2,8 +2,12 @@
 
 {# A column as a number, a boolean, text or a list of text: what any program can take. #}
 {% macro plain(name, type, as_text=false) -%}
-{% if type.endswith("]") -%}
-CAST({{ name | identifier }} AS VARCHAR[])
+{% if type.endswith("[][]") and as_text -%}
+array_to_string(list_transform({{ name | identifier }}, lambda step: '{' || array_to_string(step, ', ') || '}'), ' → ')
+{%- elif type.endswith("]") -%}
+CAST({{ name | identifier }} AS VARCHAR[]{{ "[]" if type.endswith("[][]") }})
+{%- elif type == "INTERVAL" -%}
+regexp_replace(CAST({{ name | identifier }} AS VARCHAR), '[.]\d+$', '')
 {%- elif as_text -%}
 CAST({{ name | identifier }} AS VARCHAR)
 {%- elif type.startswith(("DOUBLE", "FLOAT", "DECIMAL")) -%}

@@ -3,7 +3,7 @@
 {% from "sources/ticks.sql" import items as ticked_items %}
 {% from "sources/values.sql" import read %}
 {% macro lines(source, form, item, has_item, columns, types, headings, readings, records,
-    field_type, separator, holds_lists, by_place, mixed, customer, time, time_reading) %}
+    field_type, separator, holds_lists, by_place, mixed, customer, time, time_reading, is_dated) %}
 {% macro cell(name) %}{{ plain("source." ~ name | identifier, types.get(name, "")) }}{% endmacro %}
 {% macro elements(name, prefix="") -%}
 list_transform(source.{{ name | identifier }},
@@ -78,7 +78,8 @@ SELECT
     END AS customer,
 {% endif %}
 {% if time %}
-    CAST({{ read(cell(time), time_reading) if time_reading else cell(time) }} AS TIMESTAMP) AS "time",
+    CAST({{ read(cell(time), time_reading) if time_reading else cell(time) }}
+        AS {{ "TIMESTAMP" if is_dated else "BIGINT" }}) AS "time",
 {% endif %}
     {{ ("CASE WHEN %s THEN %s END" % (cell(has_item), mentions) if has_item else mentions) }} AS item
 FROM {{ source }} AS source

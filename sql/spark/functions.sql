@@ -97,3 +97,9 @@ transform(array(double({{ number }}) + 10), z ->
 {% macro array_to_string(list, separator) %}array_join(CAST({{ list }} AS ARRAY<STRING>), {{ separator }}){% endmacro %}
 {% macro jaro_winkler_similarity(one, other) %}(-levenshtein({{ one }}, {{ other }})){% endmacro %}
 {% macro regexp_full_match(text, pattern) %}regexp_like({{ text }}, concat('^(?:', {{ pattern }}, ')\\z')){% endmacro %}
+
+{# Times #}
+{% macro epoch_us(time) %}timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ time }}){% endmacro %}
+{% macro make_timestamp(microseconds) -%}
+timestampadd(MICROSECOND, {{ microseconds }}, TIMESTAMP_NTZ '1970-01-01')
+{%- endmacro %}

@@ -40,10 +40,11 @@ LEFT JOIN {{ labels }} AS side_{{ loop.index }} ON side_{{ loop.index }}.item = 
 
 {# Out: the labels that a finished table's `columns` hold. #}
 {% macro held(rows, columns) %}
-{% for name, labels_name, is_list in columns %}
+{% for name, labels_name, depth in columns %}
+{% set mentions = ("%s", "unnest(%s)", "unnest(flatten(%s))")[depth] %}
 {{ "UNION " if not loop.first }}SELECT DISTINCT CAST(item AS VARCHAR) AS item, label
 FROM (
-    SELECT {{ "unnest" if is_list }}({{ name }}) AS item, {{ "unnest" if is_list }}({{ labels_name }}) AS label
+    SELECT {{ mentions % name }} AS item, {{ mentions % labels_name }} AS label
     FROM {{ rows }}
 ) AS mentions
 {% endfor %}

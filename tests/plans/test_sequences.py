@@ -1,141 +1,186 @@
-"""then=: what the same customer has next, or within a time, against brute force."""
+"""Sequences against brute force, which lists every occurrence in every customer's history."""
 
-from collections import Counter
-from itertools import combinations, product
+import random
+import statistics
+import subprocess
+import sys
+from collections import defaultdict
+from datetime import datetime, timedelta
+from itertools import combinations
 
-import numpy as np
-import pandas as pd
+import pandas
 import pytest
 
 import corrsql
-from tests.notes import noted
 
 READING = {"basket": "basket", "item": "item", "customer": "who", "time": "day"}
-START = pd.Timestamp("2024-01-01")
+START = datetime(2024, 1, 1)
 
 
-def visits(seed, baskets=300, items=6, customers=25):
-    """Some baskets share a day, or lack a customer, a day or any item."""
-    chance = np.random.default_rng(seed)
-    frame = pd.DataFrame({"basket": chance.permutation(baskets)})
-    frame["who"] = pd.array(chance.integers(customers, size=baskets), "Int64")
-    frame["day"] = START + pd.to_timedelta(chance.integers(90, size=baskets), "D")
-    frame["store"] = chance.choice(["north", "south"], baskets)
-    frame["item"] = [[f"i{k}" for k in range(items) if chance.random() < 0.3] for _ in frame.index]
-    frame.loc[:5, "who"] = None
-    frame.loc[6:9, "day"] = None
-    return frame
+def random_lines(seed):
+    choose, rows = random.Random(seed), []
+    items = "abcde"[: choose.randint(2, 5)]
+    for basket in range(choose.randint(25, 40)):
+        who, day = choose.choice([*range(8), None]), choose.choice([*range(12), None])
+        store = choose.choice("NS")
+        bought = choose.choices([*items, None], k=choose.randint(1, 3))
+        rows += [(basket, who, day, store, item) for item in bought]
+    frame = pandas.DataFrame(rows, columns=["basket", "who", "day", "store", "item"])
+    return frame.astype({"who": "Int64", "day": "Int64"})
 
 
-def sequels(frame, then):
-    """For each basket that counts: its store, its items and the later ones."""
-    known = frame.assign(who=frame["who"].fillna(-1 - frame["basket"]))
-    known = known.dropna(subset=["day"]).sort_values(["day", "basket"])
-    for _, own in known.groupby("who"):
-        rows = list(own.itertuples())
-        for place, row in enumerate(rows):
-            if then == "next":
-                later = rows[place + 1 : place + 2]
-                counts = bool(later)
-            else:
-                ends = row.day + pd.Timedelta(then)
-                later = [other for other in rows if row.day < other.day <= ends]
-                counts = ends <= frame["day"].max()
-            if counts:
-                yield row.store, row.item, sorted({item for one in later for item in one.item})
+def brute_force(frame, min_count, max_len, min_gap=0, max_gap=99):
+    """Each frequent sequence, with its count, support and median time."""
+    histories = defaultdict(lambda: defaultdict(set))
+    for row in frame.dropna(subset="day").itertuples():
+        who = f"alone {row.basket}" if pandas.isna(row.who) else row.who
+        histories[who][row.day] |= set() if pandas.isna(row.item) else {row.item}
+    times = defaultdict(dict)
 
+    def grow(who, sequence, first, last, room):
+        for day, items in histories[who].items():
+            if sequence and not (day > last and min_gap <= day - last <= max_gap):
+                continue
+            start = first if sequence else day
+            for size in range(1, room + 1):
+                for step in combinations(sorted(items), size):
+                    held = times[(*sequence, step)]
+                    held[who] = min(held.get(who, 99), day - start)
+                    grow(who, (*sequence, step), start, day, room - size)
 
-def subsets(items):
-    return [part for size in (1, 2) for part in combinations(items, size)]
-
-
-def tables(pairs, least):
-    lefts = Counter(part for _, own, _ in pairs for part in subsets(own))
-    rights = Counter(part for _, _, later in pairs for part in subsets(later))
-    joint = Counter(
-        both for _, own, later in pairs for both in product(subsets(own), subsets(later))
-    )
+    for who in histories:
+        grow(who, (), None, None, max_len)
     return {
-        (lhs, rhs): (count, lefts[lhs], rights[rhs], len(pairs))
-        for (lhs, rhs), count in joint.items()
-        if count >= least and len(lhs + rhs) <= 3
+        sequence: (len(held), len(held) / len(histories), statistics.median(held.values()))
+        for sequence, held in times.items()
+        if len(held) >= min_count
     }
 
 
-def found_tables(frame):
-    def side(value):
-        return (value,) if isinstance(value, str) else tuple(value)
+def as_dict(frame):
+    def days(time):
+        return time / timedelta(days=1) if isinstance(time, timedelta) else time
 
-    return {
-        (side(row.lhs), side(row.rhs)): (row.count, row.lhs_count, row.rhs_count, row.n)
+    found = {
+        tuple(map(tuple, row.sequence)): (row.count, row.support, days(row.median_time))
         for row in frame.itertuples()
     }
+    assert len(found) == len(frame)
+    return found
 
 
-@pytest.mark.parametrize("then", ["next", "10 days"])
-@pytest.mark.parametrize("seed", range(3))
-def test_equals_brute_force(db, seed, then):
-    frame = visits(seed)
-    pairs = list(sequels(frame, then))
-    expected = tables(pairs, 3)
-    baskets = db.baskets(frame.explode("item"), **READING)
-    assert found_tables(baskets.rules(min_count=3, max_len=3, then=then).df()) == expected
-    assert found_tables(baskets.pairs(min_count=3, top=None, then=then).df()) == {
-        (lhs, rhs): table
-        for (lhs, rhs), table in expected.items()
-        if len(lhs + rhs) == 2 and table[0] * table[3] > table[1] * table[2]
-    }
-    chosen = baskets.rules(min_count=3, max_len=3, then=then, lhs=["i0", "i1"], rhs="i0").df()
-    assert found_tables(chosen) == {
-        (lhs, rhs): table
-        for (lhs, rhs), table in expected.items()
-        if rhs == ("i0",) and {*lhs} <= {"i0", "i1"}
-    }
-    grouped = baskets.rules(min_count=3, max_len=3, then=then, by="store").df()
-    for store, rows in grouped.groupby("store"):
-        assert found_tables(rows) == tables([one for one in pairs if one[0] == store], 3)
+def dated(frame):
+    return frame.assign(day=START + pandas.to_timedelta(frame["day"].astype(float), "D"))
 
 
-def test_what_follows_is_found_and_its_mirror_image_is_not(db):
-    frame = visits(4, baskets=4000, items=10, customers=400).dropna().sort_values(["day", "basket"])
-    baskets = db.baskets(frame, **READING)
-    assert not baskets.pairs(then="next").df()["significant"].any()
-    before = frame.groupby("who")["item"].shift()
-    follows = before.map(lambda items: "i1" in items, na_action="ignore").eq(True)
-    frame["item"] += (follows & (frame["basket"] % 2 == 0)).map({True: ["refill"], False: []})
-    found = db.baskets(frame, **READING).pairs(then="next", stratify="store")
-    claims = found.df().query("significant")
-    assert claims[["lhs", "rhs", "verdict"]].to_numpy().tolist() == [["i1", "refill", "holds"]]
-    assert found.strata("i1", "refill").df()["count"].sum() == claims["count"][0]
-    assert "then_next" in noted(found)
+@pytest.mark.parametrize("seed", range(30))
+def test_against_brute_force(db, seed):
+    choose, frame = random.Random(-seed), random_lines(seed)
+    gaps = {"min_gap": choose.randint(0, 3), "max_gap": choose.randint(2, 5)}
+    gaps = {name: gap for name, gap in gaps.items() if choose.random() < 0.6}
+    limits = {"min_count": choose.randint(1, 3), "max_len": choose.randint(3, 5)}
+    expected = brute_force(frame, **limits, **gaps)
+    if seed % 2:
+        frame, gaps = dated(frame), {name: f"{gap} days" for name, gap in gaps.items()}
+    found = db.baskets(frame, **READING).sequences(**limits, **gaps).df()
+    assert as_dict(found) == expected
+    assert list(found["count"]) == sorted(found["count"], reverse=True)
 
 
-def test_categories_and_levels_apply_to_both_baskets(db):
-    lines = visits(5).explode("item")
-    aisles = {f"i{k}": "ab"[k % 2] for k in range(6)}
-    baskets = db.baskets(lines.assign(aisle=lines["item"].map(aisles)), **READING)
-    every = found_tables(baskets.rules(min_count=3, max_len=2, then="next").df())
-    across = found_tables(baskets.rules(min_count=3, max_len=2, then="next", across="aisle").df())
-    assert across == {k: v for k, v in every.items() if aisles[k[0][0]] != aisles[k[1][0]]}
-    taxonomy = pd.DataFrame(aisles.items(), columns=["item", "shelf"])
-    levels = found_tables(
-        baskets.rules(min_count=3, max_len=3, then="next", taxonomy=taxonomy).df()
+def test_with_a_greatest_gap_the_earliest_occurrence_is_not_enough(db):
+    rows = [
+        (n, 1, day, item)
+        for n, (day, item) in enumerate([(1, "a"), (2, "b"), (8, "a"), (9, "b"), (10, "c")])
+    ]
+    baskets = db.baskets(
+        pandas.DataFrame(rows, columns=["basket", "who", "day", "item"]), **READING
     )
-    assert every.items() <= levels.items()
-    assert (("i0",), ("a",)) in levels
-    assert not any({"i0", "a"} <= set(side) for sides in levels for side in sides)
+    found = as_dict(baskets.sequences(min_count=1, min_len=3, max_gap=1).df())
+    assert found == {(("a",), ("b",), ("c",)): (1, 1.0, 2)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_group_is_mined_alone(db, seed):
+    frame = random_lines(seed)
+    baskets = db.baskets(frame, **READING)
+    found = baskets.sequences(0.2, max_len=3, by="store").df()
+    for store, rows in frame.groupby("store"):
+        expected = {k: v for k, v in brute_force(rows, 1, 3).items() if v[1] >= 0.2}
+        assert as_dict(found[found["store"] == store]) == expected
+    best = baskets.sequences(0.2, max_len=3, by="store", top=2).df()
+    pandas.testing.assert_frame_equal(best, found.groupby("store").head(2).reset_index(drop=True))
 
 
 @pytest.mark.parametrize(
-    ("reading", "then", "message"),
+    "content",
     [
-        ({}, "soon", "'next' or a time such as"),
-        ({}, "1 day); DROP TABLE x", "'next' or a time such as"),
-        ({"time": None}, "next", "Name the time"),
-        ({}, "2 years", "Choose a shorter time"),
-        ({"customer": "basket"}, "next", "No customer has two baskets"),
+        "1 2 -1 3 -1 -2\n1 -1 3 -1 1 2 -1 -2\n-2\n",
+        "<0> 1 2 -1 <1> 3 -1 -2\n<4> 1 -1 <5> 3 -1 <6> 1 2 -1 -2\n<0> 7 -1 -2\n",
+        "1 10 2 1 2\n1 11 1 3\n2 5 1 1\n2 7 2 1 2\n2 6 1 3\n3 1 1 7\n",
     ],
 )
-def test_a_bad_argument_names_the_remedy(db, reading, then, message):
+def test_files_of_sequences_are_read_with_their_order(db, tmp_path, content):
+    (path := tmp_path / "data.txt").write_text(content)
+    found = as_dict(db.baskets(path).cache().sequences(min_count=2, min_len=2).df())
+    assert found == {(("1", "2"),): (2, 2 / 3, 0), (("1",), ("3",)): (2, 2 / 3, 1)}
+
+
+def test_it_is_refined_saved_exported_and_shown_by_its_labels(db, tmp_path):
+    frame = dated(random_lines(4)).assign(name=lambda rows: "The " + rows["item"])
+    found = db.baskets(frame, **READING, label="name").sequences(min_count=2, max_gap="1 month")
+    longer = found.filter("len(sequence) > 1").sort("median_time").top(5)
+    assert len(longer) == 5
+    for row in longer.df().itertuples():
+        assert row.label == [[f"The {item}" for item in step] for step in row.sequence]
+    assert "} → {The " in str(longer)
+    longer.save("paths")
+    pandas.testing.assert_frame_equal(db.result("paths").df(), longer.df())
+    for ending in ("csv", "parquet", "json", "xlsx", "html") * 2:
+        longer.export(tmp_path / f"paths.{ending}")
+    assert len(pandas.read_csv(tmp_path / "paths.csv")) == 5
+    assert "} → {The " in (tmp_path / "paths.html").read_text()
+    assert len(longer.plot().to_dict()) > 0
+
+
+def test_the_command(tmp_path):
+    (frame := random_lines(2)).to_csv(tmp_path / "lines.csv", index=False)
+    options = [f"--{name}={value}" for name, value in READING.items()]
+    command = ["sequences", "lines.csv", *options, "--max-gap=3", "--min-count=2", "--max-len=4"]
+    printed = subprocess.check_output([sys.executable, "-m", "corrsql", *command], cwd=tmp_path)
+    assert len(printed.splitlines()) - 1 == len(brute_force(frame, 2, 4, max_gap=3))
+
+
+def test_a_search_that_would_explode_is_refused(db):
+    rows = [(who * 99 + day, who, day, day) for who in range(3) for day in range(60)]
+    baskets = db.baskets(
+        pandas.DataFrame(rows, columns=["basket", "who", "day", "item"]), **READING
+    )
+    with pytest.raises(corrsql.LimitError, match="max_len or max_gap"):
+        baskets.sequences(max_itemsets=20_000)
+    assert len(baskets.sequences(max_gap=1, max_len=6)) == sum(range(55, 61))
+
+
+@pytest.mark.parametrize(
+    ("reading", "mining", "message"),
+    [
+        ({"customer": None}, {}, "Name the customer"),
+        ({}, {"max_gap": "3 days"}, "whole number"),
+        ({}, {"min_gap": -1}, "whole number"),
+        ({"time": "DATE '2024-01-01' + day::INT"}, {"max_gap": 3}, "30 days"),
+        ({"weight": "basket"}, {}, "weight does not apply"),
+    ],
+)
+def test_bad_arguments(db, reading, mining, message):
     with pytest.raises(corrsql.InputError, match=message):
-        db.baskets(visits(0), **READING | reading).rules(then=then)
+        db.baskets(random_lines(0), **READING | reading).sequences(**mining)
+
+
+def test_whole_numbers_order_the_baskets_for_the_other_verbs_too(db):
+    frame = random_lines(3)
+    numbered, by_date = (db.baskets(each, **READING) for each in (frame, dated(frame)))
+    for one, other in (("next", "next"), (3, "3 days")):
+        found, expected = numbered.pairs(then=one), by_date.pairs(then=other)
+        assert len(found) > 0
+        pandas.testing.assert_frame_equal(found.df(), expected.df())
+    with pytest.raises(corrsql.InputError, match="dates"):
+        numbered.rules(min_count=2, stratify="auto").trend()

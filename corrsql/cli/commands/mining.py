@@ -14,10 +14,10 @@ from corrsql.cli.options import (
     options_of,
 )
 from corrsql.cli.session import produce
-from corrsql.parameters import VERBS
+from corrsql.parameters import VERBS, Sequences
 
 # The parameters of each command.
-TABLES = {verb.replace("_", "-"): table for verb, table in VERBS.items()}
+TABLES = {verb.replace("_", "-"): table for verb, table in VERBS.items()} | {"sequences": Sequences}
 
 
 @dataclass

@@ -89,12 +89,13 @@ def network(rows: list[Row], among: list[Row]) -> tuple[Chart, int]:
 
 
 def bars(rows: list[Row], measure: str) -> Chart:
+    name, counts = ("itemset", "basket") if "itemset" in rows[0] else ("sequence", "customer")
     marks = (
         {
-            "name": label(row["itemset"]),
+            "name": label(row[name]),
             "value": row[measure],
             "text": cell(row[measure]),
-            "about": f"{label(row['itemset'])}: {counted(row['count'], 'basket')}",
+            "about": f"{label(row[name])}: {counted(row['count'], counts)}",
         }
         for row in rows
     )

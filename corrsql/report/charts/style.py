@@ -28,7 +28,9 @@ _LONGEST_TITLE = 90
 
 def label(value: object) -> str:
     """Users' text for a chart."""
-    if isinstance(value, list):
+    if isinstance(value, list) and value and isinstance(value[0], list):
+        value = cell(value)
+    elif isinstance(value, list):
         # Else "salt, pepper" would pass for two items, and share their place on an axis.
         value = cell([f'"{item}"' if "," in str(item) else item for item in value])
     text = cell(str(value))

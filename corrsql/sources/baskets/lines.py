@@ -54,6 +54,8 @@ class BasketSource:
     # A column or an expression, and how to read it if it is text.
     time: str | None = None
     time_reading: Conversion | None = None
+    # Whether the time is a date, and not a whole number that only puts the baskets in order.
+    is_dated: bool = True
     exclude: list[Any] = field(default_factory=list)
     # The zone in which the source's instants fall on days and hours, if it has any.
     time_zone: str | None = None
@@ -99,6 +101,20 @@ class BasketSource:
     def resolve(self, text: object) -> str:
         """The column that the user means, by its own name; or else their expression, as typed."""
         return resolve(self.source, text)
+
+    def in_steps(self) -> "BasketSource":
+        """A file of sequences, with each step as a basket of its sequence's customer."""
+        assert self.source.steps
+        layout = Layout("list", ("sequence", "step"), ("items",))
+        return replace(
+            self,
+            source=self.source.steps,
+            layout=layout,
+            customer=("sequence",),
+            time="time",
+            is_dated=False,
+            pinned=None,
+        )
 
     def candidates(self, run: Run) -> Candidates:
         """The further columns, of which any might be a cause."""
@@ -148,6 +164,7 @@ class BasketSource:
                 customer=self.customer,
                 time=self.time and self._column(self.time),
                 time_reading=self.time_reading,
+                is_dated=self.is_dated,
                 has_item=condition and column_of(condition),
                 separator=self.layout.separator,
                 form=self.layout.form,

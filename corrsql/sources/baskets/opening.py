@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, Unpack
 
 from corrsql.arguments import Names, as_list, one_of
+from corrsql.columns.kinds import is_integer
 from corrsql.columns.uses import Use
 from corrsql.engine import Ability, Run
 from corrsql.errors import InputError
@@ -112,11 +113,10 @@ def open_baskets(
         opened = replace(whole, notes=(*whole.notes, note))
     if time and reading and time not in opened.spelled:
         opened = replace(opened, spelled=(*opened.spelled, time))
-    found = BasketSource(
-        opened, chosen, conditions, weight, tuple(customers or ()), time, reading, as_list(exclude)
-    )
-    found = replace(found, label=label)
+    found = BasketSource(opened, chosen, conditions, weight, tuple(customers or ()), time, reading)
     time_type = time and (opened.columns.get(time) or _type(run, opened, time))
+    is_dated = not is_integer(reading.type if reading else time_type or "")
+    found = replace(found, is_dated=is_dated, exclude=as_list(exclude), label=label)
     if time_zone or any(map(run.engine.is_an_instant, [time_type or "", *opened.columns.values()])):
         found = replace(found, time_zone=run.engine.use_time_zone(None))
     if "where" in conditions:
@@ -178,9 +178,10 @@ def _time(run: Run, source: Source, text: object) -> tuple[str, Conversion | Non
     sql_type, reading = source.columns.get(time) or _type(run, source, time), None
     if sql_type == "VARCHAR" and time in source.columns and run.engine.can(Ability.FILES):
         reading = find_readings(run, source, {time: Use.COMPUTED}).get(time)
-    if not (reading.type if reading else sql_type).startswith(("DATE", "TIMESTAMP")):
+    sql_type = reading.type if reading else sql_type
+    if not (sql_type.startswith(("DATE", "TIMESTAMP")) or is_integer(sql_type)):
         raise InputError(
-            f"time must hold dates or timestamps, and {time!r} does not. It may be a SQL "
-            "expression that makes them, as in time=\"DATE '2024-01-01' + day::INTEGER\"."
+            f"time must hold dates, timestamps or whole numbers, and {time!r} does not. It may be "
+            "a SQL expression that makes them, as in time=\"DATE '2024-01-01' + day::INTEGER\"."
         )
     return time, reading

@@ -152,6 +152,7 @@ def _stack(run: Run, parts: dict[Path, Source], label: str) -> Source:
         columns=run.columns(table),
         label=label,
         sparse=None,
+        steps=None,
         notes=tuple(dict.fromkeys(note for part in parts.values() for note in part.notes)),
         blank_rows=sum(part.blank_rows for part in parts.values()),
     )

@@ -35,7 +35,8 @@ _ENCODINGS += [
 _CELL = re.compile(rb"[^\x01-\x1f,;A-z\x80-\xff]*+[A-z\x80-\xff][^\x01-\x1f,;]*")
 _BLOCK = 1 << 18
 _SAMPLE = 1 << 25
-_PLAIN_CELLS = 20
+# More plain cells than this would drown a few telling ones.
+_PLAIN_CELLS = 12
 _MARKS = b'"\t;|, '
 _ASCII = bytes(range(1, 128))
 _UNTIDY = re.compile(
@@ -177,7 +178,7 @@ def _sample(path: Path) -> bytes:
     telling = [cell for cell in cells if not cell.isascii()]
     # A file that is UTF-8 but for a stray byte is better refused than garbled.
     sound = [cell for cell in telling if "\ufffd" not in cell.decode(errors="replace")]
-    plain = list(filter(bytes.isascii, cells))[: _PLAIN_CELLS + len(telling)]
+    plain = list(filter(bytes.isascii, cells))[: max(_PLAIN_CELLS, len(telling))]
     return b"\n".join(sound if 2 * len(sound) >= len(telling) else telling + plain)
 
 

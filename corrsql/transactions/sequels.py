@@ -4,17 +4,16 @@ An item becomes a struct of `later` and `name`. The left of a rule is drawn from
 and the right from the later ones, so an item can follow itself.
 """
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from corrsql.engine import Run, Steps, Table
 from corrsql.errors import InputError, LimitError
 from corrsql.notes import Public
+from corrsql.transactions.histories import check_history, span
 from corrsql.transactions.lines import Lines, find_items
 
-_STEP = "transactions/sequences"
-_WINDOW = re.compile(r"([1-9]\d{0,5}) *(second|minute|hour|day|week|month|year)s?")
+_STEP = "transactions/sequels"
 _MOST_LATER_LINES_A_LINE = 20
 
 
@@ -22,17 +21,12 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
     """The baskets whose sequel is known, each with the later items beside its own."""
     assert lines.source
     text = str(then).strip().casefold()
-    if not (window := _WINDOW.fullmatch(text)) and text != "next":
-        raise InputError(f"then must be 'next' or a time such as '30 days', not {then!r}.")
-    if missing := [name for name in ("customer", "time") if not getattr(lines.source, name)]:
-        raise InputError(
-            f"then needs to know who made each basket, and when. Name the {' and '.join(missing)} "
-            "when you open the baskets."
-        )
+    check_history(lines, "then")
+    window = text != "next" and span(lines, "then", then, least=1, words="'next' or ")
     if lines.value:
         raise InputError("value sums over one basket, and with then a rule spans two. Drop value.")
     run.report(then=text)
-    source, length = lines.source, window and (int(window[1]), window[2])
+    source = lines.source
     named = zip(lines.keys, source.basket, strict=False)
     spelled = [key for key, name in named if name in source.source.spelled and not window]
     with run.blame(lines.failure):
@@ -42,13 +36,13 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
             keys=lines.keys,
             spelled=spelled,
             by=lines.by,
-            window=length,
+            window=window,
         )
         run.require(visits, "counting/customers.torn_fault", baskets=visits)
         placed = run.table(
             f"{_STEP}.placed", lines=lines.table, visits=visits, keys=lines.keys, by=lines.by
         )
-    spans = window and run.table(f"{_STEP}.spans", placed=placed, visits=visits)
+    spans = run.table(f"{_STEP}.spans", placed=placed, visits=visits) if window else None
     if spans:
         most = max(run.most_rows, _MOST_LATER_LINES_A_LINE * placed.rows)
         run.require(spans, f"{_STEP}.size_fault", LimitError, spans=spans, most=most)

@@ -30,7 +30,7 @@ baskets AS MATERIALIZED (
 ordered AS (SELECT *, dense_rank() OVER (ORDER BY {{ order | trim }}) AS place FROM baskets)
 {% if window %}
 SELECT *, ends <= (SELECT max("time") FROM baskets) AS followed
-FROM (SELECT *, "time" + INTERVAL {{ window[0] }} {{ window[1] }} AS ends FROM ordered) AS windows
+FROM (SELECT *, "time" + {{ window }} AS ends FROM ordered) AS windows
 {% else %}
 SELECT *, place < max(CASE WHEN "time" IS NOT NULL THEN place END) OVER (PARTITION BY customer) AS followed
 FROM ordered

@@ -1,0 +1,150 @@
+{# Sequential patterns, a level at a time, by the join of Srikant and Agrawal's GSP (1996).
+
+   A pattern of k items has a `prefix`, which lacks its last item, and a `suffix`, which lacks its first. Both are
+   patterns of the level before. Its last item either starts a step, and `is_later`, or joins the step before.
+
+   Its `ends` are all the times at which a customer completes it, each with the latest `start` of any occurrence that
+   ends there. With a greatest gap, the earliest would not be enough. A `holder` is a customer who has it. #}
+
+{# Out: the frequent items as the first level's candidates. Those of a group share a prefix and a suffix. #}
+{% macro items(frequencies, groups, labels) %}
+SELECT CAST(row_number() OVER (ORDER BY grp ASC, name ASC) AS INTEGER) AS pattern, grp, min_count,
+    grp AS prefix, grp AS suffix, TRUE AS is_later, name, [[name]] AS sequence
+{% if labels %}
+    , [[coalesce(labels.label, CAST(name AS VARCHAR))]] AS label
+{% endif %}
+FROM {{ frequencies }} AS frequencies
+JOIN {{ groups }} AS groups USING (grp)
+{% if labels %}
+LEFT JOIN {{ labels }} AS labels ON labels.item = CAST(name AS VARCHAR)
+{% endif %}
+WHERE mentions >= min_count
+{% endmacro %}
+
+{% macro first_ends(lines, items, grouped) %}
+SELECT pattern, customer, "time", "time" AS start
+FROM {{ lines }} AS lines
+JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.grp" if grouped }}
+{% endmacro %}
+
+{# Out: each pattern's holders, with a summary of their ends. Two that share an end share a bit of the `mask`. #}
+{% macro holders(ends, is_dated) %}
+SELECT pattern, customer, count(*) AS ends, min("time") AS first, max("time") AS last,
+    bit_or(CAST(1 AS BIGINT) << CAST(hash("time") % 63 AS INTEGER)) AS mask,
+    min({{ 'epoch_us("time") - epoch_us(start)' if is_dated else '"time" - start' }}) AS quickest
+FROM {{ ends }}
+GROUP BY pattern, customer
+{% endmacro %}
+
+{# Out: the candidates that enough customers hold. #}
+{% macro frequent(candidates, holders) %}
+SELECT candidates.*, count, median_time
+FROM {{ candidates }} AS candidates
+JOIN (
+    SELECT pattern, count(*) AS count, median(CAST(quickest AS DOUBLE)) AS median_time
+    FROM {{ holders }}
+    GROUP BY pattern
+) AS counts USING (pattern)
+WHERE count >= min_count
+{% endmacro %}
+
+{# Out: the holders of the frequent patterns, with what a join needs of those. #}
+{% macro kept(holders, patterns) %}
+SELECT holders.*, prefix, suffix, is_later FROM {{ holders }} AS holders JOIN {{ patterns }} AS patterns USING (pattern)
+{% endmacro %}
+
+{# Out: how many pairs of ends the next level must compare. #}
+{% macro comparisons(holders) %}
+SELECT coalesce(sum(CAST(as_earlier AS DOUBLE) * as_later), 0)
+FROM (SELECT customer, suffix AS shared, sum(ends) AS as_earlier FROM {{ holders }} GROUP BY customer, suffix) AS one
+JOIN (SELECT customer, prefix AS shared, sum(ends) AS as_later FROM {{ holders }} GROUP BY customer, prefix) AS other
+    USING (customer, shared)
+{% endmacro %}
+
+{# Whether some time from `first` to `last` can be followed by one from `next_first` to `next_last`. #}
+{% macro follows(first, last, next_first, next_last, gaps) -%}
+{{ next_last }} > {{ first }}
+{{- " AND %s >= %s + %s" % (next_last, first, gaps.least) if gaps.least }}
+{{- " AND %s <= %s + %s" % (next_first, last, gaps.greatest) if gaps.greatest }}
+{%- endmacro %}
+
+{# The join: one pattern's suffix is the other's prefix. Out: `one`, `other`, is_later, and each customer whose
+   summaries allow the longer pattern. Two single items make two: the second follows, or stands beside the first. #}
+{% macro joined(holders, gaps, of_items) %}
+{% for is_later in (true, false) %}
+{{ "UNION ALL" if not loop.first }}
+SELECT one.pattern AS one, other.pattern AS other, {{ is_later | literal }} AS is_later, one.customer
+FROM {{ holders }} AS one
+JOIN {{ holders }} AS other ON other.customer = one.customer AND other.prefix = one.suffix
+{% if is_later %}
+WHERE other.is_later AND {{ follows("one.first", "one.last", "other.first", "other.last", gaps) }}
+{% else %}
+WHERE {{ "one.pattern < other.pattern" if of_items else "NOT other.is_later" }} AND (one.mask & other.mask) <> 0
+{% endif %}
+{% endfor %}
+{% endmacro %}
+
+{# Out: the longer patterns that may be frequent, with `most`, a bound on their count. #}
+{% macro candidates(joined, patterns, least_count, labelled) %}
+WITH counts AS (
+    SELECT one, other, is_later, count(*) AS most FROM {{ joined }} AS joined
+    GROUP BY one, other, is_later
+    HAVING count(*) >= {{ least_count }}
+)
+SELECT CAST(row_number() OVER (ORDER BY counts.one ASC, counts.other ASC, counts.is_later ASC) AS INTEGER) AS pattern,
+    one.grp, one.min_count, counts.one AS prefix, counts.other AS suffix, counts.is_later, counts.most
+{% for name in ["sequence"] + ["label"] * labelled %}
+    {% set item = "other.%s[-1][-1]" % name %}
+    , CASE WHEN counts.is_later THEN list_append(one.{{ name }}, [{{ item }}])
+        ELSE list_append(one.{{ name }}[1:-2], list_append(one.{{ name }}[-1], {{ item }}))
+    END AS {{ name }}
+{% endfor %}
+FROM counts
+JOIN {{ patterns }} AS one ON one.pattern = counts.one
+JOIN {{ patterns }} AS other ON other.pattern = counts.other
+WHERE counts.most >= one.min_count
+{% endmacro %}
+
+{% macro most_holders(candidates) %}
+SELECT coalesce(sum(most), 0) FROM {{ candidates }}
+{% endmacro %}
+
+{# Out: the candidates' joined rows. #}
+{% macro matched(joined, candidates) %}
+SELECT pattern, one, other, joined.is_later, customer
+FROM {{ joined }} AS joined
+JOIN {{ candidates }} AS candidates
+    ON candidates.prefix = joined.one AND candidates.suffix = joined.other AND candidates.is_later = joined.is_later
+{% endmacro %}
+
+{# Out: the candidates' ends: those of the suffix that follow an end of the prefix, or are one. #}
+{% macro ends(matched, ends, gaps) %}
+SELECT matched.pattern, matched.customer, other."time", max(one.start) AS start
+FROM {{ matched }} AS matched
+JOIN {{ ends }} AS other ON other.pattern = matched.other AND other.customer = matched.customer
+JOIN {{ ends }} AS one ON one.pattern = matched.one AND one.customer = matched.customer
+WHERE CASE WHEN is_later THEN {{ follows('one."time"', 'one."time"', 'other."time"', 'other."time"', gaps) }}
+    ELSE one."time" = other."time" END
+GROUP BY matched.pattern, matched.customer, other."time"
+{% endmacro %}
+
+{% macro level(patterns, length, labelled) %}
+SELECT grp, sequence, {{ "label, " if labelled }}count, median_time, {{ length }} AS length FROM {{ patterns }}
+{% endmacro %}
+
+{# Out: the result: the commonest first, then the shortest. #}
+{% macro result(patterns, groups, group_columns, labelled, is_dated, min_len, top) %}
+{% set order = "count DESC, length ASC, sequence ASC" %}
+SELECT {{ group_columns }}sequence, count, CAST(count AS DOUBLE) / n AS support,
+    {{ "duration" if is_dated else "median_time" }} AS median_time{{ ", label" if labelled }}
+FROM (
+    SELECT *, make_timestamp(CAST(median_time AS BIGINT)) - make_timestamp(CAST(0 AS BIGINT)) AS duration
+    FROM {{ patterns }} AS patterns
+    JOIN {{ groups }} AS groups USING (grp)
+    WHERE length >= {{ min_len }}
+{% if top %}
+    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order }}) <= {{ top }}
+{% endif %}
+) AS result
+ORDER BY grp ASC, {{ order }}
+{% endmacro %}
