@@ -38,10 +38,12 @@ def by_customer(run: Run, lines: Lines) -> tuple[Lines, int]:
     with run.blame(lines.failure):
         baskets = run.table(f"{_STEP}.baskets", lines=lines.table, keys=lines.keys)
         run.require(baskets, "counting/customers.torn_fault", baskets=baskets)
-        table = run.table(
-            f"{_STEP}.lines", lines=lines.table, baskets=baskets, keys=lines.keys, by=lines.by
-        )
-    sizes = run.row(f"{_STEP}.sizes", baskets=baskets)
+        sizes = run.row(f"{_STEP}.sizes", baskets=baskets)
+        given = {"lines": lines.table, "keys": lines.keys, "by": lines.by}
+        if sizes.regular:
+            table = run.view(f"{_STEP}.own_lines", **given)
+        else:
+            table = run.table(f"{_STEP}.lines", baskets=baskets, **given)
     run.drop(baskets)
     if sizes.undated and not sizes.dated:
         raise InputError("No basket has a time. Is `time` the right column?")

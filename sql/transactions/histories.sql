@@ -1,15 +1,18 @@
 {# Each customer's purchases in time. A basket's time is that of its earliest line. #}
 {% from "transactions/encoding.sql" import customer_columns %}
 
+{# A basket is `regular` if each of its lines has its customer and its time. #}
 {% macro baskets(lines, keys) %}
-SELECT {{ keys | join(", ") }}, min("time") AS "time", {{ customer_columns(keys) }}
-FROM {{ lines }}
+SELECT {{ keys | join(", ") }}, min("time") AS "time", {{ customer_columns(keys) }},
+    min(lines."time") = max(lines."time") AND least(count(lines."time"), count(lines.customer)) = count(*) AS regular
+FROM {{ lines }} AS lines
 WHERE {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL
 GROUP BY {{ keys | join(", ") }}
 {% endmacro %}
 
 {% macro sizes(baskets) %}
-SELECT count("time") AS dated, count(*) - count("time") AS undated FROM {{ baskets }}
+SELECT count("time") AS dated, count(*) - count("time") AS undated, bool_and(coalesce(regular, FALSE)) AS regular
+FROM {{ baskets }}
 {% endmacro %}
 
 {# Out: the lines of the baskets that have a time, with their basket's customer and time. A line that is in no
@@ -19,4 +22,11 @@ SELECT {% for column in by %}lines.{{ column }}, {% endfor %}lines.item, baskets
 FROM {{ lines }} AS lines
 LEFT JOIN {{ baskets }} AS baskets USING ({{ keys | join(", ") }})
 WHERE baskets."time" IS NOT NULL OR baskets.customer IS NULL
+{% endmacro %}
+
+{# The same, where every basket is regular. #}
+{% macro own_lines(lines, keys, by) %}
+SELECT {% for column in by %}{{ column }}, {% endfor %}item, "time",
+    CASE WHEN {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL THEN customer END AS customer
+FROM {{ lines }}
 {% endmacro %}

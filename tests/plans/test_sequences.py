@@ -76,6 +76,7 @@ def dated(frame):
 @pytest.mark.parametrize("seed", range(30))
 def test_against_brute_force(db, seed):
     choose, frame = random.Random(-seed), random_lines(seed)
+    frame = frame if seed % 3 else frame.dropna(subset=["who", "day"])
     gaps = {"min_gap": choose.randint(0, 3), "max_gap": choose.randint(2, 5)}
     gaps = {name: gap for name, gap in gaps.items() if choose.random() < 0.6}
     limits = {"min_count": choose.randint(1, 3), "max_len": choose.randint(3, 5)}

@@ -112,6 +112,12 @@ CASES = {
     "then": lambda db: shop(
         db, customer="times", time="DATE '2024-01-01' + CAST(invoice % 50 AS INT)"
     ).rules(0.1, max_len=2, then="next", within="store", top=9),
+    "sequences": lambda db: [
+        shop(db, customer="times", time=time, label="product")
+        .sequences(min_count=2, max_len=3, max_gap=gap, by="season", top=40)
+        .filter("count > 1")
+        for time, gap in (("DATE '2024-01-01' + CAST(invoice AS INT)", "9 days"), ("invoice", 9))
+    ],
     "taxonomy": lambda db: shop(db).itemsets(0.2, taxonomy=AISLES, max_len=3, measures="bond"),
     "onehot": lambda db: [db.baskets(frame).itemsets(max_len=1) for frame in ONEHOTS],
     "in_use": in_use,
