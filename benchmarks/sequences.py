@@ -94,6 +94,7 @@ def rusket(clock: Clock, path: Path, least: int) -> tuple[int, int]:
 def prefixspan(clock: Clock, path: Path, least: int) -> tuple[int, int]:
     from prefixspan import PrefixSpan
 
+    duckdb.execute("SET enable_progress_bar = false")
     select = "SELECT list(item ORDER BY day) FROM read_parquet(?) GROUP BY customer"
     with clock:
         histories = [row[0] for row in duckdb.execute(select, [str(path)]).fetchall()]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from corrsql.api.result import Result
     from corrsql.api.rules import Rules
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Baskets",
     "BiasReport",

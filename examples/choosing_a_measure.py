@@ -3,7 +3,7 @@
     python examples/choosing_a_measure.py [SEED ...]
 
 Each measure ranks the itemsets of 100,000 baskets, and is marked on its top k, where k is the
-number of itemsets that are truly correlated. docs/measures.md discusses the outcome.
+number of itemsets that are truly correlated. benchmarks/README.md has the outcome.
 """
 
 import sys

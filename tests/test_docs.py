@@ -16,6 +16,10 @@ from corrsql.cli.app import assembled
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FOLDERS = ("benchmarks", "corrsql", "sql", "tests")
+BESIDE_THE_CODE = [
+    page for folder in FOLDERS for page in sorted((ROOT / folder).rglob("README.md"))
+]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = f"{sys.executable} -m corrsql"
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -48,7 +52,7 @@ def test_examples_run(page, shop, tmp_path):
             shell(f"{COMMAND} {arguments}", folder)
 
 
-@every_page
+@pytest.mark.parametrize("page", [*PAGES, *BESIDE_THE_CODE], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page

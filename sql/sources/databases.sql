@@ -176,6 +176,17 @@ CREATE TEMPORARY VIEW IF NOT EXISTS corrsql_source AS SELECT * FROM {{ rows }}
 SELECT name, upper(type) FROM pragma_table_info('corrsql_source')
 {% endmacro %}
 
+{# Out: whether each column holds both a fraction and a value that a double cannot hold. #}
+{% macro sqlite_mixed(rows, columns) %}
+SELECT
+{% for column in columns %}
+    coalesce(max(typeof({{ column }}) = 'real') AND max(typeof({{ column }}) <> 'real'
+        AND {{ column }} NOT BETWEEN -9007199254740992 AND 9007199254740992), 0) AS mixed_{{ loop.index }}
+        {{- "," if not loop.last }}
+{% endfor %}
+FROM {{ rows }}
+{% endmacro %}
+
 {% macro sqlite_blank_as_null(column) %}nullif({{ column }}, ''){% endmacro %}
 
 {% macro duckdb_tables() %}

@@ -11,6 +11,7 @@ import pymysql
 import pytest
 import sqlalchemy.orm
 from adbc_driver_postgresql import dbapi as adbc
+from adbc_driver_sqlite import dbapi as adbc_sqlite
 
 import corrsql
 from benchmarks import mariadb
@@ -218,6 +219,16 @@ def test_postgres_gives_the_same_by_any_driver(read, typed, url, driver):
         expected = {"product": ["tea"], "price": [Decimal(1000)], "items": [["a", "b"]]}
         assert typed(connection, table="User") == expected
         assert read(connection, table="user", item="items") == [{"a", "b"}]
+
+
+@pytest.mark.parametrize("odd", ["'A1'", 2**60])
+def test_what_adbc_would_round_in_sqlite_is_refused(typed, odd):
+    with adbc_sqlite.connect() as connection:
+        execute(connection, "CREATE TABLE t (x)", "INSERT INTO t VALUES (1), (1.23456789), (NULL)")
+        assert typed(connection, table="t")["x"] == [1, 1.23456789, None]
+        execute(connection, f"INSERT INTO t VALUES ({odd})")
+        with pytest.raises(corrsql.InputError, match="would round"):
+            typed(connection, table="t")
 
 
 def test_a_lost_connection_is_an_error(db, maria):

@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import json
 import shutil
@@ -10,6 +11,7 @@ from pandas.testing import assert_frame_equal
 import corrsql
 from corrsql import InputError
 from tests.made import checked_rules, hostile_baskets, made
+from tests.storage.fixtures.make_release import contents
 
 BASKETS = [["bread", "milk"]] * 5 + [["bread", "jam", "milk"]] * 3 + [["tea"]] * 2
 
@@ -224,3 +226,17 @@ def test_format_1_still_opens(tmp_path):
         for name in ("weekly", "codes"):
             db.result(name).save("again", replace=True)
             assert connection.table("again").fetchall() == connection.table(name).fetchall()
+
+
+@pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
+def test_what_each_release_saved_opens_whole(tmp_path, version):
+    saved = Path(__file__).parent / "fixtures" / f"saved_by_{version}"
+    file = tmp_path / "saved.duckdb"
+    file.write_bytes(gzip.decompress(Path(f"{saved}.duckdb.gz").read_bytes()))
+    with corrsql.connect(file) as db:
+        for name, expected in json.loads(Path(f"{saved}.json").read_text()).items():
+            assert contents(db.result(name)) == expected
+            db.result(name).save("again", replace=True)
+            assert contents(db.result("again")) == expected
+            db.result(name).export(tmp_path / "page.html")
+        assert len(db.publish(tmp_path / "copy.duckdb")) > 5

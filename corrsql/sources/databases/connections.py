@@ -153,6 +153,15 @@ class OpenConnection(RemoteDatabase):
     ) -> dict[str, RemoteColumn]:
         """How to ask for each, so that it arrives as what it is."""
         quoted = {name: connection.quoted(theirs) for name, theirs in names.items()}
+        if connection.dialect == "sqlite" and hasattr(connection.connection, "adbc_get_info"):
+            (mixed,) = connection.fetch(
+                statement("sqlite_mixed", rows=rows, columns=quoted.values())
+            )
+            if name := next(compress(names, mixed), None):
+                raise InputError(
+                    f"{name!r} mixes fractions with text or long integers, which ADBC's driver "
+                    "would round. Name the SQLite file as the source, or pass a sqlite3 connection."
+                )
         if connection.dialect != "postgres":
             return {name: RemoteColumn(sql) for name, sql in quoted.items()}
         with connection.executed(connection.select(rows, quoted.values(), 0)) as cursor:
