@@ -186,7 +186,7 @@ class Sequences(Mining):
     """The sequences of itemsets that many customers buy in order, most frequent first.
 
     The baskets need a `customer` and a `time`. With neither `min_support` nor `min_count`, a
-    sequence needs 1% of the customers and at least 3.
+    sequence needs 1% of the customers and at least 3. It takes one `level`, and no `value`.
     """
 
     min_support: Annotated[
@@ -194,6 +194,7 @@ class Sequences(Mining):
     ] = None
     _: KW_ONLY
     min_count: Annotated[int | None, _search("whole", "N", "The least number of customers.")] = None
+    min_steps: Annotated[int | None, _search("whole", "N", "The fewest steps.")] = None
     min_len: MinLen = None
     max_len: Annotated[int | None, _search("whole", "N", _LONGEST)] = None
     min_gap: Annotated[Any, _search("name", "TIME", "The least time between two steps.")] = None

@@ -71,9 +71,8 @@ def _verb(
 
     def verb(self: "Baskets", /, *values: _P.args, **named: _P.kwargs) -> _Result:
         given, source = option.checked(table(*values, **named)), self.source
-        memory = self.memory
-        if source.source.steps and isinstance(given, parameters.Sequences):
-            source, memory = source.in_steps(), None
+        source = source.in_steps() if isinstance(given, parameters.Sequences) else source
+        memory = self.memory if source is self.source else None
         with self.engine.run() as run:
             run.most_rows = max(run.most_rows, getattr(given, "max_itemsets", 0))
             run.report(where=source.where, weight=source.weight, **option.reported(given))

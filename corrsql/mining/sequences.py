@@ -1,17 +1,22 @@
 """Grows sequential patterns a level at a time, as sql/mining/sequences.sql describes."""
 
-from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from corrsql.engine import Run, Table
 from corrsql.mining.limits import Limit
 from corrsql.mining.tree import Passes
+from corrsql.parameters import Sequences
 from corrsql.transactions.frequencies import Transactions
 
 _STEP = "mining/sequences"
-# The work that a level may take: for each pattern of the limit, and for each line of the source.
-_COMPARISONS_A_PATTERN, _COMPARISONS_A_LINE = 2_000, 300
-_HOLDERS_A_PATTERN, _HOLDERS_A_LINE = 20, 10
+# The work that a search may take: for each pattern of the limit, and for each line of the source.
+_ALLOWED = {
+    "sequences": (1, 0),
+    "occurrences": (30, 20),
+    "candidates": (100, 10),
+    "comparisons": (1_000, 300),
+}
 
 
 class Gaps(NamedTuple):
@@ -22,12 +27,18 @@ class Gaps(NamedTuple):
 
 
 def frequent_sequences(
-    run: Run, histories: Transactions, gaps: Gaps, max_len: int | None, limit: Limit
-) -> Iterator[Table]:
-    """Each level's frequent patterns."""
-    lines, size, passes = histories.source, histories.totals.lines, Passes()
+    run: Run, histories: Transactions, gaps: Gaps, given: Sequences, limit: Limit
+) -> Table:
+    """The frequent patterns of all levels. With a `top`, those that cannot reach it may lack."""
+    lines, passes = histories.source, Passes()
     assert lines.source
-    labelled, most = bool(lines.labels), limit.max_itemsets
+    labelled = bool(lines.labels)
+
+    def check(what: str, amount: float) -> None:
+        a_pattern, a_line = _ALLOWED[what]
+        most = max(a_pattern * limit.max_itemsets, a_line * histories.totals.lines)
+        limit.check(histories.lines, amount, what, most=most, level=passes.length + 1)
+
     candidates = run.table(
         f"{_STEP}.items",
         frequencies=histories.frequencies,
@@ -37,34 +48,43 @@ def frequent_sequences(
     ends = run.table(
         f"{_STEP}.first_ends", lines=histories.lines, items=candidates, grouped=bool(lines.by)
     )
-    while True:
-        length = passes.length + 1
-        holders = run.table(f"{_STEP}.holders", ends=ends, is_dated=lines.source.is_dated)
-        patterns = run.table(f"{_STEP}.frequent", candidates=candidates, holders=holders)
+    levels: list[Table] = []
+    patterns, compared, made = None, 0.0, 0.0
+    for length in count(1):
+        holders = run.table(
+            f"{_STEP}.holders", ends=ends, gaps=gaps, is_dated=lines.source.is_dated
+        )
+        patterns = run.table(
+            f"{_STEP}.frequent",
+            candidates=candidates,
+            holders=holders,
+            shorter=patterns,
+            labelled=labelled,
+        )
         passes.add(run, length, "join", candidates.rows, patterns.rows)
-        yield run.view(f"{_STEP}.level", patterns=patterns, length=length, labelled=labelled)
-        if length == max_len or not patterns.rows:
-            return
+        level = run.view(f"{_STEP}.level", patterns=patterns, length=length, labelled=labelled)
+        levels.append(level)
+        if given.top:
+            found = run.union(*levels)
+            patterns = run.table(f"{_STEP}.promising", patterns=patterns, found=found, given=given)
+        if length == given.max_len or not patterns.rows:
+            break
 
         kept = run.table(f"{_STEP}.kept", holders=holders, patterns=patterns)
         run.drop(holders, candidates)
-        work = run.scalar(f"{_STEP}.comparisons", holders=kept)
-        allowed = max(_COMPARISONS_A_PATTERN * most, _COMPARISONS_A_LINE * size)
-        limit.check(kept, work, "comparisons", most=allowed, level=length + 1)
+        comparisons = run.scalar(f"{_STEP}.comparisons", holders=kept)
+        check("comparisons", compared := compared + comparisons)
+        check("candidates", min(comparisons, run.scalar(f"{_STEP}.joins", patterns=patterns)))
         joined = run.view(f"{_STEP}.joined", holders=kept, gaps=gaps, of_items=length == 1)
+        least = run.scalar(f"{_STEP}.least_count", patterns=patterns)
         candidates = run.table(
-            f"{_STEP}.candidates",
-            joined=joined,
-            patterns=patterns,
-            least_count=histories.least_count,
-            labelled=labelled,
+            f"{_STEP}.candidates", joined=joined, patterns=patterns, least_count=least
         )
         if not candidates.rows:
-            return
-        limit.check(candidates, passes.survivors + candidates.rows, "sequences", level=length + 1)
-        held = run.scalar(f"{_STEP}.most_holders", candidates=candidates)
-        allowed = max(_HOLDERS_A_PATTERN * most, _HOLDERS_A_LINE * size)
-        limit.check(candidates, held, "occurrences", most=allowed, level=length + 1)
+            break
+        check("sequences", passes.survivors + candidates.rows)
+        check("occurrences", made := made + run.scalar(f"{_STEP}.most_ends", candidates=candidates))
         matched = run.table(f"{_STEP}.matched", joined=joined, candidates=candidates)
-        shorter, ends = ends, run.table(f"{_STEP}.ends", matched=matched, ends=ends, gaps=gaps)
-        run.drop(kept, matched, shorter)
+        earlier, ends = ends, run.table(f"{_STEP}.ends", matched=matched, ends=ends, gaps=gaps)
+        run.drop(kept, matched, earlier)
+    return run.union(*levels)

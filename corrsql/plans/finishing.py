@@ -6,7 +6,7 @@ from typing import Any
 from corrsql.analysis.value import numbers_checked, values
 from corrsql.counting.naming import names_late, with_names
 from corrsql.counting.rules import GivenRules, sides_of
-from corrsql.engine import Ability, Output, Run, Table
+from corrsql.engine import Ability, Output, Run, Steps, Table
 from corrsql.engine.symbols import both, either, first_shared, merged, pick
 from corrsql.measures import Scoring
 from corrsql.measures.margins import with_margins
@@ -252,8 +252,12 @@ def _refuse_clashes(draft: RankedRows) -> None:
     columns = merged(list(sides_of(draft.kind)), draft.columns)
     with_groups = first_shared(columns, draft.transactions.source.by_names)
     for clash in with_groups, first_shared(draft.added, list(draft.scoring.own)):
-        draft.transactions.steps.refuse(
-            clash,
-            f"The result has a column {clash!r} of its own, so a group or a measure cannot be "
-            "called that. Give it another name, in a SELECT or a view.",
-        )
+        refuse_clash(draft.transactions.steps, clash)
+
+
+def refuse_clash(steps: Steps, clash: Any) -> None:
+    steps.refuse(
+        clash,
+        f"The result has a column {clash!r} of its own, so a group or a measure cannot be "
+        "called that. Give it another name, in a SELECT or a view.",
+    )

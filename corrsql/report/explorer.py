@@ -54,11 +54,12 @@ class Explorer:
         meanings |= _OF_A_SUBSTITUTE if negative and parameters.get("findings") else {}
         verdicts = [(verdict, self._worded(text)) for verdict, text in meanings.items()]
         stratify = [name for name in as_list(parameters.get("stratify")) if name != "auto"]
+        # Sequences have no sides, and so are listed as any table is.
+        is_mined = output.kind not in ("table", "sequences")
         self.settings: dict[str, Any] = {
             "noun": noun(output),
-            "mined": output.kind != "table",
-            "charted": output.kind not in ("table", "sequences")
-            or bool(stratum_columns(run.columns(output.table))),
+            "mined": is_mined,
+            "charted": is_mined or bool(stratum_columns(run.columns(output.table))),
             "sort": output.sort,
             "findings": bool(parameters.get("findings")),
             "sequence": bool(parameters.get("then")),

@@ -100,7 +100,9 @@ WORDING = {
     "written with its level, as in {some:quoted}.",
     "undated": "{baskets:,} of the baskets have no time, and are left out.",
     "counts_customers": "The counts are of customers, of whom there are {customers:,}.",
-    "kept_sequences": "Kept the commonest {kept:,}, of {found:,} found.",
+    "kept_sequences": "Kept the commonest {top:,}; raise top for more.",
+    "anonymous": "{baskets:,} of them are baskets with no customer, which lower every support. To "
+    "leave them out, pass where=.",
     "no_sequences": "No sequence that is long enough has {least:,} customers. Lower min_support or "
     "min_count, or widen the gaps.",
     "then_next": "The right side is in the same customer's next basket. Only the baskets that have "

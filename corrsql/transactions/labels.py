@@ -119,7 +119,7 @@ def as_codes(run: Run, labels: Table | None, asked: Any) -> Any:
 
 def _item_columns(types: dict[str, str], by: tuple[str, ...]) -> list[Labelled]:
     return [
-        Labelled(name, labels_name, is_list(types[name]) + (name == "sequence"))
+        Labelled(name, labels_name, 2 if name == "sequence" else int(is_list(types[name])))
         for name, labels_name in LABELS.items()
         if name in types and not {name, labels_name} & {*by}
     ]

@@ -22,7 +22,7 @@ def with_sequels(run: Run, lines: Lines, then: object) -> Lines:
     assert lines.source
     text = str(then).strip().casefold()
     check_history(lines, "then")
-    window = text != "next" and span(lines, "then", then, least=1, words="'next' or ")
+    window = text != "next" and span(run, lines, "then", then, least=1, words="'next' or ")
     if lines.value:
         raise InputError("value sums over one basket, and with then a rule spans two. Drop value.")
     run.report(then=text)

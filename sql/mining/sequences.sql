@@ -27,26 +27,59 @@ FROM {{ lines }} AS lines
 JOIN {{ items }} AS items ON items.name = lines.item{{ " AND items.grp = lines.grp" if grouped }}
 {% endmacro %}
 
-{# Out: each pattern's holders, with a summary of their ends. Two that share an end share a bit of the `mask`. #}
-{% macro holders(ends, is_dated) %}
+{# Out: each pattern's holders, with a summary of their ends: the `last`, and the times from `earliest` to `latest` at
+   which a step could follow. Two that share an end share a bit of the `mask`. #}
+{% macro holders(ends, gaps, is_dated) %}
 SELECT pattern, customer, count(*) AS ends, min("time") AS first, max("time") AS last,
+{% if gaps.least %}
+    min("time" + {{ gaps.least }}) AS earliest,
+{% endif %}
+{% if gaps.greatest %}
+    max("time" + {{ gaps.greatest }}) AS latest,
+{% endif %}
     bit_or(CAST(1 AS BIGINT) << CAST(hash("time") % 63 AS INTEGER)) AS mask,
     min({{ 'epoch_us("time") - epoch_us(start)' if is_dated else '"time" - start' }}) AS quickest
 FROM {{ ends }}
 GROUP BY pattern, customer
 {% endmacro %}
 
-{# Out: the candidates that enough customers hold. #}
-{% macro frequent(candidates, holders) %}
-SELECT candidates.*, count, median_time
+{# Out: the candidates that enough customers hold, spelled out from the `shorter` patterns. #}
+{% macro frequent(candidates, holders, shorter, labelled) %}
+SELECT candidates.*, counts.count, counts.median_time
+{% for name in (["sequence"] + ["label"] * labelled) if shorter %}
+    {% set item = "other.%s[-1][-1]" % name %}
+    , CASE WHEN candidates.is_later THEN list_append(one.{{ name }}, [{{ item }}])
+        ELSE list_append(one.{{ name }}[1:-2], list_append(one.{{ name }}[-1], {{ item }}))
+    END AS {{ name }}
+{% endfor %}
 FROM {{ candidates }} AS candidates
 JOIN (
     SELECT pattern, count(*) AS count, median(CAST(quickest AS DOUBLE)) AS median_time
     FROM {{ holders }}
     GROUP BY pattern
-) AS counts USING (pattern)
-WHERE count >= min_count
+) AS counts ON counts.pattern = candidates.pattern AND counts.count >= candidates.min_count
+{% if shorter %}
+JOIN {{ shorter }} AS one ON one.pattern = candidates.prefix
+JOIN {{ shorter }} AS other ON other.pattern = candidates.suffix
+{% endif %}
 {% endmacro %}
+
+{% macro is_wanted(given) -%}
+length >= {{ given.min_len or 1 }} AND len(sequence) >= {{ given.min_steps or 1 }}
+{%- endmacro %}
+
+{# Out: the patterns that can still lead to the `top`. A longer one must beat the last place of those `found`. #}
+{% macro promising(patterns, found, given) %}
+SELECT patterns.* REPLACE (greatest(min_count, coalesce(floor, 0)) AS min_count)
+FROM {{ patterns }} AS patterns
+LEFT JOIN (
+    SELECT grp, count + 1 AS floor FROM {{ found }} AS found WHERE {{ is_wanted(given) }}
+    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY count DESC) = {{ given.top }}
+) AS floors ON floors.grp = patterns.grp
+WHERE count >= coalesce(floor, 0)
+{% endmacro %}
+
+{% macro least_count(patterns) %}SELECT min(min_count) FROM {{ patterns }}{% endmacro %}
 
 {# Out: the holders of the frequent patterns, with what a join needs of those. #}
 {% macro kept(holders, patterns) %}
@@ -61,53 +94,44 @@ JOIN (SELECT customer, prefix AS shared, sum(ends) AS as_later FROM {{ holders }
     USING (customer, shared)
 {% endmacro %}
 
-{# Whether some time from `first` to `last` can be followed by one from `next_first` to `next_last`. #}
-{% macro follows(first, last, next_first, next_last, gaps) -%}
-{{ next_last }} > {{ first }}
-{{- " AND %s >= %s + %s" % (next_last, first, gaps.least) if gaps.least }}
-{{- " AND %s <= %s + %s" % (next_first, last, gaps.greatest) if gaps.greatest }}
-{%- endmacro %}
+{# Out: how many longer patterns the next level could count. #}
+{% macro joins(patterns) %}
+SELECT coalesce(sum(CAST(as_earlier AS DOUBLE) * as_later), 0)
+FROM (SELECT suffix AS shared, count(*) AS as_earlier FROM {{ patterns }} GROUP BY suffix) AS one
+JOIN (SELECT prefix AS shared, count(*) AS as_later FROM {{ patterns }} GROUP BY prefix) AS other USING (shared)
+{% endmacro %}
 
 {# The join: one pattern's suffix is the other's prefix. Out: `one`, `other`, is_later, and each customer whose
    summaries allow the longer pattern. Two single items make two: the second follows, or stands beside the first. #}
 {% macro joined(holders, gaps, of_items) %}
 {% for is_later in (true, false) %}
 {{ "UNION ALL" if not loop.first }}
-SELECT one.pattern AS one, other.pattern AS other, {{ is_later | literal }} AS is_later, one.customer
+SELECT one.pattern AS one, other.pattern AS other, {{ is_later | literal }} AS is_later, one.customer, other.ends
 FROM {{ holders }} AS one
 JOIN {{ holders }} AS other ON other.customer = one.customer AND other.prefix = one.suffix
 {% if is_later %}
-WHERE other.is_later AND {{ follows("one.first", "one.last", "other.first", "other.last", gaps) }}
+WHERE other.is_later AND other.last > one.first
+    {{- " AND other.last >= one.earliest" if gaps.least }}{{ " AND other.first <= one.latest" if gaps.greatest }}
 {% else %}
 WHERE {{ "one.pattern < other.pattern" if of_items else "NOT other.is_later" }} AND (one.mask & other.mask) <> 0
 {% endif %}
 {% endfor %}
 {% endmacro %}
 
-{# Out: the longer patterns that may be frequent, with `most`, a bound on their count. #}
-{% macro candidates(joined, patterns, least_count, labelled) %}
-WITH counts AS (
-    SELECT one, other, is_later, count(*) AS most FROM {{ joined }} AS joined
+{# Out: the longer patterns that may be frequent, each with the `most_ends` that it can have. #}
+{% macro candidates(joined, patterns, least_count) %}
+SELECT CAST(row_number() OVER (ORDER BY one ASC, other ASC, counts.is_later ASC) AS INTEGER) AS pattern,
+    grp, min_count, one AS prefix, other AS suffix, counts.is_later, counts.most_ends
+FROM (
+    SELECT one, other, is_later, count(*) AS most_holders, sum(CAST(ends AS DOUBLE)) AS most_ends
+    FROM {{ joined }} AS joined
     GROUP BY one, other, is_later
     HAVING count(*) >= {{ least_count }}
-)
-SELECT CAST(row_number() OVER (ORDER BY counts.one ASC, counts.other ASC, counts.is_later ASC) AS INTEGER) AS pattern,
-    one.grp, one.min_count, counts.one AS prefix, counts.other AS suffix, counts.is_later, counts.most
-{% for name in ["sequence"] + ["label"] * labelled %}
-    {% set item = "other.%s[-1][-1]" % name %}
-    , CASE WHEN counts.is_later THEN list_append(one.{{ name }}, [{{ item }}])
-        ELSE list_append(one.{{ name }}[1:-2], list_append(one.{{ name }}[-1], {{ item }}))
-    END AS {{ name }}
-{% endfor %}
-FROM counts
-JOIN {{ patterns }} AS one ON one.pattern = counts.one
-JOIN {{ patterns }} AS other ON other.pattern = counts.other
-WHERE counts.most >= one.min_count
+) AS counts
+JOIN {{ patterns }} AS patterns ON patterns.pattern = counts.one AND most_holders >= min_count
 {% endmacro %}
 
-{% macro most_holders(candidates) %}
-SELECT coalesce(sum(most), 0) FROM {{ candidates }}
-{% endmacro %}
+{% macro most_ends(candidates) %}SELECT sum(most_ends) FROM {{ candidates }}{% endmacro %}
 
 {# Out: the candidates' joined rows. #}
 {% macro matched(joined, candidates) %}
@@ -123,8 +147,10 @@ SELECT matched.pattern, matched.customer, other."time", max(one.start) AS start
 FROM {{ matched }} AS matched
 JOIN {{ ends }} AS other ON other.pattern = matched.other AND other.customer = matched.customer
 JOIN {{ ends }} AS one ON one.pattern = matched.one AND one.customer = matched.customer
-WHERE CASE WHEN is_later THEN {{ follows('one."time"', 'one."time"', 'other."time"', 'other."time"', gaps) }}
-    ELSE one."time" = other."time" END
+WHERE CASE WHEN NOT is_later THEN other."time" = one."time" ELSE other."time" > one."time"
+    {{ 'AND other."time" >= one."time" + %s' % gaps.least if gaps.least }}
+    {{ 'AND other."time" <= one."time" + %s' % gaps.greatest if gaps.greatest }}
+END
 GROUP BY matched.pattern, matched.customer, other."time"
 {% endmacro %}
 
@@ -133,7 +159,7 @@ SELECT grp, sequence, {{ "label, " if labelled }}count, median_time, {{ length }
 {% endmacro %}
 
 {# Out: the result: the commonest first, then the shortest. #}
-{% macro result(patterns, groups, group_columns, labelled, is_dated, min_len, top) %}
+{% macro result(patterns, groups, group_columns, labelled, is_dated, given) %}
 {% set order = "count DESC, length ASC, sequence ASC" %}
 SELECT {{ group_columns }}sequence, count, CAST(count AS DOUBLE) / n AS support,
     {{ "duration" if is_dated else "median_time" }} AS median_time{{ ", label" if labelled }}
@@ -141,9 +167,9 @@ FROM (
     SELECT *, make_timestamp(CAST(median_time AS BIGINT)) - make_timestamp(CAST(0 AS BIGINT)) AS duration
     FROM {{ patterns }} AS patterns
     JOIN {{ groups }} AS groups USING (grp)
-    WHERE length >= {{ min_len }}
-{% if top %}
-    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order }}) <= {{ top }}
+    WHERE {{ is_wanted(given) }}
+{% if given.top %}
+    QUALIFY row_number() OVER (PARTITION BY grp ORDER BY {{ order }}) <= {{ given.top }}
 {% endif %}
 ) AS result
 ORDER BY grp ASC, {{ order }}

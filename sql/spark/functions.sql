@@ -103,3 +103,9 @@ transform(array(double({{ number }}) + 10), z ->
 {% macro make_timestamp(microseconds) -%}
 timestampadd(MICROSECOND, {{ microseconds }}, TIMESTAMP_NTZ '1970-01-01')
 {%- endmacro %}
+
+{# A saved list, whose type DuckDB names as in '"VARCHAR[][]"'. #}
+{% macro from_json(text, type) -%}
+{% set depth, element = type.count("[]"), type.strip("'\"\\[]") | replace("VARCHAR", "STRING") %}
+from_json({{ text }}, '{{ "ARRAY<" * depth }}{{ element }}{{ ">" * depth }}')
+{%- endmacro %}

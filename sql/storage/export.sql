@@ -27,12 +27,15 @@ COPY (
 ) TO {{ path | literal }} (FORMAT csv, HEADER)
 {% endmacro %}
 
-{# A SELECT -> a Parquet file. Its writer would round the longest integers to doubles. #}
+{# A SELECT -> a Parquet file. Its writer would round the longest integers to doubles. Few programs read its
+   intervals, so a sequence's time goes as days. #}
 {% macro parquet(rows, columns, path) %}
 COPY (
     SELECT
 {% for name, type in columns.items() %}
-{% if type.rstrip("[]").endswith("HUGEINT") %}
+{% if (name, type) == ("median_time", "INTERVAL") %}
+        epoch(median_time) / 86400 AS
+{% elif type.rstrip("[]").endswith("HUGEINT") %}
         CAST({{ name | identifier }} AS DECIMAL(38, 0){{ "[]" if type.endswith("]") else "" }}) AS
 {% endif %}
         {{ name | identifier }},

@@ -11,7 +11,8 @@ GROUP BY {{ keys | join(", ") }}
 {% endmacro %}
 
 {% macro sizes(baskets) %}
-SELECT count("time") AS dated, count(*) - count("time") AS undated, bool_and(coalesce(regular, FALSE)) AS regular
+SELECT count("time") AS dated, count(*) - count("time") AS undated,
+    count(CASE WHEN customer < 0 THEN "time" END) AS anonymous, bool_and(coalesce(regular, FALSE)) AS regular
 FROM {{ baskets }}
 {% endmacro %}
 
@@ -29,4 +30,9 @@ WHERE baskets."time" IS NOT NULL OR baskets.customer IS NULL
 SELECT {% for column in by %}{{ column }}, {% endfor %}item, "time",
     CASE WHEN {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL THEN customer END AS customer
 FROM {{ lines }}
+{% endmacro %}
+
+{# Out: whether whole numbers all look like dates, such as 20240131. #}
+{% macro spell_dates(lines) %}
+SELECT min("time") > 19000000 AND max("time") < 21000000 AND max("time" % 100) <= 31 FROM {{ lines }}
 {% endmacro %}

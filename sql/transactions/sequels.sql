@@ -1,4 +1,4 @@
-{# What a customer has afterwards. A basket's time is that of its first line. #}
+{# What a customer has afterwards. A basket's time is that of its earliest line. #}
 {% macro tagged(item, later) %}struct_pack(later := {{ later }}, name := {{ item }}){% endmacro %}
 {% from "transactions/encoding.sql" import customer_columns %}
 

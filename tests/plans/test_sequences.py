@@ -100,6 +100,22 @@ def test_with_a_greatest_gap_the_earliest_occurrence_is_not_enough(db):
     assert found == {(("a",), ("b",), ("c",)): (1, 1.0, 2)}
 
 
+def test_a_month_from_an_earlier_time_can_end_later(db):
+    days = pandas.to_datetime(["2024-01-30 23:00", "2024-01-31 01:00", "2024-02-29 12:00"])
+    lines = pandas.DataFrame({"basket": [1, 2, 3], "who": 1, "day": days, "item": [*"aab"]})
+    found = db.baskets(lines, **READING).sequences(min_count=1, max_gap="1 month")
+    assert (("a",), ("b",)) in as_dict(found.df())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_top_is_that_of_the_whole_answer(db, seed):
+    baskets = db.baskets(random_lines(seed), **READING)
+    asked = {"min_count": 1, "max_len": 4, "min_steps": 1 + seed % 3, "by": ["store"] * (seed % 2)}
+    whole = baskets.sequences(**asked)
+    assert min(map(len, whole.df()["sequence"])) == asked["min_steps"]
+    pandas.testing.assert_frame_equal(baskets.sequences(top=9, **asked).df(), whole.top(9).df())
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_each_group_is_mined_alone(db, seed):
     frame = random_lines(seed)
@@ -126,6 +142,14 @@ def test_files_of_sequences_are_read_with_their_order(db, tmp_path, content):
     assert found == {(("1", "2"),): (2, 2 / 3, 0), (("1",), ("3",)): (2, 2 / 3, 1)}
 
 
+def test_only_lines_with_the_shape_of_events_are_read_as_events(db, tmp_path):
+    (path := tmp_path / "data.txt").write_text("1 2 3 4 5 6\n1 2 3 5 7 9\n1 2 3 4 8 9\n")
+    assert len(db.baskets(path).itemsets(min_count=3)) == 7
+    path.write_text("1 1 1 a\n1 2 2 a b\n2 1 1 a\n2 2 1 b\n3 1 2 a\n")
+    with pytest.raises(corrsql.InputError, match="3 1 2 a"):
+        db.baskets(path)
+
+
 def test_it_is_refined_saved_exported_and_shown_by_its_labels(db, tmp_path):
     frame = dated(random_lines(4)).assign(name=lambda rows: "The " + rows["item"])
     found = db.baskets(frame, **READING, label="name").sequences(min_count=2, max_gap="1 month")
@@ -138,6 +162,8 @@ def test_it_is_refined_saved_exported_and_shown_by_its_labels(db, tmp_path):
     pandas.testing.assert_frame_equal(db.result("paths").df(), longer.df())
     for ending in ("csv", "parquet", "json", "xlsx", "html") * 2:
         longer.export(tmp_path / f"paths.{ending}")
+    days = longer.df()["median_time"] / timedelta(days=1)
+    assert list(pandas.read_parquet(tmp_path / "paths.parquet")["median_time"]) == list(days)
     assert len(pandas.read_csv(tmp_path / "paths.csv")) == 5
     assert "} → {The " in (tmp_path / "paths.html").read_text()
     assert len(longer.plot().to_dict()) > 0
@@ -158,6 +184,7 @@ def test_a_search_that_would_explode_is_refused(db):
     )
     with pytest.raises(corrsql.LimitError, match="max_len or max_gap"):
         baskets.sequences(max_itemsets=20_000)
+    assert len(baskets.sequences(top=5, min_steps=2, max_itemsets=20_000)) == 5
     assert len(baskets.sequences(max_gap=1, max_len=6)) == sum(range(55, 61))
 
 
@@ -168,12 +195,15 @@ def test_a_search_that_would_explode_is_refused(db):
         ({}, {"max_gap": "3 days"}, "whole number"),
         ({}, {"min_gap": -1}, "whole number"),
         ({"time": "DATE '2024-01-01' + day::INT"}, {"max_gap": 3}, "30 days"),
+        ({"time": "20240101 + day"}, {"max_gap": 3}, "look like dates"),
+        ({}, {"max_gap": 10**19}, "at most"),
+        ({}, {"by": "Count"}, "of its own"),
         ({"weight": "basket"}, {}, "weight does not apply"),
     ],
 )
 def test_bad_arguments(db, reading, mining, message):
     with pytest.raises(corrsql.InputError, match=message):
-        db.baskets(random_lines(0), **READING | reading).sequences(**mining)
+        db.baskets(random_lines(0).assign(count=1), **READING | reading).sequences(**mining)
 
 
 def test_whole_numbers_order_the_baskets_for_the_other_verbs_too(db):
@@ -183,5 +213,10 @@ def test_whole_numbers_order_the_baskets_for_the_other_verbs_too(db):
         found, expected = numbered.pairs(then=one), by_date.pairs(then=other)
         assert len(found) > 0
         pandas.testing.assert_frame_equal(found.df(), expected.df())
+    sale = "SELECT range // 2 AS basket, range // 200 AS day, range // 200 * 2 + range % 2 AS item"
+    pairs = db.baskets(f"{sale} FROM range(1000)", basket="basket", item="item", time="day").pairs(
+        stratify="auto"
+    )
+    assert "day" in set(pairs.breakdown().df()["cause"])
     with pytest.raises(corrsql.InputError, match="dates"):
         numbered.rules(min_count=2, stratify="auto").trend()

@@ -257,3 +257,15 @@ def test_a_quarter_of_a_million_rules_are_all_there(db, show):
     browser.click("#rows a")
     assert said(browser, "#chosen") == ["left 249999 → right 1"]
     assert browser.texts("#strata td:first-child") == ["North", "South"]
+
+
+def test_sequences_are_listed(db, show):
+    visits = "SELECT range AS day, range // 2 AS who, ['tent', 'stove'][1 + range % 2] AS item"
+    baskets = db.baskets(
+        f"{visits} FROM range(8)", basket="day", item="item", customer="who", time="day"
+    )
+    assert column(show(baskets.sequences()), "sequence") == [
+        "{stove}",
+        "{tent}",
+        "{tent} → {stove}",
+    ]

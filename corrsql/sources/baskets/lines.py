@@ -104,7 +104,13 @@ class BasketSource:
 
     def in_steps(self) -> "BasketSource":
         """A file of sequences, with each step as a basket of its sequence's customer."""
-        assert self.source.steps
+        if not any(note.kind in ("spmf_sequences", "spmf_events") for note in self.source.notes):
+            return self
+        if self.conditions or not self.source.steps:
+            raise InputError(
+                "The order of such sequences is read only from one whole file. Join the files, "
+                "and drop where and item_where."
+            )
         layout = Layout("list", ("sequence", "step"), ("items",))
         return replace(
             self,
@@ -118,7 +124,9 @@ class BasketSource:
 
     def candidates(self, run: Run) -> Candidates:
         """The further columns, of which any might be a cause."""
-        taken = {*self.basket, *self.item, *self.customer, self.weight, self.time, self.label}
+        taken = {*self.basket, *self.item, *self.customer, self.weight, self.label}
+        # A date is tried by its periods, and a number like any other column.
+        taken |= {self.time} if self.is_dated else set()
         rows = self.read(run, list(self.source.columns))
         return find_candidates(
             run, rows, [name for name in self.source.columns if name not in taken]

@@ -123,7 +123,9 @@ def _open_file(
             source = jsonl.read(run, text)
         elif arff.holds_arff(text):
             source = arff.read(run, text, copy)
-        elif request.shape != "table" and (form := spmf.form_of(text)):
+        elif request.shape != "table" and (
+            form := spmf.form_of(text, is_lines=bool(request.shape))
+        ):
             source = spmf.read(run, text, form, copy)
         else:
             source = delimited.read(run, text, request, copy)

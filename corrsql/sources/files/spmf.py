@@ -18,12 +18,12 @@ _FORMS = {
 }
 
 
-def form_of(text: Text) -> str | None:
+def form_of(text: Text, *, is_lines: bool) -> str | None:
     if ".basket" in text.suffixes:
         return "orange"
     lines = [line for line in map(str.strip, text.head) if line]
     data = [line for line in lines if line[0] not in "#%@"]
-    if len(lines) > 2 and all(map(_is_an_event, lines)):
+    if not is_lines and _are_events(lines):
         return "events"
     for form, pattern in _FORMS.items():
         if data and all(map(re.compile(pattern).fullmatch, data)):
@@ -36,10 +36,15 @@ def form_of(text: Text) -> str | None:
     return "transactions" if not data and any(line.startswith("@ITEM=") for line in lines) else None
 
 
-def _is_an_event(line: str) -> bool:
+def _are_events(lines: list[str]) -> bool:
     """As SPADE and R's arulesSequences have it: a sequence, a time, a size, and so many items."""
-    words = line.split()
-    return len(words) > 3 and all(map(str.isdecimal, words[:3])) and int(words[2]) == len(words) - 3
+    events = [
+        (words[0], words[1])
+        for words in map(str.split, lines)
+        if words[3:] and all(map(str.isdecimal, words[:3])) and int(words[2]) == len(words) - 3
+    ]
+    # A few lines with a wrong size are reported later.
+    return len(set(events)) > max(2, 0.75 * len(lines)) and len(dict(events)) < len(set(events))
 
 
 def read(run: Run, text: Text, form: str, copy: Path) -> Source:

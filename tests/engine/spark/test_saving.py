@@ -143,3 +143,13 @@ def test_a_row_of_another_session_stays(spark, pairs, on_spark):
         db.result("weekly").save("theirs")
     pairs.save("weekly", replace=True)
     assert runs(spark) == [("theirs", 8), ("weekly", 8)]
+
+
+def test_sequences_come_back(on_spark):
+    reading = {"basket": "basket", "item": "item", "customer": "who", "time": "day"}
+    days = AWKWARD["day"] + pd.to_timedelta(AWKWARD["basket"], "D")
+    found = on_spark.baskets(AWKWARD.assign(who=1, day=days), **reading).sequences(
+        min_count=1, max_len=2
+    )
+    found.save("paths")
+    pd.testing.assert_frame_equal(on_spark.result("paths").df(), found.df())
