@@ -29,7 +29,7 @@ class Gaps(NamedTuple):
 def frequent_sequences(
     run: Run, histories: Transactions, gaps: Gaps, given: Sequences, limit: Limit
 ) -> Table:
-    """The frequent patterns of all levels. With a `top`, those that cannot reach it may lack."""
+    """The frequent patterns of all levels. With a `top`, some that cannot reach it are absent."""
     lines, passes = histories.source, Passes()
     assert lines.source
     labelled = bool(lines.labels)
