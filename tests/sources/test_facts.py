@@ -25,11 +25,12 @@ def test_a_customer_is_all_its_columns_and_a_files_dates_are_times(opened, lines
     assert [line["time"] for line in found[1:3]] == [datetime(2024, 1, 31), datetime(2024, 5, 2)]
 
 
-def test_a_time_is_a_date_in_any_form_and_nothing_else(opened, lines):
+def test_a_time_is_a_date_in_any_form_or_a_whole_number(opened, lines):
     frame = pandas.DataFrame({"invoice": [1], "product": "tea", "day": 2, "text": "2024-01-03"})
     for time in ("text", "DATE '2024-01-01' + day::INTEGER"):
         assert lines(opened(frame, **LONG, time=time))[0]["time"] == datetime(2024, 1, 3)
-    for time in ("day", "product"):
+    assert lines(opened(frame, **LONG, time="day"))[0]["time"] == 2
+    for time in ("day / 4", "product"):
         with pytest.raises(InputError, match="must hold dates"):
             opened(frame, **LONG, time=time)
 
