@@ -45,8 +45,8 @@ END
 {%- endif %}
 {%- endmacro %}
 
-{# A file's cell without its padding, and with each accented letter in one form. Testing the ends
-   first is much quicker than trimming every cell. #}
+{# A file's cell without its padding, and with each accented letter and each number in one form. Testing
+   the ends first is much quicker than trimming every cell. #}
 {% macro tidy(text, file=none) -%}
 {% if file and file.is_plain -%}
 CASE
@@ -59,6 +59,7 @@ END
 {%- else -%}
 CASE
     WHEN regexp_matches({{ text }}, '^[!-~]([ -~]*[!-~])?$') THEN {{ text }}
+    WHEN regexp_full_match({{ text }}, '[0-9０-９]+') THEN translate({{ text }}, '０１２３４５６７８９', '0123456789')
     ELSE nullif(nfc_normalize(regexp_replace(replace({{ text }}, chr(160), ' '),
         '^[\s\pZ\x00\x{FEFF}\x{200B}]+|[\s\pZ\x00\x{200B}]+$', '', 'g')), '')
 END

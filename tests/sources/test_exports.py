@@ -151,3 +151,7 @@ def test_the_manuals_call_for_faers(db, save, tmp_path, monkeypatch):
 def test_a_stray_byte_in_utf_8_is_shown_and_garbles_nothing(read, save):
     with pytest.raises(InputError, match=r"near .*caf\\xe9"):
         read(save(b"report,reaction\n1,caf\xe9\n" + "2,café\n3,thé\n".encode()), **LONG)
+
+
+def test_an_id_in_full_width_digits_is_the_same_id(read, save):
+    assert read(save("report,reaction\n12,rash\n１２,cough\n"), **LONG) == [{"rash", "cough"}]

@@ -40,7 +40,7 @@ _PLAIN_CELLS = 12
 _MARKS = b'"\t;|, '
 _ASCII = bytes(range(1, 128))
 _UNTIDY = re.compile(
-    r"[\0\xa0\u0300-\u036f\u1160-\u11ff\u2000-\u200b\u202f\u3000\u3099\u309a\ufeff]"
+    r"[\0\xa0\u0300-\u036f\u1160-\u11ff\u2000-\u200b\u202f\u3000\u3099\u309a\ufeff\uff10-\uff19]"
 )
 
 
