@@ -54,7 +54,7 @@ def is_free_text(
 
 def tells_when(name: str, sql_type: str) -> bool:
     """Whether it puts rows in order of time. A duration or a time of day does not."""
-    return sql_type.startswith(("DATE", "TIMESTAMP")) or names_a_time(name)
+    return is_date(sql_type) or names_a_time(name)
 
 
 def seldom_repeats(distinct: int, filled: float) -> bool:
@@ -67,6 +67,11 @@ def is_integer(sql_type: str) -> bool:
 
 def is_number(sql_type: str) -> bool:
     return is_integer(sql_type) or bool(_FRACTIONAL.fullmatch(sql_type))
+
+
+def is_date(sql_type: str) -> bool:
+    """With a time of day or without."""
+    return sql_type.startswith(("DATE", "TIMESTAMP"))
 
 
 def is_temporal(sql_type: str) -> bool:

@@ -72,9 +72,9 @@ def frequent_sequences(
 
         kept = run.table(f"{_STEP}.kept", holders=holders, patterns=patterns)
         run.drop(holders, candidates)
-        comparisons = run.scalar(f"{_STEP}.comparisons", holders=kept)
+        comparisons = run.scalar(f"{_STEP}.join_size", rows=kept, alike=["customer"], many="ends")
         check("comparisons", compared := compared + comparisons)
-        check("candidates", min(comparisons, run.scalar(f"{_STEP}.joins", patterns=patterns)))
+        check("candidates", min(comparisons, run.scalar(f"{_STEP}.join_size", rows=patterns)))
         joined = run.view(f"{_STEP}.joined", holders=kept, gaps=gaps, of_items=length == 1)
         least = run.scalar(f"{_STEP}.least_count", patterns=patterns)
         candidates = run.table(

@@ -1,5 +1,6 @@
 """Tells of lines that are counted as purchases, and may be none."""
 
+from corrsql.columns.kinds import is_number
 from corrsql.columns.names import names_a_quantity
 from corrsql.engine import Run, Table, identifier
 from corrsql.notes import Name, Note, Public
@@ -17,7 +18,10 @@ def negative_quantities(run: Run, source: BasketSource) -> list[Note]:
     rows = source.read(run)
     with run.blame(f"Cannot read {rows.label}"):
         lines = run.scalar(
-            f"{_STEP}.negative", rows=rows.table, name=names[0], type=rows.columns[names[0]]
+            f"{_STEP}.negative",
+            rows=rows.table,
+            name=names[0],
+            is_number=is_number(rows.columns[names[0]]),
         )
     column = names[0] if names[0].isidentifier() else identifier(names[0])
     facts = {"column": Name(names[0]), "lines": lines, "condition": Public(f"{column} > 0")}

@@ -86,19 +86,19 @@ WHERE count >= coalesce(floor, 0)
 SELECT holders.*, prefix, suffix, is_later FROM {{ holders }} AS holders JOIN {{ patterns }} AS patterns USING (pattern)
 {% endmacro %}
 
-{# Out: how many pairs of ends the next level must compare. #}
-{% macro comparisons(holders) %}
-SELECT coalesce(sum(CAST(as_earlier AS DOUBLE) * as_later), 0)
-FROM (SELECT customer, suffix AS shared, sum(ends) AS as_earlier FROM {{ holders }} GROUP BY customer, suffix) AS one
-JOIN (SELECT customer, prefix AS shared, sum(ends) AS as_later FROM {{ holders }} GROUP BY customer, prefix) AS other
-    USING (customer, shared)
-{% endmacro %}
-
-{# Out: how many longer patterns the next level could count. #}
-{% macro joins(patterns) %}
-SELECT coalesce(sum(CAST(as_earlier AS DOUBLE) * as_later), 0)
-FROM (SELECT suffix AS shared, count(*) AS as_earlier FROM {{ patterns }} GROUP BY suffix) AS one
-JOIN (SELECT prefix AS shared, count(*) AS as_later FROM {{ patterns }} GROUP BY prefix) AS other USING (shared)
+{# Out: how many rows the join of suffixes with prefixes makes, among the rows that are `alike` in some columns, where
+   each stands for so `many`. #}
+{% macro join_size(rows, alike=[], many=1) %}
+{% set keys = (alike + ["shared"]) | join(", ") %}
+SELECT coalesce(sum(CAST(suffixes.size AS DOUBLE) * prefixes.size), 0)
+{% for side in ("suffix", "prefix") %}
+{{ "FROM" if loop.first else "JOIN" }} (
+    SELECT {{ (alike + [side]) | join(", ") }} AS shared, sum({{ many }}) AS size
+    FROM {{ rows }}
+    GROUP BY {{ (alike + [side]) | join(", ") }}
+) AS {{ side }}es
+{% endfor %}
+USING ({{ keys }})
 {% endmacro %}
 
 {# The join: one pattern's suffix is the other's prefix. Out: `one`, `other`, is_later, and each customer whose

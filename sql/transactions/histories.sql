@@ -1,12 +1,13 @@
 {# Each customer's purchases in time. A basket's time is that of its earliest line. #}
 {% from "transactions/encoding.sql" import customer_columns %}
+{% from "transactions/frequencies.sql" import identified %}
 
 {# A basket is `regular` if each of its lines has its customer and its time. #}
 {% macro baskets(lines, keys) %}
 SELECT {{ keys | join(", ") }}, min("time") AS "time", {{ customer_columns(keys) }},
     min(lines."time") = max(lines."time") AND least(count(lines."time"), count(lines.customer)) = count(*) AS regular
 FROM {{ lines }} AS lines
-WHERE {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL
+WHERE {{ identified(keys) }}
 GROUP BY {{ keys | join(", ") }}
 {% endmacro %}
 
@@ -28,7 +29,7 @@ WHERE baskets."time" IS NOT NULL OR baskets.customer IS NULL
 {# The same, where every basket is regular. #}
 {% macro own_lines(lines, keys, by) %}
 SELECT {% for column in by %}{{ column }}, {% endfor %}item, "time",
-    CASE WHEN {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL THEN customer END AS customer
+    CASE WHEN {{ identified(keys) }} THEN customer END AS customer
 FROM {{ lines }}
 {% endmacro %}
 

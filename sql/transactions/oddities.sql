@@ -1,9 +1,9 @@
 {# Lines that may be no purchases. #}
 
-{% macro negative(rows, name, type) %}
+{% macro negative(rows, name, is_number) %}
 {% set quantity = name | identifier %}
 SELECT count(*) FROM {{ rows }} AS source
-{% if type.endswith(("INT", "INTEGER", "FLOAT", "DOUBLE")) or type.startswith("DECIMAL") %}
+{% if is_number %}
 WHERE {{ quantity }} < 0
 {% else %}
 WHERE CAST({{ quantity }} AS VARCHAR) LIKE '-_%'

@@ -1,6 +1,7 @@
 {# What a customer has afterwards. A basket's time is that of its earliest line. #}
 {% macro tagged(item, later) %}struct_pack(later := {{ later }}, name := {{ item }}){% endmacro %}
 {% from "transactions/encoding.sql" import customer_columns %}
+{% from "transactions/frequencies.sql" import identified %}
 
 {# Out: for each basket in each group: the columns `by`, the keys, customer, torn, time and `place`.
    A customer's baskets have consecutive places, and ties come in the order of their ids. The keys
@@ -14,7 +15,7 @@ customer ASC, "time" ASC NULLS LAST
 WITH parts AS (
     SELECT {{ (by + keys) | join(", ") }}, min("time") AS "time", {{ customer_columns(keys) }}
     FROM {{ lines }}
-    WHERE {{ keys | join(" IS NOT NULL AND ") }} IS NOT NULL
+    WHERE {{ identified(keys) }}
     GROUP BY {{ (by + keys) | join(", ") }}
 ),
 baskets AS MATERIALIZED (

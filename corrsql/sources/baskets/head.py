@@ -36,8 +36,8 @@ class Head:
         is_key = (is_id(name) or is_in_runs) and not self.has_gaps(name)
         return is_key and 1 < different <= 0.85 * self.size <= 100 * different
 
-    def has_gaps(self, *names: str) -> bool:
-        return any(4 * self.cells[name].count(None) > self.size for name in names)
+    def has_gaps(self, name: str) -> bool:
+        return 4 * self.cells[name].count(None) > self.size
 
     def visit(self, key: str) -> Columns:
         """The id; and with it the date, if it comes back on other days, as a customer does."""

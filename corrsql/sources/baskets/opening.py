@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, Unpack
 
 from corrsql.arguments import Names, as_list, one_of
-from corrsql.columns.kinds import is_integer
+from corrsql.columns.kinds import is_date, is_integer
 from corrsql.columns.uses import Use
 from corrsql.engine import Ability, Run
 from corrsql.errors import InputError
@@ -179,7 +179,7 @@ def _time(run: Run, source: Source, text: object) -> tuple[str, Conversion | Non
     if sql_type == "VARCHAR" and time in source.columns and run.engine.can(Ability.FILES):
         reading = find_readings(run, source, {time: Use.COMPUTED}).get(time)
     sql_type = reading.type if reading else sql_type
-    if not (sql_type.startswith(("DATE", "TIMESTAMP")) or is_integer(sql_type)):
+    if not (is_date(sql_type) or is_integer(sql_type)):
         raise InputError(
             f"time must hold dates, timestamps or whole numbers, and {time!r} does not. It may be "
             "a SQL expression that makes them, as in time=\"DATE '2024-01-01' + day::INTEGER\"."

@@ -3,6 +3,7 @@
 from typing import Any
 
 from corrsql.arguments import as_list
+from corrsql.columns.kinds import is_date
 from corrsql.columns.names import names_a_code, names_a_customer
 from corrsql.engine import Run
 from corrsql.sources.baskets.candidates import find_candidates
@@ -25,8 +26,7 @@ def completed(
     types = {
         name: readings[name].type if name in readings else rows.columns[name] for name in others
     }
-    times = [name for name in others if types[name].startswith(("DATE", "TIMESTAMP"))]
-    times = [name for name in times if any(head.cells[name])]
+    times = [name for name in others if is_date(types[name]) and any(head.cells[name])]
     times.sort(key=lambda name: head.cells[name].count(None))
     added: dict[str, Any] = {}
     if len(keys) > 1 and not is_settled:

@@ -30,8 +30,8 @@ class Session(NamedTuple):
     dialect: str
 
     @property
-    def is_adbc_postgres(self) -> bool:
-        return self.dialect == "postgres" and hasattr(self.connection, "adbc_get_info")
+    def is_adbc(self) -> bool:
+        return hasattr(self.connection, "adbc_get_info")
 
     @property
     def is_duckdb(self) -> bool:
@@ -55,7 +55,11 @@ class Session(NamedTuple):
 
     @contextmanager
     def executed(self, sql: str) -> Iterator[Any]:
-        if self.is_adbc_postgres and (fault := drivers.fault_of(self.connection, sql)):
+        if (
+            self.is_adbc
+            and self.dialect == "postgres"
+            and (fault := drivers.fault_of(self.connection, sql))
+        ):
             raise OSError(fault)
         with closing(drivers.streaming_cursor(self.connection)) as cursor:
             cursor.execute(sql)
@@ -136,7 +140,7 @@ class OpenConnection(RemoteDatabase):
         if connection.is_duckdb:
             return copy_relation(run, connection.connection.sql(sql), list(names))
         with connection.executed(sql) as cursor:
-            if hasattr(cursor, "adbc_statement"):
+            if connection.is_adbc:
                 reader = cursor.fetch_record_batch()
                 return store_batches(run, reader.schema, reader, columns)
             table, kinds = load_batches(run, batches_of(cursor), list(names))
@@ -153,7 +157,7 @@ class OpenConnection(RemoteDatabase):
     ) -> dict[str, RemoteColumn]:
         """How to ask for each, so that it arrives as what it is."""
         quoted = {name: connection.quoted(theirs) for name, theirs in names.items()}
-        if connection.dialect == "sqlite" and hasattr(connection.connection, "adbc_get_info"):
+        if connection.dialect == "sqlite" and connection.is_adbc:
             (mixed,) = connection.fetch(
                 statement("sqlite_mixed", rows=rows, columns=quoted.values())
             )
@@ -165,7 +169,7 @@ class OpenConnection(RemoteDatabase):
         if connection.dialect != "postgres":
             return {name: RemoteColumn(sql) for name, sql in quoted.items()}
         with connection.executed(connection.select(rows, quoted.values(), 0)) as cursor:
-            if connection.is_adbc_postgres:
+            if connection.is_adbc:
                 fields = cursor.fetch_arrow_table().schema
                 return dict(zip(names, map(column_of, quoted.values(), fields), strict=True))
             cursor.fetchall()

@@ -140,8 +140,8 @@ def _read_table(
     if not any(map(any, rows)):
         rows = list(_rows(text, separator, 0))  # Which raises for the quote that stopped the head.
     if shapes := structure.nested_shapes(rows):
-        header, *joined = _with_their_sales(filter(any, _rows(text, separator, 0)), *shapes)
-        source = from_rows(run, text, header, joined, copy)
+        joined = _with_their_sales(filter(any, _rows(text, separator, 0)), *shapes)
+        source = from_rows(run, text, next(joined), joined, copy)
         note = Note("nested_rows", file=Label(text.label))
         return replace(source, decimal_point=separator == ",", notes=(note,))
     place = structure.find_header(rows, request.names)
